@@ -4,6 +4,7 @@ import { cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { jetstream } from '@nats-io/jetstream';
+import pg from 'pg';
 import { postgresProgram } from '#cli/programs/program.catalog';
 import { locateProgram } from '#cli/programs/program.locator';
 import { SERVICE_NAMES } from '#cli/stack/service.names';
@@ -33,7 +34,7 @@ async function verify(workspace) {
 test('a backup restored into an empty stack serves the same keys, credentials and audit log', async () => {
   const [oldHome, newHome, dump] = ['old', 'new', 'toolgate.dump'].map((name) => path.join(folder, name));
   const { executable } = await locateProgram(postgresProgram(), { preferContainers: false, onProgress() {} });
-  const pg = (tool, ...args) =>
+  const run = (tool, ...args) =>
     execFileSync(path.join(path.dirname(executable), tool), [
       ...args,
       `--dbname=${stack.internals.databaseUrl}`,
@@ -48,7 +49,7 @@ test('a backup restored into an empty stack serves the same keys, credentials an
   );
   await verify(workspace);
 
-  pg('pg_dump', '--format=custom', `--file=${dump}`);
+  run('pg_dump', '--format=custom', `--file=${dump}`);
   await stack.stop();
   for (const part of ['vault', 'secrets.json'])
     cpSync(path.join(oldHome, part), path.join(newHome, part), { recursive: true });
@@ -57,7 +58,7 @@ test('a backup restored into an empty stack serves the same keys, credentials an
   stack = await startStack({ home: newHome, env });
   await Promise.all(SERVICE_NAMES.map((name) => stack.stopService(name)));
   await sql(stack.internals.databaseUrl, 'DROP SCHEMA registry, discovery, executor, audit CASCADE');
-  pg('pg_restore', '--single-transaction', dump);
+  run('pg_restore', '--single-transaction', dump);
   await stack.stop();
   rmSync(path.join(newHome, 'nats'), { recursive: true });
   stack = await startStack({ home: newHome, env });
@@ -94,6 +95,40 @@ test('services whose own keys were deleted make new ones, and serve the same key
   for (const value of await values()) expect(before).not.toContainEqual(value);
   expect(await (await workspace.connect(key)).text('a__echo', { message: 'again' })).toBe('echo: again');
 }, 120_000);
+
+test("the next month's partition is made while a dump reads the log", async () => {
+  const { databaseUrl } = stack.internals;
+  const newest = async () =>
+    (
+      await sql(
+        databaseUrl,
+        "SELECT max(tablename) AS name FROM pg_tables WHERE tablename LIKE 'records\\_%'",
+      )
+    )[0].name;
+  await stack.stopService('audit');
+  const name = await newest();
+  await sql(databaseUrl, `DROP TABLE audit.${name}`);
+
+  const dump = new pg.Client(databaseUrl);
+  await dump.connect();
+  await dump.query('BEGIN; LOCK audit.records IN ACCESS SHARE MODE');
+  await stack.startService('audit').finally(() => dump.end());
+  expect(await newest()).toBe(name);
+}, 60_000);
+
+test('the daily check finds a chain that has been deleted whole', async () => {
+  const workspace = await TestWorkspace.create(stack);
+  await until(async () => (await workspace.audit('')).length === 1);
+  await verify(workspace);
+  await stack.stopService('audit');
+  for (const table of ['records', 'checkpoints', 'chains', 'verifications'])
+    await workspace.sql(`DELETE FROM audit.${table} WHERE workspace = $1`, [workspace.id]);
+  // A replica checks one chain as it starts, and then one a minute.
+  await workspace.sql(`INSERT INTO audit.verifications (workspace, checked_at) SELECT workspace, now() FROM audit.chains
+    ON CONFLICT (workspace) DO UPDATE SET checked_at = now()`);
+  await stack.startService('audit');
+  await until(async () => (await workspace.api('GET /audit/verification')).status === 'broken');
+}, 60_000);
 
 test('retention drops an old partition and leaves the rest verifiable, but only once an old checkpoint covers it', async () => {
   const id = 'long-ago';

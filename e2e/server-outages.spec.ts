@@ -49,6 +49,12 @@ test('while Vault is stopped or sealed, calls fail clearly and none goes out', a
   await askVault(stack, 'PUT sys/seal');
   expect(await echo()).toMatch(/Vault is sealed.*did not run/);
   expect(upstream.requests()).toHaveLength(before);
+  // An export ends at a fresh checkpoint, and is refused rather than cut short.
+  await workspace.addAgent([]);
+  expect(await workspace.request('GET /audit/export')).toMatchObject({
+    status: 503,
+    body: { detail: expect.stringMatching(/Vault is sealed/) },
+  });
 
   const { unsealKey } = JSON.parse(
     readFileSync(path.join(stack.internals.logDirectory, '../secrets.json'), 'utf8'),

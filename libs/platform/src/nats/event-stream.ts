@@ -4,6 +4,10 @@ import type { Bus } from './bus.js';
 
 const WEEK_MS = 7 * 24 * 3600 * 1000;
 
+/**
+ * Publish without a message id, and leave repeats to readers. Each replica of a NATS 2.9 stream counts the duplicates
+ * that it drops; after a crash the counts can differ, and the stream then takes no more messages.
+ */
 export function ensureEventStream(bus: Bus): Promise<void> {
   return bus.ensureStream({
     name: streams.events,

@@ -28,16 +28,18 @@ export class Outbox {
     );
   }
 
-  /** Hands over the oldest messages whose subject is LIKE the pattern, and deletes them if that succeeds. */
-  drain(pattern: string, publish: (messages: Posted[]) => Promise<unknown>): Promise<void> {
-    return this.database.acrossWorkspaces(async (manager) => {
+  /** Hands over the oldest messages whose subject is LIKE the pattern, in order. Only those that fail are kept. */
+  async drain(pattern: string, publish: (message: Posted) => Promise<unknown>): Promise<void> {
+    const failure = await this.database.acrossWorkspaces(async (manager) => {
       const rows = await manager.query<(Posted & { id: number })[]>(
         `SELECT id, subject, payload FROM ${this.table} WHERE subject LIKE $1 ORDER BY id LIMIT 500 FOR UPDATE`,
         [pattern],
       );
-      if (rows.length === 0) return;
-      await publish(rows);
-      await manager.query(`DELETE FROM ${this.table} WHERE id = ANY($1)`, [rows.map(({ id }) => id)]);
+      const results = await Promise.allSettled(rows.map(publish));
+      const sent = rows.filter((_row, index) => results[index]!.status === 'fulfilled').map(({ id }) => id);
+      if (sent.length > 0) await manager.query(`DELETE FROM ${this.table} WHERE id = ANY($1)`, [sent]);
+      return results.find((result) => result.status === 'rejected');
     });
+    if (failure) throw failure.reason;
   }
 }

@@ -35,8 +35,10 @@ export class PartitionService implements OnModuleInit {
         );
         const name = `records_${from!.slice(0, 7).replace('-', '_')}`;
         if (names.includes(name)) continue;
+        // Unlike PARTITION OF, attaching does not wait for readers, such as a running pg_dump.
         await manager.query(
-          `CREATE TABLE audit.${name} PARTITION OF audit.records FOR VALUES FROM ('${from}') TO ('${to}');
+          `CREATE TABLE audit.${name} (LIKE audit.records);
+           ALTER TABLE audit.records ATTACH PARTITION audit.${name} FOR VALUES FROM ('${from}') TO ('${to}');
            ${confineToWorkspace(`audit.${name}`)}`,
         );
       }

@@ -58,7 +58,6 @@ export class ChangePublisher implements OnModuleInit, OnModuleDestroy {
     await this.bus.jetstream.publish(
       subjects.event(workspace, 'tool-catalog-changed'),
       JSON.stringify(event),
-      { msgID: id },
     );
   }
 }

@@ -87,15 +87,7 @@ export class CallAnnouncer implements OnApplicationBootstrap, OnModuleDestroy {
 
   private publish(): Promise<void> {
     return this.runs.run('', () =>
-      this.outbox.drain('%', (messages) =>
-        Promise.all(
-          messages.map(({ subject, payload }) =>
-            this.bus.jetstream.publish(subject, payload, {
-              msgID: (JSON.parse(payload) as { id?: string }).id,
-            }),
-          ),
-        ),
-      ),
+      this.outbox.drain('%', ({ subject, payload }) => this.bus.jetstream.publish(subject, payload)),
     );
   }
 }

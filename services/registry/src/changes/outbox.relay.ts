@@ -37,12 +37,10 @@ export class OutboxRelay implements OnApplicationBootstrap, OnModuleDestroy {
 
   /** A change that is lost or too large for a message leaves a gap, which makes followers load a snapshot. */
   publishChanges(): Promise<void> {
-    return this.outbox.drain(subjects.stateChanged, async (messages) => {
-      for (const { payload } of messages) {
-        if (Buffer.byteLength(payload) <= MAX_EVENT_BYTES)
-          this.bus.nats.publish(subjects.stateChanged, payload);
-        else this.bus.publish<StateAnnouncement>(subjects.stateAnnounced, { revision: revisionOf(payload) });
-      }
+    return this.outbox.drain(subjects.stateChanged, async ({ payload }) => {
+      if (Buffer.byteLength(payload) <= MAX_EVENT_BYTES)
+        this.bus.nats.publish(subjects.stateChanged, payload);
+      else this.bus.publish<StateAnnouncement>(subjects.stateAnnounced, { revision: revisionOf(payload) });
       // Another replica may publish the next change as soon as the lock is released.
       await within(500, this.bus.nats.flush());
     });
@@ -51,9 +49,7 @@ export class OutboxRelay implements OnApplicationBootstrap, OnModuleDestroy {
   /** One run at a time: while the stream is unreachable, waiting runs would use up the connection pool. */
   publishAudit(): Promise<void> {
     return this.auditRuns.run('', () =>
-      this.outbox.drain(subjects.audit, async (messages) => {
-        await Promise.all(messages.map(({ payload }) => this.bus.jetstream.publish(subjects.audit, payload)));
-      }),
+      this.outbox.drain(subjects.audit, ({ payload }) => this.bus.jetstream.publish(subjects.audit, payload)),
     );
   }
 
