@@ -1,0 +1,128 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { jetstreamManager } from '@nats-io/jetstream';
+import { SERVICE_NAMES } from '#cli/stack/service.names';
+import { startStack } from '#cli/stack/stack';
+import { streams } from '#contracts/subjects';
+import { connectNats } from '#testing/inspection';
+import { TestWorkspace } from '#testing/test-workspace';
+import { mcpCaller } from './callers.mjs';
+import { forkServer, stopLater, temporaryFolder } from './cleanup.mjs';
+
+export const UPSTREAM_TOKEN = 'the-token-of-the-echo-upstream';
+const RATE_LIMIT = 1_000_000;
+const SETTLE_LIMIT_MS = 60_000;
+
+export function startUpstream() {
+  return forkServer(`${import.meta.dirname}/../servers/echo.upstream.mjs`, [UPSTREAM_TOKEN]);
+}
+
+/** The stack of `npm start`, with its defaults but for the rate limit. It counts the calls that are made through it. */
+export class Gateway {
+  calls = 0;
+
+  static async start(upstream, options) {
+    const stack = await startStack({
+      home: temporaryFolder(),
+      env: { TOOLGATE_CONTAINERS: 'never' },
+      ...options,
+    });
+    stopLater(() => stack.stop());
+    const nats = await connectNats(stack.internals.natsUrl);
+    stopLater(() => nats.close());
+    const services = Object.fromEntries(SERVICE_NAMES.map((name) => [name, stack.pidOf(name)]));
+    const servers = Object.fromEntries(
+      ['nats', 'postgres', 'vault'].map((name) => [name, stack.server(name).pid]),
+    );
+    return Object.assign(new Gateway(), {
+      stack,
+      upstream,
+      services,
+      processes: { ...services, ...servers, upstream: upstream.pid },
+      workspace: new TestWorkspace(stack, 'default'),
+      jetstream: await jetstreamManager(nats),
+      mcpUrl: `${stack.edgeUrl}/mcp`,
+    });
+  }
+
+  /** Its token is in Vault, and its calls are allowed only by a rule whose condition reads their arguments. */
+  async addServer(label, kind = 'echo') {
+    const auth = { type: 'bearer', token: UPSTREAM_TOKEN };
+    await this.workspace.addServer(label, `${this.upstream.origin}/${kind}/${label}`, {
+      auth,
+      defaultEffect: undefined,
+    });
+    await this.workspace.api('POST /rules', {
+      connection: label,
+      target: 'echo',
+      effect: 'allow',
+      when: 'size(args.message) < 100',
+    });
+  }
+
+  async addAccount(label) {
+    const { host } = new URL(this.upstream.origin);
+    await this.workspace.api('POST /providers', {
+      id: label,
+      name: label,
+      scheme: 'http',
+      hosts: [host],
+      apiKey: {},
+      scopes: { echo: { risk: 'write' } },
+      endpoints: { 'POST /api': { scope: 'echo' } },
+    });
+    await this.workspace.api('POST /accounts', {
+      label,
+      provider: label,
+      auth: { type: 'api_key', key: UPSTREAM_TOKEN },
+    });
+    await this.workspace.api('POST /rules', {
+      connection: label,
+      target: 'echo',
+      effect: 'allow',
+      when: 'size(args.body.message) < 100',
+    });
+    return `${this.stack.edgeUrl}/proxy/${label}/${host}/api`;
+  }
+
+  addAgent(servers, settings) {
+    return this.workspace.addAgent(servers, { rateLimitPerSecond: RATE_LIMIT, ...settings });
+  }
+
+  subject(name, connect) {
+    return { name, connect, processes: this.processes, settle: (calls) => this.settle(calls) };
+  }
+
+  /** MCP clients of a new server, under one key. */
+  async echoSubject(name, label = 'echo') {
+    await this.addServer(label);
+    const { key } = await this.addAgent([label]);
+    return this.subject(name, () => mcpCaller(this.mcpUrl, key, `${label}__echo`));
+  }
+
+  /** Waits until the audit service has stored what is in the stream, so that no round is faster by leaving that for later. */
+  async settle(calls) {
+    this.calls += calls;
+    const deadline = Date.now() + SETTLE_LIMIT_MS;
+    const { last_seq: last } = (await this.jetstream.streams.info(streams.audit)).state;
+    while ((await this.jetstream.consumers.info(streams.audit, 'audit')).ack_floor.stream_seq < last) {
+      if (Date.now() > deadline) throw new Error('The audit service does not catch up.');
+      await delay(5);
+    }
+  }
+
+  /** Throws unless the log has one start and one successful end for each call made, and for no other. */
+  async checkAudit(exceptConnection = '') {
+    await this.workspace.api('GET /audit?limit=1');
+    const [counts] = await this.workspace.sql(
+      `SELECT count(*)::int AS calls, count(DISTINCT digest)::int AS different, count(*) FILTER (WHERE is_whole)::int AS successful
+       FROM (
+         SELECT max(substring(body FROM '"argumentDigest":"(\\w+)"')) AS digest, count(*) = 2 AND max(outcome) = 'success' AS is_whole
+         FROM audit.records WHERE kind = 'call' GROUP BY id HAVING max(connection) IS DISTINCT FROM $1
+       ) calls`,
+      [exceptConnection],
+    );
+    if (Object.values(counts).some((count) => count !== this.calls))
+      throw new Error(`${this.calls} calls were made, and the audit log has ${JSON.stringify(counts)}.`);
+    console.log(`The audit log holds exactly the ${this.calls.toLocaleString('en')} calls that were made.`);
+  }
+}

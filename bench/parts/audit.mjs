@@ -1,0 +1,81 @@
+// A filtered page of the audit log at one and at ten million records.
+import { Gateway, startUpstream } from '../harness/gateway.mjs';
+import { timed } from '../harness/load.mjs';
+import { figure, median, printTable, printTarget } from '../harness/report.mjs';
+
+const MILLION = 1_000_000;
+const PAGE = 50;
+const BEGINNING = Date.UTC(2026, 0, 1);
+const FILTERS = [
+  'kind=call',
+  'connection=server-7',
+  'agent=agent-7',
+  'tool=tool_7',
+  'agent=agent-7&tool=tool_7',
+  'decision=review',
+  'outcome=failed',
+  'outcome=success',
+  'connection=server-7&outcome=failed',
+  `until=${new Date(BEGINNING + (MILLION / 2) * 1000).toISOString()}`,
+];
+
+/**
+ * By SQL, since calls would take half an hour; so the hashes do not chain. A call is two records, a second apart. The
+ * indexes are built afterwards, which is many times faster.
+ */
+async function fill(workspace, from, to) {
+  const indexes = await workspace.sql(
+    "SELECT indexname, indexdef FROM pg_indexes WHERE schemaname = 'audit' AND tablename = 'records'",
+  );
+  for (const { indexname } of indexes) await workspace.sql(`DROP INDEX audit.${indexname}`);
+  await workspace.sql(
+    `INSERT INTO audit.records SELECT 'default', n + 1000, now(), md5(n::text), json_strip_nulls(row_to_json(record))::text, record.*
+     FROM generate_series($1::int, $2::int - 1) n, LATERAL (SELECT n / 2 AS call, n % 2 = 0 AS starts) part, LATERAL (
+       SELECT md5(call::text)::uuid AS id, CASE WHEN starts THEN 'start' ELSE 'end' END AS phase, 'call' AS kind,
+         to_timestamp($3::bigint + n) AS time,
+         CASE WHEN starts THEN 'server-' || call % 19 END AS connection,
+         CASE WHEN starts THEN 'agent-' || call % 47 END AS agent,
+         NULL AS person,
+         CASE WHEN starts THEN 'tool_' || call % 101 END AS tool,
+         CASE WHEN starts THEN CASE WHEN call % 997 = 0 THEN 'review' ELSE 'allow' END END AS decision,
+         CASE WHEN NOT starts THEN CASE WHEN call % 199 = 0 THEN 'failed' ELSE 'success' END END AS outcome
+     ) record`,
+    [from, to, BEGINNING / 1000],
+  );
+  for (const { indexdef } of indexes)
+    await workspace.sql(`SET maintenance_work_mem = '512MB'; ${indexdef.replace(' ONLY', '')}`);
+  await workspace.sql('VACUUM ANALYZE audit.records');
+  await workspace.sql('CHECKPOINT');
+}
+
+async function timePages(workspace) {
+  const medians = [];
+  for (const filter of FILTERS) {
+    const read = async () => {
+      const { items } = await workspace.api(`GET /audit?limit=${PAGE}&${filter}`);
+      if (items.length !== PAGE) throw new Error(`${filter} found ${items.length} records.`);
+    };
+    const times = [];
+    while (times.length < 15) times.push(await timed(read));
+    medians.push(median(times));
+  }
+  return medians;
+}
+
+export default async function measureAudit() {
+  const { workspace } = await Gateway.start(await startUpstream());
+  await fill(workspace, 0, MILLION);
+  const small = await timePages(workspace);
+  await fill(workspace, MILLION, 10 * MILLION);
+  const large = await timePages(workspace);
+  printTable(
+    `A page of ${PAGE}, median of 15 in ms`,
+    ['Filter', '1 million records', '10 million'],
+    FILTERS.map((filter, index) => [filter, figure(small[index]), figure(large[index])]),
+  );
+  printTarget(
+    'The worst filter at 10 million, times 1 million',
+    [Math.max(...large.map((time, index) => time / small[index]))],
+    { atMost: 2 },
+  );
+}

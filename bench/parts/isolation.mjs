@@ -1,0 +1,58 @@
+// A healthy upstream's throughput while another one hangs.
+import { mcpCaller } from '../harness/callers.mjs';
+import { stopLater } from '../harness/cleanup.mjs';
+import { Gateway, startUpstream } from '../harness/gateway.mjs';
+import { driveFor, interleave, warmUp } from '../harness/load.mjs';
+import { printTable, printTarget, ratios, spread } from '../harness/report.mjs';
+import { until } from '#testing/until';
+
+/** The default of TOOLGATE_MAX_CONCURRENT_CALLS. */
+const HANGING = 256;
+const FURTHER_CALLS_A_SECOND = 100;
+
+/** Takes up every place of the hanging server, and keeps calling it while `work` runs. */
+async function whileHanging(connect, work) {
+  const [further, ...hanging] = await Promise.all(Array.from({ length: HANGING + 1 }, connect));
+  let [ended, refused] = [0, 0];
+  const calls = hanging.map((caller) =>
+    caller
+      .call('hang')
+      .catch(() => undefined)
+      .finally(() => ended++),
+  );
+  await until(async () => (await further.running()) === HANGING);
+  const callFurther = async () => (refused += Number((await further.call('more')).includes('calls running')));
+  const timer = setInterval(() => calls.push(callFurther()), 1000 / FURTHER_CALLS_A_SECOND);
+  const result = await work().finally(() => clearInterval(timer));
+  if (ended > 0 || refused === 0)
+    throw new Error(`${ended} calls did not hang, and ${refused} further ones were refused.`);
+
+  await Promise.all(calls.splice(HANGING));
+  await Promise.all(hanging.map((caller) => caller.cancel()));
+  await Promise.all(calls);
+  await Promise.all([further, ...hanging].map((caller) => caller.close()));
+  await until(async () => (await further.running()) === 0);
+  return result;
+}
+
+export default async function measureIsolation({ rounds, seconds }) {
+  const gateway = await Gateway.start(await startUpstream());
+  const healthy = await warmUp(await gateway.echoSubject('healthy'));
+  await gateway.addServer('hang', 'hang');
+  const { key } = await gateway.addAgent(['hang']);
+  stopLater(() => gateway.stack.stopService('executor', 0, 'SIGKILL'));
+  const running = async () => (await gateway.workspace.sql('SELECT FROM audit.open_calls')).length;
+  const connect = async () => ({ ...(await mcpCaller(gateway.mcpUrl, key, 'hang__echo')), running });
+
+  const measure = async () => (await driveFor(seconds, healthy)).rate;
+  const [alone, beside] = await interleave(rounds, [measure, () => whileHanging(connect, measure)], (run) =>
+    run(),
+  );
+  printTable(
+    'A healthy upstream, calls a second',
+    ['Alone', `Beside ${HANGING} hanging calls and ${FURTHER_CALLS_A_SECOND} more a second`],
+    [[spread(alone), spread(beside)]],
+  );
+  printTarget('Beside a hanging upstream, times before', ratios(beside, alone), { atLeast: 0.9 });
+  await gateway.checkAudit('hang');
+}
