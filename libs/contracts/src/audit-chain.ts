@@ -4,7 +4,7 @@ import { z } from 'zod';
 export const GENESIS_HASH = '0'.repeat(64);
 
 /** Signed by Vault. `head`: the chain reached this record. `start`: retention has dropped all up to this record. */
-export const checkpointSchema = z.object({
+const checkpointSchema = z.object({
   kind: z.enum(['head', 'start']),
   workspace: z.string(),
   sequence: z.int(),
@@ -23,7 +23,7 @@ const chainLineSchema = z.union([
 export type ChainLine = z.infer<typeof chainLineSchema>;
 export type ChainBounds = Extract<ChainLine, { chain: string }>;
 
-export const chainVerdictSchema = z.object({
+const chainVerdictSchema = z.object({
   records: z.int().describe('How many were found good'),
   firstSequence: z.int().describe('Above 1 if retention has dropped older ones'),
   signedAt: z.iso.datetime().nullable().describe('Of the checkpoint that the check ended at'),

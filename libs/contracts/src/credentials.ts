@@ -31,6 +31,6 @@ export function maskUrl(url: URL): string {
   return url.origin + segments.join('/') + (url.search ? `?${URL_MASK}` : '');
 }
 
-export function isPlainSegment(segment: string): boolean {
+function isPlainSegment(segment: string): boolean {
   return /^([a-z._-]{0,11}|[a-z]{0,3}\d{1,2})$/.test(segment);
 }

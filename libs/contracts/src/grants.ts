@@ -52,7 +52,7 @@ export function oauthSecretPath(kind: OAuthSecretKind, connection: Connection, h
   return credentialPath(connection.workspace, `${kind}-${id}`);
 }
 
-export function connectUrl(adminUrl: string, { workspace, label }: Connection, holder: string): string {
+function connectUrl(adminUrl: string, { workspace, label }: Connection, holder: string): string {
   return `${adminUrl}/workspaces/${workspace}/connect/${label}${holder === SHARED ? '' : `?for=${holder}`}`;
 }
 

@@ -15,7 +15,7 @@ const ownKeys = (service: ServiceName): Grants => ({
   [`${SECRETS_MOUNT}/data/services/${service}/*`]: ['create', 'read', 'update'],
 });
 
-export const VAULT_GRANTS: Record<ServiceName, Grants> = {
+const VAULT_GRANTS: Record<ServiceName, Grants> = {
   // No read: the service that faces administrators cannot give a credential back.
   registry: {
     [CREDENTIALS]: ['create', 'update', 'patch'],

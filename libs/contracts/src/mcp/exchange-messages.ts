@@ -6,7 +6,7 @@ import type { HttpHeaders } from '../providers/proxy.js';
 import { logLevels } from './protocol.js';
 
 /** What the executor needs to know of the MCP client, whichever revision it speaks. */
-export const clientSchema = z.object({
+const clientSchema = z.object({
   revision: z.string(),
   capabilities: z.record(z.string(), z.unknown()),
   /** Legacy clients only. `callerId` is who opened the session; nobody else may use it. */

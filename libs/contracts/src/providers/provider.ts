@@ -7,7 +7,7 @@ import { faultOfEndpoint, faultOfTemplate, isGraphqlEndpoint, shapeOf, splitEndp
 export const TENANT = '{tenant}';
 export const UNMAPPED = 'unmapped';
 export const HOST = /^[a-z0-9]([a-z0-9.-]*[a-z0-9])?(:[1-9]\d{0,4})?$/;
-export const MAX_ENDPOINTS = 10_000;
+const MAX_ENDPOINTS = 10_000;
 
 const line = (max: number): z.ZodString =>
   z
