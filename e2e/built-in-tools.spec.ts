@@ -73,6 +73,20 @@ test('anyone lists their own connections, and checks a call without making it', 
   );
 });
 
+test('a check knows the tools that serve other calls, where the caller has them', async () => {
+  await addRule('a', 'echo', 'review');
+  const { name, key } = await workspace.addAgent(['a']);
+  const client = await workspace.connect(key);
+  const effectOf = async (tool, args) =>
+    (await run(client, 'check_call', { tool: `toolgate__${tool}`, arguments: args })).structuredContent
+      .effect;
+  expect(await effectOf('resume_call', { id: 'any' })).toBe('allow');
+  expect([await effectOf('search_tools'), await effectOf('connect')]).toEqual(['block', 'block']);
+  await workspace.api(`PATCH /agents/${name}`, { toolMode: 'search' });
+  await until(async () => (await effectOf('search_tools')) === 'allow');
+  expect(await effectOf('call_tool', { name: 'a__echo' })).toBe('review');
+});
+
 test('they take rules like any tool, and are no server that could be changed', async () => {
   const client = await clientOf('member');
   await addRule('toolgate', 'list_connections', 'block');

@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import type { BuiltInInput, BuiltInTool } from '#contracts/built-in';
 import { ToolgateError } from '#contracts/errors';
-import type { JsonObject } from '#contracts/json';
+import { CONNECT_TOOL } from '#contracts/grants';
+import { type JsonObject, objectOf } from '#contracts/json';
 import type { RpcReply } from '#contracts/mcp/protocol';
 import { subjects } from '#contracts/subjects';
 import { AuditTrail } from '#platform/audit/audit-trail';
@@ -10,6 +11,9 @@ import { Attempt } from '../calls/attempt.js';
 import { type Call, decisionOn } from '../calls/call.js';
 import { TargetResolver } from '../calls/target.resolver.js';
 import { builtInInput } from './built-in.offer.js';
+import { connectable } from './connect.service.js';
+import { RESUME_TOOL } from './resume-tool.js';
+import { CALL_TOOL, isSearching, SEARCH_TOOL } from './search-tools.js';
 
 /** Takes the place of an upstream for the connection `toolgate`. */
 @Injectable()
@@ -55,13 +59,14 @@ export class BuiltInRelay {
     { caller, client, traceId }: Call,
     { tool, arguments: args }: BuiltInInput<'check_call'>,
   ): Promise<JsonObject> {
-    const request = {
-      caller,
-      client,
-      traceId,
-      method: 'tools/call',
-      params: { name: tool, arguments: args },
-    };
+    // The tools that serve other calls are in no catalogue and take no rules.
+    if (tool === SEARCH_TOOL && isSearching(caller)) return { effect: 'allow' };
+    const params =
+      tool === CALL_TOOL && isSearching(caller) ? objectOf(args) : { name: tool, arguments: args };
+    if (params.name === RESUME_TOOL || (params.name === CONNECT_TOOL && connectable(caller).length > 0))
+      return { effect: 'allow' };
+
+    const request = { caller, client, traceId, method: 'tools/call', params };
     try {
       // The attempt never ends, so it leaves no record of a call that was not made.
       const { effect, scope } = decisionOn(
