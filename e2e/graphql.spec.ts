@@ -553,6 +553,22 @@ describe('subscriptions', () => {
     expect(eventsOf(ofMember).map(({ callId }) => callId)).not.toContain(foreign.callId);
   });
 
+  test('the end of a stored call is heard, with its status', async () => {
+    const finished = (await open({ headers: cookieOf(manager) })).subscribe(
+      `subscription { callFinished(${W}) { callId tool status } }`,
+    );
+    const { key } = await workspace.addAgent(['bank']);
+    const approved = [];
+    const approve = async () => {
+      const callId = await pendingId(key, 'bank__pay', { n: approved.length });
+      approved.push(callId);
+      await workspace.api(`POST /approvals/${callId}/decision`, { decision: 'approve' });
+    };
+    const own = () => finished().filter(({ payload }) => approved.includes(payload.data.callFinished.callId));
+    await untilHeard(approve, own);
+    expect(eventsOf(own)[0]).toMatchObject({ tool: 'pay', status: 'completed' });
+  });
+
   test("a catalogue's change reaches the library's own client, until its key is revoked", async () => {
     const tools = { first: () => '' };
     await workspace.addServer('growing', (await ScriptedUpstream.start({ tools })).url);
