@@ -95,6 +95,28 @@ test('secrets are typed unseen or read from stdin, and never taken as arguments'
   }
 });
 
+test('an agent with servers is told how to become a base agent', async () => {
+  const { agent, cli } = await setUp();
+  const update = ['agents', 'update', agent.name, '--kind', 'base'];
+  expect(await cli.run(update)).toMatchObject({ code: 2, stderr: expect.stringContaining("--servers ''") });
+  expect(await cli.json([...update, '--servers', '', '--accounts', ''])).toMatchObject({
+    kind: 'base',
+    servers: [],
+  });
+});
+
+test('a rule for a tool that the server does not list is added with a warning', async () => {
+  const { cli } = await setUp();
+  await cli.ok('accounts add gh github --auth api_key', { stdin: 'key\n' });
+  expect(await cli.run('rules add up ecko block')).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('ecko'),
+    stderr: expect.stringMatching(/no tool "ecko".*Did you mean "echo"\?\n$/),
+  });
+  for (const rule of ['up echo', 'up *', 'up read', 'up prompt:p', 'gh unmapped', 'toolgate check_call'])
+    expect(await cli.run(`rules add ${rule} block`)).toMatchObject({ code: 0, stderr: '' });
+});
+
 test('changing one OAuth option keeps the others, and the secret', async () => {
   const { workspace, upstream, cli } = await setUp();
   const auth = { type: 'oauth', clientId: 'c', issuer: 'https://issuer.example', scope: 'a' };

@@ -54,6 +54,14 @@ test('a port that is no number', async () => {
   );
 });
 
+test('a misspelt setting is warned of once, and is not what stops the start', async () => {
+  const command = launch(home, { TOOLGATE_LOG_LEVL: 'debug', TOOLGATE_ADMIN_PORT: 'http' });
+  await command.status;
+  expect(command.stderr).toMatch(
+    /^Warning: TOOLGATE_LOG_LEVL .*TOOLGATE_LOG_LEVEL\?\nTOOLGATE_ADMIN_PORT is "http".*\n$/,
+  );
+});
+
 test('a home that cannot be written', async () => {
   writeFileSync(home, '');
   expect(await refusal({})).toMatch(/^Cannot write to .*set TOOLGATE_HOME/);

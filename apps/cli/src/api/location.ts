@@ -12,7 +12,7 @@ interface LocalStack {
 
 const CALLING_KEY = /^tg_(agent|personal|webhook|platform)_/;
 
-const homeOf = (env: NodeJS.ProcessEnv): string =>
+export const homeOf = (env: NodeJS.ProcessEnv): string =>
   path.resolve(env.TOOLGATE_HOME || path.join(homedir(), '.toolgate'));
 
 /** The local stack's keys go to the local stack alone, whatever URL the environment names. */

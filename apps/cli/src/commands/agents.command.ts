@@ -3,6 +3,7 @@ import type { Ability } from '#contracts/procedures';
 import type { Page } from '#contracts/requests';
 import { route } from '../api/admin.api.js';
 import type { AccountView, AgentView } from '../api/api.types.js';
+import { CliError } from '../shell/cli.error.js';
 import { choice, countOrNone, list, requireChange, withNulls } from '../shell/options.js';
 import { requireConsent } from '../shell/prompts.js';
 import type { Session } from '../shell/session.js';
@@ -30,7 +31,9 @@ export function define(agents: Command, session: Session): void {
   withAgentOptions(agents.command('update <name>'), ['bound', 'base'])
     .description('change an agent')
     .action(async (name: string, options: object) => {
-      const agent = await session.api.request('PATCH', route('agents', name), requireChange(bodyOf(options)));
+      const agent = await session.api
+        .request('PATCH', route('agents', name), requireChange(bodyOf(options)))
+        .catch(hintAtUnmapping);
       session.output.result(agent, [`Changed the agent ${name}.`]);
     });
 
@@ -92,6 +95,12 @@ function withAgentOptions(command: Command, kinds: string[]): Command {
     .option('--accounts <labels>', 'the whole list, separated by commas', list)
     .addOption(choice('--tool-mode <mode>', 'list every tool, or a search tool', ['all', 'search']))
     .option('--rate-limit-per-second <n>', 'for each key, or "none" for the default', countOrNone);
+}
+
+function hintAtUnmapping(error: unknown): never {
+  if (error instanceof CliError && error.message.includes('only to a bound agent'))
+    error.details.push("To take them away in the same step, give --servers '' --accounts ''.");
+  throw error;
 }
 
 const bodyOf = (options: object): object => withNulls(options, ['rateLimitPerSecond']);

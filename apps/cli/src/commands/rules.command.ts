@@ -38,9 +38,15 @@ export function define(rules: Command, session: Session): void {
     .option('--own', 'only for yourself; it can only tighten')
     .option('--when <condition>', 'CEL, as in "args.amount > 100"')
     .addOption(choice(...APPROVER, ['any', 'other']))
-    .action(async (connection: string, target: string, effect: string, options: object) =>
-      show(await session.api.request('POST', '/rules', { connection, target, effect, ...options })),
-    );
+    .action(async (connection: string, target: string, effect: string, options: object) => {
+      const body = { connection, target, effect, ...options };
+      const rule = await session.api.request<RuleView>('POST', '/rules', body);
+      show(rule);
+      const { unknownToolWarning } = await import('./rule.warning.js');
+      // The rule stands either way, and an account or an undiscovered server has no catalogue.
+      const warning = await unknownToolWarning(session.api, rule).catch(() => undefined);
+      if (warning) session.output.remark(warning);
+    });
 
   rules
     .command('update <id>')

@@ -1,19 +1,20 @@
 import { once } from 'node:events';
-import { homedir } from 'node:os';
-import path from 'node:path';
 import { SetupError } from '#bootstrap/setup.error';
+import { homeOf } from '../api/location.js';
 import { writePrivateFile } from '../stack/private.file.js';
 import { userSettings } from '../stack/service.environment.js';
 import { shellQuote } from '../stack/shell.quote.js';
 import { connectionFileIn } from '../stack/stack.context.js';
 import { type Stack, startStack } from '../stack/stack.js';
+import { unknownSettingWarnings } from '../stack/unknown.settings.js';
 import { AdminClient } from './admin.client.js';
 import { provideDefaultAgentKey } from './default.agent.js';
 import { watchForInterruption } from './interruption.js';
 import { localSignInLink } from './sign-in.link.js';
 
 export async function start(): Promise<void> {
-  const home = path.resolve(process.env.TOOLGATE_HOME || path.join(homedir(), '.toolgate'));
+  for (const warning of unknownSettingWarnings(process.env)) console.error(warning);
+  const home = homeOf(process.env);
   const adminPort = portSetting('TOOLGATE_ADMIN_PORT', 8080);
   const edgePort = portSetting('TOOLGATE_EDGE_PORT', 8081);
   if (adminPort === edgePort && adminPort !== 0) {
