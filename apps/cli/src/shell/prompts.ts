@@ -11,7 +11,7 @@ export interface Question {
   hint?: string;
 }
 
-export async function confirm(terminal: Terminal, question: string): Promise<boolean> {
+async function confirm(terminal: Terminal, question: string): Promise<boolean> {
   return /^y(es)?$/i.test(await ask(terminal, `${question} [y/N] `, false));
 }
 

@@ -6,7 +6,7 @@ import { CodeName } from '../../components/facts.js';
 import { TermBadge } from '../../components/terms.js';
 import { EFFECTS, RISKS } from './policy.terms.js';
 
-export function audienceOf({ agent, group, person, own }: NewRule): string {
+function audienceOf({ agent, group, person, own }: NewRule): string {
   if (own) return 'Only you';
   return agent ? `Agent ${agent}` : group ? `Group ${group}` : (person ?? 'Anyone');
 }
