@@ -25,7 +25,7 @@ export function temporaryFolder() {
 export async function forkServer(script, args = [], env = {}) {
   const child = fork(script, args, {
     execArgv: ['--import', import.meta.resolve('../servers/loopback.preload.mjs')],
-    stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     env,
   });
   const exited = once(child, 'exit');

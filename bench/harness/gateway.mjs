@@ -2,7 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { jetstreamManager } from '@nats-io/jetstream';
 import { SERVICE_NAMES } from '#cli/stack/service.names';
 import { startStack } from '#cli/stack/stack';
-import { streams } from '#contracts/subjects';
+import { streams, subjects } from '#contracts/subjects';
 import { connectNats } from '#testing/inspection';
 import { TestWorkspace } from '#testing/test-workspace';
 import { mcpCaller } from './callers.mjs';
@@ -39,6 +39,7 @@ export class Gateway {
       services,
       processes: { ...services, ...servers, upstream: upstream.pid },
       workspace: new TestWorkspace(stack, 'default'),
+      nats,
       jetstream: await jetstreamManager(nats),
       mcpUrl: `${stack.edgeUrl}/mcp`,
     });
@@ -103,10 +104,13 @@ export class Gateway {
   async settle(calls) {
     this.calls += calls;
     const deadline = Date.now() + SETTLE_LIMIT_MS;
+    // The last end records leave a few milliseconds after their answers.
+    await delay(10);
     const { last_seq: last } = (await this.jetstream.streams.info(streams.audit)).state;
     while ((await this.jetstream.consumers.info(streams.audit, 'audit')).ack_floor.stream_seq < last) {
       if (Date.now() > deadline) throw new Error('The audit service does not catch up.');
-      await delay(5);
+      this.nats.publish(subjects.auditWanted, '{}');
+      await delay(10);
     }
   }
 

@@ -40,6 +40,8 @@ export const subjects = {
   clientCancelled: `${INTERNAL}.client.cancelled`,
 
   audit: `${INTERNAL}.audit.records`,
+  /** Somebody waits to read the log, so every replica is to store what it has gathered. */
+  auditWanted: `${INTERNAL}.audit.wanted`,
 
   /** Public: events that agent platforms may subscribe to. */
   event: (workspace: string, name: string): string => `toolgate.v1.${workspace}.events.${name}`,

@@ -1,17 +1,21 @@
-import { setTimeout as delay } from 'node:timers/promises';
+
 import { log } from './log.js';
 
 export interface Repetition {
+  /** Ends the present pause, or skips the one after the run in progress. */
+  hurry(): void;
   /** Resolves when the run in progress, if any, has ended. */
   stop(): Promise<void>;
 }
 
 /** Runs a task now and then again after each pause. Of a series of failures, only the first is logged. */
 export function repeat(what: string, pauseMs: number, task: () => unknown): Repetition {
-  const stopping = new AbortController();
+  let isStopping = false;
+  let hurry: () => void;
   const loop = async (): Promise<void> => {
     let failing = false;
-    while (!stopping.signal.aborted) {
+    while (!isStopping) {
+      const hurried = new Promise<void>((resolve) => (hurry = resolve));
       try {
         await task();
         failing = false;
@@ -19,13 +23,15 @@ export function repeat(what: string, pauseMs: number, task: () => unknown): Repe
         if (!failing) log.warn({ err: error }, `Could not ${what}; trying again`);
         failing = true;
       }
-      await delay(pauseMs, undefined, { signal: stopping.signal }).catch(() => undefined);
+      await within(pauseMs, hurried);
     }
   };
   const done = loop();
   return {
+    hurry: () => hurry(),
     stop: () => {
-      stopping.abort();
+      isStopping = true;
+      hurry();
       return done;
     },
   };

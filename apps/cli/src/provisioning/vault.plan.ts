@@ -92,7 +92,8 @@ function planWith(
       { path: `${TRANSIT_MOUNT}/keys/${AUDIT_KEY}`, fields: { type: 'ed25519' } },
       ...SERVICE_NAMES.flatMap((service): Write[] => {
         const name = vaultNameOf(service);
-        const token = { token_policies: name, token_ttl: '1h', token_max_ttl: '24h' };
+        // No service needs the default policy, and Vault parses it anew for every request, which doubles a read's cost.
+        const token = { token_policies: name, token_no_default_policy: 'true', token_ttl: '1h', token_max_ttl: '24h' };
         return [
           { path: `sys/policies/acl/${name}`, fields: { policy: vaultPolicy(service) } },
           { path: `auth/${authMount}/role/${name}`, fields: { ...bindingOf(service), ...token } },

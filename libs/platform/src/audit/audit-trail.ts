@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { setTimeout as delay } from 'node:timers/promises';
+import { setTimeout as delay, setImmediate as endOfTurn } from 'node:timers/promises';
 import { type BeforeApplicationShutdown, Injectable, type OnModuleInit } from '@nestjs/common';
 import type { AuditRecord } from '#contracts/audit';
 import { ToolgateError } from '#contracts/errors';
@@ -15,6 +15,8 @@ import { ensureAuditStream } from './audit-stream.js';
 const MAX_BATCH_LENGTH = 256 * 1024;
 const MAX_BACKLOG = 100_000;
 const RETRY_MS = 250;
+/** A record for which no call waits is kept this long, to leave with the next one for which a call does. */
+const LINGER_MS = 5;
 const COUNT_PERIOD_MS = 1000;
 
 const countRefusal = counter('toolgate_refusals');
@@ -36,6 +38,7 @@ export class AuditTrail implements OnModuleInit, BeforeApplicationShutdown {
   private readonly counts = new Map<string, AuditRecord & { count: number }>();
   private publishing?: Promise<void>;
   private failing = false;
+  private stopLingering?: () => void;
 
   constructor(
     private readonly bus: Bus,
@@ -97,11 +100,13 @@ export class AuditTrail implements OnModuleInit, BeforeApplicationShutdown {
       return queued.acknowledge?.(false);
     }
     this.queue.push(queued);
+    if (queued.acknowledge) this.stopLingering?.();
     this.publishing ??= this.publishQueue();
   }
 
   private async publishQueue(): Promise<void> {
     while (this.queue.length > 0) {
+      await this.gather();
       const batch = this.nextBatch();
       try {
         await this.bus.jetstream.publish(subjects.audit, `[${batch.map(({ json }) => json).join(',')}]`);
@@ -117,6 +122,12 @@ export class AuditTrail implements OnModuleInit, BeforeApplicationShutdown {
       }
     }
     this.publishing = undefined;
+  }
+
+  private async gather(): Promise<void> {
+    if (!this.queue.some(({ acknowledge }) => acknowledge))
+      await within(LINGER_MS, new Promise<void>((stop) => (this.stopLingering = stop)));
+    await endOfTurn();
   }
 
   private nextBatch(): Queued[] {

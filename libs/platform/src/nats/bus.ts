@@ -53,6 +53,7 @@ export class Bus implements OnApplicationShutdown {
   readonly jetstream: JetStreamClient;
   connected = true;
   private readonly reconnectListeners: (() => void)[] = [];
+  private readonly gathered: { subject: string; bytes: Uint8Array; reply: string }[] = [];
 
   private constructor(
     readonly nats: NatsConnection,
@@ -70,6 +71,11 @@ export class Bus implements OnApplicationShutdown {
 
   publish<Payload>(subject: string, payload: Payload): void {
     if (!this.nats.isClosed()) this.nats.publish(subject, JSON.stringify(payload));
+  }
+
+  /** Publishes at the end of this turn of the event loop, in one write with the rest: a write costs more than a message. */
+  publishGathered(subject: string, bytes: Uint8Array, reply: string): void {
+    if (this.gathered.push({ subject, bytes, reply }) === 1) setImmediate(() => this.sendGathered());
   }
 
   /** With a queue, one replica gets each message; without, all do. */
@@ -108,8 +114,20 @@ export class Bus implements OnApplicationShutdown {
   }
 
   async onApplicationShutdown(): Promise<void> {
+    this.sendGathered();
     await within(1000, this.nats.flush()).catch(() => undefined);
     await this.nats.close();
+  }
+
+  private sendGathered(): void {
+    for (const { subject, bytes, reply } of this.gathered.splice(0)) {
+      try {
+        this.nats.publish(subject, bytes, { reply });
+      } catch (error) {
+        // Its exchange notices the loss. Thrown from here, it would end the process.
+        if (!this.nats.isClosed()) log.warn({ err: error, subject }, 'Could not publish a message');
+      }
+    }
   }
 
   private async followStatus(): Promise<void> {

@@ -76,12 +76,11 @@ export class Exchanges implements OnApplicationShutdown {
   }
 
   private create<In, Out>(peer: string): Exchange<In, Out> {
-    const { nats, replica } = this.bus;
-    const reply = subjects.exchange(replica, (this.count++).toString(36));
+    const reply = subjects.exchange(this.bus.replica, (this.count++).toString(36));
     const exchange = new Exchange<In, Out>(
       {
         publish: (subject, frame) => {
-          if (!nats.isClosed()) nats.publish(subject, frame, { reply });
+          this.bus.publishGathered(subject, frame, reply);
           noteFrame(frame.length);
         },
         release: () => this.running.delete(reply),

@@ -138,22 +138,20 @@ export function brokenConnection(error: unknown): ToolgateError {
   );
 }
 
-export async function readBody(
-  response: Response,
+/** By events: an async iterator costs more than the rest of reading a small answer. */
+export function readBody(
+  { body }: Response,
   maxBytes: number,
   tooLarge: () => ToolgateError,
 ): Promise<Buffer<ArrayBuffer>> {
   const chunks: Buffer[] = [];
   let size = 0;
-  try {
-    for await (const chunk of response.body as AsyncIterable<Buffer>) {
-      if ((size += chunk.length) > maxBytes) throw tooLarge();
-      chunks.push(chunk);
-    }
-  } catch (error) {
-    throw brokenConnection(error);
-  }
-  return Buffer.concat(chunks);
+  return new Promise((resolve, reject) => {
+    if (body.destroyed) reject(brokenConnection(body.errored));
+    body.on('data', (chunk: Buffer) => ((size += chunk.length) > maxBytes ? body.destroy(tooLarge()) : chunks.push(chunk)));
+    body.on('error', (error) => reject(brokenConnection(error)));
+    body.on('end', () => resolve(Buffer.concat(chunks)));
+  });
 }
 
 export function discard(response: Response): void {

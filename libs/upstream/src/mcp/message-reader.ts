@@ -19,6 +19,8 @@ export interface EventHandlers {
   onEndpoint?(address: string): void;
 }
 
+const utf8 = new TextDecoder();
+
 export function isEventStream(response: Response): boolean {
   return /^text\/event-stream/i.test(String(response.headers['content-type']));
 }
@@ -30,7 +32,7 @@ export class MessageReader {
 
   async readJson(response: Response, access: Access): Promise<JsonObject[]> {
     const bytes = await readBody(response, this.settings.TOOLGATE_MAX_RESULT_BYTES, () => this.tooLarge());
-    return this.parse(new TextDecoder().decode(bytes), access);
+    return this.parse(utf8.decode(bytes), access);
   }
 
   async readEvents(

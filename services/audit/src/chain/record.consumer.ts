@@ -3,7 +3,7 @@ import { AckPolicy, type ConsumerMessages, type JsMsg } from '@nats-io/jetstream
 import { nanos } from '@nats-io/transport-node';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { type AuditRecord, auditRecordSchema } from '#contracts/audit';
-import { streams } from '#contracts/subjects';
+import { streams, subjects } from '#contracts/subjects';
 import { ensureAuditStream } from '#platform/audit/audit-stream';
 import { log } from '#platform/log';
 import { Bus } from '#platform/nats/bus';
@@ -13,8 +13,10 @@ import { repeat, type Repetition } from '#platform/timing';
 import { ChainRepository } from './chain.repository.js';
 
 const CONSUMER = 'audit';
-/** Records gather for this long, so that one transaction stores many. */
-const GATHER_MS = 20;
+/** Records gather for this long, or until there are this many messages, so that one transaction stores many. */
+const GATHER_MS = 200;
+const GATHER_MESSAGES = 200;
+const POLL_MS = 20;
 const CATCH_UP_LIMIT_MS = 2000;
 
 /** Moves records from the stream into Postgres. A message is acknowledged only after the commit. */
@@ -42,8 +44,11 @@ export class RecordConsumer implements OnModuleInit, OnModuleDestroy {
     const consumer = await this.bus.jetstream.consumers.get(streams.audit, CONSUMER);
     this.messages = await consumer.consume({
       max_messages: 1000,
-      callback: (message) => void this.waiting.set(message.seq, message),
+      callback: (message) => {
+        if (this.waiting.set(message.seq, message).size === GATHER_MESSAGES) this.storing?.hurry();
+      },
     });
+    this.bus.subscribe(subjects.auditWanted, () => this.storing?.hurry());
     gauge('toolgate_audit_stream_fill_ratio', async () => {
       const { state, config } = await this.bus.manager.streams.info(streams.audit);
       return Math.max(0, state.bytes / config.max_bytes);
@@ -61,13 +66,14 @@ export class RecordConsumer implements OnModuleInit, OnModuleDestroy {
   async caughtUp(): Promise<boolean> {
     const deadline = Date.now() + CATCH_UP_LIMIT_MS;
     // A call's end record is published as its answer leaves, and may still be on its way.
-    await delay(GATHER_MS);
+    await delay(POLL_MS);
     const { last_seq: target } = (await this.bus.manager.streams.info(streams.audit)).state;
     // The consumer is asked, since a NATS node that has crashed can keep acknowledged messages in the stream.
-    for (; Date.now() < deadline; await delay(GATHER_MS)) {
+    for (; Date.now() < deadline; await delay(POLL_MS)) {
       const now = await this.bus.manager.consumers.info(streams.audit, CONSUMER);
       const isIdle = now.delivered.stream_seq >= target && now.num_ack_pending === 0;
       if (isIdle || now.ack_floor.stream_seq >= target) return true;
+      this.bus.publish(subjects.auditWanted, {});
     }
     return false;
   }
