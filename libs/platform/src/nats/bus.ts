@@ -53,7 +53,7 @@ export class Bus implements OnApplicationShutdown {
   readonly jetstream: JetStreamClient;
   connected = true;
   private readonly reconnectListeners: (() => void)[] = [];
-  private readonly gathered: { subject: string; bytes: Uint8Array; reply: string }[] = [];
+  private readonly gathered: { subject: string; bytes: Uint8Array; reply?: string }[] = [];
 
   private constructor(
     readonly nats: NatsConnection,
@@ -74,7 +74,7 @@ export class Bus implements OnApplicationShutdown {
   }
 
   /** Publishes at the end of this turn of the event loop, in one write with the rest: a write costs more than a message. */
-  publishGathered(subject: string, bytes: Uint8Array, reply: string): void {
+  publishGathered(subject: string, bytes: Uint8Array, reply?: string): void {
     if (this.gathered.push({ subject, bytes, reply }) === 1) setImmediate(() => this.sendGathered());
   }
 

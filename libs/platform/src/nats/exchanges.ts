@@ -95,8 +95,8 @@ export class Exchanges implements OnApplicationShutdown {
     const exchange = this.running.get(message.subject);
     if (exchange) this.feed(exchange, message);
     else if (message.reply && message.data[0] === FrameType.alive) {
-      // The peer missed the end of this exchange.
-      this.bus.nats.publish(message.reply, encodeFrame(FrameType.close, 0));
+      // The peer missed the end of this exchange, or has yet to get it: this must not overtake the last frame.
+      this.bus.publishGathered(message.reply, encodeFrame(FrameType.close, 0));
     }
   }
 
