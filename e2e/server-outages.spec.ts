@@ -66,11 +66,16 @@ test('while Vault is stopped or sealed, calls fail clearly and none goes out', a
 test('while NATS is down for a minute nothing is ready, and then everything reconnects', async () => {
   await stack.server('nats').stop('SIGKILL');
   await until(async () => (await readiness()) === '503');
+  // A change whose announcement was lost.
+  await workspace.sql(
+    `UPDATE discovery.catalogues SET digest = 'other', body = replace(body, '"name":"echo"', '"name":"echo","title":"Missed"')`,
+  );
   await delay(62_000);
   expect([await readiness(), (await fetch(`${stack.edgeUrl}/readyz`)).status]).toEqual(['503', 503]);
   await stack.server('nats').start();
   await until(async () => (await readiness()) === '200' && (await echo()) === 'echo: hi');
   await until(async () => (await workspace.audit()).at(-1).outcome === 'success');
+  await until(async () => JSON.stringify(await client.request('tools/list')).includes('Missed'));
   await workspace.api('POST /rules', { connection: 'a', target: 'echo', effect: 'block' });
   await until(async () => /blocked/.test(await echo()));
   await workspace.api(`DELETE /rules/${(await workspace.api('GET /rules')).items[0].id}`);

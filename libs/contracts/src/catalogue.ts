@@ -66,6 +66,12 @@ export type CatalogueAnswer =
   | { type: 'unchanged' }
   | { type: 'missing'; failure: Failure | null };
 
+/** Of every shared catalogue, by connection id. */
+export interface CatalogueDigests {
+  type: 'digests';
+  digests: Record<string, string>;
+}
+
 export interface ConnectionRef {
   workspace: string;
   connectionId: string;

@@ -15,6 +15,7 @@ export const subjects = {
   tokenKeys: `${INTERNAL}.token.keys`,
 
   catalogueRead: `${INTERNAL}.catalogue.read`,
+  catalogueDigests: `${INTERNAL}.catalogue.digests`,
   catalogueChanges: `${INTERNAL}.catalogue.changes`,
   catalogueStored: `${INTERNAL}.catalogue.stored`,
   catalogueOutdated: `${INTERNAL}.catalogue.outdated`,

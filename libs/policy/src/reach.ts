@@ -32,6 +32,16 @@ export function reaches(
   return availability === 'everyone' || member.switches[id] === true;
 }
 
+/**
+ * The shared connections that `reaches` can admit, besides those for everyone, so that a list need not look at the
+ * whole workspace. Undefined if it can admit any.
+ */
+export function givenConnectionIds({ key, agent, member, groups }: Principal): string[] | undefined {
+  if (key.kind === 'console') return undefined;
+  const lists = [agent, ...groups].map((holder) => holder?.connectionIds ?? []);
+  return [...lists.flat(), ...Object.keys(member?.switches ?? {})];
+}
+
 export function reachesTarget(principal: Principal, connection: Connection, target: NamedTarget): boolean {
   const { allowedTools } = connection;
   const isLeftOut = target.kind === 'tool' && allowedTools !== null && !asSet(allowedTools).has(target.name);

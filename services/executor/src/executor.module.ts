@@ -41,7 +41,8 @@ import { PlatformApi } from './platform/platform.api.js';
 import { PlatformCalls } from './platform/platform.calls.js';
 import { PlatformTools } from './platform/platform.tools.js';
 import { CapabilityLister } from './policy/capability.lister.js';
-import { PolicyService } from './policy/policy.service.js';
+import { DecisionExplainer } from './policy/decision.explainer.js';
+import { PolicySimulator } from './policy/policy.simulator.js';
 import { ModernRelay } from './relay/modern.relay.js';
 import { UpstreamGuard } from './relay/upstream.guard.js';
 import { SessionLeases } from './sessions/session.leases.js';
@@ -100,7 +101,8 @@ import { WebhookDispatcher } from './webhooks/webhook.dispatcher.js';
     PlatformCalls,
     PlatformTools,
     CapabilityLister,
-    PolicyService,
+    DecisionExplainer,
+    PolicySimulator,
     ModernRelay,
     UpstreamGuard,
     SessionLeases,

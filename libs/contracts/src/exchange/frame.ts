@@ -27,7 +27,7 @@ export interface Message<Head> {
   body: Buffer;
 }
 
-export const FRAME_HEADER_BYTES = 5;
+const FRAME_HEADER_BYTES = 5;
 /** Well below the 1 MB `max_payload` of a stock NATS server. */
 export const CHUNK_BYTES = 128 * 1024;
 export const NO_BYTES = Buffer.alloc(0);

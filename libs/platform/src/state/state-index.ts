@@ -38,6 +38,10 @@ export class StateIndex {
     ownerId ?? workspace,
     label,
   ]);
+  private readonly byAvailability = new Table<Connection>(({ availability, workspace, id }) => [
+    `${availability} ${workspace}`,
+    id,
+  ]);
   readonly agents = new Table<Agent>(({ workspace, name }) => [workspace, name]);
   readonly members = new Table<Member>(({ workspace, email }) => [workspace, email]);
   readonly groups = new Table<Group>(({ workspace, name }) => [workspace, name]);
@@ -55,6 +59,10 @@ export class StateIndex {
 
   keyById(id: string): Key | undefined {
     return this.keys.get(id);
+  }
+
+  connectionsForEveryone(workspace: string): Iterable<Connection> {
+    return this.byAvailability.group(`everyone ${workspace}`).values();
   }
 
   rulesFor(connectionId: string, target: string): Iterable<Rule> {
@@ -77,6 +85,7 @@ export class StateIndex {
     }
     const { removed = [] } = change;
     for (const { id } of this.connections.change(removed, change.connections)) touched.connectionIds.add(id);
+    this.byAvailability.change(removed, change.connections);
     for (const { connectionId } of this.rules.change(removed, change.rules))
       touched.connectionIds.add(connectionId);
     for (const { id } of this.agents.change(removed, change.agents)) touched.callerPartIds.add(id);

@@ -1,6 +1,6 @@
 import type { AuditRecord } from '#contracts/audit';
 
-export const searchColumns = [
+const searchColumns = [
   'id',
   'phase',
   'kind',

@@ -2,6 +2,7 @@ import { Controller, type OnModuleInit } from '@nestjs/common';
 import { MessagePattern, Payload } from '@nestjs/microservices';
 import {
   type CatalogueAnswer,
+  type CatalogueDigests,
   catalogueReadSchema,
   type CircuitChanged,
   type ConnectionRef,
@@ -29,6 +30,9 @@ export class CatalogueController implements OnModuleInit {
       const { head, body } = await this.catalogues.read(catalogueReadSchema.parse(opening.head));
       await exchange.end(head, body);
     });
+    this.exchanges.serve<unknown, CatalogueDigests>(subjects.catalogueDigests, async (_opening, exchange) =>
+      exchange.end({ type: 'digests', digests: await this.repository.sharedDigests() }),
+    );
     this.exchanges.serve<ConnectionRef, { type: 'changes' }>(
       subjects.catalogueChanges,
       async ({ head }, exchange) => {

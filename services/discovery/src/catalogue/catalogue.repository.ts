@@ -73,6 +73,15 @@ export class CatalogueRepository {
     );
   }
 
+  async sharedDigests(): Promise<Record<string, string>> {
+    const rows = await this.database.acrossWorkspaces((manager) =>
+      manager.query<{ id: string; digest: string }[]>(
+        "SELECT connection_id AS id, digest FROM discovery.catalogues WHERE holder = '' AND digest IS NOT NULL",
+      ),
+    );
+    return Object.fromEntries(rows.map(({ id, digest }) => [id, digest]));
+  }
+
   findAll(workspace: string, connectionIds: string[]): Promise<CatalogueEntity[]> {
     return this.database.inWorkspace(workspace, (manager) =>
       manager.findBy(CatalogueEntity, { workspace, connectionId: In(connectionIds) }),

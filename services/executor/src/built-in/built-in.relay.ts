@@ -11,7 +11,7 @@ import { Attempt } from '../calls/attempt.js';
 import { type Call, decisionOn } from '../calls/call.js';
 import { TargetResolver } from '../calls/target.resolver.js';
 import { builtInInput } from './built-in.offer.js';
-import { connectable } from './connect.service.js';
+import { connectable } from './connect-tool.js';
 import { RESUME_TOOL } from './resume-tool.js';
 import { CALL_TOOL, isSearching, SEARCH_TOOL } from './search-tools.js';
 

@@ -1,11 +1,10 @@
 import { EventEmitter, on } from 'node:events';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
-import { z } from 'zod';
 import { ToolgateError } from '#contracts/errors';
 import { authorizationRequired, CONNECT_INPUT, CONNECT_TOOL, type GrantRef } from '#contracts/grants';
 import { holderOf } from '#contracts/catalogue';
 import { type JsonObject, objectOf } from '#contracts/json';
-import { type Connection, isPerPerson } from '#contracts/state';
+import type { Connection } from '#contracts/state';
 import { subjects } from '#contracts/subjects';
 import { Bus } from '#platform/nats/bus';
 import { Settings } from '#platform/settings';
@@ -13,25 +12,7 @@ import type { Caller } from '../callers/caller.js';
 import type { CallRequest } from '../calls/call.js';
 import { GrantService } from '../oauth/grant.service.js';
 import { featuresOf } from '../translation/capabilities.js';
-
-/** The servers within reach that the caller's person connects for themselves. */
-export function connectable(caller: Caller, scope?: string): Connection[] {
-  if (!caller.member) return [];
-  return caller
-    .reachable(scope)
-    .filter((each) => each.authType === 'oauth' && (isPerPerson(each) || each.ownerId));
-}
-
-export function connectTool(connections: Connection[]): JsonObject {
-  const labels = connections.map(({ label }) => label);
-  return {
-    name: CONNECT_TOOL,
-    title: 'Connect an account',
-    description: `These can be used once the person has connected their own account: ${labels.join(', ')}. This gives the link with which they do that.`,
-    inputSchema: z.toJSONSchema(z.object({ server: z.enum(labels) }), { io: 'input' }),
-    annotations: { readOnlyHint: true, openWorldHint: false },
-  };
-}
+import { connectable } from './connect-tool.js';
 
 /** Leads a caller's person to connect their account. */
 @Injectable()

@@ -5,7 +5,7 @@ import type { Provider } from '#contracts/providers/provider';
 import { type Agent, type Connection, type Group, hasLapsed, type Key, type Member } from '#contracts/state';
 import type { StateIndex } from '#platform/state/state-index';
 import { judge, type Judgement, type Situation } from '#policy/decide';
-import { type Principal, reaches } from '#policy/reach';
+import { givenConnectionIds, type Principal, reaches } from '#policy/reach';
 
 export interface CallerIds {
   keyId: string;
@@ -135,11 +135,7 @@ export class Caller implements Principal {
 
   /** Servers and accounts in the order of their labels; only the one named, if `scope` is given. */
   reachable(scope?: string): Connection[] {
-    const all = (): Connection[] =>
-      [this.workspace, this.member?.id ?? ''].flatMap((group) => [
-        ...this.state.connections.group(group).values(),
-      ]);
-    return (scope === undefined ? all() : [this.connection(scope)])
+    return (scope === undefined ? this.candidates() : [this.connection(scope)])
       .filter(
         (connection): connection is Connection =>
           connection !== undefined && !isBuiltIn(connection) && this.reaches(connection),
@@ -151,6 +147,15 @@ export class Caller implements Principal {
   judge(connection: Connection, question: Question): Judgement | undefined {
     const current = this.current(connection);
     return current && judge(situationOf(this.state, this, current, question));
+  }
+
+  private candidates(): (Connection | undefined)[] {
+    const { connections } = this.state;
+    const given =
+      givenConnectionIds(this)?.map((id) => connections.get(id)) ??
+      connections.group(this.workspace).values();
+    const personal = connections.group(this.member?.id ?? '').values();
+    return [...new Set([...given, ...this.state.connectionsForEveryone(this.workspace), ...personal])];
   }
 }
 

@@ -27,7 +27,7 @@ export function unknownName({ kind, name }: McpTarget): ToolgateError {
   );
 }
 
-export function unknownAccount(label: string): ToolgateError {
+function unknownAccount(label: string): ToolgateError {
   return new ToolgateError('unknown_name', `This key reaches no account "${label}".`);
 }
 

@@ -3,6 +3,7 @@ import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/com
 import {
   type Catalogue,
   type CatalogueAnswer,
+  type CatalogueDigests,
   type CatalogueRead,
   type CatalogueRef,
   type ConnectionRef,
@@ -192,13 +193,27 @@ export class OfferCache
   /** A failed round is tried again at the next tick, a good one after RECHECK_MS. */
   private async recheckIfDue(): Promise<void> {
     if (Date.now() < this.recheckAt) return;
+    this.recheckAt = Date.now() + RECHECK_MS;
+    await this.recheck().catch((error: unknown) => {
+      this.recheckAt = 0;
+      throw error;
+    });
+  }
+
+  private async recheck(): Promise<void> {
+    const shared: Entry[] = [];
     for (const ofConnection of this.entries.values()) {
       for (const [holder, entry] of ofConnection) {
-        if (holder !== SHARED && Date.now() - entry.checkedAt > PERSONAL_IDLE_MS) ofConnection.delete(holder);
+        if (holder === SHARED && entry.offer) shared.push(entry);
+        else if (holder !== SHARED && Date.now() - entry.checkedAt > PERSONAL_IDLE_MS)
+          ofConnection.delete(holder);
         else await this.load(entry, 'skip');
       }
     }
-    this.recheckAt = Date.now() + RECHECK_MS;
+    // One question for all: asking after each of a thousand servers would take seconds from the calls.
+    const { head } = await this.exchanges.ask<CatalogueDigests>('discovery', subjects.catalogueDigests, {});
+    for (const entry of shared)
+      if (entry.offer!.digest !== head.digests[entry.ref.connectionId]) await this.load(entry, 'skip');
   }
 
   private loadFirst(

@@ -8,7 +8,8 @@ import { FlowService } from '../oauth/flow.service.js';
 import { GrantService } from '../oauth/grant.service.js';
 import { OrphanSweeper } from '../oauth/orphan.sweeper.js';
 import { CapabilityLister } from '../policy/capability.lister.js';
-import { PolicyService } from '../policy/policy.service.js';
+import { DecisionExplainer } from '../policy/decision.explainer.js';
+import { PolicySimulator } from '../policy/policy.simulator.js';
 import { DeliveryRepository } from '../webhooks/delivery.repository.js';
 
 type Handlers = { [Name in ProcedureName]: (input: InputOf<Name>) => Promise<OutputOf<Name>> };
@@ -22,7 +23,8 @@ export class ProcedureEntrance implements OnApplicationBootstrap, OnModuleDestro
   constructor(
     private readonly exchanges: Exchanges,
     approvals: ApprovalService,
-    policy: PolicyService,
+    explainer: DecisionExplainer,
+    simulator: PolicySimulator,
     capabilities: CapabilityLister,
     deliveries: DeliveryRepository,
     flows: FlowService,
@@ -33,8 +35,8 @@ export class ProcedureEntrance implements OnApplicationBootstrap, OnModuleDestro
       listApprovals: (input) => approvals.list(input),
       getApproval: (input) => approvals.get(input),
       decideApproval: (input) => approvals.decide(input),
-      explain: (input) => policy.explain(input),
-      simulate: (input) => policy.simulate(input),
+      explain: (input) => explainer.explain(input),
+      simulate: (input) => simulator.simulate(input),
       listAbilities: (input) => capabilities.list(input),
       listDeliveries: (input) => deliveries.list(input),
       startConnecting: (input) => flows.start(input),

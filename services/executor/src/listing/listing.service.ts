@@ -10,7 +10,7 @@ import type { Connection } from '#contracts/state';
 import { EndpointMap } from '#policy/http/endpoint-map';
 import type { Target } from '#policy/target';
 import { builtInOffer } from '../built-in/built-in.offer.js';
-import { connectable, connectTool } from '../built-in/connect.service.js';
+import { connectable, connectTool } from '../built-in/connect-tool.js';
 import { resumeTool } from '../built-in/resume-tool.js';
 import type { Caller } from '../callers/caller.js';
 import { OfferCache } from '../catalogue/offer.cache.js';

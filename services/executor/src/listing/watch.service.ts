@@ -8,7 +8,7 @@ import { nothingTouched, type Touched } from '#platform/state/state-index';
 import { repeat, type Repetition } from '#platform/timing';
 import type { Caller } from '../callers/caller.js';
 import { OfferCache } from '../catalogue/offer.cache.js';
-import { connectable } from '../built-in/connect.service.js';
+import { connectable } from '../built-in/connect-tool.js';
 import { isSearching } from '../built-in/search-tools.js';
 import { noSuchServer, visibleItems } from './listing.service.js';
 

@@ -3,7 +3,7 @@ import { objectOf } from '#contracts/json';
 import { type RpcCall, rpcCodes, type RpcError, type RpcReply } from '#contracts/mcp/protocol';
 
 /** Under this key, in a result's `_meta` or an error's `data`, a program finds Toolgate's own failures. */
-export const FAILURE_KEY = 'toolgate/error';
+const FAILURE_KEY = 'toolgate/error';
 
 /** These concern the HTTP request, whatever its method. */
 const TRANSPORT_CODES = new Set<ErrorCode>(['unauthenticated', 'not_bound', 'unknown_session', 'not_found']);

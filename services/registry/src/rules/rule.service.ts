@@ -150,7 +150,7 @@ function checked<Checked extends Rule>(rule: Checked): Checked {
 async function writable(
   manager: EntityManager,
   scope: Scope,
-  only?: ConnectionEntity,
+  only?: { id: string },
 ): Promise<FindOptionsWhere<RuleEntity>[]> {
   const { workspace, memberId } = scope;
   const owners = [...(memberId ? [memberId] : []), ...(isManager(scope) ? [IsNull()] : [])];
@@ -165,8 +165,10 @@ async function writable(
 }
 
 async function findRule(manager: EntityManager, scope: Scope, id: string): Promise<RuleEntity> {
-  const where = (await writable(manager, scope)).map((some) => ({ ...some, id }));
-  return findOrRefuse(manager, RuleEntity, where, `rule ${id} that you can change`);
+  const what = `rule ${id} that you can change`;
+  const { connectionId } = await findOrRefuse(manager, RuleEntity, { workspace: scope.workspace, id }, what);
+  const where = (await writable(manager, scope, { id: connectionId })).map((some) => ({ ...some, id }));
+  return findOrRefuse(manager, RuleEntity, where, what);
 }
 
 async function save(manager: EntityManager, rule: RuleEntity, action: string): Promise<Written<RuleView>> {

@@ -1,76 +1,22 @@
 import { Injectable } from '@nestjs/common';
 import type { AuditItem } from '#contracts/audit';
-import { ToolgateError } from '#contracts/errors';
 import { objectOf, parseJson } from '#contracts/json';
-import type { Explanation, InputOf, Proposal, Simulation } from '#contracts/procedures';
+import type { InputOf, Proposal, Simulation } from '#contracts/procedures';
 import { type Effect, rulesKeyOf } from '#contracts/state';
 import { StateFollower } from '#platform/state/state-follower';
 import type { StateIndex } from '#platform/state/state-index';
 import { judge } from '#policy/decide';
-import { type Principal, riskOf } from '#policy/reach';
-import { targetOf } from '#policy/target';
 import { groupsOf, situationOf } from '../callers/caller.js';
 import { OfferCache } from '../catalogue/offer.cache.js';
-import { questionOfAccount, targetOfRecord } from './account-questions.js';
+import { targetOfRecord } from './account-questions.js';
 
-/** Decides calls that are not made. */
+/** Decides recorded calls again, under a proposed change of policy. */
 @Injectable()
-export class PolicyService {
+export class PolicySimulator {
   constructor(
     private readonly state: StateFollower,
     private readonly offers: OfferCache,
   ) {}
-
-  async explain(input: InputOf<'explain'>): Promise<Explanation> {
-    const index = await this.state.current();
-    const connection = index.connections.get(input.connectionId);
-    if (!connection) throw new ToolgateError('not_found', 'The server no longer exists.');
-    const member = index.members.get(input.memberId);
-    const key = { kind: input.keyKind ?? (member ? 'personal' : 'agent'), allowTools: false } as const;
-    const principal: Principal = {
-      workspace: input.workspace,
-      key,
-      agent: index.agents.get(input.agentId),
-      member,
-      groups: groupsOf(index, member),
-    };
-    const given = input.arguments === undefined ? undefined : objectOf(parseJson(input.arguments));
-    const { target, args } = connection.providerId
-      ? questionOfAccount(index.providerOf(connection), connection, input.target, given)
-      : { target: targetOf(input.target), args: given };
-
-    const offer = await this.offers.ifAvailable(connection, principal);
-    const isListable = target.kind === 'tool' || target.kind === 'prompt';
-    const item = isListable
-      ? offer?.items[`${target.kind as 'tool' | 'prompt'}s`].get(target.name)
-      : undefined;
-    if (offer && !item && isListable) {
-      return {
-        effect: 'block',
-        decidedBy: 'reach',
-        needsOtherApprover: false,
-        risk: riskOf(connection, target),
-        isListed: false,
-        dependsOnArguments: false,
-      };
-    }
-    const situation = situationOf(index, principal, connection, {
-      target,
-      isChanged: item?.changeId !== undefined,
-    });
-    const listing = judge(situation);
-    const { strictest, mildest } = args ? judge({ ...situation, args }) : listing;
-    const dependsOnArguments = !args && strictest.effect !== mildest.effect;
-    const deciding =
-      target.kind === 'request' ? target.scopes.find(({ name }) => name === strictest.scope)! : target;
-    return {
-      needsOtherApprover: false,
-      ...strictest,
-      risk: riskOf(connection, deciding),
-      isListed: listing.mildest.effect !== 'block',
-      dependsOnArguments,
-    };
-  }
 
   async simulate({ proposal, calls }: InputOf<'simulate'>): Promise<Simulation> {
     const index = await this.state.current();
