@@ -52,8 +52,10 @@ async function lockHead(manager: EntityManager, workspace: string): Promise<Head
 }
 
 async function storedPhases(manager: EntityManager, records: AuditRecord[]): Promise<Set<string>> {
+  // One look-up for each id. Given a list, the planner reads the whole of a partition that is not yet large.
   const stored = await manager.query<Pick<AuditRecord, 'id' | 'phase'>[]>(
-    'SELECT id, phase FROM audit.records WHERE id = ANY($1)',
+    `SELECT id, phase FROM unnest($1::uuid[]) given (id),
+       LATERAL (SELECT phase FROM audit.records WHERE records.id = given.id OFFSET 0) found`,
     [[...new Set(records.map(({ id }) => id))]],
   );
   return new Set(stored.map(({ id, phase }) => id + phase));
