@@ -4,7 +4,7 @@ import { cpuMicroseconds } from './usage.mjs';
 
 export const CALLERS = 32;
 /** Enough for V8 to have compiled the way of a call. */
-const WARM_UP_CALLS = 8000;
+const WARM_UP_CALLS = 12_000;
 
 let sent = 0;
 
@@ -23,7 +23,7 @@ export async function warmUp(subject) {
   const callers = await Promise.all(Array.from({ length: CALLERS }, (_, index) => subject.connect(index)));
   stopLater(() => Promise.all(callers.map((caller) => caller.close())));
   const warm = { ...subject, callers };
-  let left = WARM_UP_CALLS;
+  let left = subject.warmUpCalls ?? WARM_UP_CALLS;
   await drive(warm, CALLERS, () => left-- > 0);
   return warm;
 }

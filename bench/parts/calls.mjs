@@ -46,17 +46,17 @@ async function entrancesOf(gateway) {
   const proxyUrl = await gateway.addAccount('api');
   const { key } = await gateway.addAgent(['echo', ...labels], { accounts: ['api'] });
   const tool = 'echo__echo';
+  // Most of their way is warm already.
+  const further = (name, connect) => ({ ...gateway.subject(name, connect), warmUpCalls: 2000 });
   return {
     mcp,
-    modern: gateway.subject('Toolgate, MCP 2026', () => modernCaller(mcpUrl, key, tool)),
-    apart: gateway.subject('Toolgate, a server each', (index) =>
-      mcpCaller(mcpUrl, key, `${labels[index]}__echo`),
-    ),
-    nats: gateway.subject('Toolgate, NATS', () => natsCaller(stack.natsUrl, key, tool)),
-    rest: gateway.subject('Toolgate, /v1/calls', () =>
+    modern: further('Toolgate, MCP 2026', () => modernCaller(mcpUrl, key, tool)),
+    apart: further('Toolgate, a server each', (index) => mcpCaller(mcpUrl, key, `${labels[index]}__echo`)),
+    nats: further('Toolgate, NATS', () => natsCaller(stack.natsUrl, key, tool)),
+    rest: further('Toolgate, /v1/calls', () =>
       restCaller(`${stack.edgeUrl}/v1/calls`, key, (args) => ({ tool, arguments: args })),
     ),
-    proxy: gateway.subject('Toolgate, /proxy', () =>
+    proxy: further('Toolgate, /proxy', () =>
       restCaller(
         proxyUrl,
         key,

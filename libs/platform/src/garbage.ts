@@ -1,3 +1,4 @@
+import { flushCompileCache } from 'node:module';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 
@@ -12,4 +13,12 @@ export function collectGarbage(collection: Collection): void {
     collect = runInNewContext('gc') as typeof collect;
   }
   collect!(collection);
+}
+
+/** A quarter of what a service holds once it has started is left over from loading it, and V8 would keep that for minutes. */
+export function shedStartUpGarbage(): void {
+  // Or a heap this small would be collected whole every second or two under load.
+  setFlagsFromString('--heap-growing-percent=200');
+  flushCompileCache();
+  collectGarbage({ type: 'major', flavor: 'last-resort' });
 }

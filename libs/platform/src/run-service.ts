@@ -1,7 +1,7 @@
 import 'reflect-metadata';
-import { flushCompileCache } from 'node:module';
+
 import type { INestApplicationContext } from '@nestjs/common';
-import { collectGarbage } from './garbage.js';
+import { shedStartUpGarbage } from './garbage.js';
 import { log } from './log.js';
 import { Bus } from './nats/bus.js';
 import { readSettings, type Settings } from './settings.js';
@@ -44,9 +44,7 @@ export async function runService(
     console.error(`Toolgate's ${name} service cannot start. ${(error as Error).message}`);
     process.exit(1);
   }
-  // A third of what a service holds now is left over from loading it, and V8 would keep that for minutes.
-  flushCompileCache();
-  collectGarbage({ type: 'major', flavor: 'last-resort' });
+  shedStartUpGarbage();
   log.info('Ready');
   process.send?.('ready');
 }

@@ -1,4 +1,3 @@
-
 import { log } from './log.js';
 
 export interface Repetition {

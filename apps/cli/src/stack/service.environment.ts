@@ -65,7 +65,7 @@ export function serviceEnvironment(
     // Most of a service's start is spent compiling its dependencies.
     NODE_COMPILE_CACHE: path.join(cacheDirectory(), 'compiled'),
     // As in the Dockerfile. V8's own choice takes up to 100 MiB more for each service, and is no faster.
-    NODE_OPTIONS: '--max-semi-space-size=8',
+    NODE_OPTIONS: '--max-semi-space-size=16',
     // The same for every replica: tokens name these as their issuer and audience.
     TOOLGATE_ADMIN_URL: loopbackUrl(plan.adminPorts[0]),
     TOOLGATE_EDGE_URL: loopbackUrl(plan.edgePorts[0]),
