@@ -53,9 +53,14 @@ export async function drive({ callers, processes, settle }, callerCount, goesOn)
   };
 }
 
-export function driveFor(seconds, subject, callerCount = CALLERS) {
-  const end = performance.now() + seconds * 1000;
-  return drive(subject, callerCount, () => performance.now() < end);
+/** After a lead-in that does not count: a process that has rested through the others' turns is slow at first. */
+export async function driveFor(seconds, subject, callerCount = CALLERS) {
+  const run = (length) => {
+    const end = performance.now() + length * 1000;
+    return drive(subject, callerCount, () => performance.now() < end);
+  };
+  await run(seconds / 3);
+  return run(seconds);
 }
 
 /** Measures each in turn, again and again, beginning each round with another. Gives each one's results. */

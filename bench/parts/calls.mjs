@@ -38,9 +38,8 @@ async function peersOf(upstream) {
   };
 }
 
-async function entrancesOf(gateway) {
+async function furtherWaysOf(gateway) {
   const { mcpUrl, stack } = gateway;
-  const mcp = await gateway.echoSubject('Toolgate, MCP');
   const labels = Array.from({ length: CALLERS }, (_, index) => `own-${index}`);
   await inParallel(0, CALLERS, (index) => gateway.addServer(labels[index]));
   const proxyUrl = await gateway.addAccount('api');
@@ -48,15 +47,14 @@ async function entrancesOf(gateway) {
   const tool = 'echo__echo';
   // Most of their way is warm already.
   const further = (name, connect) => ({ ...gateway.subject(name, connect), warmUpCalls: 2000 });
-  return {
-    mcp,
-    modern: further('Toolgate, MCP 2026', () => modernCaller(mcpUrl, key, tool)),
-    apart: further('Toolgate, a server each', (index) => mcpCaller(mcpUrl, key, `${labels[index]}__echo`)),
-    nats: further('Toolgate, NATS', () => natsCaller(stack.natsUrl, key, tool)),
-    rest: further('Toolgate, /v1/calls', () =>
+  return [
+    further('Toolgate, MCP 2026', () => modernCaller(mcpUrl, key, tool)),
+    further('Toolgate, a server each', (index) => mcpCaller(mcpUrl, key, `${labels[index]}__echo`)),
+    further('Toolgate, NATS', () => natsCaller(stack.natsUrl, key, tool)),
+    further('Toolgate, /v1/calls', () =>
       restCaller(`${stack.edgeUrl}/v1/calls`, key, (args) => ({ tool, arguments: args })),
     ),
-    proxy: further('Toolgate, /proxy', () =>
+    further('Toolgate, /proxy', () =>
       restCaller(
         proxyUrl,
         key,
@@ -64,17 +62,23 @@ async function entrancesOf(gateway) {
         (body) => body.message ?? JSON.stringify(body),
       ),
     ),
-  };
+  ];
 }
 
 export default async function measureCalls({ rounds, seconds }) {
   const upstream = await startUpstream();
   const gateway = await Gateway.start(upstream);
-  const named = { ...(await peersOf(upstream)), ...(await entrancesOf(gateway)) };
-  const subjects = [];
-  for (const subject of Object.values(named)) subjects.push(await warmUp(subject));
-  const many = await interleave(rounds, subjects, (subject) => driveFor(seconds, subject));
-  const one = await interleave(rounds, subjects, (subject) => driveFor(seconds / 4, subject, 1));
+  const compared = { ...(await peersOf(upstream)), mcp: await gateway.echoSubject('Toolgate, MCP') };
+  const [subjects, many, one] = [[], [], []];
+  const measure = async (group) => {
+    const warm = [];
+    for (const subject of group) warm.push(await warmUp(subject));
+    subjects.push(...warm);
+    many.push(...(await interleave(rounds, warm, (subject) => driveFor(seconds, subject))));
+    one.push(...(await interleave(rounds, warm, (subject) => driveFor(seconds / 6, subject, 1))));
+  };
+  await measure(Object.values(compared));
+  await measure(await furtherWaysOf(gateway));
 
   const column = (results, field) => results.map((result) => result[field]);
   printTable(
@@ -99,15 +103,15 @@ export default async function measureCalls({ rounds, seconds }) {
   );
   const resident = {
     ...gateway.services,
-    'bare relay': named.relay.processes.gateway,
-    'mcp-hub': named.hub.processes.gateway,
+    'bare relay': compared.relay.processes.gateway,
+    'mcp-hub': compared.hub.processes.gateway,
   };
   printTable('Resident memory after the load, MiB', Object.keys(resident), [
     Object.values(resident).map((pid) => figure(residentMebibytes(pid))),
   ]);
 
   const against = (results, field, peer, own = 'mcp') =>
-    ratios(...[own, peer].map((id) => column(results[Object.keys(named).indexOf(id)], field)));
+    ratios(...[own, peer].map((id) => column(results[Object.keys(compared).indexOf(id)], field)));
   printTarget("Calls a second, times mcp-hub's over MCP", against(many, 'rate', 'hub'), { atLeast: 2 });
   printTarget("Calls a second, times mcp-hub's over its REST API", against(many, 'rate', 'hubRest'), {
     atLeast: 2,

@@ -14,6 +14,7 @@ export function createHttpApp(
 ): Promise<NestFastifyApplication> {
   const adapter = new FastifyAdapter({
     bodyLimit,
+    skipMiddie: true,
     requestTimeout: arrivalSeconds * 1000,
     frameworkErrors: (_error: Error, _request: unknown, reply: FastifyReply) =>
       sendProblem(

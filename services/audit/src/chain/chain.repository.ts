@@ -4,7 +4,7 @@ import type { AuditRecord } from '#contracts/audit';
 import { GENESIS_HASH, linkHash } from '#contracts/audit-chain';
 import { Database } from '#platform/postgres/database';
 import { countActivity } from '../activity/activity.repository.js';
-import { columnsOf } from './record-row.js';
+import { addColumns } from './record-row.js';
 
 interface Head {
   sequence: number;
@@ -19,14 +19,18 @@ export class ChainRepository {
   /** Appends the records that the workspace's chain does not hold yet. */
   append(workspace: string, records: AuditRecord[]): Promise<void> {
     return this.database.inWorkspace(workspace, async (manager) => {
-      let head = await lockHead(manager, workspace);
+      const head = await lockHead(manager, workspace);
       const seen = await storedPhases(manager, records);
       // Publishers and JetStream both deliver at least once.
       const fresh = records.filter(({ id, phase }) => !seen.has(id + phase) && seen.add(id + phase));
+      const storedAt = head.stored_at.toISOString();
       const rows = fresh.map((record) => {
-        const [body, sequence] = [JSON.stringify(record), head.sequence + 1];
-        head = { ...head, sequence, hash: linkHash(head.hash, sequence, body) };
-        return { workspace, ...head, body, ...columnsOf(record) };
+        const body = JSON.stringify(record);
+        head.hash = linkHash(head.hash, ++head.sequence, body);
+        return addColumns(
+          { workspace, sequence: head.sequence, stored_at: storedAt, hash: head.hash, body },
+          record,
+        );
       });
       await manager.query(
         `WITH stored AS (INSERT INTO audit.records SELECT * FROM json_populate_recordset(NULL::audit.records, $4))

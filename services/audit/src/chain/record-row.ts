@@ -19,8 +19,10 @@ export interface RecordRow extends Record<(typeof searchColumns)[number], string
   time: Date;
 }
 
-export function columnsOf(record: AuditRecord): Record<string, unknown> {
-  return Object.fromEntries([...searchColumns, 'time' as const].map((name) => [name, record[name]]));
+export function addColumns(row: Record<string, unknown>, record: AuditRecord): Record<string, unknown> {
+  row.time = record.time;
+  for (const name of searchColumns) row[name] = record[name];
+  return row;
 }
 
 /** Changing a column alone would hide a record from searches and leave its hash good. */

@@ -5,6 +5,7 @@ import { isObject, type JsonObject, numberOf, objectOf, parseJson } from '#contr
 import type { Credentials } from '#contracts/mcp/exchange-messages';
 import { legacyClientRevisions, MODERN_REVISION, rpcCodes } from '#contracts/mcp/protocol';
 import { MalformedRequest } from './malformed-request.js';
+import { isPlainLegacyRequest } from './plain-request.js';
 
 /** One HTTP request to an MCP endpoint. */
 export interface Inbound {
@@ -41,9 +42,13 @@ export function readBody(inbound: Inbound, bytes: Buffer | undefined, maxDepth: 
       ? new MalformedRequest({ code: rpcCodes.invalidRequest, message: `${error.message} Nothing was run.` })
       : new MalformedRequest({ code: rpcCodes.parseError, message: 'The body is not JSON in UTF-8.' });
   }
+  const protocolVersionHeader = header(inbound, 'mcp-protocol-version');
+  if (isPlainLegacyRequest(body, protocolVersionHeader))
+    return { era: 'legacy', messages: [body as RpcMessage], isBatch: false };
+
   const verdict = classifyInboundRequest({
     httpMethod: 'POST',
-    protocolVersionHeader: header(inbound, 'mcp-protocol-version'),
+    protocolVersionHeader,
     mcpMethodHeader: header(inbound, 'mcp-method'),
     body: Array.isArray(body) ? body.map(withPlainId) : withPlainId(body),
   });
