@@ -93,7 +93,12 @@ function planWith(
       ...SERVICE_NAMES.flatMap((service): Write[] => {
         const name = vaultNameOf(service);
         // No service needs the default policy, and Vault parses it anew for every request, which doubles a read's cost.
-        const token = { token_policies: name, token_no_default_policy: 'true', token_ttl: '1h', token_max_ttl: '24h' };
+        const token = {
+          token_policies: name,
+          token_no_default_policy: 'true',
+          token_ttl: '1h',
+          token_max_ttl: '24h',
+        };
         return [
           { path: `sys/policies/acl/${name}`, fields: { policy: vaultPolicy(service) } },
           { path: `auth/${authMount}/role/${name}`, fields: { ...bindingOf(service), ...token } },
