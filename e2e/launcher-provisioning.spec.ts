@@ -85,13 +85,13 @@ describe('Vault', () => {
   }
 
   test.each(SERVICE_NAMES)('%s has its rights and no others', async (service) => {
-    const paths = [CREDENTIAL, METADATA, SIGN, ...SERVICE_NAMES.map(keyOf)];
-    const vault = await logIn(service);
+    const paths = [CREDENTIAL, METADATA, SIGN, 'cubbyhole/x', ...SERVICE_NAMES.map(keyOf)];
+    const { address, token } = await logIn(service);
     const { data } = await vaultRequest<{ data: Record<string, string[]> }>(
-      vault,
+      { address, token: servers.internals.vaultToken },
       'POST',
-      'sys/capabilities-self',
-      { paths },
+      'sys/capabilities',
+      { token, paths },
     );
     expect(Object.fromEntries(Object.entries(data).filter(([, rights]) => rights[0] !== 'deny'))).toEqual(
       expected[service],

@@ -1,11 +1,13 @@
 // A filtered page of the audit log at one and at ten million records.
 import { Gateway, startUpstream } from '../harness/gateway.mjs';
 import { timed } from '../harness/load.mjs';
-import { figure, median, printTable, printTarget } from '../harness/report.mjs';
+import { figure, median, printTable, printTarget, ratios } from '../harness/report.mjs';
 
 const MILLION = 1_000_000;
 const PAGE = 50;
 const BEGINNING = Date.UTC(2026, 0, 1);
+/** Each of the two is common, but never with the other. */
+const NEVER_TOGETHER = ['agent=agent-7&tool=tool_8', 'connection=server-8&outcome=failed'];
 const FILTERS = [
   'kind=call',
   'connection=server-7',
@@ -17,6 +19,7 @@ const FILTERS = [
   'outcome=success',
   'connection=server-7&outcome=failed',
   `until=${new Date(BEGINNING + (MILLION / 2) * 1000).toISOString()}`,
+  ...NEVER_TOGETHER,
 ];
 
 /**
@@ -36,9 +39,9 @@ async function fill(workspace, from, to) {
          CASE WHEN starts THEN 'server-' || call % 19 END AS connection,
          CASE WHEN starts THEN 'agent-' || call % 47 END AS agent,
          NULL AS person,
-         CASE WHEN starts THEN 'tool_' || call % 101 END AS tool,
+         CASE WHEN starts THEN 'tool_' || call % 94 END AS tool,
          CASE WHEN starts THEN CASE WHEN call % 997 = 0 THEN 'review' ELSE 'allow' END END AS decision,
-         CASE WHEN NOT starts THEN CASE WHEN call % 199 = 0 THEN 'failed' ELSE 'success' END END AS outcome
+         CASE WHEN NOT starts THEN CASE WHEN call % 190 = 7 THEN 'failed' ELSE 'success' END END AS outcome
      ) record`,
     [from, to, BEGINNING / 1000],
   );
@@ -48,12 +51,15 @@ async function fill(workspace, from, to) {
   await workspace.sql('CHECKPOINT');
 }
 
-async function timePages(workspace) {
+/** With a cursor, since a first page waits 20 ms for the newest records, which would hide any growth. */
+async function timePages(workspace, records) {
+  const cursor = records + 1000 - 2;
   const medians = [];
   for (const filter of FILTERS) {
     const read = async () => {
-      const { items } = await workspace.api(`GET /audit?limit=${PAGE}&${filter}`);
-      if (items.length !== PAGE) throw new Error(`${filter} found ${items.length} records.`);
+      const { items } = await workspace.api(`GET /audit?limit=${PAGE}&cursor=${cursor}&${filter}`);
+      if (items.length !== (NEVER_TOGETHER.includes(filter) ? 0 : PAGE))
+        throw new Error(`${filter} found ${items.length} records.`);
     };
     const times = [];
     while (times.length < 15) times.push(await timed(read));
@@ -65,17 +71,18 @@ async function timePages(workspace) {
 export default async function measureAudit() {
   const { workspace } = await Gateway.start(await startUpstream());
   await fill(workspace, 0, MILLION);
-  const small = await timePages(workspace);
+  // Once to warm up.
+  await timePages(workspace, MILLION);
+  const small = await timePages(workspace, MILLION);
   await fill(workspace, MILLION, 10 * MILLION);
-  const large = await timePages(workspace);
+  const large = await timePages(workspace, 10 * MILLION);
   printTable(
     `A page of ${PAGE}, median of 15 in ms`,
     ['Filter', '1 million records', '10 million'],
     FILTERS.map((filter, index) => [filter, figure(small[index]), figure(large[index])]),
   );
-  printTarget(
-    'The worst filter at 10 million, times 1 million',
-    [Math.max(...large.map((time, index) => time / small[index]))],
-    { atMost: 2 },
-  );
+  const growth = ratios(large, small);
+  const empty = growth.splice(-NEVER_TOGETHER.length);
+  printTarget('The worst filter that fills a page, 10 million times 1', [Math.max(...growth)], { atMost: 2 });
+  printTarget('The worst pair that finds nothing, 10 million times 1', [Math.max(...empty)], { atMost: 2 });
 }

@@ -148,7 +148,9 @@ export function readBody(
   let size = 0;
   return new Promise((resolve, reject) => {
     if (body.destroyed) reject(brokenConnection(body.errored));
-    body.on('data', (chunk: Buffer) => ((size += chunk.length) > maxBytes ? body.destroy(tooLarge()) : chunks.push(chunk)));
+    body.on('data', (chunk: Buffer) =>
+      (size += chunk.length) > maxBytes ? body.destroy(tooLarge()) : chunks.push(chunk),
+    );
     body.on('error', (error) => reject(brokenConnection(error)));
     body.on('end', () => resolve(Buffer.concat(chunks)));
   });

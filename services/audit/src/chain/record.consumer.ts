@@ -45,7 +45,7 @@ export class RecordConsumer implements OnModuleInit, OnModuleDestroy {
     this.messages = await consumer.consume({
       max_messages: 1000,
       callback: (message) => {
-        if (this.waiting.set(message.seq, message).size === GATHER_MESSAGES) this.storing?.hurry();
+        if (this.waiting.set(message.seq, message).size >= GATHER_MESSAGES) this.storing?.hurry();
       },
     });
     this.bus.subscribe(subjects.auditWanted, () => this.storing?.hurry());

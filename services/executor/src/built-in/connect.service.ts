@@ -1,7 +1,7 @@
 import { EventEmitter, on } from 'node:events';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { ToolgateError } from '#contracts/errors';
-import { authorizationRequired, CONNECT_INPUT, CONNECT_TOOL, type GrantRef } from '#contracts/grants';
+import { authorizationRequired, CONNECT_INPUT, type GrantRef } from '#contracts/grants';
 import { holderOf } from '#contracts/catalogue';
 import { type JsonObject, objectOf } from '#contracts/json';
 import type { Connection } from '#contracts/state';

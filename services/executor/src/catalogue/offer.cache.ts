@@ -210,6 +210,7 @@ export class OfferCache
         else await this.load(entry, 'skip');
       }
     }
+    if (shared.length === 0) return;
     // One question for all: asking after each of a thousand servers would take seconds from the calls.
     const { head } = await this.exchanges.ask<CatalogueDigests>('discovery', subjects.catalogueDigests, {});
     for (const entry of shared)
