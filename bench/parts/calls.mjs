@@ -75,7 +75,7 @@ export default async function measureCalls({ rounds, seconds }) {
     for (const subject of group) warm.push(await warmUp(subject));
     subjects.push(...warm);
     many.push(...(await interleave(rounds, warm, (subject) => driveFor(seconds, subject))));
-    one.push(...(await interleave(rounds, warm, (subject) => driveFor(seconds / 6, subject, 1))));
+    one.push(...(await interleave(rounds, warm, (subject) => driveFor(seconds / 3, subject, 1))));
   };
   await measure(Object.values(compared));
   await measure(await furtherWaysOf(gateway));

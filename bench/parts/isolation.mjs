@@ -1,17 +1,17 @@
 // A healthy upstream's throughput while another one hangs.
+import { until } from '#testing/until';
 import { mcpCaller } from '../harness/callers.mjs';
 import { stopLater } from '../harness/cleanup.mjs';
 import { Gateway, startUpstream } from '../harness/gateway.mjs';
 import { driveFor, interleave, warmUp } from '../harness/load.mjs';
 import { printTable, printTarget, ratios, spread } from '../harness/report.mjs';
-import { until } from '#testing/until';
 
 /** The default of TOOLGATE_MAX_CONCURRENT_CALLS. */
 const HANGING = 256;
 const FURTHER_CALLS_A_SECOND = 100;
 
-/** Takes up every place of the hanging server, and keeps calling it while `work` runs. */
-async function whileHanging(connect, work) {
+/** Takes up every place of the hanging server while `work` runs. With `keepsCalling`, further calls come and are refused. */
+async function whileHanging(connect, work, { keepsCalling }) {
   const [further, ...hanging] = await Promise.all(Array.from({ length: HANGING + 1 }, connect));
   let [ended, refused] = [0, 0];
   const calls = hanging.map((caller) =>
@@ -22,9 +22,9 @@ async function whileHanging(connect, work) {
   );
   await until(async () => (await further.running()) === HANGING);
   const callFurther = async () => (refused += Number((await further.call('more')).includes('calls running')));
-  const timer = setInterval(() => calls.push(callFurther()), 1000 / FURTHER_CALLS_A_SECOND);
+  const timer = keepsCalling && setInterval(() => calls.push(callFurther()), 1000 / FURTHER_CALLS_A_SECOND);
   const result = await work().finally(() => clearInterval(timer));
-  if (ended > 0 || refused === 0)
+  if (ended > 0 || (keepsCalling && refused === 0))
     throw new Error(`${ended} calls did not hang, and ${refused} further ones were refused.`);
 
   await Promise.all(calls.splice(HANGING));
@@ -45,14 +45,14 @@ export default async function measureIsolation({ rounds, seconds }) {
   const connect = async () => ({ ...(await mcpCaller(gateway.mcpUrl, key, 'hang__echo')), running });
 
   const measure = async () => (await driveFor(seconds, healthy)).rate;
-  const [alone, beside] = await interleave(rounds, [measure, () => whileHanging(connect, measure)], (run) =>
-    run(),
-  );
+  const besides = [false, true].map((keepsCalling) => () => whileHanging(connect, measure, { keepsCalling }));
+  const rates = await interleave(rounds, [measure, ...besides], (run) => run());
   printTable(
     'A healthy upstream, calls a second',
-    ['Alone', `Beside ${HANGING} hanging calls and ${FURTHER_CALLS_A_SECOND} more a second`],
-    [[spread(alone), spread(beside)]],
+    ['Alone', `Beside ${HANGING} hanging calls`, `And ${FURTHER_CALLS_A_SECOND} more a second, refused`],
+    [rates.map(spread)],
   );
-  printTarget('Beside a hanging upstream, times before', ratios(beside, alone), { atLeast: 0.9 });
+  printTarget('Beside hanging calls, times alone', ratios(rates[1], rates[0]), { atLeast: 0.9 });
+  printTarget('Beside hanging and refused calls, times alone', ratios(rates[2], rates[0]), { atLeast: 0.9 });
   await gateway.checkAudit('hang');
 }

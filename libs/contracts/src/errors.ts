@@ -69,7 +69,11 @@ export class ToolgateError extends Error implements Failure {
     message: string,
     details: Partial<Omit<Failure, 'code' | 'message'>> = {},
   ) {
+    // Nothing shows its stack, and a flood of refusals would pay for several each.
+    const { stackTraceLimit } = Error;
+    Error.stackTraceLimit = 0;
     super(message);
+    Error.stackTraceLimit = stackTraceLimit;
     this.ran = details.ran ?? 'no';
     this.retryAfterMs = details.retryAfterMs;
     this.approval = details.approval;

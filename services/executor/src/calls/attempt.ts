@@ -131,12 +131,12 @@ export class Attempt {
       status: this.status,
       durationMs: Math.round((performance.now() - this.begunAt) * 10) / 10,
     };
-    reportCall({ ...this.facts, ...ending }, this.hasStarted);
-    const { id, kind, workspace } = this.facts;
+    const { id, kind, workspace } = Object.assign(this.facts, ending);
+    reportCall(this.facts, this.hasStarted);
     this.trail.record(
       this.hasStarted
         ? { id, kind, workspace, phase: 'end', time: new Date().toISOString(), ...ending }
-        : { ...this.facts, phase: 'whole', ...ending },
+        : { ...this.facts, phase: 'whole' },
     );
   }
 }
