@@ -20,11 +20,10 @@ export function startUpstream() {
 export class Gateway {
   calls = 0;
 
-  static async start(upstream, options) {
+  static async start(upstream, env) {
     const stack = await startStack({
       home: temporaryFolder(),
-      env: { TOOLGATE_CONTAINERS: 'never' },
-      ...options,
+      env: { TOOLGATE_CONTAINERS: 'never', ...env },
     });
     stopLater(() => stack.stop());
     const nats = await connectNats(stack.internals.natsUrl);

@@ -1,8 +1,10 @@
 // Long load with open streams, while sessions, keys and catalogues come and go.
+import { readFileSync, rmSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
+import { NODE_OPTIONS } from '#cli/stack/service.environment';
 import { until } from '#testing/until';
 import { mcpCaller } from '../harness/callers.mjs';
-import { stopLater } from '../harness/cleanup.mjs';
+import { stopLater, temporaryFolder } from '../harness/cleanup.mjs';
 import { Gateway, startUpstream } from '../harness/gateway.mjs';
 import { CALLERS, checkedCall, inParallel } from '../harness/load.mjs';
 import { figure, printTable, printTarget } from '../harness/report.mjs';
@@ -54,40 +56,39 @@ async function comeAndGo(gateway, round) {
   await gateway.workspace.api(`DELETE /servers/${label}`);
 }
 
-async function heapMebibytes({ TOOLGATE_OPS_PORT: port }) {
-  const metrics = await (await fetch(`http://127.0.0.1:${port}/metrics`)).text();
-  return Number(/^toolgate_heap_used_bytes (\S+)/m.exec(metrics)[1]) / 2 ** 20;
+async function liveHeapMebibytes(pid, folder) {
+  rmSync(`${folder}/${pid}`, { force: true });
+  process.kill(pid, 'SIGUSR2');
+  return (await until(() => Number(readFileSync(`${folder}/${pid}`, 'utf8')))) / 2 ** 20;
 }
 
 export default async function soak({ minutes }) {
-  const gateway = await Gateway.start(await startUpstream(), { opsPorts: true });
+  const folder = temporaryFolder();
+  const preload = import.meta.resolve('../servers/heap.preload.mjs');
+  const env = { NODE_OPTIONS: `${NODE_OPTIONS} --import ${preload}`, HEAP_FOLDER: folder };
+  const gateway = await Gateway.start(await startUpstream(), env);
   await gateway.addServer('changing', 'changing');
   const streams = await openStreams(gateway);
   const { key } = await gateway.addAgent(['changing']);
 
-  const start = Date.now();
-  const period = () => Math.floor(((Date.now() - start) / (minutes * 60_000)) * PERIODS);
-  const goesOn = () => period() < PERIODS;
+  const [names, pids] = [Object.keys(gateway.services), Object.values(gateway.services)];
+  const heaps = names.map(() => []);
+  const goesOn = () => heaps.at(-1).length < PERIODS;
   const every = async (pauseMs, work) => {
     for (let round = 0; goesOn(); await delay(pauseMs)) await work(round++);
   };
-  // The lowest reading of a period is the nearest to what is live: the rest is garbage that awaits collection.
-  const names = Object.keys(gateway.services);
-  const lowest = names.map(() => Array(PERIODS).fill(Infinity));
-  const sample = async () => {
-    const now = period();
-    for (const [index, name] of names.entries())
-      lowest[index][now] = Math.min(
-        lowest[index][now],
-        await heapMebibytes(gateway.stack.internals.serviceEnv[name]),
-      );
+  const sampleHeaps = async () => {
+    while (goesOn()) {
+      await delay((minutes * 60_000) / PERIODS);
+      for (const [index, pid] of pids.entries()) heaps[index].push(await liveHeapMebibytes(pid, folder));
+    }
   };
   let changes = 0;
   await Promise.all([
     ...Array.from({ length: CALLERS }, () => callInSessions(gateway, key, 'changing__echo', goesOn)),
     every(10_000, () => gateway.workspace.api('POST /servers/changing/discover').then(() => changes++)),
     every(2000, (round) => comeAndGo(gateway, round)),
-    every(500, sample),
+    sampleHeaps(),
   ]);
 
   await until(() => streams.every((stream) => !stream.hasEnded && stream.changes >= changes));
@@ -95,16 +96,16 @@ export default async function soak({ minutes }) {
     `\nIn ${minutes} minutes, none of ${figure(gateway.calls)} calls failed, and each of ${figure(STREAMS)} streams heard all ${changes} changes.`,
   );
   printTable(
-    'The lowest heap of each fifth of the time, and resident memory at the end, MiB',
-    ['', ...lowest[0].map((_, index) => String(index + 1)), 'Resident'],
+    'The live heap after each fifth of the time, and resident memory at the end, MiB',
+    ['', ...heaps[0].map((_, index) => String(index + 1)), 'Resident'],
     names.map((name, index) => [
       name,
-      ...[...lowest[index], residentMebibytes(gateway.services[name])].map(figure),
+      ...[...heaps[index], residentMebibytes(gateway.services[name])].map(figure),
     ]),
   );
   printTarget(
     "The most that a service's heap grew from the third fifth to the last, times",
-    [Math.max(...lowest.map((heap) => heap[4] / heap[2]))],
+    [Math.max(...heaps.map((heap) => heap[4] / heap[2]))],
     { atMost: 1.1 },
   );
   await gateway.settle(0);

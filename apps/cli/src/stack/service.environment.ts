@@ -15,6 +15,9 @@ export interface StackPlan {
   opsPorts?: Record<ServiceName, number>;
 }
 
+/** As in the Dockerfile. With V8's own choice a busy service takes up to 100 MiB more, and is no faster. */
+export const NODE_OPTIONS = '--max-semi-space-size=16';
+
 const PASSED_ON =
   /^(TOOLGATE_.+|OTEL_.+|VAULT_(ADDR|TOKEN|NAMESPACE|CACERT)|NODE_EXTRA_CA_CERTS|TZ|(HTTPS?|ALL|NO)_PROXY|(https?|all|no)_proxy)$/;
 
@@ -64,8 +67,7 @@ export function serviceEnvironment(
   return {
     // Most of a service's start is spent compiling its dependencies.
     NODE_COMPILE_CACHE: path.join(cacheDirectory(), 'compiled'),
-    // As in the Dockerfile. V8's own choice takes up to 100 MiB more for each service, and is no faster.
-    NODE_OPTIONS: '--max-semi-space-size=16',
+    NODE_OPTIONS,
     // The same for every replica: tokens name these as their issuer and audience.
     TOOLGATE_ADMIN_URL: loopbackUrl(plan.adminPorts[0]),
     TOOLGATE_EDGE_URL: loopbackUrl(plan.edgePorts[0]),

@@ -8,7 +8,6 @@ export const metricDescriptions = {
   toolgate_vault_requests: 'Requests to Vault, by result',
   toolgate_ready: '1 while the replica is connected to NATS and is not stopping',
   toolgate_resident_memory_bytes: 'Of the process',
-  toolgate_heap_used_bytes: 'Of V8, with garbage that has yet to be collected',
   toolgate_event_loop_utilization:
     'The share of the time since the last scrape in which the process was busy',
   toolgate_state_age_seconds: 'Since the registry last confirmed the policy',

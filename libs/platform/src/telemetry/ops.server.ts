@@ -12,7 +12,6 @@ export async function serveOps(
   let scraped = performance.eventLoopUtilization();
   gauge('toolgate_ready', () => Number(isReady()));
   gauge('toolgate_resident_memory_bytes', () => process.memoryUsage.rss());
-  gauge('toolgate_heap_used_bytes', () => process.memoryUsage().heapUsed);
   gauge('toolgate_event_loop_utilization', () => {
     const before = scraped;
     return performance.eventLoopUtilization((scraped = performance.eventLoopUtilization()), before)
