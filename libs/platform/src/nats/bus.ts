@@ -1,5 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import {
+  type Consumer,
+  type ConsumerConfig,
   jetstream,
   JetStreamApiCodes,
   JetStreamApiError,
@@ -14,6 +16,7 @@ import {
   type NatsConnection,
   type NodeConnectionOptions,
   type Subscription,
+  TimeoutError,
 } from '@nats-io/transport-node';
 import type { OnApplicationShutdown } from '@nestjs/common';
 import { natsConnectionOptions } from '#contracts/nats-connection';
@@ -44,6 +47,16 @@ export function isWriteConflict(error: unknown): boolean {
     JetStreamApiCodes.StreamWrongLastSequenceUnknown,
   ];
   return error instanceof JetStreamApiError && conflicts.includes(error.code);
+}
+
+/** A cluster leaves a request unanswered if it is about something that another replica is creating at that moment. */
+async function untilAnswered<Value>(request: () => Promise<Value>, tries = 3): Promise<Value> {
+  try {
+    return await request();
+  } catch (error) {
+    if (!(error instanceof TimeoutError) || tries === 1) throw error;
+    return untilAnswered(request, tries - 1);
+  }
 }
 
 /** This process's connection to NATS. */
@@ -96,21 +109,32 @@ export class Bus implements OnApplicationShutdown {
   }
 
   /** Creates a stream unless it exists. An operator's changes to an existing one are left alone. */
-  async ensureStream(config: Partial<StreamConfig> & { name: string }): Promise<void> {
-    const exists = await this.manager.streams.info(config.name).then(Boolean, () => false);
-    if (!exists) await this.manager.streams.add({ num_replicas: this.replicas, ...config });
+  ensureStream(config: Partial<StreamConfig> & { name: string }): Promise<void> {
+    return untilAnswered(async () => {
+      const exists = await this.manager.streams.info(config.name).then(Boolean, () => false);
+      if (!exists) await this.manager.streams.add({ num_replicas: this.replicas, ...config });
+    });
+  }
+
+  consumer(stream: string, config: Partial<ConsumerConfig> & { durable_name: string }): Promise<Consumer> {
+    return untilAnswered(async () => {
+      await this.manager.consumers.add(stream, config);
+      return this.jetstream.consumers.get(stream, config.durable_name);
+    });
   }
 
   /** A key-value bucket whose entries lapse after `ttl` ms without a write. */
   bucket(name: string, ttl: number): Promise<KV> {
     // Direct reads may be served by a follower that lags, which a lease cannot tolerate.
-    return new Kvm(this.nats).create(name, {
-      ttl,
-      history: 1,
-      max_bytes: 256 * 1024 * 1024,
-      replicas: this.replicas,
-      allow_direct: false,
-    });
+    return untilAnswered(() =>
+      new Kvm(this.nats).create(name, {
+        ttl,
+        history: 1,
+        max_bytes: 256 * 1024 * 1024,
+        replicas: this.replicas,
+        allow_direct: false,
+      }),
+    );
   }
 
   async onApplicationShutdown(): Promise<void> {

@@ -35,13 +35,13 @@ export class RecordConsumer implements OnModuleInit, OnModuleDestroy {
 
   async onModuleInit(): Promise<void> {
     await ensureAuditStream(this.bus, this.settings);
-    await this.bus.manager.consumers.add(streams.audit, {
+    const consumer = await this.bus.consumer(streams.audit, {
       durable_name: CONSUMER,
       ack_policy: AckPolicy.Explicit,
       ack_wait: nanos(5000),
       max_ack_pending: 1000,
     });
-    const consumer = await this.bus.jetstream.consumers.get(streams.audit, CONSUMER);
+
     this.messages = await consumer.consume({
       max_messages: 1000,
       callback: (message) => {

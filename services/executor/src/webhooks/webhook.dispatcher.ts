@@ -40,13 +40,13 @@ export class WebhookDispatcher implements OnApplicationBootstrap, OnModuleDestro
 
   async onApplicationBootstrap(): Promise<void> {
     await ensureEventStream(this.bus);
-    await this.bus.manager.consumers.add(streams.events, {
+    const consumer = await this.bus.consumer(streams.events, {
       durable_name: CONSUMER,
       ack_policy: AckPolicy.Explicit,
       ack_wait: nanos(10_000),
       max_ack_pending: 100,
     });
-    const consumer = await this.bus.jetstream.consumers.get(streams.events, CONSUMER);
+
     this.events = await consumer.consume({
       callback: (message) => inBackground('queue webhook deliveries', this.queue(message)),
     });
