@@ -1,3 +1,6 @@
+import { mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
 import { freePort } from '#cli/stack/ports';
 import { startTestStack } from '#testing/test-stack';
 
@@ -10,4 +13,5 @@ export default async function startSharedStack() {
   const stack = await startTestStack({ replicas: { 'mcp-edge': 2, executor: 2 }, env });
   globalThis.sharedStack = stack;
   process.env.TOOLGATE_TEST_STACK = JSON.stringify(stack);
+  process.env.TOOLGATE_TEST_PORT_CLAIMS = mkdtempSync(path.join(tmpdir(), 'toolgate-ports-'));
 }
