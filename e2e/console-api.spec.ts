@@ -95,6 +95,18 @@ test('activity counts calls, decisions and errors', async () => {
   expect([steps.length, steps.reduce((sum, { calls }) => sum + calls, 0)]).toEqual([12, 4]);
 });
 
+test('activity counts a reviewed call once, however often its caller asks after it', async () => {
+  await workspace.api('PATCH /servers/a', { defaultEffect: 'review' });
+  const client = await workspace.client(['a']);
+  await client.call('a__echo');
+  const { id } = await workspace.nextApproval();
+  await workspace.api(`POST /approvals/${id}/decision`, { decision: 'approve' });
+  for (let times = 0; times < 3; times++) await client.call('toolgate__resume_call', { id });
+  await client.call('a__echo');
+  await until(async () => (await workspace.audit()).length === 5);
+  expect((await workspace.api('GET /activity?range=1h')).total).toMatchObject({ calls: 2, reviewed: 2 });
+});
+
 test('a sign-in link works once, is replaced by the next, and brings in no account from elsewhere', async () => {
   const email = `first@${workspace.id}.example`;
   const issue = () => workspace.api('POST /sign-in-links', { email, role: 'admin' });

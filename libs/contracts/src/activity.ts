@@ -3,7 +3,7 @@ import { z } from 'zod';
 export const activityRangeSchema = z.enum(['1h', '24h', '7d', '30d']);
 
 const figures = {
-  calls: z.int(),
+  calls: z.int().describe('A reviewed call counts once, however often its caller asks after it'),
   errors: z.int().describe('Calls that ended as error, failed or unknown'),
   allowed: z.int(),
   reviewed: z.int(),

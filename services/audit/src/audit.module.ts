@@ -6,6 +6,7 @@ import { ChainRepository } from './chain/chain.repository.js';
 import { LostCallsSweeper } from './chain/lost-calls.sweeper.js';
 import { RecordConsumer } from './chain/record.consumer.js';
 import { CreateAuditLog1798675200000 } from './migrations/1798675200000-create-audit-log.js';
+import { CreateCountedApprovals1798730000000 } from './migrations/1798730000000-create-counted-approvals.js';
 import { ChainReader } from './proof/chain.reader.js';
 import { CheckpointService } from './proof/checkpoint.service.js';
 import { PartitionService } from './proof/partition.service.js';
@@ -19,7 +20,10 @@ import { SearchRepository } from './search/search.repository.js';
   imports: [PlatformModule],
   controllers: [SearchController, ProofController],
   providers: [
-    Database.provider({ schema: 'audit', migrations: [CreateAuditLog1798675200000] }),
+    Database.provider({
+      schema: 'audit',
+      migrations: [CreateAuditLog1798675200000, CreateCountedApprovals1798730000000],
+    }),
     ActivityRepository,
     ChainRepository,
     LostCallsSweeper,

@@ -2496,6 +2496,7 @@ export interface operations {
           'application/json': {
             stepMinutes: number;
             total: {
+              /** @description A reviewed call counts once, however often its caller asks after it */
               calls: number;
               /** @description Calls that ended as error, failed or unknown */
               errors: number;
@@ -2509,6 +2510,7 @@ export interface operations {
             steps: {
               /** Format: date-time */
               time: string;
+              /** @description A reviewed call counts once, however often its caller asks after it */
               calls: number;
               /** @description Calls that ended as error, failed or unknown */
               errors: number;

@@ -27,9 +27,11 @@ export async function countActivity(
   workspace: string,
   records: AuditRecord[],
 ): Promise<void> {
+  const uncounted = await claimApprovals(manager, workspace, records);
   const marks = records.flatMap((record) => {
     const time = Math.floor(Date.parse(record.time) / SLOT_MS) * SLOT_MS;
-    return measuresOf(record).map((measure) => ({ time, measure }));
+    const isRepeat = record.approvalId !== undefined && !uncounted.delete(record.approvalId);
+    return measuresOf(record, isRepeat).map((measure) => ({ time, measure }));
   });
   const counts = [...Map.groupBy(marks, ({ time, measure }) => time + measure).values()].map((same) => ({
     workspace,
@@ -45,9 +47,32 @@ export async function countActivity(
   );
 }
 
-function measuresOf({ kind, phase, decision, outcome, durationMs }: AuditRecord): string[] {
+export async function dropOldActivity(manager: EntityManager): Promise<void> {
+  for (const table of ['activity', 'counted_approvals'])
+    await manager.query(`DELETE FROM audit.${table} WHERE time < now() - interval '31 days'`);
+}
+
+/** A reviewed call has a record for each time that its caller asked after it. Returns the approvals met for the first time. */
+async function claimApprovals(
+  manager: EntityManager,
+  workspace: string,
+  records: AuditRecord[],
+): Promise<Set<string>> {
+  const ids = records.flatMap(({ approvalId }) => approvalId ?? []);
+  if (ids.length === 0) return new Set();
+  const claimed = await manager.query<{ id: string }[]>(
+    'INSERT INTO audit.counted_approvals SELECT unnest($2::uuid[]), $1 ON CONFLICT DO NOTHING RETURNING id',
+    [workspace, ids],
+  );
+  return new Set(claimed.map(({ id }) => id));
+}
+
+function measuresOf(
+  { kind, phase, decision, outcome, durationMs }: AuditRecord,
+  isRepeat: boolean,
+): string[] {
   if (kind !== 'call') return [];
-  const begun = phase === 'end' ? [] : ['calls', ...(decision ? [decision] : [])];
+  const begun = phase === 'end' || isRepeat ? [] : ['calls', ...(decision ? [decision] : [])];
   const timed = phase === 'end' && durationMs ? [`ms ${Math.round(Math.log2(durationMs) * CLASSES)}`] : [];
   return [...begun, ...timed, ...(ERRORS.has(outcome) ? ['errors'] : [])];
 }

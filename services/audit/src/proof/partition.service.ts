@@ -4,6 +4,7 @@ import { ChainVerifier, type Checkpoint, linkHash } from '#contracts/audit-chain
 import { Database } from '#platform/postgres/database';
 import { confineToWorkspace } from '#platform/postgres/row-security';
 import { Settings } from '#platform/settings';
+import { dropOldActivity } from '../activity/activity.repository.js';
 import { ChainReader } from './chain.reader.js';
 import { CheckpointService } from './checkpoint.service.js';
 
@@ -48,7 +49,7 @@ export class PartitionService implements OnModuleInit {
   /** Each chain gets a signed checkpoint from which the rest of it can be verified. */
   dropOldest(): Promise<void> {
     return this.locked(async (manager, [name]) => {
-      await manager.query("DELETE FROM audit.activity WHERE time < now() - interval '31 days'");
+      await dropOldActivity(manager);
       const days = this.settings.TOOLGATE_AUDIT_RETENTION_DAYS;
       const [year, month] = name!.split('_').slice(1).map(Number);
       const cutoff = Date.now() - days * DAY_MS;

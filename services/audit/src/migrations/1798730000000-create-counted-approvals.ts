@@ -1,0 +1,19 @@
+import type { MigrationInterface, QueryRunner } from 'typeorm';
+import { confineToWorkspace } from '#platform/postgres/row-security';
+
+export class CreateCountedApprovals1798730000000 implements MigrationInterface {
+  async up(runner: QueryRunner): Promise<void> {
+    await runner.query(`
+      CREATE TABLE audit.counted_approvals (
+        id uuid PRIMARY KEY,
+        workspace text NOT NULL,
+        time timestamptz NOT NULL DEFAULT now()
+      );
+      ${confineToWorkspace('audit.counted_approvals')}
+    `);
+  }
+
+  async down(runner: QueryRunner): Promise<void> {
+    await runner.query('DROP TABLE audit.counted_approvals');
+  }
+}
