@@ -136,7 +136,7 @@ test(
     await page.keyboard.press('Escape');
 
     await goTo(page, 'Overview');
-    await page.getByRole('region', { name: 'Decisions' }).getByText('2 reviewed').waitFor();
+    await page.getByRole('region', { name: 'Decisions' }).getByText('1 reviewed').waitFor();
     await page.getByText('Get started').waitFor({ state: 'detached' });
     await expectAccessible(page);
     await page.goto(url);

@@ -141,6 +141,39 @@ test.each(['executor', 'mcp-edge'])('a running call finishes before a stopping %
   stream.close();
 });
 
+test('a call that is approved just as its executor stops still runs', async () => {
+  await workspace.api('POST /rules', { connection: 'a', target: 'count', effect: 'review' });
+  const called = client.text('a__count');
+  const { id } = await workspace.nextApproval();
+  // Without an announcement, so that the executor first sees it when it is told to stop.
+  await workspace.sql("UPDATE executor.calls SET state = 'ready', approval = 'approved' WHERE id = $1", [id]);
+  await stack.stopService('executor');
+  await stack.startService('executor');
+  expect(await called).toBe('1');
+});
+
+test('a log and its counts stay whole when the audit service migrates them from its first schema', async () => {
+  const counted = async () => (await workspace.api('GET /activity?range=1h')).total.calls;
+  await client.call('a__count');
+  const log = await until(
+    async () => (await workspace.audit()).at(-1).outcome === 'success' && workspace.audit(''),
+  );
+  await stack.stopService('audit');
+  await workspace.sql(
+    "DROP TABLE audit.counted_approvals; DELETE FROM audit.migrations WHERE name NOT LIKE 'CreateAuditLog%'",
+  );
+  await stack.startService('audit');
+  expect([await workspace.audit(''), await counted()]).toEqual([log, 1]);
+
+  await workspace.api('POST /rules', { connection: 'a', target: 'count', effect: 'review' });
+  const called = client.text('a__count');
+  await workspace.api(`POST /approvals/${(await workspace.nextApproval()).id}/decision`, {
+    decision: 'approve',
+  });
+  await called;
+  await until(async () => (await counted()) === 2);
+});
+
 test('sessions that are never closed are capped upstream, and closed when idle', async () => {
   await workspace.api('PATCH /servers/a', { sessionMode: 'client_session' });
   const open = () => [...upstream.sessions.values()].filter(({ state }) => state.count).length;
