@@ -152,6 +152,20 @@ test('a call that is approved just as its executor stops still runs', async () =
   expect(await called).toBe('1');
 });
 
+test('who waits for a call that runs elsewhere is told to repeat it when the executor stops', async () => {
+  await workspace.api('POST /rules', { connection: 'a', target: 'count', effect: 'review' });
+  const called = client.text('a__count');
+  const { id } = await workspace.nextApproval();
+  await workspace.sql(
+    "UPDATE executor.calls SET state = 'running', approval = 'approved', touched_at = now() WHERE id = $1",
+    [id],
+  );
+  await stack.stopService('executor');
+  await stack.startService('executor');
+  expect(await called).toMatch(/Repeat it unchanged/);
+  expect(await workspace.audit()).toMatchObject([{ approvalId: id, outcome: 'pending' }]);
+});
+
 test('a log and its counts stay whole when the audit service migrates them from its first schema', async () => {
   const counted = async () => (await workspace.api('GET /activity?range=1h')).total.calls;
   await client.call('a__count');

@@ -47,7 +47,7 @@ export class CallGate {
     private readonly joinable: JoinableIndex,
   ) {}
 
-  /** Those who wait for a person are told that their call is pending, and find it again on another replica. An approved call still runs. */
+  /** Those who wait are told to come back, and find their call on another replica. One that is approved by now still runs. */
   releaseWaiting(): void {
     this.stopping.abort();
   }
@@ -60,27 +60,28 @@ export class CallGate {
     if (call.claim) return this.continueRounds(call, conversation);
     const { id, workspace } = call.stored ?? (await this.store.keep(call, decision));
     const holdUntil = Date.now() + this.settings.TOOLGATE_APPROVAL_HOLD_SECONDS * 1000;
-    const { unattended } = conversation;
-    const stopping = this.stopping.signal;
+    const leaving = AbortSignal.any([conversation.unattended, this.stopping.signal]);
     let link: ReturnType<Conversation['offerLink']> | undefined;
 
     for (;;) {
       const listening = new AbortController();
       const changed = once(this.store.changes, id, {
-        signal: AbortSignal.any([listening.signal, unattended, ...(stopping.aborted ? [] : [stopping])]),
+        signal: AbortSignal.any([listening.signal, leaving]),
       }).catch(() => undefined);
       try {
         const stored = (await this.store.find(workspace, { id }))!;
         if (stored.state !== 'waiting') link?.complete();
         if (stored.state === 'finished') return { stored, replay: await this.collect(stored, conversation) };
-        if (stored.state === 'waiting' && (unattended.aborted || stopping.aborted))
-          return { stored, pending: this.pending(stored, call) };
-        if (unattended.aborted) return { stored, pending: interrupted(stored) };
-        if (stored.state === 'ready') {
+        if (stored.state === 'ready' && !conversation.unattended.aborted) {
           const turn = await this.claim(call, stored, conversation);
           if (turn) return turn;
           continue;
         }
+        if (leaving.aborted)
+          return {
+            stored,
+            pending: stored.state === 'waiting' ? this.pending(stored, call) : interrupted(stored),
+          };
         if (stored.state === 'running') {
           await within(POLL_MS, changed);
           continue;
