@@ -107,6 +107,21 @@ test('activity counts a reviewed call once, however often its caller asks after 
   expect((await workspace.api('GET /activity?range=1h')).total).toMatchObject({ calls: 2, reviewed: 2 });
 });
 
+test('activity counts a reviewed call that keeps failing as one call and one error', async () => {
+  await workspace.api('PATCH /servers/a', { defaultEffect: 'review' });
+  const client = await workspace.client(['a']);
+  await client.call('a__echo');
+  const { id } = await workspace.nextApproval();
+  await workspace.api(`POST /approvals/${id}/decision`, { decision: 'approve' });
+  await upstream.stop();
+  for (let times = 0; times < 2; times++) await client.call('toolgate__resume_call', { id });
+  await workspace.api('PATCH /servers/a', { defaultEffect: 'block' });
+  await client.call('toolgate__resume_call', { id });
+  const outcomes = async () => (await workspace.audit()).map(({ outcome }) => outcome).join();
+  await until(async () => (await outcomes()) === 'pending,failed,failed,refused');
+  expect((await workspace.api('GET /activity?range=1h')).total).toMatchObject({ calls: 1, errors: 1 });
+});
+
 test('a sign-in link works once, is replaced by the next, and brings in no account from elsewhere', async () => {
   const email = `first@${workspace.id}.example`;
   const issue = () => workspace.api('POST /sign-in-links', { email, role: 'admin' });

@@ -21,18 +21,23 @@ interface Count {
   count: number;
 }
 
+interface Mark {
+  time: number;
+  measure: string;
+  approvalId?: string;
+}
+
 /** Adds records to the running counts, so that a chart costs the same however long the log is. */
 export async function countActivity(
   manager: EntityManager,
   workspace: string,
   records: AuditRecord[],
 ): Promise<void> {
-  const uncounted = await claimApprovals(manager, workspace, records);
-  const marks = records.flatMap((record) => {
+  const made = records.flatMap((record) => {
     const time = Math.floor(Date.parse(record.time) / SLOT_MS) * SLOT_MS;
-    const isRepeat = record.approvalId !== undefined && !uncounted.delete(record.approvalId);
-    return measuresOf(record, isRepeat).map((measure) => ({ time, measure }));
+    return measuresOf(record).map((measure) => ({ time, measure, approvalId: record.approvalId }));
   });
+  const marks = await withoutRepeats(manager, workspace, made);
   const counts = [...Map.groupBy(marks, ({ time, measure }) => time + measure).values()].map((same) => ({
     workspace,
     time: new Date(same[0]!.time),
@@ -52,27 +57,22 @@ export async function dropOldActivity(manager: EntityManager): Promise<void> {
     await manager.query(`DELETE FROM audit.${table} WHERE time < now() - interval '31 days'`);
 }
 
-/** A reviewed call has a record for each time that its caller asked after it. Returns the approvals met for the first time. */
-async function claimApprovals(
-  manager: EntityManager,
-  workspace: string,
-  records: AuditRecord[],
-): Promise<Set<string>> {
-  const ids = records.flatMap(({ approvalId }) => approvalId ?? []);
-  if (ids.length === 0) return new Set();
-  const claimed = await manager.query<{ id: string }[]>(
-    'INSERT INTO audit.counted_approvals SELECT unnest($2::uuid[]), $1 ON CONFLICT DO NOTHING RETURNING id',
-    [workspace, ids],
+/** A reviewed call has a record for each time that its caller asked after it, and adds to each measure once. */
+async function withoutRepeats(manager: EntityManager, workspace: string, marks: Mark[]): Promise<Mark[]> {
+  const reviewed = marks.filter(({ approvalId }) => approvalId);
+  if (reviewed.length === 0) return marks;
+  const inserted = await manager.query<{ id: string; measure: string }[]>(
+    `INSERT INTO audit.counted_approvals SELECT $1, unnest($2::uuid[]), unnest($3::text[])
+     ON CONFLICT DO NOTHING RETURNING id, measure`,
+    [workspace, reviewed.map(({ approvalId }) => approvalId), reviewed.map(({ measure }) => measure)],
   );
-  return new Set(claimed.map(({ id }) => id));
+  const firsts = new Set(inserted.map(({ id, measure }) => id + measure));
+  return marks.filter(({ approvalId, measure }) => !approvalId || firsts.delete(approvalId + measure));
 }
 
-function measuresOf(
-  { kind, phase, decision, outcome, durationMs }: AuditRecord,
-  isRepeat: boolean,
-): string[] {
+function measuresOf({ kind, phase, decision, outcome, durationMs }: AuditRecord): string[] {
   if (kind !== 'call') return [];
-  const begun = phase === 'end' || isRepeat ? [] : ['calls', ...(decision ? [decision] : [])];
+  const begun = phase === 'end' ? [] : ['calls', ...(decision ? [decision] : [])];
   const timed = phase === 'end' && durationMs ? [`ms ${Math.round(Math.log2(durationMs) * CLASSES)}`] : [];
   return [...begun, ...timed, ...(ERRORS.has(outcome) ? ['errors'] : [])];
 }

@@ -5,9 +5,11 @@ export class CreateCountedApprovals1798730000000 implements MigrationInterface {
   async up(runner: QueryRunner): Promise<void> {
     await runner.query(`
       CREATE TABLE audit.counted_approvals (
-        id uuid PRIMARY KEY,
         workspace text NOT NULL,
-        time timestamptz NOT NULL DEFAULT now()
+        id uuid NOT NULL,
+        measure text NOT NULL,
+        time timestamptz NOT NULL DEFAULT now(),
+        PRIMARY KEY (id, measure)
       );
       ${confineToWorkspace('audit.counted_approvals')}
     `);

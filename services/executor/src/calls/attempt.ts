@@ -29,7 +29,7 @@ export class Attempt {
     private readonly trail: AuditTrail,
     private readonly request: CallRequest,
   ) {
-    const { caller, method, params, traceId, proxied } = request;
+    const { caller, method, params, traceId, proxied, stored } = request;
     this.args = params.arguments;
     this.facts = {
       id: randomUUID(),
@@ -49,6 +49,7 @@ export class Attempt {
       decidedBy: 'reach',
     };
     if (proxied) this.requests(proxied);
+    if (stored) this.concerns(stored);
   }
 
   /** Of a request to an account. Its query can hold anything, and counts among the arguments. */
@@ -131,11 +132,11 @@ export class Attempt {
       status: this.status,
       durationMs: Math.round((performance.now() - this.begunAt) * 10) / 10,
     };
-    const { id, kind, workspace } = Object.assign(this.facts, ending);
+    const { id, kind, workspace, approvalId } = Object.assign(this.facts, ending);
     reportCall(this.facts, this.hasStarted);
     this.trail.record(
       this.hasStarted
-        ? { id, kind, workspace, phase: 'end', time: new Date().toISOString(), ...ending }
+        ? { id, kind, workspace, approvalId, phase: 'end', time: new Date().toISOString(), ...ending }
         : { ...this.facts, phase: 'whole' },
     );
   }
