@@ -111,8 +111,10 @@ export class Bus implements OnApplicationShutdown {
   /** Creates a stream unless it exists. An operator's changes to an existing one are left alone. */
   ensureStream(config: Partial<StreamConfig> & { name: string }): Promise<void> {
     return untilAnswered(async () => {
-      const exists = await this.manager.streams.info(config.name).then(Boolean, () => false);
-      if (!exists) await this.manager.streams.add({ num_replicas: this.replicas, ...config });
+      await this.manager.streams.info(config.name).catch((error: unknown) => {
+        if (error instanceof TimeoutError) throw error;
+        return this.manager.streams.add({ num_replicas: this.replicas, ...config });
+      });
     });
   }
 
