@@ -1,6 +1,6 @@
 // A filtered page of the audit log at one and at ten million records.
 import { Gateway, startUpstream } from '../harness/gateway.mjs';
-import { timed } from '../harness/load.mjs';
+import { interleave, timed } from '../harness/load.mjs';
 import { figure, median, printTable, printTarget, ratios } from '../harness/report.mjs';
 
 const MILLION = 1_000_000;
@@ -26,16 +26,16 @@ const FILTERS = [
  * By SQL, since calls would take half an hour; so the hashes do not chain. A call is two records, a second apart. The
  * indexes are built afterwards, which is many times faster.
  */
-async function fill(workspace, from, to) {
+async function fill(workspace, records) {
   const indexes = await workspace.sql(
     "SELECT indexname, indexdef FROM pg_indexes WHERE schemaname = 'audit' AND tablename = 'records'",
   );
   for (const { indexname } of indexes) await workspace.sql(`DROP INDEX audit.${indexname}`);
   await workspace.sql(
     `INSERT INTO audit.records SELECT 'default', n + 1000, now(), md5(n::text), json_strip_nulls(row_to_json(record))::text, record.*
-     FROM generate_series($1::int, $2::int - 1) n, LATERAL (SELECT n / 2 AS call, n % 2 = 0 AS starts) part, LATERAL (
+     FROM generate_series(0, $1::int - 1) n, LATERAL (SELECT n / 2 AS call, n % 2 = 0 AS starts) part, LATERAL (
        SELECT md5(call::text)::uuid AS id, CASE WHEN starts THEN 'start' ELSE 'end' END AS phase, 'call' AS kind,
-         to_timestamp($3::bigint + n) AS time,
+         to_timestamp($2::bigint + n) AS time,
          CASE WHEN starts THEN 'server-' || call % 19 END AS connection,
          CASE WHEN starts THEN 'agent-' || call % 47 END AS agent,
          NULL AS person,
@@ -43,7 +43,7 @@ async function fill(workspace, from, to) {
          CASE WHEN starts THEN CASE WHEN call % 997 = 0 THEN 'review' ELSE 'allow' END END AS decision,
          CASE WHEN NOT starts THEN CASE WHEN call % 190 = 7 THEN 'failed' ELSE 'success' END END AS outcome
      ) record`,
-    [from, to, BEGINNING / 1000],
+    [records, BEGINNING / 1000],
   );
   for (const { indexdef } of indexes)
     await workspace.sql(`SET maintenance_work_mem = '512MB'; ${indexdef.replace(' ONLY', '')}`);
@@ -51,31 +51,35 @@ async function fill(workspace, from, to) {
   await workspace.sql('CHECKPOINT');
 }
 
-/** With a cursor, since a first page waits 20 ms for the newest records, which would hide any growth. */
-async function timePages(workspace, records) {
-  const cursor = records + 1000 - 2;
-  const medians = [];
-  for (const filter of FILTERS) {
-    const read = async () => {
-      const { items } = await workspace.api(`GET /audit?limit=${PAGE}&cursor=${cursor}&${filter}`);
-      if (items.length !== (NEVER_TOGETHER.includes(filter) ? 0 : PAGE))
-        throw new Error(`${filter} found ${items.length} records.`);
-    };
-    const times = [];
-    while (times.length < 15) times.push(await timed(read));
-    medians.push(median(times));
-  }
-  return medians;
+/** The second page, since a first one waits 20 ms for the newest records, which would hide any growth. */
+async function secondPage({ workspace, records }, filter) {
+  const route = `GET /audit?limit=${PAGE}&${filter}`;
+  const cursor = (await workspace.api(route)).nextCursor ?? records + 1000 - 2;
+  return async () => {
+    const { items } = await workspace.api(`${route}&cursor=${cursor}`);
+    if (items.length !== (NEVER_TOGETHER.includes(filter) ? 0 : PAGE))
+      throw new Error(`${filter} found ${items.length} records.`);
+  };
 }
 
 export default async function measureAudit() {
-  const { workspace } = await Gateway.start(await startUpstream());
-  await fill(workspace, 0, MILLION);
+  const [upstream, logs] = [await startUpstream(), []];
+  for (const records of [MILLION, 10 * MILLION]) {
+    const { workspace } = await Gateway.start(upstream);
+    await fill(workspace, records);
+    logs.push({ workspace, records });
+  }
+  const timePages = async () => {
+    const times = [];
+    for (const filter of FILTERS) {
+      const pages = await Promise.all(logs.map((log) => secondPage(log, filter)));
+      times.push(await interleave(15, pages, timed));
+    }
+    return logs.map((_, index) => times.map((ofFilter) => median(ofFilter[index])));
+  };
   // Once to warm up.
-  await timePages(workspace, MILLION);
-  const small = await timePages(workspace, MILLION);
-  await fill(workspace, MILLION, 10 * MILLION);
-  const large = await timePages(workspace, 10 * MILLION);
+  await timePages();
+  const [small, large] = await timePages();
   printTable(
     `A page of ${PAGE}, median of 15 in ms`,
     ['Filter', '1 million records', '10 million'],

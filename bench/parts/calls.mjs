@@ -48,6 +48,8 @@ async function furtherWaysOf(gateway) {
   // Most of their way is warm already.
   const further = (name, connect) => ({ ...gateway.subject(name, connect), warmUpCalls: 2000 });
   return [
+    // The machine's speed changes, so these are compared only with this one.
+    further('Toolgate, MCP again', () => mcpCaller(mcpUrl, key, tool)),
     further('Toolgate, MCP 2026', () => modernCaller(mcpUrl, key, tool)),
     further('Toolgate, a server each', (index) => mcpCaller(mcpUrl, key, `${labels[index]}__echo`)),
     further('Toolgate, NATS', () => natsCaller(stack.natsUrl, key, tool)),
@@ -121,4 +123,8 @@ export default async function measureCalls({ rounds, seconds }) {
     atMost: 10,
   });
   await gateway.checkAudit();
+  const [{ bytes }] = await gateway.workspace.sql(
+    "SELECT sum(pg_total_relation_size(relid)) AS bytes FROM pg_partition_tree('audit.records')",
+  );
+  console.log(`With their indexes, they take ${figure(bytes / gateway.calls)} bytes each.`);
 }
