@@ -95,12 +95,17 @@ test('activity counts calls, decisions and errors', async () => {
   expect([steps.length, steps.reduce((sum, { calls }) => sum + calls, 0)]).toEqual([12, 4]);
 });
 
-test('activity counts a reviewed call once, however often its caller asks after it', async () => {
+async function approvedCall() {
   await workspace.api('PATCH /servers/a', { defaultEffect: 'review' });
   const client = await workspace.client(['a']);
   await client.call('a__echo');
   const { id } = await workspace.nextApproval();
   await workspace.api(`POST /approvals/${id}/decision`, { decision: 'approve' });
+  return { client, id };
+}
+
+test('activity counts a reviewed call once, however often its caller asks after it', async () => {
+  const { client, id } = await approvedCall();
   for (let times = 0; times < 3; times++) await client.call('toolgate__resume_call', { id });
   await client.call('a__echo');
   await until(async () => (await workspace.audit()).length === 5);
@@ -108,11 +113,7 @@ test('activity counts a reviewed call once, however often its caller asks after 
 });
 
 test('activity counts a reviewed call that keeps failing as one call and one error', async () => {
-  await workspace.api('PATCH /servers/a', { defaultEffect: 'review' });
-  const client = await workspace.client(['a']);
-  await client.call('a__echo');
-  const { id } = await workspace.nextApproval();
-  await workspace.api(`POST /approvals/${id}/decision`, { decision: 'approve' });
+  const { client, id } = await approvedCall();
   await upstream.stop();
   for (let times = 0; times < 2; times++) await client.call('toolgate__resume_call', { id });
   await workspace.api('PATCH /servers/a', { defaultEffect: 'block' });
