@@ -82,6 +82,31 @@ test("a header cannot send another person's credential elsewhere", async () => {
   expect(await patch({ headers: { 'X-Backend-Url': 'https://example.com' }, auth })).toBeUndefined();
 });
 
+test('nor the tokens of people who have connected by OAuth', async () => {
+  await workspace.api('POST /servers', {
+    label: 'a',
+    url: upstream.url,
+    auth: { type: 'oauth', grant: 'per_person' },
+  });
+  const person = await workspace.invite('power_user');
+  const patch = async (body) => (await person.request('PATCH /servers/a', body)).body.code;
+  const headers = { 'X-Backend-Url': 'https://example.com' };
+  expect(await patch({ headers })).toBe('forbidden');
+  // A secret of one's own does not make the others' tokens one's own.
+  expect(
+    await patch({
+      headers: { 'X-MCP-Toolsets': 'issues' },
+      auth: { type: 'oauth', clientId: 'c', clientSecret: TOKEN },
+    }),
+  ).toBeUndefined();
+  expect(await patch({ headers, auth: { type: 'oauth', clientSecret: TOKEN } })).toBe('forbidden');
+  // With another URL no grant is kept.
+  expect(
+    await patch({ headers, url: `${upstream.url}/other`, auth: { type: 'oauth', clientSecret: TOKEN } }),
+  ).toBeUndefined();
+  await workspace.api('PATCH /servers/a', { headers: {} });
+});
+
 test('the command line sets, exports, applies and imports them', async () => {
   const cli = cliOf(workspace);
   const headersOf = async (label) => (await workspace.api(`GET /servers/${label}`)).headers;

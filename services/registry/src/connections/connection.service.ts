@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { type EntityManager, IsNull } from 'typeorm';
 import type { PageQuery } from '#admin/common.schema';
+import { grantVersion } from '#auth/grant-path';
 import { ToolgateError } from '#contracts/errors';
 import { type JsonObject, sortedJson } from '#contracts/json';
 import { SETTING_HEADER } from '#contracts/mcp/headers';
@@ -108,6 +109,7 @@ export class ConnectionService {
           `The ${planned.kind}'s URL, headers or credential were changed meanwhile. Try again.`,
         );
       refuseMovedCredential(actor, connection, draft);
+      refuseMovedGrants(actor, connection, draft);
       // A tool at another origin may differ despite its name, so its class stops permitting. As a former class it
       // still restricts.
       if (new URL(draft.plan.credential.url).origin !== new URL(connection.url).origin) {
@@ -195,6 +197,20 @@ function refuseMovedCredential(
     throw new ToolgateError(
       'credential_required',
       'Only an admin, or whoever entered the credential, can keep it for another URL or other headers. Give the credential again.',
+    );
+}
+
+/** Grants outlast an edit of the headers, and are not the editor's to give again. */
+function refuseMovedGrants(
+  { role, memberId }: Actor,
+  connection: ConnectionEntity,
+  { plan: { credential }, settings: { headers = connection.headers } }: Draft,
+): void {
+  if (role === 'admin' || memberId === connection.ownerId || connection.authType !== 'oauth') return;
+  if (routingOf({ headers }) === routingOf(connection)) return;
+  if (grantVersion({ ...connection, ...credential }) === grantVersion(connection))
+    throw forbidden(
+      'Only an admin can edit these headers of a server that people connect by OAuth, since their tokens go with them.',
     );
 }
 
