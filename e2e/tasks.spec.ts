@@ -153,6 +153,69 @@ test('a task that nobody asks after is followed to its end, even past a new bloc
   ]);
 });
 
+describe.each([LEGACY, MODERN])('a running task of a %s server', (revision) => {
+  async function running() {
+    const mayEnd = Promise.withResolvers();
+    const says = Promise.withResolvers();
+    const job = ({ say }) => (says.resolve(say), mayEnd.promise);
+    const served = await serve(await startTaskServer(revision, job), { headers: { 'X-Tenant': 'first' } });
+    const client = await taskClient(workspace, served.key, revision);
+    const { taskId } = await client.start('s__job');
+    const hear = async (message) => {
+      await (
+        await says.promise
+      )(message);
+      await until(async () => (await client.get(taskId)).statusMessage === message);
+    };
+    await hear('Begun');
+    return { ...served, hear, end: mayEnd.resolve, result: () => client.result(taskId) };
+  }
+
+  test('is still asked after where it was made, when the server is pointed at another tenant', async () => {
+    const { upstream, hear, end, result } = await running();
+    await workspace.api('PATCH /servers/s', { headers: { 'X-Tenant': 'second' } });
+    await hear('Still at it');
+    end('done');
+    expect((await result()).content[0].text).toBe('done');
+    expect(new Set(upstream.taskHeaders().map((headers) => headers['x-tenant']))).toEqual(new Set(['first']));
+  });
+
+  test('is cancelled when the server is removed', async () => {
+    const { upstream, result } = await running();
+    await workspace.api('DELETE /servers/s');
+    await until(async () => (await lastOutcome()) !== 'running');
+    expect((await result())._meta['toolgate/error']).toEqual({ code: 'withdrawn', ran: 'unknown' });
+    await until(() => upstream.statusOfFirst() === 'cancelled');
+  });
+});
+
+test("a platform key's task is that of the person for whom it was made", async () => {
+  await serve(await startTaskServer(MODERN, () => 'done'));
+  await workspace.api('POST /groups', { name: 'users', servers: ['s'] });
+  await workspace.api('POST /agents', { name: 'assistant', kind: 'base' });
+  const binding = { kind: 'platform', agents: ['assistant'], groups: ['users'] };
+  const { key } = await workspace.api('POST /keys', binding);
+  const clientFor = async (name) => {
+    const email = `${name}@${workspace.id}.example`;
+    await workspace.api('POST /people', { email, groups: ['users'] });
+    const headers = { 'x-toolgate-agent': 'assistant', 'x-toolgate-person': email };
+    return taskClient(workspace, key, LEGACY, { headers });
+  };
+  const [ann, bob] = [await clientFor('ann'), await clientFor('bob')];
+  const { taskId } = await ann.start('s__job');
+  expect((await ann.result(taskId)).content[0].text).toBe('done');
+  expect((await bob.wire.request('tasks/result', { taskId })).error.code).toBe(-32602);
+  expect((await bob.wire.request('tasks/list', { cursor: '' })).result.tasks).toEqual([]);
+});
+
+test('in search mode, the tool that runs all others offers a task to a 2025-11-25 client that has them', async () => {
+  const { key } = await workspace.addAgent([], { toolMode: 'search' });
+  const offers = async (client) =>
+    (await client.request('tools/list')).result.tools.map(({ execution }) => execution?.taskSupport);
+  expect(await offers((await taskClient(workspace, key, LEGACY)).wire)).toEqual([undefined, 'optional']);
+  expect(await offers(await workspace.connect(key))).toEqual([undefined, undefined]);
+});
+
 test('a task that Toolgate cannot store is cancelled upstream', async () => {
   const { upstream, key } = await serve(await startTaskServer(MODERN, never));
   const constraint = `"no tasks in ${workspace.id}"`;

@@ -10,8 +10,12 @@ export async function startLegacyTaskServer(job) {
   const transports = new Map();
   const store = new InMemoryTaskStore();
   const created = [];
+  const taskHeaders = [];
 
-  async function createTask({ taskStore, sendRequest }) {
+  let owner;
+
+  async function createTask({ taskStore, sendRequest, sessionId }) {
+    owner = transports.get(sessionId);
     const task = await taskStore.createTask({ pollInterval: 100 });
     const { taskId } = task;
     created.push(taskId);
@@ -53,11 +57,13 @@ export async function startLegacyTaskServer(job) {
 
   const server = await serveOnLoopback(async (request, response) => {
     const transport = transports.get(request.headers['mcp-session-id']) ?? (await open());
+    if (transport === owner && request.method === 'POST') taskHeaders.push(request.headers);
     await transport.handleRequest(request, response);
   });
   return {
     url: `${server.origin}/mcp`,
     created,
+    taskHeaders: () => taskHeaders,
     statusOfFirst: () => store.getAllTasks()[0].status,
   };
 }

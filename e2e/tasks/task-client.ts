@@ -19,15 +19,22 @@ export async function startTaskServer(revision, job) {
     },
   });
   const statusOfFirst = () => (upstream.requests('tasks/cancel').length > 0 ? 'cancelled' : 'working');
-  return { url: upstream.url, created, statusOfFirst, store };
+  const taskHeaders = () => upstream.requests('tasks/get').map(({ headers }) => headers);
+  return { url: upstream.url, created, statusOfFirst, taskHeaders, store };
 }
 
 /** Uses tasks as its revision says. */
-export async function taskClient(workspace, key, revision, { capabilities, onQuestion, label } = {}) {
+export async function taskClient(
+  workspace,
+  key,
+  revision,
+  { capabilities, onQuestion, label, headers } = {},
+) {
   const own = revision === MODERN ? { extensions: { [TASKS]: {} } } : { tasks: {} };
   const wire = await workspace.connect(key, {
     revision,
     label,
+    headers,
     onQuestion,
     capabilities: { ...own, ...capabilities },
   });

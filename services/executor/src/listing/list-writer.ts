@@ -9,7 +9,7 @@ import type { McpSender } from '#contracts/rpc/call-messages';
 import { builtInListed } from '../backends/built-in/built-in-catalogue.js';
 import { connectable, connectTool } from '../backends/built-in/connect-tool.js';
 import { resumeTool } from '../backends/built-in/resume-tool.js';
-import { isSearching, searchModeTools } from '../backends/built-in/search-tools.js';
+import { CALL_TOOL, isSearching, searchModeTools } from '../backends/built-in/search-tools.js';
 import type { Caller } from '../callers/caller.js';
 import type { Listed } from '../catalogues/catalogue-source.js';
 import type { Item, Showing } from '../catalogues/item.js';
@@ -53,8 +53,7 @@ export class ListWriter {
     for (const source of sources) {
       const items = await this.listing.visibleItems(caller, source, kind, pace, { hostsApps });
       visible.push({ label: source.connection.label, items });
-      // Such a client makes a task only of a tool that offers one.
-      if (kind === 'tools' && client.revision === LATEST_LEGACY_REVISION && client.capabilities.tasks)
+      if (kind === 'tools' && needsOfferOfTasks(client))
         await pace.each(items, (item) => mayTakeLong(caller, source, item) && asTasks.add(item));
     }
 
@@ -83,6 +82,11 @@ export class ListWriter {
   }
 }
 
+/** Such a client makes a task only of a tool that offers one. */
+function needsOfferOfTasks({ revision, capabilities }: ListRequest['client']): boolean {
+  return revision === LATEST_LEGACY_REVISION && Boolean(capabilities.tasks);
+}
+
 /** Whether a call of a tool that offers no task by itself may wait for a person, or be made a task by a 2026 server. */
 function mayTakeLong(caller: Caller, { connection, catalogue: { head } }: Listed, item: Item): boolean {
   if (item.taskSupport) return false;
@@ -92,10 +96,16 @@ function mayTakeLong(caller: Caller, { connection, catalogue: { head } }: Listed
 }
 
 /** Toolgate's helpers, which come after all other tools. */
-function ownTools({ caller, serverLabel }: ListRequest, sources: Listed[]): object[] {
+function ownTools({ caller, serverLabel, client }: ListRequest, sources: Listed[]): object[] {
   const connectables = connectable(caller, serverLabel);
   const connecting = connectables.length > 0 ? [connectTool(connectables)] : [];
-  if (isSearching(caller, serverLabel)) return [...searchModeTools, ...connecting];
+  if (isSearching(caller, serverLabel)) {
+    const offer = needsOfferOfTasks(client) && { execution: { taskSupport: 'optional' } };
+    return [
+      ...searchModeTools.map((tool) => (tool.name === CALL_TOOL ? { ...tool, ...offer } : tool)),
+      ...connecting,
+    ];
+  }
   if (serverLabel === undefined) return [resumeTool, ...connecting];
   return sources.length === 0 ? connecting : [];
 }

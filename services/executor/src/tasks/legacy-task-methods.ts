@@ -66,7 +66,7 @@ export class LegacyTaskMethods implements TaskMethods {
     { caller, serverLabel, params }: TaskRequest,
     context: CallContext,
   ): Promise<JsonObject> {
-    const after = params.cursor === undefined ? undefined : await this.tasks.own(caller, params.cursor);
+    const after = params.cursor ? await this.tasks.own(caller, params.cursor) : undefined;
     const found = await this.storedCalls.tasksOf(caller, { connection: serverLabel, after, count: PAGE + 1 });
     const page = found.slice(0, PAGE);
     return {

@@ -8,7 +8,7 @@ import { CredentialReader } from '#upstream/credentials/credential-reader';
 import type { Execution } from '../../calls/backend.js';
 import { HANDED_OVER } from '../../calls/call-context.js';
 import { type ApprovedCall, followedTask } from '../../calls/call.js';
-import { withPresentCredential } from '../../calls/present-state.js';
+import { hasMoved, withPresentCredential } from '../../calls/present-state.js';
 import { TASK_LIMIT_SECONDS, type Unfinished, type UpstreamTask } from '../../calls/task.js';
 import { followLegacyTask } from './legacy-task.js';
 import { followModernTask } from './modern-task.js';
@@ -17,6 +17,7 @@ import { type SendAboutTask, TaskRequests } from './task-requests.js';
 const CANCEL_MS = 10_000;
 const MAX_ID_LENGTH = 4096;
 const ENDED = new ToolgateError('cancelled', 'The task has ended.');
+const REMOVED = new ToolgateError('withdrawn', 'It was removed while its task was running.');
 
 interface Relay {
   relay(call: ApprovedCall, execution: Execution): Promise<RpcReply>;
@@ -51,15 +52,22 @@ export class TaskCaller {
     const { context } = execution;
     const send = this.senderFor(relay, call, execution, upstreamTask.id);
     const ending = new AbortController();
-    const requests = new TaskRequests(send, AbortSignal.any([context.signal, ending.signal]));
+    const task = unfinished(upstreamTask, send);
+    const sendUnlessRemoved: SendAboutTask = async (...request) => {
+      if (call.caller.current(call.connection)) return send(...request);
+      // In this order, since a removed server's session ends with its last request.
+      task.cancel();
+      context.abort(REMOVED);
+      throw REMOVED;
+    };
+    const requests = new TaskRequests(sendUnlessRemoved, AbortSignal.any([context.signal, ending.signal]));
     context.upstreamTaskId = upstreamTask.id;
     try {
       await context.task?.follow(call, upstreamTask);
       return await (upstreamTask.isModern ? followModernTask : followLegacyTask)(requests, context);
     } catch (error) {
-      const task = unfinished(upstreamTask, send);
       if (context.signal.reason === HANDED_OVER) return task;
-      task.cancel();
+      if (context.signal.reason !== REMOVED) task.cancel();
       throw asToolgateError(context.signal.reason ?? error).withRan('unknown');
     } finally {
       ending.abort(ENDED);
@@ -67,8 +75,11 @@ export class TaskCaller {
   }
 
   private senderFor(relay: Relay, call: ApprovedCall, execution: Execution, taskId: string): SendAboutTask {
+    let { credential } = execution;
     return async (method, params, signal) => {
-      const credential = await this.credentials.read(withPresentCredential(call), call.caller);
+      // At another URL, or with other headers, this id could be that of somebody else's task.
+      if (call.caller.current(call.connection) && !hasMoved(call))
+        credential = await this.credentials.read(withPresentCredential(call), call.caller);
       const request = { ...withTasks(call), method, params: { taskId, ...params } };
       // The call has started, so what could still have kept it back no longer applies.
       return relay.relay(request, { ...execution, credential, signal, beforeSend: () => undefined });
