@@ -52,7 +52,18 @@ export const PAGE_HEADERS = {
   'cache-control': 'no-store',
 };
 
-export function page(title: string, content: Markup): string {
+/** A link by which a person goes on from a page. */
+export interface WayOn {
+  label: string;
+  href: string;
+}
+
+/** The first of `waysOn` is the one that most people want. */
+export function page(title: string, content: Markup, ...waysOn: WayOn[]): string {
+  const links = waysOn.map(
+    ({ label, href }, index) =>
+      html`<a class="${index === 0 ? 'button primary' : 'button'}" href="${href}">${label}</a>`,
+  );
   return html`<!doctype html>
     <html lang="en">
       <head>
@@ -65,7 +76,7 @@ export function page(title: string, content: Markup): string {
         <main>
           <header>Toolgate</header>
           <h1>${title}</h1>
-          ${content}
+          ${content} ${links}
         </main>
       </body>
     </html>`.text;
