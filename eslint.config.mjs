@@ -44,6 +44,10 @@ export default defineConfig(
           selector: ':matches(JSXIdentifier, Identifier)[name=/^(dangerouslySetInnerHTML|innerHTML)$/]',
           message: 'The console shows what agents and servers wrote: as text, never as markup.',
         },
+        {
+          selector: 'CallExpression[callee.name=useMutation]',
+          message: 'useAction is safe to click twice.',
+        },
       ],
     },
   },

@@ -7,6 +7,7 @@ import { QueryClientProvider } from '@tanstack/react-query';
 import { RouterProvider } from '@tanstack/react-router';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
+import { ignoreSecondClicks } from './app/double-clicks.js';
 import { queryClient } from './app/query-client.js';
 import { router } from './app/router.js';
 import { readableColors, theme } from './app/theme.js';
@@ -14,6 +15,8 @@ import { readableColors, theme } from './app/theme.js';
 const styleNonce = document.querySelector<HTMLMetaElement>('meta[property=csp-nonce]')?.nonce ?? '';
 // The library that locks scrolling behind a dialog looks for the nonce under this name, whatever the bundler.
 Object.assign(globalThis, { __webpack_nonce__: styleNonce });
+
+ignoreSecondClicks();
 
 createRoot(document.getElementById('root')!).render(
   <StrictMode>

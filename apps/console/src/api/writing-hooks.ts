@@ -1,5 +1,6 @@
 import { notifications } from '@mantine/notifications';
-import { useMutation, type UseMutationResult, useQueryClient } from '@tanstack/react-query';
+import { type UseMutationResult, useQueryClient } from '@tanstack/react-query';
+import { useAction } from './action-hook.js';
 import { outdatedByChange, refresh } from './refresh.js';
 import type { Answer, Input, Route } from './route-types.js';
 import { request } from './workspace-client.js';
@@ -23,7 +24,7 @@ export function useChange<Variables, Result>(
   const { id } = useWorkspace();
   const client = useQueryClient();
   const readAgain = (): Promise<void> => refresh(client, id, outdatedByChange(isOfServer));
-  return useMutation({
+  return useAction({
     mutationFn: (variables) => change(id, variables),
     onSuccess: async (result) => {
       if (done) notifications.show({ message: done, color: 'teal', role: 'status' });

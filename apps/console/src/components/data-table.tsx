@@ -68,6 +68,7 @@ export function DataTable<Row>({ rows, searchIn, filter, empty, ...table }: Data
             {formatCount(first)}–{formatCount(first + shown.length - 1)} of {formatCount(found.length)}
           </Text>
           <Pagination
+            data-repeats
             size="sm"
             total={pages}
             value={page}
@@ -101,7 +102,7 @@ export function PagedTable<Row>({
     <div ref={top} className={classes.top}>
       {table.rows.length > 0 ? <Rows {...table} /> : empty}
       {(newer ?? older) && (
-        <Group justify="flex-end" gap="xs" className={classes.footer}>
+        <Group justify="flex-end" gap="xs" className={classes.footer} data-repeats>
           <Button variant="default" size="xs" leftSection={<ChevronLeft size={14} />} {...turn(newer)}>
             Newer
           </Button>

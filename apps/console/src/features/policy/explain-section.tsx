@@ -1,7 +1,7 @@
 import { Autocomplete, Checkbox, Select, Stack, Text } from '@mantine/core';
 import { useForm } from '@mantine/form';
-import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { useAction } from '../../api/action-hook.js';
 import { useAll } from '../../api/reading-hooks.js';
 import type { Answer } from '../../api/route-types.js';
 import { request } from '../../api/workspace-client.js';
@@ -18,7 +18,7 @@ import { describeRule } from './rule-columns.js';
 
 export function ExplainSection({ connections }: { connections: ConnectionChoice[] }): ReactNode {
   const { id } = useWorkspace();
-  const explain = useMutation({
+  const explain = useAction({
     mutationFn: async () => {
       const { connection, target, agent, person, isUnattended, args } = form.values;
       const caller = { agent: agent ?? undefined, person: person ?? undefined };

@@ -1,7 +1,7 @@
 import { Button, MultiSelect, NumberInput, Paper } from '@mantine/core';
 import { useForm } from '@mantine/form';
-import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { useAction } from '../../api/action-hook.js';
 import type { Effect, NewRule } from '../../api/api-types.js';
 import { useAll } from '../../api/reading-hooks.js';
 import type { Body } from '../../api/route-types.js';
@@ -24,7 +24,7 @@ const NOTHING_SENT = { isPending: false, error: null };
 export function SimulateSection({ connections }: { connections: ConnectionChoice[] }): ReactNode {
   const { id } = useWorkspace();
   const { data: rules = [] } = useAll('GET /rules', {});
-  const simulate = useMutation({
+  const simulate = useAction({
     mutationFn: (body: Body<'POST /policy/simulate'>) => request(id, 'POST /policy/simulate', { body }),
   });
   const form = useForm({

@@ -1,8 +1,9 @@
 import { PasswordInput, TextInput } from '@mantine/core';
 import { useInputState } from '@mantine/hooks';
-import { useMutation, useQueryClient } from '@tanstack/react-query';
+import { useQueryClient } from '@tanstack/react-query';
 import { useNavigate } from '@tanstack/react-router';
 import { type ReactNode, useState } from 'react';
+import { useAction } from '../../api/action-hook.js';
 import { api, bodyOf } from '../../api/api-client.js';
 import type { Acceptance, Invitation } from '../../api/api-types.js';
 import { FormCard } from '../../components/form-card.js';
@@ -22,7 +23,7 @@ export function InvitationForm({ token, invitation }: { token: string; invitatio
   const [wasSubmitted, setWasSubmitted] = useState(false);
   const client = useQueryClient();
   const navigate = useNavigate();
-  const accept = useMutation({
+  const accept = useAction({
     mutationFn: (body: Acceptance) => bodyOf(api.POST('/api/v1/invitations/accept', { body })),
     onSuccess: async (session) => {
       await replaceSession(client, session);

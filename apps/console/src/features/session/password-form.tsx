@@ -1,14 +1,14 @@
 import { PasswordInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { notifications } from '@mantine/notifications';
-import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { useAction } from '../../api/action-hook.js';
 import { api, bodyOf } from '../../api/api-client.js';
 import { Form } from '../../components/form.js';
 
 export function PasswordForm({ onClose }: { onClose(): void }): ReactNode {
   const form = useForm({ initialValues: { password: '', newPassword: '' } });
-  const change = useMutation({
+  const change = useAction({
     mutationFn: () => bodyOf(api.PUT('/api/v1/session/password', { body: form.values })),
     onSuccess: () => {
       notifications.show({ message: 'Password changed', color: 'teal', role: 'status' });

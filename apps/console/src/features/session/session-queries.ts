@@ -1,10 +1,10 @@
 import {
   type QueryClient,
   queryOptions,
-  useMutation,
   type UseMutationResult,
   useQueryClient,
 } from '@tanstack/react-query';
+import { useAction } from '../../api/action-hook.js';
 import { api, bodyOf } from '../../api/api-client.js';
 import { isRefusal } from '../../api/api-error.js';
 import type { Credentials, Session, SignInMethods } from '../../api/api-types.js';
@@ -34,7 +34,7 @@ export async function replaceSession(client: QueryClient, session: Session | nul
 
 export function useSignIn(): UseMutationResult<Session, Error, Credentials> {
   const client = useQueryClient();
-  return useMutation({
+  return useAction({
     mutationFn: (body) => bodyOf(api.POST('/api/v1/session', { body })),
     onSuccess: (session) => replaceSession(client, session),
   });
@@ -42,7 +42,7 @@ export function useSignIn(): UseMutationResult<Session, Error, Credentials> {
 
 export function useSignOut(): UseMutationResult<unknown, Error, void> {
   const client = useQueryClient();
-  return useMutation({
+  return useAction({
     mutationFn: () => bodyOf(api.DELETE('/api/v1/session')),
     onSuccess: () => replaceSession(client, null),
   });

@@ -1,8 +1,9 @@
 import { Box, Button, PasswordInput, Stack } from '@mantine/core';
 import { useInputState } from '@mantine/hooks';
-import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
+import { useQuery, useQueryClient } from '@tanstack/react-query';
 import { Lock } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { useAction } from '../../api/action-hook.js';
 import type { Sso } from '../../api/api-types.js';
 import { ConfirmButton } from '../../components/dialog-buttons.js';
 import { Form } from '../../components/form.js';
@@ -66,7 +67,7 @@ export function SsoTab(): ReactNode {
 function UnlockSection({ onUnlock }: { onUnlock(unlocked: Unlocked): void }): ReactNode {
   const [key, setKey] = useInputState('');
   const { data: methods } = useQuery(signInMethodsQuery);
-  const check = useMutation({ mutationFn: () => unlock(key), onSuccess: onUnlock });
+  const check = useAction({ mutationFn: () => unlock(key), onSuccess: onUnlock });
   const state = methods
     ? methods.sso
       ? `People sign in with ${methods.sso.name}. `

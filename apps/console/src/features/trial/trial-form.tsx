@@ -1,6 +1,6 @@
 import { NativeSelect, Stack, Switch, Text, Textarea, TextInput } from '@mantine/core';
-import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
+import { useAction } from '../../api/action-hook.js';
 import type { Tool } from '../../api/api-types.js';
 import { requestText } from '../../api/workspace-client.js';
 import { useWorkspace } from '../../api/workspace-context.js';
@@ -19,7 +19,7 @@ export function TrialForm({ tool }: { tool: Tool }): ReactNode {
   const [values, setValues] = useState<(string | undefined)[]>(() => fields?.map(() => undefined) ?? []);
   // Undefined while the fields are in use.
   const [json, setJson] = useState(fields ? undefined : '{}');
-  const call = useMutation({
+  const call = useAction({
     mutationFn: async () =>
       requestText(id, 'POST /calls', {
         // The call is asynchronous, so that the form does not wait while it is under review.
