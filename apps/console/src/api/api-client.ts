@@ -1,4 +1,5 @@
 import createClient from 'openapi-fetch';
+import { withLabels } from '../text/field-errors.js';
 import { ApiError, type Issuers } from './api-error.js';
 import type { paths } from './generated-schema.js';
 
@@ -19,7 +20,7 @@ export async function bodyOf<Body>(request: Promise<Answer<Body>>): Promise<Body
   // A proxy in between answers with its own page, not with a problem document.
   throw new ApiError(
     response.status,
-    error?.detail ?? `The server answered with status ${response.status}.`,
+    error?.detail ? withLabels(error.detail) : `The server answered with status ${response.status}.`,
     error?.issuers,
   );
 }

@@ -1,7 +1,12 @@
 import { type ArgumentMetadata, StandardSchemaValidationPipe } from '@nestjs/common';
+import { z } from 'zod';
+import { plainIssue } from '#admin/plain-issues';
 import { ToolgateError } from '#contracts/errors';
 
 const MAX_REPORTED_ISSUES = 10;
+
+// The pipe validates through Standard Schema, which takes no options.
+z.config({ customError: plainIssue });
 
 /** A body that is still bytes is validated where it is parsed. */
 class ValidationPipe extends StandardSchemaValidationPipe {

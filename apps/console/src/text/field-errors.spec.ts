@@ -1,0 +1,14 @@
+import { withLabels } from './field-errors.js';
+
+test.each([
+  ['hosts.0: must be a host name', 'Hosts (entry 1): must be a host name'],
+  ['url: is required; auth.clientId: must not be empty', 'URL: is required; Client ID: must not be empty'],
+  ['when: at 1:7: it ends too soon.', 'Condition: at 1:7: it ends too soon.'],
+  ['headers.X-Team: must be text', 'Headers, X-Team: must be text'],
+  ['mappings.1.workspace: is required', 'Mappings (entry 2), Workspace: is required'],
+  ['auth.clientSecret: give auth.clientId with it.', 'Client secret: give “Client ID” with it.'],
+  ['constructor: is required', 'Constructor: is required'],
+  ['Give at most one; the rest is refused.', 'Give at most one; the rest is refused.'],
+])('%s', (detail, shown) => {
+  expect(withLabels(detail)).toBe(shown);
+});
