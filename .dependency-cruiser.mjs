@@ -41,7 +41,7 @@ const layers = {
     ['http', 'tables'],
     ['access', 'migrations'],
   ],
-  'services/audit': [['proof', 'search'], ['chain'], ['activity', 'payloads', 'migrations']],
+  'services/audit': [['proof', 'search'], ['chain'], ['activity', 'mentions', 'payloads', 'migrations']],
   'services/discovery': [['refresh'], ['catalogue'], ['mending', 'migrations']],
   'services/mcp-edge': [
     ['ingress', 'mcp', 'platform', 'proxy'],

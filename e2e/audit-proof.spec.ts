@@ -126,9 +126,9 @@ test('a record that is no longer JSON is found, though its hash fits', async () 
 });
 
 test('an end that is appended later does not change what a search shows of a call', async () => {
-  const [call] = await workspace.audit('agent=six');
+  const [call] = await workspace.audit('kind=call&agent=six');
   await record({ id: call.id, phase: 'end', agent: 'another', outcome: 'success' }, {});
-  expect(await workspace.audit('agent=six')).toEqual([call]);
+  expect(await workspace.audit('kind=call&agent=six')).toEqual([call]);
 });
 
 test('an export verifies offline, also after the key is rotated, and only as it was and with that key', async () => {

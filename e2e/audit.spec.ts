@@ -32,7 +32,7 @@ test('each call is one item, with who, what, the decision and the outcome', asyn
   );
   for (const name of ['a__sad', 'a__cut', 'a__no\0ne']) await client.call(name);
 
-  const items = await workspace.audit('connection=a');
+  const items = await workspace.audit('kind=call&connection=a');
   expect(items).toMatchObject([
     {
       tool: 'fine',
@@ -129,7 +129,9 @@ test('under load and redelivery each record lands once, in an unbroken chain', a
 
   const ids = new Set();
   for (let cursor = ''; cursor !== null;) {
-    const page = await workspace.api(`GET /audit?connection=a&limit=70${cursor && `&cursor=${cursor}`}`);
+    const page = await workspace.api(
+      `GET /audit?kind=call&connection=a&limit=70${cursor && `&cursor=${cursor}`}`,
+    );
     for (const { id } of page.items) ids.add(id);
     cursor = page.nextCursor;
   }

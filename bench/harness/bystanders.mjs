@@ -42,7 +42,7 @@ async function addBystander(gateway, workspace) {
   const search = async () => {
     const since = new Date().toISOString();
     await checkedCall(caller);
-    const { items, incomplete } = await workspace.api(`GET /audit?connection=quiet&since=${since}`);
+    const { items, incomplete } = await workspace.api(`GET /audit?kind=call&connection=quiet&since=${since}`);
     if (items.length === 0 && !incomplete) throw new Error('A search silently left out a call.');
   };
   return { caller, callAsynchronously, search };

@@ -121,9 +121,14 @@ const filterText = z
 
 export const auditFilterSchema = z.strictObject({
   kind: kindSchema.optional(),
-  connection: filterText.optional().describe('Calls to the server with this label'),
-  agent: filterText.optional(),
-  person: filterText.toLowerCase().optional(),
+  connection: filterText
+    .optional()
+    .describe('The calls and changes that concern the connection with this label'),
+  agent: filterText.optional().describe('Those that concern this agent'),
+  person: filterText
+    .toLowerCase()
+    .optional()
+    .describe('Those made by or for this person, or that concern them'),
   tool: filterText.optional(),
   decision: effectSchema.optional(),
   outcome: outcomeSchema.exclude(['running']).optional(),

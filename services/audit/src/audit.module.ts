@@ -3,6 +3,7 @@ import { InfrastructureModule, payloadSealerProvider } from '#infrastructure/app
 import { CreateAuditLog1798675200000 } from './migrations/1798675200000-create-audit-log.js';
 import { CreateCountedApprovals1798730000000 } from './migrations/1798730000000-create-counted-approvals.js';
 import { CreatePayloads1798740000000 } from './migrations/1798740000000-create-payloads.js';
+import { CreateMentions1798800000000 } from './migrations/1798800000000-create-mentions.js';
 import { ProofModule } from './proof/proof.module.js';
 import { SearchModule } from './search/search.module.js';
 
@@ -15,6 +16,7 @@ import { SearchModule } from './search/search.module.js';
           CreateAuditLog1798675200000,
           CreateCountedApprovals1798730000000,
           CreatePayloads1798740000000,
+          CreateMentions1798800000000,
         ],
       },
       providers: [payloadSealerProvider('audit')],

@@ -14,11 +14,12 @@ export const AUDIT_COLUMNS: Columns<AuditItem> = {
       count: `${count} refused`,
     })[kind],
   DECISION: ({ decision }) => decision,
+  APPROVER: ({ approver }) => approver,
   OUTCOME: ({ outcome, code, durationMs }) =>
     joined(outcome, code, durationMs && `${Math.round(durationMs)} ms`),
 };
 
-const STREAM_WIDTHS = [24, 6, 24, 40, 6, 0];
+const STREAM_WIDTHS = [24, 6, 24, 40, 6, 16, 0];
 
 /** Formats a row for `audit tail`, in fixed widths because the rows to come are not known yet. */
 export function auditLine(item: AuditItem): string {

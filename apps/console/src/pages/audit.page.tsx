@@ -45,6 +45,7 @@ const CALL_COLUMNS: Column<AuditItem>[] = [
     kind: 'fit',
     cell: ({ decision }) => decision && <TermBadge term={EFFECTS[decision]} />,
   },
+  { title: 'Approver', cell: ({ approver }) => approver },
   { title: 'Outcome', kind: 'fit', cell: ({ outcome }) => outcome && <TermBadge term={OUTCOMES[outcome]} /> },
   {
     title: 'Took',

@@ -131,7 +131,7 @@ async function reviewAndApprove(client: Client, admin: AdminClient, signal: Abor
 }
 
 async function showAudit(admin: AdminClient, signal: AbortSignal): Promise<void> {
-  step(`9. Read the audit records (GET /audit?connection=${LABEL})`);
+  step(`9. Read the audit records (GET /audit?kind=call&connection=${LABEL})`);
   let items: AuditItem[] = [];
   const count = (tool: string, decision: string, outcome: string): number =>
     items.filter(
@@ -141,7 +141,10 @@ async function showAudit(admin: AdminClient, signal: AbortSignal): Promise<void>
   // Records reach the log through a stream, a moment after the call.
   const isComplete = await waitUntil(
     async () => {
-      ({ items } = await admin.request<{ items: AuditItem[] }>('GET', `/audit?connection=${LABEL}`));
+      ({ items } = await admin.request<{ items: AuditItem[] }>(
+        'GET',
+        `/audit?kind=call&connection=${LABEL}`,
+      ));
       return [
         count(ALLOWED, 'allow', 'success'),
         count(BLOCKED, 'block', 'refused'),

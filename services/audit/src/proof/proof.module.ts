@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { ActivityModule } from '../activity/activity.module.js';
 import { ChainModule } from '../chain/chain.module.js';
+import { MentionsModule } from '../mentions/mentions.module.js';
 import { ChainReader } from './chain-reader.js';
 import { CheckpointService } from './checkpoint.service.js';
 import { PartitionService } from './partition.service.js';
@@ -10,7 +11,7 @@ import { VerificationService } from './verification.service.js';
 
 /** Signs, verifies, exports and trims the chains. */
 @Module({
-  imports: [ActivityModule, ChainModule],
+  imports: [ActivityModule, ChainModule, MentionsModule],
   controllers: [ProofController],
   providers: [ChainReader, CheckpointService, PartitionService, ProofScheduler, VerificationService],
 })

@@ -1,13 +1,14 @@
 import { Module } from '@nestjs/common';
 import { ActivityModule } from '../activity/activity.module.js';
 import { ChainModule } from '../chain/chain.module.js';
+import { MentionsModule } from '../mentions/mentions.module.js';
 import { PayloadsModule } from '../payloads/payloads.module.js';
 import { SearchController } from './search.controller.js';
 import { SearchRepository } from './search.repository.js';
 
 /** Reading the log and its counts. */
 @Module({
-  imports: [ActivityModule, ChainModule, PayloadsModule],
+  imports: [ActivityModule, ChainModule, MentionsModule, PayloadsModule],
   controllers: [SearchController],
   providers: [SearchRepository],
 })

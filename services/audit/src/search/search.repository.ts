@@ -13,6 +13,17 @@ interface Row {
   cursor: number;
 }
 
+interface Search {
+  workspace: string;
+  filter: AuditFilter;
+  /** Only this member's calls. */
+  personId?: string;
+  /** Changes that have all of these match too. */
+  mentions: string[];
+}
+
+const ITSELF = 'CROSS JOIN LATERAL (SELECT found.*) first';
+
 /** A page must fit in one NATS message; a page cut short still has its cursor. */
 const MAX_PAGE_BYTES = 700 * 1024;
 
@@ -36,24 +47,18 @@ export class SearchRepository {
   ) {}
 
   /** Newest first. A call's start and end records make one item. */
-  async search(workspace: string, filter: AuditFilter, personId?: string): Promise<Page<AuditItem>> {
+  async search(search: Search): Promise<Page<AuditItem>> {
+    const { workspace, filter } = search;
     const parameters: unknown[] = [workspace, filter.limit + 1];
-    const where = Object.entries(conditions).flatMap(([field, condition]) => {
-      const value = filter[field as keyof typeof conditions];
-      return value === undefined ? [] : [`AND ${condition} $${parameters.push(value)}`];
-    });
-    // Toolgate wrote the body, and a quotation mark within one of its strings is escaped, so nothing else looks like this.
-    if (personId) where.push(`AND strpos(first.body, $${parameters.push(`"personId":"${personId}"`)}) > 0`);
-    const { source, order, before } = planOf(filter, () => `$${parameters.push(filter.cursor)}`);
+    const selects = selectsFor(search, (value) => `$${parameters.push(value)}`);
     // "+ 0" keeps the planner on the index of ids; by sequence it would walk the whole chain.
     const rows = await this.database.inWorkspace(workspace, (manager) =>
       manager.query<Row[]>(
-        `SELECT first.sequence, first.hash, first.body, found.sequence AS cursor,
-           (SELECT body FROM audit.records WHERE id = first.id AND phase = 'end' AND first.phase = 'start' ORDER BY sequence + 0 LIMIT 1) AS ending,
-           (SELECT sealed FROM audit.payloads WHERE id = first.id) AS sealed
-         FROM ${source}
-         WHERE found.workspace = $1 AND first.phase <> 'end' ${where.join(' ')} ${filter.cursor ? `AND ${before()}` : ''}
-         ORDER BY ${order} LIMIT $2`,
+        `SELECT sequence, hash, body, cursor,
+           (SELECT body FROM audit.records WHERE id = page.id AND phase = 'end' AND page.phase = 'start' ORDER BY sequence + 0 LIMIT 1) AS ending,
+           (SELECT sealed FROM audit.payloads WHERE id = page.id) AS sealed
+         FROM (${selects.join(' UNION ALL ')}) page
+         ORDER BY ${isByTime(filter) ? 'time DESC, ' : ''}cursor DESC LIMIT $2`,
         parameters,
       ),
     );
@@ -70,22 +75,56 @@ export class SearchRepository {
   }
 }
 
+function isByTime({ outcome, since, until }: AuditFilter): boolean {
+  return !outcome && Boolean(since ?? until);
+}
+
 /** Each kind of filter reads its own index in order, so that a page costs the same however long the log is. */
-function planOf(
-  { outcome, since, until }: AuditFilter,
-  cursor: () => string,
-): { source: string; order: string; before(): string } {
-  const bySequence = { order: 'found.sequence DESC', before: () => `found.sequence < ${cursor()}` };
-  // The outcome is in a call's last record, and the rest in its first.
-  if (outcome) return { ...bySequence, source: 'audit.records found JOIN audit.records first USING (id)' };
-  const source = 'audit.records found, LATERAL (SELECT found.*) first';
-  if (!since && !until) return { ...bySequence, source };
-  return {
-    source,
-    order: 'found.time DESC, found.sequence DESC',
-    before: () =>
-      `(found.time, found.sequence) < (SELECT time, sequence FROM audit.records WHERE workspace = $1 AND sequence = ${cursor()} LIMIT 1)`,
+function selectsFor({ filter, personId, mentions }: Search, bind: (value: unknown) => string): string[] {
+  const matching = (some: AuditFilter): string[] =>
+    Object.entries(conditions).flatMap(([field, condition]) => {
+      const value = some[field as keyof typeof conditions];
+      return value === undefined ? [] : `${condition} ${bind(value)}`;
+    });
+  const select = (source: string, sequence: string, where: string[]): string => {
+    const order = isByTime(filter) ? ['found.time', sequence] : [sequence];
+    if (filter.cursor) where.push(`(${order.join(', ')}) < ${placeOf(filter, bind(filter.cursor))}`);
+    return `(SELECT first.sequence, first.hash, first.body, first.id, first.phase, found.time, found.sequence AS cursor
+      FROM ${source} WHERE ${['found.workspace = $1', "first.phase <> 'end'", ...where].join(' AND ')}
+      ORDER BY ${order.map((column) => `${column} DESC`).join(', ')} LIMIT $2)`;
   };
+
+  const selects: string[] = [];
+  if (filter.kind !== 'change' || mentions.length === 0) {
+    // Toolgate wrote the body, and a quotation mark within one of its strings is escaped, so nothing else looks like this.
+    const own = personId ? [`strpos(first.body, ${bind(`"personId":"${personId}"`)}) > 0`] : [];
+    // The outcome is in a call's last record, and the rest in its first.
+    const first = filter.outcome ? 'JOIN audit.records first USING (id)' : ITSELF;
+    selects.push(select(`audit.records found ${first}`, 'found.sequence', [...matching(filter), ...own]));
+  }
+  if (mentions.length > 0) {
+    const joins = mentions.map((_mention, at) => `JOIN audit.mentions m${at} USING (workspace, sequence)`);
+    selects.push(
+      select(`audit.records found ${joins.join(' ')} ${ITSELF}`, 'm0.sequence', [
+        ...matching({
+          ...filter,
+          kind: 'change',
+          person: undefined,
+          agent: undefined,
+          connection: undefined,
+        }),
+        ...mentions.map((mention, at) => `m${at}.mention = ${bind(mention)}`),
+      ]),
+    );
+  }
+  return selects;
+}
+
+/** Where the page before has ended. */
+function placeOf(filter: AuditFilter, cursor: string): string {
+  return isByTime(filter)
+    ? `(SELECT time, sequence FROM audit.records WHERE workspace = $1 AND sequence = ${cursor} LIMIT 1)`
+    : cursor;
 }
 
 function toItem({ sequence, hash, body, ending }: Row): AuditItem {

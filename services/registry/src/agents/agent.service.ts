@@ -12,7 +12,7 @@ import { ChangeLog, type Written } from '../changes/change-log.js';
 import { Cascade } from '../endings/cascade.js';
 import { AgentEntity, agentNames, agentStates } from '../tables/agent.entity.js';
 import { AssignmentEntity } from '../tables/assignment.entity.js';
-import { assignmentReader, reassignedIds } from '../tables/assignments.js';
+import { assignmentReader, reassignedIds, unassignedLabels } from '../tables/assignments.js';
 import { sharedNames } from '../tables/connection.entity.js';
 import { groupNames } from '../tables/group.entity.js';
 import { memberNames } from '../tables/member.entity.js';
@@ -146,12 +146,14 @@ async function save(
       `"everyone", "groups" and "people" say who may act through a base agent, and this one is ${agent.kind}.`,
     );
   }
+  let unassigned: string[] = [];
   if (servers || accounts) {
     const [before] = await agentStates(manager, [agent]);
     const connectionIds = await reassignedIds(manager, workspace, before!.connectionIds, {
       servers,
       accounts,
     });
+    unassigned = await unassignedLabels(manager, before!.connectionIds, connectionIds);
     await manager.delete(AssignmentEntity, { agentId });
     await manager.insert(
       AssignmentEntity,
@@ -170,7 +172,7 @@ async function save(
     change: { agents: await agentStates(manager, [agent]) },
     action,
     subject: agent.name,
-    details: value,
+    details: { ...value, unassigned },
   };
 }
 

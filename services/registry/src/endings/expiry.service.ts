@@ -3,7 +3,7 @@ import type { EntityManager } from 'typeorm';
 import { Database } from '#infrastructure/postgres/database';
 import { repeat, type Repetition } from '#infrastructure/timing';
 import { ChangeLog } from '../changes/change-log.js';
-import { keyTitles } from '../tables/key-views.js';
+import { keyRecords } from '../tables/key-views.js';
 import { KeyEntity } from '../tables/key.entity.js';
 import { WebhookEntity } from '../tables/webhook.entity.js';
 import { Cascade, webhookEntry } from './cascade.js';
@@ -50,9 +50,9 @@ export class ExpiryService implements OnApplicationBootstrap, OnModuleDestroy {
     return this.changes.write({ workspace, name: 'toolgate' }, async (manager) => {
       const webhook = await manager.findOneBy(WebhookEntity, { id, parentId });
       if (!webhook) throw new AlreadyEnded();
-      const [title] = await keyTitles(manager, await manager.findBy(KeyEntity, { id: parentId }));
+      const [key] = await keyRecords(manager, await manager.findBy(KeyEntity, { id: parentId }));
       const entry = webhookEntry(webhook, 'webhook.ended', {
-        reason: `it came from the ${title}, which expired`,
+        reason: `it came from the ${key!.subject}, which expired`,
       });
       const cascade = new Cascade(manager);
       await cascade.removeWebhook(webhook);

@@ -9,7 +9,7 @@ import { Database } from '#infrastructure/postgres/database';
 import type { Actor } from '../access/actor.js';
 import { ChangeLog, type Written } from '../changes/change-log.js';
 import { Cascade } from '../endings/cascade.js';
-import { assignmentReader, reassignedIds } from '../tables/assignments.js';
+import { assignmentReader, reassignedIds, unassignedLabels } from '../tables/assignments.js';
 import { GroupEntity, groupNames } from '../tables/group.entity.js';
 import { findPage } from '../tables/queries.js';
 
@@ -68,14 +68,15 @@ async function save(
   assignments: GroupPatch,
   action: string,
 ): Promise<Written<GroupView>> {
-  group.connectionIds = await reassignedIds(manager, group.workspace, group.connectionIds, assignments);
+  const before = group.connectionIds;
+  group.connectionIds = await reassignedIds(manager, group.workspace, before, assignments);
   const [value] = await toViews(manager, [await manager.save(group)]);
   return {
     value: value!,
     change: { groups: [groupSchema.parse(group)] },
     action,
     subject: group.name,
-    details: value,
+    details: { ...value, unassigned: await unassignedLabels(manager, before, group.connectionIds) },
   };
 }
 

@@ -12,7 +12,7 @@ import { type Actor, isManager } from '../access/actor.js';
 import { ChangeLog, type Written } from '../changes/change-log.js';
 import { Cascade } from '../endings/cascade.js';
 import { AgentEntity, agentNames, agentStates } from '../tables/agent.entity.js';
-import { keyTitle, keyTitles, keyViews } from '../tables/key-views.js';
+import { keyRecords, keyTitle, keyViews } from '../tables/key-views.js';
 import { KeyEntity, keyState } from '../tables/key.entity.js';
 import { MemberEntity } from '../tables/member.entity.js';
 import { findOrRefuse, findPage } from '../tables/queries.js';
@@ -59,11 +59,11 @@ export class KeyService {
         `key ${id} that you manage`,
       );
       key.revokedAt ??= new Date();
-      const subject = (await keyTitles(manager, [await manager.save(key)]))[0]!;
+      const record = (await keyRecords(manager, [await manager.save(key)]))[0]!;
       const cascade = new Cascade(manager);
-      await cascade.keyRevoked(key, subject);
+      await cascade.keyRevoked(key, record.subject);
       const change = { keys: [keyState(key)] };
-      return cascade.addTo({ value: undefined, change, action: 'key.revoked', subject, details: { id } });
+      return cascade.addTo({ value: undefined, change, action: 'key.revoked', ...record });
     });
   }
 }

@@ -33,3 +33,13 @@ export async function reassignedIds(
     ...(await sharedNames.account.idsOf(manager, workspace, change.accounts ?? before.accounts)),
   ];
 }
+
+/** For the audit log, where a search for a connection also finds whom it was taken from. */
+export async function unassignedLabels(
+  manager: EntityManager,
+  before: string[],
+  after: string[],
+): Promise<string[]> {
+  const gone = [...new Set(before).difference(new Set(after))];
+  return (await sharedNames.any.lookUp(manager, gone)).all(gone);
+}

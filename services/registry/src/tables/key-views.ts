@@ -1,5 +1,6 @@
 import type { EntityManager } from 'typeorm';
 import type { KeyView } from '#admin/key.schema';
+import type { JsonObject } from '#contracts/json';
 import { agentNames } from './agent.entity.js';
 import { groupNames } from './group.entity.js';
 import { type KeyEntity, keyState } from './key.entity.js';
@@ -52,6 +53,13 @@ export function keyTitle({ kind, name, prefix, person, agent, agents }: KeyView)
     .join(' ');
 }
 
-export async function keyTitles(manager: EntityManager, keys: KeyEntity[]): Promise<string[]> {
-  return (await keyViews(manager, keys)).map(keyTitle);
+/** What the audit log says of each key: its title, and whom it acts as. */
+export async function keyRecords(
+  manager: EntityManager,
+  keys: KeyEntity[],
+): Promise<{ subject: string; details: JsonObject }[]> {
+  return (await keyViews(manager, keys)).map((view) => {
+    const { id, agent, agents, person, owner } = view;
+    return { subject: keyTitle(view), details: { id, agent, agents, person, owner } };
+  });
 }

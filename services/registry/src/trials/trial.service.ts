@@ -62,8 +62,8 @@ export class TrialService {
         value: key.hash,
         change: { keys: [keyState(key)] },
         action: 'key.issued',
-        subject: key.id,
-        details: { kind: key.kind },
+        subject: `console key of ${actor.name}`,
+        details: { id: key.id, kind: key.kind },
       };
     });
   }
