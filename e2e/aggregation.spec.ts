@@ -107,7 +107,7 @@ describe('resources and prompts of several servers', () => {
     ];
     expect(refused.map(({ error }) => error.data['toolgate/error'].code)).toEqual(Array(5).fill('blocked'));
     expect((await client.request('prompts/list')).result.prompts).toEqual([{ name: 'b__same' }]);
-    expect((await workspace.audit('connection=a')).map(({ outcome }) => outcome)).toEqual(
+    expect((await workspace.audit('kind=call&connection=a')).map(({ outcome }) => outcome)).toEqual(
       Array(5).fill('refused'),
     );
   });
@@ -218,7 +218,7 @@ describe('search mode', () => {
     expect(await call('git__createIssue')).toBe('["createIssue",{"title":"x"}]');
     expect(await call('git__delete_repo')).toMatch(/blocked/);
     await expect(call('other__createIssue')).rejects.toThrow(/reaches no tool/);
-    expect(await workspace.audit('connection=git')).toMatchObject([
+    expect(await workspace.audit('kind=call&connection=git')).toMatchObject([
       { tool: 'createIssue', outcome: 'success' },
       { tool: 'delete_repo', decision: 'block' },
     ]);

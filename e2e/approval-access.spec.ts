@@ -186,7 +186,7 @@ test('a new holder of an address does not read the calls of the old one', async 
   const key = await join();
   for (const route of ['GET /audit', 'GET /approvals'])
     expect((await workspace.api(route, undefined, key)).items).toHaveLength(1);
-  expect(await workspace.audit(`person=${email}`)).toHaveLength(2);
+  expect(await workspace.audit(`kind=call&person=${email}`)).toHaveLength(2);
 });
 
 test('a refused administrative request is recorded with its actor and subject, and an unknown sender is only counted', async () => {

@@ -38,7 +38,7 @@ describe.each(['2025-11-25', MODERN])('with an upstream of %s', (revision) => {
     await decide(id);
     expect(await called).toMatch(/^paid/);
     expect(upstream.requests()[0].raw).toContain(JSON.stringify(args));
-    expect(await workspace.audit('connection=bank')).toMatchObject([
+    expect(await workspace.audit('kind=call&connection=bank')).toMatchObject([
       {
         decision: 'review',
         approvalId: id,

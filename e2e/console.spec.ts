@@ -177,7 +177,7 @@ describe('an approval link', () => {
     await button(page, 'Approve').press('Enter');
     expect((await reply).result.content[0].text).toBe('sent');
     await notice(page, `Approved by ${email}`).and(page.locator(':focus')).waitFor();
-    await notice(page, 'request is closed').waitFor();
+    await notice(page, 'The call ran').waitFor();
     expect(upstream.requests()).toHaveLength(1);
     expect(await button(page, 'Approve').count()).toBe(0);
     expect(await accessibilityFaults(page)).toEqual([]);
@@ -216,7 +216,7 @@ describe('an approval link', () => {
     });
     await button(page, 'Always allow').click();
     await button(page, 'Approve and save rule').click();
-    await notice(page, /Approved.*Saving the rule failed.*The database is away/).waitFor();
+    await notice(page, /The rule may not have been saved.*The database is away/).waitFor();
   });
 
   test('shows markup as text, every digit, and what cannot be seen', async () => {
@@ -287,7 +287,7 @@ describe('an approval link', () => {
     await button(page, 'Approve').waitFor();
     expect(await button(page, 'Always allow').count()).toBe(0);
     await button(page, 'Approve').click();
-    await notice(page, 'request is closed').waitFor();
+    await notice(page, 'The call ran').waitFor();
 
     await workspace.api('POST /rules', {
       connection: 'mail',

@@ -23,7 +23,7 @@ const overV1 = (tool, signal, more) =>
     body: JSON.stringify({ tool, ...more }),
     signal,
   });
-const outcomes = async () => (await workspace.audit('connection=s')).map(({ outcome }) => outcome);
+const outcomes = async () => (await workspace.audit('kind=call&connection=s')).map(({ outcome }) => outcome);
 
 /** Resolves when the call waits for the handshake. */
 async function stall(call) {

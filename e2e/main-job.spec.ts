@@ -125,7 +125,7 @@ describe('decisions', () => {
       expect(real.error.code).toBe(-32602);
       expect(real.error.message.replace('db__', 'xx__')).toBe(imagined.error.message);
       expect(upstream.requests()).toEqual([]);
-      expect(await workspace.audit('connection=db')).toMatchObject([
+      expect(await workspace.audit('kind=call&connection=db')).toMatchObject([
         { tool: 'look', decision: 'block', decidedBy: 'reach', outcome: 'refused' },
       ]);
     },

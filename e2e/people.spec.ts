@@ -209,7 +209,7 @@ describe('reach', () => {
     const [ann, bob] = [await workspace.invite('member'), await workspace.invite('member')];
     for (const person of [ann, bob])
       await (await workspace.connect(await person.personalKey())).text('all__echo');
-    expect((await ann.api(`GET /audit?person=${bob.email}`)).items).toMatchObject([
+    expect((await ann.api(`GET /audit?kind=call&person=${bob.email}`)).items).toMatchObject([
       { kind: 'call', person: ann.email },
     ]);
   });

@@ -32,7 +32,7 @@ test('a blocked tool is refused through every transport, and each attempt is aud
   await platform.nats.close();
   expect(codes).toEqual(Array(7).fill('blocked'));
   expect(upstream.requests()).toEqual([]);
-  expect(await workspace.audit('connection=a')).toMatchObject(
+  expect(await workspace.audit('kind=call&connection=a')).toMatchObject(
     Array(7).fill({ tool: 'pay', decision: 'block', outcome: 'refused' }),
   );
 });

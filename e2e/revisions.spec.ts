@@ -181,7 +181,9 @@ describe.each(['2024-11-05', ...clientRevisions])('an upstream of %s', (upstream
       upstreamCall.stayer.resolve('finished');
       expect((await stayed).result.content[0].text).toBe('finished');
       expect((await quit).result).toBeUndefined();
-      const outcomes = agents.map(async ({ name }) => (await workspace.audit(`agent=${name}`))[0].outcome);
+      const outcomes = agents.map(
+        async ({ name }) => (await workspace.audit(`kind=call&agent=${name}`))[0].outcome,
+      );
       expect(await Promise.all(outcomes)).toEqual(['cancelled', 'success']);
     });
 

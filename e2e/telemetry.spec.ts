@@ -84,7 +84,7 @@ test('a failed call is logged with its trace id, and counted without its names',
   await gone.stop();
   await (await workspace.client(['some-name'])).call('some-name__echo');
   const { traceId } = await until(async () =>
-    (await workspace.audit('connection=some-name')).find(({ code }) => code),
+    (await workspace.audit('kind=call&connection=some-name')).find(({ code }) => code),
   );
   await until(() =>
     readLogs(stack)

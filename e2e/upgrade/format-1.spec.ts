@@ -214,7 +214,7 @@ test('the arguments of a call to a personal server are its owner’s', async () 
   expect((await ann.api(`GET /approvals/${denied}`)).arguments).toBe('{"note":"private"}');
   expect((await workspace.api(`GET /approvals/${denied}`)).withheld).toBe('personal');
   const argumentsFor = async (who) =>
-    (await who.api('GET /audit?connection=own')).items.map((item) => item.arguments);
+    (await who.api('GET /audit?kind=call&connection=own')).items.map((item) => item.arguments);
   expect([await argumentsFor(ann), await argumentsFor(workspace)]).toEqual([
     ['{"note":"private"}'],
     [undefined],

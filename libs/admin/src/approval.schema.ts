@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { approvalStatusSchema, verdictSchema } from '#contracts/approvals';
+import { alwaysForSchema, approvalStatusSchema, verdictSchema } from '#contracts/approvals';
 import { pageQuerySchema } from './common.schema.js';
 
 export const approvalQuerySchema = pageQuerySchema.extend({
@@ -8,6 +8,7 @@ export const approvalQuerySchema = pageQuerySchema.extend({
 });
 export const approvalDecisionSchema = verdictSchema.extend({
   always: z.boolean().optional().describe('With "approve": also save a rule that allows such calls'),
+  alwaysFor: alwaysForSchema.optional(),
 });
 
 export type ApprovalQuery = z.infer<typeof approvalQuerySchema>;

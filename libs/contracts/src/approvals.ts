@@ -1,7 +1,25 @@
 import { z } from 'zod';
+import { effectSchema } from './state.js';
+
+/** Stands as the decider of an approval whose call policy has come to allow outright. */
+export const POLICY = 'policy';
 
 export const approvalStatusSchema = z.enum(['pending', 'approved', 'denied', 'expired', 'cancelled']);
 export const callStateSchema = z.enum(['waiting', 'ready', 'running', 'finished']);
+
+/** `answered` is a success or an error of the upstream, in a call that was stored before the two were told apart. */
+const endingSchema = z.enum([
+  'success',
+  'error',
+  'answered',
+  'input_required',
+  'denied',
+  'expired',
+  'cancelled',
+  'refused',
+  'failed',
+  'unknown',
+]);
 
 export const approvalSchema = z.object({
   id: z.uuid(),
@@ -18,11 +36,21 @@ export const approvalSchema = z.object({
   createdAt: z.iso.datetime(),
   expiresAt: z.iso.datetime(),
   decidedAt: z.iso.datetime().nullable(),
-  decidedBy: z.string().nullable(),
+  decidedBy: z.string().nullable().describe('"policy" if the call came to be allowed while it waited'),
   reason: z.string().nullable(),
+  ruleId: z.uuid().nullable().describe('The rule that allowed it then'),
   needsOtherApprover: z.boolean(),
   definitionChanged: z.boolean(),
+  outcome: endingSchema.nullable().describe('How its call has ended'),
+  ran: z.enum(['yes', 'no', 'unknown']).nullable().describe('Whether the upstream has carried it out'),
+  code: z.string().nullable().describe('Why Toolgate refused or failed the call'),
+  finishedAt: z.iso.datetime().nullable(),
 });
+
+export const alwaysForSchema = z
+  .enum(['caller', 'person'])
+  .describe('"caller" is this agent acting for this person; "person" is all of their agents');
+export type AlwaysFor = z.infer<typeof alwaysForSchema>;
 
 export const approvalDetailSchema = approvalSchema.extend({
   arguments: z.string().nullable().describe('The exact arguments, as JSON text'),
@@ -33,7 +61,10 @@ export const approvalDetailSchema = approvalSchema.extend({
   otherParams: z.string().nullable().describe('Any other parameters of the request, as JSON text'),
   scopes: z.array(z.string()).describe('Those that govern a request to an account'),
   canDecide: z.boolean().describe('Whether you may approve it. Whoever sees a pending call may deny it'),
+  effect: effectSchema.nullable().describe("Of a call that has yet to run, under today's policy"),
   canAlwaysAllow: z.boolean(),
+  alwaysFor: z.array(alwaysForSchema).describe('For whom you may always allow it, the narrowest first'),
+  whyNotAlways: z.string().nullable(),
 });
 
 export const verdictSchema = z.strictObject({

@@ -66,6 +66,11 @@ export class Condition {
   }
 }
 
+/** The condition that narrows a person's rule to one of their agents, or to calls that come through none. */
+export function throughAgent(name = ''): string {
+  return `caller.agent == ${JSON.stringify(name)}`;
+}
+
 const compiled = new WeakMap<Rule, Pick<Condition, 'evaluate'>>();
 
 export function conditionOf(rule: Rule): Pick<Condition, 'evaluate'> {

@@ -16,6 +16,7 @@ import { GuardStoredCalls1798740000000 } from './migrations/1798740000000-guard-
 import { CreatePayloadPieces1798770000000 } from './migrations/1798770000000-create-payload-pieces.js';
 import { IndexDeliveriesByWebhook1798780000000 } from './migrations/1798780000000-index-deliveries-by-webhook.js';
 import { AddTasks1798790000000 } from './migrations/1798790000000-add-tasks.js';
+import { AddCallEndings1798800000000 } from './migrations/1798800000000-add-call-endings.js';
 import { StoredCall } from './stored/stored-call.entity.js';
 import { WebhooksModule } from './webhooks/webhooks.module.js';
 
@@ -32,6 +33,7 @@ import { WebhooksModule } from './webhooks/webhooks.module.js';
           CreatePayloadPieces1798770000000,
           IndexDeliveriesByWebhook1798780000000,
           AddTasks1798790000000,
+          AddCallEndings1798800000000,
         ],
       },
       providers: [

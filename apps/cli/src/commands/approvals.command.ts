@@ -12,7 +12,7 @@ const STATUSES = [...APPROVAL_STATUSES, 'all'];
 export function define(approvals: Command, context: CommandContext): void {
   const decide =
     (decision: ApprovalDecision['decision']) =>
-    async (id: string, options: Pick<ApprovalDecision, 'always' | 'reason'>) => {
+    async (id: string, options: Pick<ApprovalDecision, 'always' | 'alwaysFor' | 'reason'>) => {
       const path = route('approvals', id, 'decision');
       const approval = await context.api.request<Approval>('POST', path, {
         decision,
@@ -33,6 +33,7 @@ export function define(approvals: Command, context: CommandContext): void {
         {
           ID: ({ id }) => id,
           STATUS: (approval) => approval.status,
+          OUTCOME: ({ outcome }) => outcome,
           CONNECTION: ({ connection }) => connection,
           TOOL: ({ tool }) => tool,
           CALLER: ({ agent, person }) => [agent, person].filter(Boolean),
@@ -54,6 +55,11 @@ export function define(approvals: Command, context: CommandContext): void {
     .command('approve <id>')
     .description('let the call run once')
     .option('--always', 'also save a rule that allows this tool for this caller')
+    .addOption(
+      choice('--always-for <whom>', 'with "person", for all of their agents', ['caller', 'person']).implies({
+        always: true,
+      }),
+    )
     .action(decide('approve'));
 
   approvals

@@ -1339,9 +1339,11 @@ export interface operations {
     parameters: {
       query?: {
         kind?: 'call' | 'change' | 'count';
-        /** @description Calls to the server with this label */
+        /** @description The calls and changes that concern the connection with this label */
         connection?: string;
+        /** @description Those that concern this agent */
         agent?: string;
+        /** @description Those made by or for this person, or that concern them */
         person?: string;
         tool?: string;
         decision?: 'allow' | 'review' | 'block';
@@ -4469,10 +4471,41 @@ export interface operations {
               expiresAt: string;
               /** Format: date-time */
               decidedAt: string | null;
+              /** @description "policy" if the call came to be allowed while it waited */
               decidedBy: string | null;
               reason: string | null;
+              /**
+               * Format: uuid
+               * @description The rule that allowed it then
+               */
+              ruleId: string | null;
               needsOtherApprover: boolean;
               definitionChanged: boolean;
+              /**
+               * @description How its call has ended
+               * @enum {string|null}
+               */
+              outcome:
+                | 'success'
+                | 'error'
+                | 'answered'
+                | 'input_required'
+                | 'denied'
+                | 'expired'
+                | 'cancelled'
+                | 'refused'
+                | 'failed'
+                | 'unknown'
+                | null;
+              /**
+               * @description Whether the upstream has carried it out
+               * @enum {string|null}
+               */
+              ran: 'yes' | 'no' | 'unknown' | null;
+              /** @description Why Toolgate refused or failed the call */
+              code: string | null;
+              /** Format: date-time */
+              finishedAt: string | null;
             }[];
             nextCursor: string | null;
           };
@@ -4543,10 +4576,41 @@ export interface operations {
             expiresAt: string;
             /** Format: date-time */
             decidedAt: string | null;
+            /** @description "policy" if the call came to be allowed while it waited */
             decidedBy: string | null;
             reason: string | null;
+            /**
+             * Format: uuid
+             * @description The rule that allowed it then
+             */
+            ruleId: string | null;
             needsOtherApprover: boolean;
             definitionChanged: boolean;
+            /**
+             * @description How its call has ended
+             * @enum {string|null}
+             */
+            outcome:
+              | 'success'
+              | 'error'
+              | 'answered'
+              | 'input_required'
+              | 'denied'
+              | 'expired'
+              | 'cancelled'
+              | 'refused'
+              | 'failed'
+              | 'unknown'
+              | null;
+            /**
+             * @description Whether the upstream has carried it out
+             * @enum {string|null}
+             */
+            ran: 'yes' | 'no' | 'unknown' | null;
+            /** @description Why Toolgate refused or failed the call */
+            code: string | null;
+            /** Format: date-time */
+            finishedAt: string | null;
             /** @description The exact arguments, as JSON text */
             arguments: string | null;
             /**
@@ -4560,7 +4624,15 @@ export interface operations {
             scopes: string[];
             /** @description Whether you may approve it. Whoever sees a pending call may deny it */
             canDecide: boolean;
+            /**
+             * @description Of a call that has yet to run, under today's policy
+             * @enum {string|null}
+             */
+            effect: 'allow' | 'review' | 'block' | null;
             canAlwaysAllow: boolean;
+            /** @description For whom you may always allow it, the narrowest first */
+            alwaysFor: ('caller' | 'person')[];
+            whyNotAlways: string | null;
           };
         };
       };
@@ -4605,6 +4677,11 @@ export interface operations {
           reason?: string;
           /** @description With "approve": also save a rule that allows such calls */
           always?: boolean;
+          /**
+           * @description "caller" is this agent acting for this person; "person" is all of their agents
+           * @enum {string}
+           */
+          alwaysFor?: 'caller' | 'person';
         };
       };
     };
@@ -4640,10 +4717,41 @@ export interface operations {
             expiresAt: string;
             /** Format: date-time */
             decidedAt: string | null;
+            /** @description "policy" if the call came to be allowed while it waited */
             decidedBy: string | null;
             reason: string | null;
+            /**
+             * Format: uuid
+             * @description The rule that allowed it then
+             */
+            ruleId: string | null;
             needsOtherApprover: boolean;
             definitionChanged: boolean;
+            /**
+             * @description How its call has ended
+             * @enum {string|null}
+             */
+            outcome:
+              | 'success'
+              | 'error'
+              | 'answered'
+              | 'input_required'
+              | 'denied'
+              | 'expired'
+              | 'cancelled'
+              | 'refused'
+              | 'failed'
+              | 'unknown'
+              | null;
+            /**
+             * @description Whether the upstream has carried it out
+             * @enum {string|null}
+             */
+            ran: 'yes' | 'no' | 'unknown' | null;
+            /** @description Why Toolgate refused or failed the call */
+            code: string | null;
+            /** Format: date-time */
+            finishedAt: string | null;
           };
         };
       };
@@ -4673,9 +4781,11 @@ export interface operations {
     parameters: {
       query?: {
         kind?: 'call' | 'change' | 'count';
-        /** @description Calls to the server with this label */
+        /** @description The calls and changes that concern the connection with this label */
         connection?: string;
+        /** @description Those that concern this agent */
         agent?: string;
+        /** @description Those made by or for this person, or that concern them */
         person?: string;
         tool?: string;
         decision?: 'allow' | 'review' | 'block';
@@ -4830,9 +4940,11 @@ export interface operations {
     parameters: {
       query?: {
         kind?: 'call' | 'change' | 'count';
-        /** @description Calls to the server with this label */
+        /** @description The calls and changes that concern the connection with this label */
         connection?: string;
+        /** @description Those that concern this agent */
         agent?: string;
+        /** @description Those made by or for this person, or that concern them */
         person?: string;
         tool?: string;
         decision?: 'allow' | 'review' | 'block';

@@ -10,7 +10,7 @@ import { TermBadge } from '../components/terms.js';
 import { ApprovalFacts } from '../features/approvals/approval-facts.js';
 import { ApprovalOutcome } from '../features/approvals/approval-outcome.js';
 import { useApproval, useDecision } from '../features/approvals/approval-queries.js';
-import { STATUSES } from '../features/approvals/approval-terms.js';
+import { termOf } from '../features/approvals/approval-terms.js';
 import { DecisionPanel } from '../features/approvals/decision-panel.js';
 
 const PARTS_NOTE = 'A decision covers all of them.';
@@ -31,14 +31,14 @@ export function ApprovalPage(): ReactNode {
 function ApprovalDetails({ latest, isStale }: { latest: Approval; isStale: boolean }): ReactNode {
   // The decision's state is kept here and not in the panel, so that a decision which came too late is still known when the panel has gone.
   const deciding = useDecision(latest.id);
-  const approval = latest.status === 'pending' ? { ...latest, ...deciding.data } : latest;
+  const approval = isStale && latest.status === 'pending' ? { ...latest, ...deciding.data } : latest;
   const { id, otherParams } = approval;
   const isPending = approval.status === 'pending';
   return (
     <Page
       title="Approval request"
       back={{ to: 'approvals', label: 'Approvals' }}
-      badges={<TermBadge term={STATUSES[approval.status]} />}
+      badges={<TermBadge term={termOf(approval)} />}
     >
       {isStale && (
         <Alert color="gray" icon={<WifiOff size={18} />}>

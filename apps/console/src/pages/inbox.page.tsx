@@ -9,7 +9,7 @@ import { Empty, Loaded } from '../components/loaded.js';
 import { Card, Page, PageTabs } from '../components/page.js';
 import { RelativeTime } from '../components/relative-time.js';
 import { TermBadge } from '../components/terms.js';
-import { STATUSES } from '../features/approvals/approval-terms.js';
+import { termOf } from '../features/approvals/approval-terms.js';
 import { callerOf, shorten } from '../text/formats.js';
 
 const PAGE_SIZE = 25;
@@ -61,7 +61,7 @@ function Approvals({ status }: { status?: 'pending' }): ReactNode {
                 : {
                     title: 'Status',
                     kind: 'fit',
-                    cell: (approval) => <TermBadge term={STATUSES[approval.status]} />,
+                    cell: (approval) => <TermBadge term={termOf(approval)} />,
                   },
               // No decision is offered here, where the arguments are not in view.
               Boolean(status) && {

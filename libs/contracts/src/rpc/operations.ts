@@ -2,6 +2,7 @@ import type { JSONWebKeySet } from 'jose';
 import { z } from 'zod';
 import { type Activity, activityRangeSchema } from '../activity.js';
 import {
+  type AlwaysFor,
   type Approval,
   type ApprovalDetail,
   approvalStatusSchema,
@@ -211,7 +212,7 @@ export const operations = {
     deadlineMs: 30 * SECOND,
   }),
   /** `rule` is what "always allow" would save, if that would change the decision. */
-  'executor.getApproval': returning<{ approval: ApprovalDetail; rule?: Rule }>()({
+  'executor.getApproval': returning<{ approval: ApprovalDetail; rules: Partial<Record<AlwaysFor, Rule>> }>()({
     callers: ['registry'],
     input: asViewer.extend({ id: z.string() }),
     deadlineMs: 30 * SECOND,

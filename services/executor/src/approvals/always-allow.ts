@@ -1,35 +1,54 @@
 import { randomUUID } from 'node:crypto';
+import type { AlwaysFor } from '#contracts/approvals';
 import type { JsonObject } from '#contracts/json';
 import type { Rule } from '#contracts/state';
+import { throughAgent } from '#policy/condition';
 import { type Decision, judge, type Situation } from '#policy/decide';
 import { type RequestTarget, ruleTarget, type ScopeTarget, UNMAPPED_TARGET } from '#policy/target';
 
-/** A rule for this tool and this person, or else this agent, if it would allow the call and lift nothing but a plain review. */
-export function ruleThatAllows(situation: Situation): Rule | undefined {
+/** The rules that "always allow" can save, or why there is none. */
+export type AlwaysAllow = { rules: Partial<Record<AlwaysFor, Rule>>; whyNot?: string };
+
+export const notOffered = (whyNot: string): AlwaysAllow => ({ rules: {}, whyNot });
+
+/** A rule is offered if it would allow the call and lift nothing but a plain review. */
+export function alwaysAllow(situation: Situation): AlwaysAllow {
   const { principal, connection } = situation;
   const target = situation.target.kind === 'request' ? soleScope(situation.target) : situation.target;
-  if (!target) return undefined;
+  if (!target) return notOffered('This request does not have one known scope that a rule could name.');
   const memberId = principal.member?.id ?? null;
-  const agentId = memberId ? null : principal.agent!.id;
-  const rule: Rule = {
+  const wide: Rule = {
     ...{ id: randomUUID(), workspace: connection.workspace, connectionId: connection.id },
-    ...{ memberId, agentId, groupId: null, isOwn: false },
+    ...{ memberId, agentId: memberId ? null : principal.agent!.id, groupId: null, isOwn: false },
     ...{ target: ruleTarget(target), effect: 'allow', condition: null, approver: 'any', fromApproval: true },
   };
+  // For this call the two rules are the same, so one check stands for both.
+  const whyNot = objectionTo(wide, situation);
+  if (whyNot) return notOffered(whyNot);
+  if (!memberId) return { rules: { caller: wide } };
+  return { rules: { caller: { ...wide, condition: throughAgent(principal.agent?.name) }, person: wide } };
+}
+
+function objectionTo(rule: Rule, situation: Situation): string | undefined {
   const under = (rulesFor: Situation['rulesFor'], args?: JsonObject): Decision =>
     judge({ ...situation, args, rulesFor }).strictest;
-  const withRule = (name: string): Rule[] => [
-    ...situation.rulesFor(name),
-    ...(name === rule.target ? [rule] : []),
-  ];
   const { rulesFor, args } = situation;
-  if (under(rulesFor, args).effect !== 'review' || under(withRule, args).effect !== 'allow') return undefined;
+  const today = under(rulesFor, args).effect;
+  if (today !== 'review') return `Policy already ${today}s this call.`;
+
+  const withRule = under((name) => [...rulesFor(name), ...(name === rule.target ? [rule] : [])], args);
+  if (withRule.decidedBy === 'changed_definition')
+    return 'A manager must first accept the change of this tool.';
+  if (withRule.effect !== 'allow')
+    return 'A rule asks for this review, and one for this caller would not lift it. Change that rule instead.';
 
   // The rule reads as an exception to the broader ones of its layer, and would be none to these.
-  const isBroader = (other: Rule): boolean =>
-    other.memberId === memberId && other.agentId === agentId && !other.isOwn && other.target !== rule.target;
+  const isBroader = ({ memberId, agentId, isOwn, target }: Rule): boolean =>
+    memberId === rule.memberId && agentId === rule.agentId && !isOwn && target !== rule.target;
   const { decidedBy, effect, needsOtherApprover } = under((name) => [...rulesFor(name)].filter(isBroader));
-  return decidedBy === 'rule' && (effect === 'block' || needsOtherApprover) ? undefined : rule;
+  return decidedBy === 'rule' && (effect === 'block' || needsOtherApprover)
+    ? 'With other arguments, a rule for this caller blocks the call or asks for another approver.'
+    : undefined;
 }
 
 /** One request is no ground for allowing all that is unmapped. */

@@ -14,7 +14,7 @@ import { CallPayloads } from '../stored/call-payloads.js';
 import { CallWatcher } from '../stored/call-watcher.js';
 import { MAY_HAVE_RUN } from '../stored/claim-log.js';
 import type { StoredCall } from '../stored/stored-call.entity.js';
-import { StoredCallRepository } from '../stored/stored-call.repository.js';
+import { releasedBy, StoredCallRepository } from '../stored/stored-call.repository.js';
 import { replyFor } from '../translation/results.js';
 import { ClaimService } from './claim.service.js';
 
@@ -37,6 +37,8 @@ export class ApprovalGate {
     let stored = await (source.kind === 'stored'
       ? this.read(caller, source.stored.id)
       : this.storedCalls.keep(call, call.decision));
+    if (releasedBy(call.decision, stored))
+      stored = await this.storedCalls.change(stored, (now) => releasedBy(call.decision, now));
     const holdUntil = Date.now() + this.settings.TOOLGATE_APPROVAL_HOLD_SECONDS * 1000;
     // When this replica stops, those who wait are told to come back, and find their call on another.
     const leaving = AbortSignal.any([context.unattended, this.drain.signal]);

@@ -1,3 +1,4 @@
+import { POLICY } from '#contracts/approvals';
 import { type Connection, endpointVersion, OPERATOR } from '#contracts/state';
 import type { StateIndex } from '#infrastructure/state/state-index';
 import type { Decision } from '#policy/decide';
@@ -21,6 +22,10 @@ export function isAtSameUrl(stored: StoredCall, connection: Connection): boolean
     : stored.origin === new URL(connection.url).origin;
 }
 
+export function isApprovedByPerson({ approval, decidedBy }: StoredCall): boolean {
+  return approval === 'approved' && decidedBy !== POLICY;
+}
+
 /** Whether what was approved is the call as it would now run, by somebody who may approve it. */
 export function covers(
   stored: StoredCall,
@@ -35,7 +40,7 @@ export function covers(
     approverId === null ||
     (approver?.suspended === false && (approver.role !== 'member' || approverId === stored.memberId));
   return (
-    stored.approval === 'approved' &&
+    isApprovedByPerson(stored) &&
     !hasChanged &&
     isAtSameUrl(stored, connection) &&
     mayApprove &&

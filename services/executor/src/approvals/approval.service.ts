@@ -1,14 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { type FindOptionsWhere, IsNull, LessThan, MoreThan, Not } from 'typeorm';
-import type { Approval, Viewer } from '#contracts/approvals';
+import type { AlwaysFor, Approval, ApprovalDetail, Viewer } from '#contracts/approvals';
 import { ToolgateError } from '#contracts/errors';
 import { type JsonObject, objectOf } from '#contracts/json';
 import { textOfJson } from '#contracts/json-text';
 import type { Input, Output } from '#contracts/rpc/operations';
-import type { Rule } from '#contracts/state';
 import { type Shares, withShares } from '#infrastructure/memory-budget';
 import { Database } from '#infrastructure/postgres/database';
 import { StateFollower } from '#infrastructure/state/state-follower';
+import { judge, type Situation } from '#policy/decide';
 import type { Target } from '#policy/target';
 import { Backends } from '../backends/backends.js';
 import { Caller, situationOf } from '../callers/caller.js';
@@ -17,10 +17,10 @@ import { CatalogueCache } from '../catalogues/catalogue-cache.js';
 import { CallAnnouncer } from '../stored/call-announcer.js';
 import { CallPayloads } from '../stored/call-payloads.js';
 import { CallSweeper } from '../stored/call-sweeper.js';
-import { finished, TOOLGATE } from '../stored/endings.js';
+import { endingOf, finished, TOOLGATE } from '../stored/endings.js';
 import { StoredCall } from '../stored/stored-call.entity.js';
 import { StoredCallRepository } from '../stored/stored-call.repository.js';
-import { ruleThatAllows } from './always-allow.js';
+import { type AlwaysAllow, alwaysAllow, notOffered } from './always-allow.js';
 import { isAtSameUrl, isRequester } from './approval-rules.js';
 
 /** Approvals as people see and decide them. */
@@ -77,28 +77,34 @@ export class ApprovalService {
     const params = isPrivate ? undefined : await this.payloads.findParams(call, shares);
     if (!params) {
       const withheld = isPrivate ? 'personal' : 'expired';
-      const nothing = { arguments: null, otherParams: null, scopes: [], canAlwaysAllow: false };
-      return { approval: { ...this.toView(call), ...nothing, withheld, canDecide } };
+      const nothing = { arguments: null, otherParams: null, scopes: [], effect: null };
+      const offer = notOffered('Only somebody who can read the arguments can always allow a call.');
+      return this.withOffer(call, offer, { ...nothing, withheld, canDecide });
     }
     const connection = this.state.index.connections.get(call.connectionId);
     const target = connection
       ? this.backends.of(connection).targets.ofStored(connection, call.method, params)
       : targetOfParams(call.method, params);
     const { name, arguments: args = {}, ...others } = params;
-    const rule = canDecide ? this.ruleToSave(call, viewer, target, objectOf(args)) : undefined;
-    const otherParams = Object.keys(others).length > 0 ? textOfJson(others) : null;
-    return {
-      approval: {
-        ...this.toView(call),
-        arguments: textOfJson(args),
-        scopes: target.kind === 'request' ? target.scopes.map((scope) => scope.name) : [],
-        otherParams,
-        withheld: null,
-        canDecide,
-        canAlwaysAllow: rule !== undefined,
-      },
-      rule,
-    };
+    const situation = this.situationOf(call, target, objectOf(args));
+    return this.withOffer(call, this.offerTo(viewer, call, situation), {
+      arguments: textOfJson(args),
+      scopes: target.kind === 'request' ? target.scopes.map((scope) => scope.name) : [],
+      otherParams: Object.keys(others).length > 0 ? textOfJson(others) : null,
+      withheld: null,
+      effect: situation ? judge(situation).strictest.effect : null,
+      canDecide,
+    });
+  }
+
+  private withOffer(
+    call: StoredCall,
+    { rules, whyNot }: AlwaysAllow,
+    detail: Omit<ApprovalDetail, keyof Approval | 'canAlwaysAllow' | 'alwaysFor' | 'whyNotAlways'>,
+  ): Output<'executor.getApproval'> {
+    const alwaysFor = Object.keys(rules) as AlwaysFor[];
+    const offer = { canAlwaysAllow: alwaysFor.length > 0, alwaysFor, whyNotAlways: whyNot ?? null };
+    return { approval: { ...this.toView(call), ...detail, ...offer }, rules };
   }
 
   async decide({
@@ -167,60 +173,44 @@ export class ApprovalService {
     return isPersonal && !isShared && !isOwn;
   }
 
-  /** What "always allow" would save, if the viewer may write it. */
-  private ruleToSave(call: StoredCall, viewer: Viewer, target: Target, args: JsonObject): Rule | undefined {
+  /** The call as policy would see it now, if it has yet to run and its caller could still make it. */
+  private situationOf(call: StoredCall, target: Target, args: JsonObject): Situation | undefined {
     const { index } = this.state;
     const connection = index.connections.get(call.connectionId);
     const caller = Caller.ifValid(index, call);
-    if (
-      !connection ||
-      !caller ||
-      // The rule would run the call at the new URL, where its approval lapses.
-      !isAtSameUrl(call, connection) ||
-      (connection.ownerId ? connection.ownerId !== viewer.memberId : !viewer.isManager)
-    )
-      return undefined;
-
+    if (!connection || !caller || (call.state !== 'waiting' && call.state !== 'ready')) return undefined;
     const isChanged =
       call.definitionChange !== null &&
       this.catalogues.peek(connection, caller)?.items.tools.get(target.name)?.changeId !== undefined;
-    return ruleThatAllows(situationOf(index, caller, connection, { target, args, isChanged }));
+    return situationOf(index, caller, connection, { target, args, isChanged });
+  }
+
+  private offerTo(viewer: Viewer, call: StoredCall, situation?: Situation): AlwaysAllow {
+    if (call.approval !== 'pending') return notOffered('This approval is no longer pending.');
+    if (this.mustBeOther(call, viewer)) return notOffered('Someone else must approve this call.');
+    if (!situation) return notOffered('Its caller cannot make calls at present.');
+    const connection = this.state.index.connections.get(call.connectionId)!;
+    // The rule would run the call at the new URL, where its approval lapses.
+    if (!isAtSameUrl(call, connection))
+      return notOffered('Its server has got another URL since it was asked for.');
+    if (connection.ownerId && connection.ownerId !== viewer.memberId)
+      return notOffered('The rules of a personal server or account are written by its owner.');
+    if (!connection.ownerId && !viewer.isManager)
+      return notOffered('The rules of a shared server or account are written by admins and power users.');
+    return alwaysAllow(situation);
   }
 
   private toView(call: StoredCall): Approval {
-    const {
-      id,
-      workspace,
-      state,
-      connection,
-      method,
-      tool,
-      agent,
-      person,
-      decidedBy,
-      reason,
-      needsOtherApprover,
-    } = call;
+    const { id, workspace, state, connection, connectionId, method, tool, agent, person } = call;
+    const { decidedBy, reason, ruleId, needsOtherApprover } = call;
     return {
-      ...{
-        id,
-        workspace,
-        status: call.approval!,
-        state,
-        url: this.announcer.approvalUrl(call),
-        connection,
-        connectionId: call.connectionId,
-        method,
-        tool,
-        agent,
-        person,
-      },
-      ...{
-        createdAt: call.createdAt.toISOString(),
-        expiresAt: call.expiresAt.toISOString(),
-        decidedAt: call.decidedAt?.toISOString() ?? null,
-      },
-      ...{ decidedBy, reason, needsOtherApprover, definitionChanged: call.definitionChange !== null },
+      ...{ id, workspace, status: call.approval!, state, url: this.announcer.approvalUrl(call) },
+      ...{ connection, connectionId, method, tool, agent, person },
+      createdAt: call.createdAt.toISOString(),
+      expiresAt: call.expiresAt.toISOString(),
+      decidedAt: call.decidedAt?.toISOString() ?? null,
+      ...{ decidedBy, reason, ruleId, needsOtherApprover, definitionChanged: call.definitionChange !== null },
+      ...endingOf(call),
     };
   }
 }

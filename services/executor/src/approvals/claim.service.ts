@@ -16,10 +16,10 @@ import { CallHeartbeat } from '../stored/call-heartbeat.js';
 import { CallPayloads } from '../stored/call-payloads.js';
 import { ClaimLog, MAY_HAVE_RUN } from '../stored/claim-log.js';
 import { finished, isPassing, keepsApproval } from '../stored/endings.js';
+import { StartedKeys } from '../stored/started-keys.js';
 import type { StoredCall } from '../stored/stored-call.entity.js';
 import { type CallChanged, StoredCallRepository, underReview } from '../stored/stored-call.repository.js';
-import { StartedKeys } from '../stored/started-keys.js';
-import { covers } from './approval-rules.js';
+import { covers, isApprovedByPerson } from './approval-rules.js';
 
 const RETRY_MS = 2000;
 const SETTLE_TRIES = 10;
@@ -138,7 +138,7 @@ export class ClaimService {
     }
     return {
       ...call,
-      claim: { id: stored.id, round: stored.rounds, isApproved: stored.approval === 'approved' },
+      claim: { id: stored.id, round: stored.rounds, isApproved: isApprovedByPerson(stored) },
     };
   }
 

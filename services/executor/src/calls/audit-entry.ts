@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { SpanKind } from '@opentelemetry/api';
+import { POLICY } from '#contracts/approvals';
 import { type AuditRecord, auditText } from '#contracts/audit';
 import { errorStatus, ToolgateError } from '#contracts/errors';
 import { digestJson } from '#contracts/json';
@@ -97,7 +98,8 @@ export class AuditEntry {
 
   setStoredCall({ id, approval, decidedBy, task }: StoredCallFacts): void {
     if (task) this.facts.taskId = id;
-    if (approval) Object.assign(this.facts, { approvalId: id, approver: decidedBy ?? undefined });
+    const approver = decidedBy === POLICY ? undefined : (decidedBy ?? undefined);
+    if (approval) Object.assign(this.facts, { approvalId: id, approver });
   }
 
   /** The HTTP status with which a provider has answered. */

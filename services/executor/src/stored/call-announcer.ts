@@ -57,6 +57,18 @@ export class CallAnnouncer implements OnApplicationBootstrap, OnModuleDestroy {
     });
     const post = <Name extends EventName>(name: Name, event: EventOf<Name>): void =>
       void messages.push([subjects.event(workspace, name), event]);
+    const record = (action: string, actor: string, why = reason): void => {
+      const subject = `${tool} on ${connection} for ${[agent, person].filter(Boolean).join(' and ')}`;
+      const details = { id: callId, connection, tool, agent, person, reason: why };
+      const links = {
+        ...(approval && { approvalId: callId, ruleId: call.ruleId ?? undefined }),
+        ...(call.task && { taskId: callId }),
+      };
+      messages.push([
+        subjects.audit,
+        [{ ...changeRecord({ workspace, actor, action, subject, details }), ...links }],
+      ]);
+    };
 
     if (approval && approval !== before?.approval) {
       const url = this.approvalUrl(call);
@@ -64,11 +76,7 @@ export class CallAnnouncer implements OnApplicationBootstrap, OnModuleDestroy {
         post('approval-requested', { ...about(), url, expiresAt: call.expiresAt.toISOString() });
       else post('approval-decided', { ...about(), url, status: approval, decidedBy });
       const actor = approval === 'expired' ? TOOLGATE : (decidedBy ?? person ?? agent ?? TOOLGATE);
-      const action = `approval.${approval === 'pending' ? 'requested' : approval}`;
-      const details = { connection, tool, agent, person, reason };
-      const subject =
-        decidedBy === TOOLGATE ? `${tool} on ${connection} for ${person ?? agent} (${callId})` : callId;
-      messages.push([subjects.audit, [changeRecord({ workspace, actor, action, subject, details })]]);
+      record(`approval.${approval === 'pending' ? 'requested' : approval}`, actor);
     }
     if (
       call.state === 'finished' &&
@@ -76,11 +84,13 @@ export class CallAnnouncer implements OnApplicationBootstrap, OnModuleDestroy {
     ) {
       post('call-finished', { ...about(), status: call.status! });
     }
-    // No run has recorded how the upstream's task ended, and none will.
-    if (call.task?.upstream && before?.state === 'ready' && call.state === 'finished') {
-      const details = { connection, tool, agent, person };
-      const facts = { workspace, actor: TOOLGATE, action: 'task.abandoned', subject: callId, details };
-      messages.push([subjects.audit, [changeRecord(facts)]]);
+    // No run has recorded these endings, and none will.
+    if (before?.state === 'ready' && call.state === 'finished') {
+      if (call.task?.upstream) record('task.abandoned', TOOLGATE);
+      else if (approval === 'approved') {
+        const ending = call.status === 'expired' ? 'expired' : 'cancelled';
+        record(`approval.${ending}`, TOOLGATE, `It was approved, and ended as ${call.status} before it ran.`);
+      }
     }
     if (messages.length > 0) await this.outbox.post(manager, workspace, messages);
   }

@@ -1,3 +1,4 @@
+import type { Approval } from '#contracts/approvals';
 import { type ErrorCode, errorStatus, type Failure, ToolgateError } from '#contracts/errors';
 import { writeJson } from '#contracts/json-text';
 import type { RpcReply } from '#contracts/mcp/protocol';
@@ -39,13 +40,29 @@ export function statusOf({ failure }: Pick<StoredOutcome, 'failure'>): CallView[
 
 /** The columns of a call that has ended. */
 export function finished(outcome: StoredOutcome): Partial<StoredCall> {
+  const { failure } = outcome;
+  const asksForMore = !failure && outcome.reply.result?.resultType === 'input_required';
   return {
+    ran: failure?.ran ?? (asksForMore ? 'unknown' : 'yes'),
+    code: failure?.code ?? (asksForMore ? 'input_required' : null),
     state: 'finished',
     touchedAt: new Date(),
     outcome: writeJson(outcome),
     status: statusOf(outcome),
     isError: Boolean(outcome.failure ?? outcome.reply.error ?? outcome.reply.result.isError === true),
   };
+}
+
+/** How a call has ended, in the words of the audit log. */
+export function endingOf(call: StoredCall): Pick<Approval, 'outcome' | 'ran' | 'code' | 'finishedAt'> {
+  if (call.state !== 'finished') return { outcome: null, ran: null, code: null, finishedAt: null };
+  const status = call.status as Exclude<CallView['status'], 'pending' | 'accepted' | 'running'>;
+  const finishedAt = call.touchedAt.toISOString();
+  if (call.code === 'input_required') return { outcome: call.code, ran: call.ran, code: null, finishedAt };
+  // Of a row of format 1, only the status is known.
+  const answered = call.isError === null ? 'answered' : call.isError ? 'error' : 'success';
+  const ran = call.ran ?? (status === 'completed' ? 'yes' : call.rounds > 0 ? 'unknown' : 'no');
+  return { outcome: status === 'completed' ? answered : status, ran, code: call.code, finishedAt };
 }
 
 /** For a call that has not started. A repeat of it then asks anew. */

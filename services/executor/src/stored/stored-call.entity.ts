@@ -1,5 +1,6 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import type { Approval } from '#contracts/approvals';
+import type { Ran } from '#contracts/errors';
 import type { Task } from '../calls/task.js';
 
 /** To be written, JSON in parts; as it is stored, what `CallPayloads` has made of that. */
@@ -62,6 +63,9 @@ export class StoredCall {
   @Column('text', { nullable: true }) status!: string | null;
   /** It has ended with anything but a tool's success. */
   @Column('boolean', { nullable: true }) isError!: boolean | null;
+  /** These two outlast the outcome. Both are null in format 1. */
+  @Column('text', { nullable: true }) ran!: Ran | null;
+  @Column('text', { nullable: true }) code!: string | null;
 
   /** Null if the call needs no review. */
   @Column('text', { nullable: true }) approval!: Approval['status'] | null;
@@ -72,6 +76,8 @@ export class StoredCall {
   @Column('text', { nullable: true }) decidedBy!: string | null;
   @Column('uuid', { nullable: true }) decidedByMemberId!: string | null;
   @Column('text', { nullable: true }) reason!: string | null;
+  /** The rule that came to allow it while it waited. */
+  @Column('uuid', { nullable: true }) ruleId!: string | null;
 }
 
 export const FORMAT = 2;

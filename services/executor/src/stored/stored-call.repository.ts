@@ -10,6 +10,7 @@ import {
   type QueryDeepPartialEntity,
 } from 'typeorm';
 import { authModeOf } from '#auth/auth-modes';
+import { POLICY } from '#contracts/approvals';
 import { auditText } from '#contracts/audit';
 import { credentialPath } from '#contracts/credentials';
 import { ToolgateError } from '#contracts/errors';
@@ -75,7 +76,7 @@ const TOKEN_WRITE_MS = 10_000;
 
 /** The columns that put a call before a person. */
 export function underReview(call: Call, { needsOtherApprover = false }: Decision): Partial<StoredCall> {
-  const undecided = { decidedAt: null, decidedBy: null, decidedByMemberId: null, reason: null };
+  const undecided = { decidedAt: null, decidedBy: null, decidedByMemberId: null, reason: null, ruleId: null };
   return {
     state: 'waiting',
     approval: 'pending',
@@ -84,6 +85,21 @@ export function underReview(call: Call, { needsOtherApprover = false }: Decision
     needsOtherApprover,
     definitionChange: call.item?.changeId ?? null,
     ...undecided,
+  };
+}
+
+/** The columns that let a waiting call run because policy has come to allow it. That is no approval of a later review. */
+export function releasedBy(
+  { effect, ruleId }: Decision,
+  { state }: StoredCall,
+): Partial<StoredCall> | undefined {
+  if (effect !== 'allow' || state !== 'waiting') return undefined;
+  return {
+    state: 'ready',
+    approval: 'approved',
+    decidedAt: new Date(),
+    decidedBy: POLICY,
+    ruleId: ruleId ?? null,
   };
 }
 
@@ -208,8 +224,7 @@ export class StoredCallRepository {
       ...(isAsync && !now.isAsync && { isAsync }),
       // A runner may have taken an asynchronous call that is ready, and would not run it as a task.
       ...(task && !now.task && (now.state === 'waiting' || !now.isAsync) && { task }),
-      ...(decision.effect === 'allow' &&
-        now.state === 'waiting' && { state: 'ready', approval: 'cancelled' }),
+      ...releasedBy(decision, now),
     });
     return Object.keys(joined(stored)).length > 0 ? this.change(stored, joined) : stored;
   }

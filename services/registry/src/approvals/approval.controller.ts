@@ -7,6 +7,7 @@ import {
 } from '#admin/approval.schema';
 import { idSchema, pageOf } from '#admin/common.schema';
 import {
+  type AlwaysFor,
   type Approval,
   type ApprovalDetail,
   approvalDetailSchema,
@@ -15,6 +16,7 @@ import {
 } from '#contracts/approvals';
 import { ToolgateError } from '#contracts/errors';
 import type { Page } from '#contracts/page';
+import type { Rule } from '#contracts/state';
 import { RpcClient } from '#infrastructure/rpc/rpc-client';
 import { type Actor, forbidden, isManager } from '../access/actor.js';
 import { CurrentActor } from '../http/admin-request.js';
@@ -52,19 +54,29 @@ export class ApprovalController {
   async decide(
     @CurrentActor() actor: Actor,
     @Param('id', { schema: idSchema }) id: string,
-    @Body({ schema: approvalDecisionSchema }) { always, ...verdict }: ApprovalDecision,
+    @Body({ schema: approvalDecisionSchema }) { always, alwaysFor, ...verdict }: ApprovalDecision,
   ): Promise<Approval> {
     if (always && verdict.decision !== 'approve')
       throw new ToolgateError('invalid_request', 'always: goes only with "approve".');
-    const found = always ? await this.rpc.call('executor.getApproval', { ...about(actor), id }) : undefined;
-    if (found?.approval.status === 'pending' && !found.rule) {
-      throw forbidden(
-        '"Always allow" is not possible here: you cannot write that rule, the server has moved, or the rule would not change the decision.',
-      );
-    }
+    if (alwaysFor && !always)
+      throw new ToolgateError('invalid_request', 'alwaysFor: goes only with "always".');
+    const rule = always ? await this.ruleToSave(actor, id, alwaysFor) : undefined;
     const approval = await this.rpc.call('executor.decideApproval', { ...about(actor), id, ...verdict });
-    if (found?.rule) await this.rules.adopt(actor, found.rule);
+    if (rule) await this.rules.adopt(actor, rule);
     return approval;
+  }
+
+  /** One that is no longer pending has none, and deciding it will be a conflict. */
+  private async ruleToSave(
+    actor: Actor,
+    id: string,
+    alwaysFor: AlwaysFor = 'caller',
+  ): Promise<Rule | undefined> {
+    const { approval, rules } = await this.rpc.call('executor.getApproval', { ...about(actor), id });
+    if (approval.status !== 'pending' || rules[alwaysFor]) return rules[alwaysFor];
+    throw forbidden(
+      `"Always allow" is not possible here. ${approval.whyNotAlways ?? 'This call is for no person.'}`,
+    );
   }
 }
 

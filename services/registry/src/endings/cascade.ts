@@ -7,7 +7,7 @@ import { AgentEntity } from '../tables/agent.entity.js';
 import { ConnectionEntity, secretIdsOf } from '../tables/connection.entity.js';
 import { GroupEntity } from '../tables/group.entity.js';
 import { InvitationEntity } from '../tables/invitation.entity.js';
-import { keyTitles } from '../tables/key-views.js';
+import { keyRecords } from '../tables/key-views.js';
 import { KeyEntity, keyState, liveKey } from '../tables/key.entity.js';
 import { MemberEntity } from '../tables/member.entity.js';
 import type { OwnedEntity } from '../tables/owned.entity.js';
@@ -16,6 +16,7 @@ import { RuleEntity } from '../tables/rule.entity.js';
 import { endSessions } from '../tables/session-queries.js';
 import type { UserEntity } from '../tables/user.entity.js';
 import { WebhookEntity } from '../tables/webhook.entity.js';
+import { deleteRulesThrough } from './agent-rules.js';
 import { findHeir } from './heir.js';
 
 type Where<Entity> = FindOptionsWhere<Entity> | FindOptionsWhere<Entity>[];
@@ -84,10 +85,12 @@ export class Cascade {
   }
 
   /** A portable agent has keys in other workspaces, so this needs a write across them. */
-  async removeAgent({ id, name }: AgentEntity): Promise<void> {
+  async removeAgent(agent: AgentEntity): Promise<void> {
+    const { id, name } = agent;
     await this.revokeKeys({ agentId: id }, `the agent ${name} was removed`);
     await this.deleteKeys({ agentId: id });
     await this.deleteWithRules(AgentEntity, id, { agentId: id });
+    for (const ruleId of await deleteRulesThrough(this.manager, agent)) this.removedIds.add(ruleId);
   }
 
   async removeGroup(id: string): Promise<void> {
@@ -272,9 +275,14 @@ export class Cascade {
   }
 
   private async record(keys: KeyEntity[], action: string, details: JsonObject): Promise<void> {
-    const titles = await keyTitles(this.manager, keys);
-    for (const [index, { id, workspace }] of keys.entries())
-      this.entries.push({ workspace, action, subject: titles[index]!, details: { id, ...details } });
+    const records = await keyRecords(this.manager, keys);
+    for (const [index, { subject, details: own }] of records.entries())
+      this.entries.push({
+        workspace: keys[index]!.workspace,
+        action,
+        subject,
+        details: { ...own, ...details },
+      });
   }
 }
 

@@ -79,7 +79,7 @@ export class RuleService {
       target,
       effect,
       isOwn,
-      condition: IsNull(),
+      condition: rule.condition ?? IsNull(),
       agentId: agentId ?? IsNull(),
       groupId: groupId ?? IsNull(),
       memberId: memberId ?? IsNull(),
@@ -117,7 +117,7 @@ export class RuleService {
         value: undefined,
         change: { removed: [rule.id] },
         action: 'rule.removed',
-        subject: rule.id,
+        subject: ruleTitle(details!),
         details,
       };
     });
@@ -198,9 +198,15 @@ async function save(manager: EntityManager, rule: RuleEntity, action: string): P
     value: value!,
     change: { rules: [ruleSchema.parse(rule)] },
     action,
-    subject: rule.id,
+    subject: ruleTitle(value!),
     details: value,
   };
+}
+
+/** For the audit log, as in `review send on mail for support-bot`. */
+function ruleTitle({ effect, target, connection, agent, group, person }: StoredView): string {
+  const audience = agent ?? person ?? (group && `the group ${group}`);
+  return `${effect} ${target} on ${connection}${audience ? ` for ${audience}` : ''}`;
 }
 
 async function toViews(manager: EntityManager, rules: RuleEntity[]): Promise<StoredView[]> {

@@ -2,23 +2,13 @@ import { Alert, Stack, Text } from '@mantine/core';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { isRefusal } from '../../api/api-error.js';
 import type { Approval } from '../../api/api-types.js';
+import { useAll } from '../../api/reading-hooks.js';
+import { PlaceLink } from '../../components/links.js';
 import { formatTime } from '../../components/relative-time.js';
 import { RevealedProse, RevealedText } from '../../text/revealed-text.js';
+import { describeRule } from '../policy/rule-columns.js';
 import type { Deciding } from './approval-queries.js';
-import { STATUSES } from './approval-terms.js';
-
-function consequenceOf({ status, state, reason }: Approval): string {
-  // Only the reason can say whether it ran: after a restore it may have.
-  if (status === 'cancelled' && reason) return 'Toolgate has ended this request.';
-  if (status === 'denied') return 'The call was not made.';
-  if (status === 'cancelled') return 'The request was withdrawn, and the call was not made.';
-  if (status === 'expired') return 'Nobody decided in time, so the call was not made.';
-  if (state === 'running') return 'The call is running.';
-  // An approved call can still expire, be cancelled or be refused by a newer rule.
-  if (state === 'finished')
-    return 'This request is closed. The audit log shows whether the call ran, and how it ended.';
-  return 'The call runs once, as soon as its caller collects the approval.';
-}
+import { consequenceOf, termOf } from './approval-terms.js';
 
 export function ApprovalOutcome({
   approval,
@@ -27,9 +17,8 @@ export function ApprovalOutcome({
   approval: Approval;
   deciding: Deciding;
 }): ReactNode {
-  const { status, decidedBy, decidedAt, reason } = approval;
-  const { label, color, icon: Icon } = STATUSES[status];
-  const isDecided = status === 'approved' || status === 'denied';
+  const { reason, code, finishedAt, connection, tool } = approval;
+  const { label, color, icon: Icon } = termOf(approval);
   const alert = useRef<HTMLDivElement>(null);
   const hasAnswered = !deciding.isIdle;
   // The button that had the focus is gone, and on a long page this is out of sight.
@@ -43,43 +32,66 @@ export function ApprovalOutcome({
       className="mantine-focus-never"
       color={color}
       icon={<Icon size={20} />}
-      title={
-        <span>
-          {label}
-          {isDecided && decidedBy && (
-            <>
-              {' by '}
-              <RevealedText>{decidedBy}</RevealedText>
-            </>
-          )}
-        </span>
-      }
+      title={label}
     >
       <Stack gap={4}>
-        {isRefusal(deciding.error, 409) && (
-          <Text inherit fw={600}>
-            Your answer came too late and changed nothing.
-          </Text>
-        )}
-        {status === 'approved' &&
-          deciding.variables?.always &&
-          deciding.error &&
-          !isRefusal(deciding.error, 409) && (
-            <Text inherit fw={600} c="var(--mantine-color-red-light-color)">
-              Saving the rule failed, so the next such call may be asked about again. {deciding.error.message}
-            </Text>
-          )}
-        <Text inherit>
-          {consequenceOf(approval)}
-          {deciding.isSuccess && deciding.variables.always && ' A new rule allows such calls from now on.'}
-        </Text>
+        <OwnAnswer approval={approval} deciding={deciding} />
+        <Text inherit>{consequenceOf(approval)}</Text>
+        <Decider approval={approval} />
         {reason && (
           <Text inherit>
             <RevealedProse>{`Reason: ${reason}`}</RevealedProse>
           </Text>
         )}
-        {isDecided && decidedAt && <Text size="xs">{formatTime(decidedAt)}</Text>}
+        {finishedAt && approval.status === 'approved' && (
+          <Text size="xs">
+            Ended {formatTime(finishedAt)}
+            {code && ` (${code.replaceAll('_', ' ')})`} ·{' '}
+            <PlaceLink to="audit" search={{ connection, tool, since: approval.createdAt }}>
+              Audit log
+            </PlaceLink>
+          </Text>
+        )}
       </Stack>
     </Alert>
+  );
+}
+
+/** What came of the answer that was given on this page, where the approval does not show it. */
+function OwnAnswer({ approval, deciding }: { approval: Approval; deciding: Deciding }): ReactNode {
+  const { variables, error } = deciding;
+  if (!variables || deciding.isPending) return null;
+  const wanted = variables.decision === 'approve' ? 'approved' : 'denied';
+  let text = variables.always && 'A new rule allows such calls from now on.';
+  if (isRefusal(error, 409)) {
+    if (approval.status !== wanted) text = 'Your answer came too late and changed nothing.';
+    else text = `It had been ${wanted} already.${variables.always ? ' No rule was saved.' : ''}`;
+  } else if (error && variables.always) {
+    text = `The rule may not have been saved, so the next such call may be asked about again. ${error.message}`;
+  }
+  return (
+    text && (
+      <Text inherit fw={600}>
+        {text}
+      </Text>
+    )
+  );
+}
+
+function Decider({ approval: { status, decidedBy, decidedAt, ruleId } }: { approval: Approval }): ReactNode {
+  const rule = useAll('GET /rules', {}, { enabled: Boolean(ruleId) }).data?.find(({ id }) => id === ruleId);
+  if ((status !== 'approved' && status !== 'denied') || !decidedBy || !decidedAt) return null;
+  if (decidedBy === 'policy')
+    return (
+      <Text inherit>
+        Nobody had to decide: {ruleId ? 'a rule' : 'the default'} came to allow it while it waited.
+        {rule && <> That rule is now: {describeRule(rule)}</>}
+      </Text>
+    );
+  return (
+    <Text inherit>
+      {status === 'approved' ? 'Approved' : 'Denied'} by <RevealedText>{decidedBy}</RevealedText>,{' '}
+      {formatTime(decidedAt)}.
+    </Text>
   );
 }

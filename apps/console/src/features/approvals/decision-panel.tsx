@@ -1,11 +1,11 @@
 import { Alert, Button, Group, Paper, Stack, Text, Textarea } from '@mantine/core';
 import { useInputState } from '@mantine/hooks';
-import { Check, Lock, X } from 'lucide-react';
+import { Check, Info, Lock, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Approval } from '../../api/api-types.js';
 import { ConfirmationDialog } from '../../components/confirmation-dialog.js';
 import { ErrorAlert } from '../../components/error-alert.js';
-import { RevealedText } from '../../text/revealed-text.js';
+import { AlwaysAllowDialog } from './always-allow-dialog.js';
 import type { Deciding } from './approval-queries.js';
 import classes from './approvals.module.css';
 
@@ -14,7 +14,6 @@ const MAX_REASON_LENGTH = 1000;
 export function DecisionPanel({ approval, deciding }: { approval: Approval; deciding: Deciding }): ReactNode {
   const [dialog, setDialog] = useState<'deny' | 'always'>();
   const [reason, setReason] = useInputState('');
-  const [scope] = approval.scopes;
 
   function show(next?: 'deny' | 'always'): void {
     if (deciding.isPending) return;
@@ -31,10 +30,23 @@ export function DecisionPanel({ approval, deciding }: { approval: Approval; deci
             the address of this page.
           </Alert>
         )}
+        {approval.effect && approval.effect !== 'review' && (
+          <Alert color="gray" icon={<Info size={18} />} title="Policy has changed since this was asked">
+            {approval.effect === 'allow'
+              ? 'It allows this call now, so the call also runs without your approval if its caller comes back for it.'
+              : 'It blocks this call now, so an approval will not make it run.'}
+          </Alert>
+        )}
         {!dialog && <ErrorAlert error={deciding.error} />}
         <Group justify="space-between">
-          <Text size="sm" c="dimmed">
+          <Text size="sm" c="dimmed" flex="1 1 16rem">
             An approval covers this exact call, once.
+            {approval.canDecide && approval.whyNotAlways && (
+              <>
+                <br />
+                “Always allow” is not offered. {approval.whyNotAlways}
+              </>
+            )}
           </Text>
           <Group gap="xs" className={classes.choices}>
             {approval.canAlwaysAllow && (
@@ -83,24 +95,12 @@ export function DecisionPanel({ approval, deciding }: { approval: Approval; deci
           onChange={setReason}
         />
       </ConfirmationDialog>
-      <ConfirmationDialog
+      <AlwaysAllowDialog
+        approval={approval}
+        deciding={deciding}
         opened={dialog === 'always'}
-        title="Always allow this?"
-        confirmLabel="Approve and save rule"
-        submission={deciding}
-        onConfirm={() => deciding.mutate({ decision: 'approve', always: true })}
         onClose={() => show()}
-      >
-        <Text>
-          This approves the call and saves a rule. From then on <b>{approval.person ?? approval.agent}</b> can{' '}
-          {scope ? 'make any request of the scope' : 'use'}{' '}
-          <b>
-            <RevealedText>{scope ?? approval.tool}</RevealedText>
-          </b>{' '}
-          on <b>{approval.connection}</b>
-          {!scope && ' with any arguments'}, and nobody is asked.
-        </Text>
-      </ConfirmationDialog>
+      />
     </Paper>
   );
 }
