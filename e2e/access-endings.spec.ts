@@ -222,7 +222,7 @@ describe('a webhook', () => {
     ]);
     expect(await recordsOf('webhook.ended', 1)).toMatchObject([
       {
-        subject: `webhook to ${anns.url}`,
+        subject: anns.name,
         details: { id: anns.id, reason: expect.stringContaining(reason) },
       },
     ]);

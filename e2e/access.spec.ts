@@ -408,6 +408,9 @@ const table = [
 
   ['admin GET ~/webhooks', admins],
   ['admin POST ~/webhooks', admins, () => ({ body: { url: sink.origin, events: ['call-finished'] } })],
+  ['admin GET ~/webhooks/{id}', admins, newWebhook],
+  ['admin PATCH ~/webhooks/{id}', admins, withBody({ format: 'slack' }, newWebhook)],
+  ['admin POST ~/webhooks/{id}/test', admins, newWebhook],
   ['admin DELETE ~/webhooks/{id}', admins, newWebhook],
   ['admin GET ~/webhooks/{id}/deliveries', admins, newWebhook],
 

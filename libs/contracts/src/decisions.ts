@@ -50,12 +50,16 @@ export const deliverySchema = z.object({
   status: z.enum(['pending', 'delivered', 'failed']),
   attempts: z.int(),
   lastError: z.string().nullable(),
+  lastAttemptAt: z.iso.datetime().nullable().describe('When the latest attempt ended'),
+  nextAttemptAt: z.iso.datetime().nullable().describe('Null unless it is pending'),
   createdAt: z.iso.datetime(),
 });
 
 export type Explanation = z.infer<typeof explanationSchema>;
 export type Simulation = z.infer<typeof simulationSchema>;
 export type Delivery = z.infer<typeof deliverySchema>;
+/** How the latest attempt to reach a webhook ended. */
+export type LatestAttempt = Pick<Delivery, 'lastError' | 'lastAttemptAt'> & { webhookId: string };
 
 export const proposalSchema = z.object({
   addRules: z.array(ruleSchema),

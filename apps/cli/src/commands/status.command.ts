@@ -6,6 +6,7 @@ import type { WorkspaceView } from '#admin/workspace.schema';
 import { fieldsOf } from '../terminal/output.js';
 import type { CommandContext } from './command-context.js';
 import { concernsOf, concernsOfRules } from './concerns.js';
+import { concernsOfWebhooks } from './webhook-concerns.js';
 
 export function define(command: Command, context: CommandContext): void {
   command.action(async () => {
@@ -18,6 +19,7 @@ export function define(command: Command, context: CommandContext): void {
       api.list('/approvals', { status: 'pending' }),
     ]);
     const attention = [...(await concernsOf(api, servers, accounts)), ...concernsOfRules(rules, servers)];
+    attention.push(...(await concernsOfWebhooks(api)));
     const summary = {
       adminUrl: api.url,
       workspace: api.workspace,

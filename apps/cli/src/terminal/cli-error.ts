@@ -44,3 +44,10 @@ export function toolgateFailure(code: string, message: string, details?: string[
   const kind = KINDS_OF_CODES.find(([codes]) => codes.test(code))?.[1] ?? 'failed';
   return new CliError(kind, message, details, code);
 }
+
+/** For a `catch`: gives undefined for this kind of failure, and throws any other. */
+export const unless =
+  (kind: FailureKind) =>
+  (error: unknown): undefined => {
+    if (!(error instanceof CliError) || error.kind !== kind) throw error;
+  };

@@ -26,6 +26,10 @@ export const revealedJson = (value: unknown, indent?: number): string =>
 
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
+/** Quotes a word if a shell needs that, so that a command which is printed can be pasted. */
+export const shellWord = (word: string): string =>
+  /^[\w@:./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+
 /** Results go to stdout and remarks to stderr. Agents and upstreams wrote much of it, so all of it is escaped. */
 export class Output {
   constructor(

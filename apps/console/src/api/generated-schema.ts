@@ -1246,7 +1246,7 @@ export interface paths {
       path?: never;
       cookie?: never;
     };
-    /** List webhooks */
+    /** List webhooks, each with its status */
     get: operations['WebhookController_list'];
     put?: never;
     /** Add a webhook */
@@ -1264,14 +1264,16 @@ export interface paths {
       path?: never;
       cookie?: never;
     };
-    get?: never;
+    /** Get a webhook */
+    get: operations['WebhookController_get'];
     put?: never;
     post?: never;
     /** Remove a webhook */
     delete: operations['WebhookController_remove'];
     options?: never;
     head?: never;
-    patch?: never;
+    /** Change a webhook's name, events or format */
+    patch: operations['WebhookController_update'];
     trace?: never;
   };
   '/api/v1/workspaces/{workspace}/webhooks/{id}/deliveries': {
@@ -1285,6 +1287,23 @@ export interface paths {
     get: operations['WebhookController_deliveries'];
     put?: never;
     post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/v1/workspaces/{workspace}/webhooks/{id}/test': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Send a test event once, and tell how that went */
+    post: operations['WebhookController_test'];
     delete?: never;
     options?: never;
     head?: never;
@@ -9859,7 +9878,7 @@ export interface operations {
     };
     requestBody?: never;
     responses: {
-      /** @description List webhooks */
+      /** @description List webhooks, each with its status */
       200: {
         headers: {
           [name: string]: unknown;
@@ -9869,10 +9888,20 @@ export interface operations {
             items: {
               /** Format: uuid */
               id: string;
+              name: string;
               url: string;
               events: string[];
               /** @enum {string} */
               format: 'standard' | 'slack';
+              /**
+               * @description Follows the latest attempt, of an event or a test. It is unknown while no executor answers
+               * @enum {string}
+               */
+              status: 'untried' | 'healthy' | 'failing' | 'unknown';
+              /** @description Why it is failing */
+              lastError: string | null;
+              /** Format: date-time */
+              lastAttemptAt: string | null;
               /** @description Who made it. Null if the maker is unknown */
               madeBy: string | null;
               /**
@@ -9923,6 +9952,8 @@ export interface operations {
     requestBody: {
       content: {
         'application/json': {
+          /** @description Unique in the workspace. The URL's host unless given */
+          name?: string;
           url: string;
           /**
            * @default [
@@ -9950,10 +9981,20 @@ export interface operations {
           'application/json': {
             /** Format: uuid */
             id: string;
+            name: string;
             url: string;
             events: string[];
             /** @enum {string} */
             format: 'standard' | 'slack';
+            /**
+             * @description Follows the latest attempt, of an event or a test. It is unknown while no executor answers
+             * @enum {string}
+             */
+            status: 'untried' | 'healthy' | 'failing' | 'unknown';
+            /** @description Why it is failing */
+            lastError: string | null;
+            /** Format: date-time */
+            lastAttemptAt: string | null;
             /** @description Who made it. Null if the maker is unknown */
             madeBy: string | null;
             /**
@@ -9967,6 +10008,77 @@ export interface operations {
             createdAt: string;
             /** @description The signing secret, shown this once */
             secret: string;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  WebhookController_get: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Get a webhook */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            /** Format: uuid */
+            id: string;
+            name: string;
+            url: string;
+            events: string[];
+            /** @enum {string} */
+            format: 'standard' | 'slack';
+            /**
+             * @description Follows the latest attempt, of an event or a test. It is unknown while no executor answers
+             * @enum {string}
+             */
+            status: 'untried' | 'healthy' | 'failing' | 'unknown';
+            /** @description Why it is failing */
+            lastError: string | null;
+            /** Format: date-time */
+            lastAttemptAt: string | null;
+            /** @description Who made it. Null if the maker is unknown */
+            madeBy: string | null;
+            /**
+             * Format: uuid
+             * @description The management key that made it, and with which it ends
+             */
+            madeWith: string | null;
+            /** @description The admin with whom it ends: who made it, or who was handed it */
+            owner: string | null;
+            /** Format: date-time */
+            createdAt: string;
           };
         };
       };
@@ -10033,6 +10145,86 @@ export interface operations {
       };
     };
   };
+  WebhookController_update: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          name?: string;
+          events?: ('tool-catalog-changed' | 'approval-requested' | 'approval-decided' | 'call-finished')[];
+          /** @enum {string} */
+          format?: 'standard' | 'slack';
+        };
+      };
+    };
+    responses: {
+      /** @description Change a webhook's name, events or format */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            /** Format: uuid */
+            id: string;
+            name: string;
+            url: string;
+            events: string[];
+            /** @enum {string} */
+            format: 'standard' | 'slack';
+            /**
+             * @description Follows the latest attempt, of an event or a test. It is unknown while no executor answers
+             * @enum {string}
+             */
+            status: 'untried' | 'healthy' | 'failing' | 'unknown';
+            /** @description Why it is failing */
+            lastError: string | null;
+            /** Format: date-time */
+            lastAttemptAt: string | null;
+            /** @description Who made it. Null if the maker is unknown */
+            madeBy: string | null;
+            /**
+             * Format: uuid
+             * @description The management key that made it, and with which it ends
+             */
+            madeWith: string | null;
+            /** @description The admin with whom it ends: who made it, or who was handed it */
+            owner: string | null;
+            /** Format: date-time */
+            createdAt: string;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
   WebhookController_deliveries: {
     parameters: {
       query?: never;
@@ -10059,10 +10251,82 @@ export interface operations {
               status: 'pending' | 'delivered' | 'failed';
               attempts: number;
               lastError: string | null;
+              /**
+               * Format: date-time
+               * @description When the latest attempt ended
+               */
+              lastAttemptAt: string | null;
+              /**
+               * Format: date-time
+               * @description Null unless it is pending
+               */
+              nextAttemptAt: string | null;
               /** Format: date-time */
               createdAt: string;
             }[];
             nextCursor: string | null;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  WebhookController_test: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Send a test event once, and tell how that went */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            eventId: string;
+            event: string;
+            /** @enum {string} */
+            status: 'pending' | 'delivered' | 'failed';
+            attempts: number;
+            lastError: string | null;
+            /**
+             * Format: date-time
+             * @description When the latest attempt ended
+             */
+            lastAttemptAt: string | null;
+            /**
+             * Format: date-time
+             * @description Null unless it is pending
+             */
+            nextAttemptAt: string | null;
+            /** Format: date-time */
+            createdAt: string;
           };
         };
       };

@@ -25,6 +25,7 @@ import {
   type Ability,
   type Delivery,
   type Explanation,
+  type LatestAttempt,
   proposalSchema,
   type Simulation,
 } from '../decisions.js';
@@ -248,6 +249,16 @@ export const operations = {
     deadlineMs: 30 * SECOND,
   }),
   'executor.listDeliveries': returning<Page<Delivery>>()({
+    callers: ['registry'],
+    input: inWorkspace.extend({ webhookId: z.string() }),
+    deadlineMs: 30 * SECOND,
+  }),
+  'executor.listLatestAttempts': returning<{ attempts: LatestAttempt[] }>()({
+    callers: ['registry'],
+    input: inWorkspace.extend({ webhookIds: z.array(z.uuid()) }),
+    deadlineMs: 5 * SECOND,
+  }),
+  'executor.testWebhook': returning<Delivery>()({
     callers: ['registry'],
     input: inWorkspace.extend({ webhookId: z.string() }),
     deadlineMs: 30 * SECOND,

@@ -1,15 +1,15 @@
 import { Injectable } from '@nestjs/common';
-import type { Delivery } from '#contracts/decisions';
-import type { EventName } from '#contracts/events';
+import type { Delivery, LatestAttempt } from '#contracts/decisions';
 import type { Page } from '#contracts/page';
 import type { Input } from '#contracts/rpc/operations';
 import { Database } from '#infrastructure/postgres/database';
+import type { SentEvent } from './webhook-body.js';
 
 export interface DueDelivery {
   workspace: string;
   webhookId: string;
   eventId: string;
-  event: EventName;
+  event: SentEvent;
   payload: string;
   attempts: number;
 }
@@ -18,6 +18,12 @@ export type WantedEvent = Pick<DueDelivery, 'eventId' | 'payload'> & { event: st
 export type DeliveryQueue = Pick<DueDelivery, 'workspace' | 'webhookId'> & { count: number };
 
 const IS_DUE = `status = 'pending' AND due_at <= now()`;
+const AS_DELIVERY = `event_id AS "eventId", event, status, attempts, last_error AS "lastError", attempted_at AS "lastAttemptAt",
+  CASE WHEN status = 'pending' THEN due_at END AS "nextAttemptAt", created_at AS "createdAt"`;
+/** The latest attempt of each webhook in $1. */
+const LATEST = `unnest($1::uuid[]) AS given (id), LATERAL (
+  SELECT * FROM executor.deliveries WHERE webhook_id = given.id AND attempted_at IS NOT NULL
+  ORDER BY attempted_at DESC LIMIT 1) latest`;
 
 @Injectable()
 export class DeliveryRepository {
@@ -82,9 +88,34 @@ export class DeliveryRepository {
   ): Promise<void> {
     await this.database.inWorkspace(workspace, (manager) =>
       manager.query(
-        `UPDATE executor.deliveries SET status = $3, last_error = $4, due_at = now() + make_interval(secs => $5)
+        `UPDATE executor.deliveries
+         SET status = $3, last_error = $4, attempted_at = now(), due_at = now() + make_interval(secs => $5)
          WHERE webhook_id = $1 AND event_id = $2`,
         [webhookId, eventId, status, error, pauseSeconds],
+      ),
+    );
+  }
+
+  /** Notes a delivery that was tried once, outside the queue. */
+  async addConcluded(
+    { workspace, webhookId, eventId, event, payload }: Omit<DueDelivery, 'attempts'>,
+    error: string | null,
+  ): Promise<Delivery> {
+    const [delivery] = await this.database.inWorkspace(workspace, (manager) =>
+      manager.query<[Delivery]>(
+        `INSERT INTO executor.deliveries (workspace, webhook_id, event_id, event, payload, status, last_error, attempts, attempted_at)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, 1, now()) RETURNING ${AS_DELIVERY}`,
+        [workspace, webhookId, eventId, event, payload, error ? 'failed' : 'delivered', error],
+      ),
+    );
+    return delivery;
+  }
+
+  latestAttempts({ workspace, webhookIds }: Input<'executor.listLatestAttempts'>): Promise<LatestAttempt[]> {
+    return this.database.inWorkspace(workspace, (manager) =>
+      manager.query(
+        `SELECT webhook_id AS "webhookId", last_error AS "lastError", attempted_at AS "lastAttemptAt" FROM ${LATEST}`,
+        [webhookIds],
       ),
     );
   }
@@ -92,17 +123,21 @@ export class DeliveryRepository {
   async list({ workspace, webhookId }: Input<'executor.listDeliveries'>): Promise<Page<Delivery>> {
     const items = await this.database.inWorkspace(workspace, (manager) =>
       manager.query<Delivery[]>(
-        `SELECT event_id AS "eventId", event, status, attempts, last_error AS "lastError", created_at AS "createdAt"
-         FROM executor.deliveries WHERE webhook_id = $1 ORDER BY created_at DESC LIMIT 100`,
+        `SELECT ${AS_DELIVERY} FROM executor.deliveries WHERE webhook_id = $1 ORDER BY created_at DESC LIMIT 100`,
         [webhookId],
       ),
     );
     return { items, nextCursor: null };
   }
 
-  async forgetOld(): Promise<void> {
+  /** These webhooks keep their latest attempt, so that a failing one does not pass for untried after a quiet week. */
+  async forgetOld(webhookIds: string[]): Promise<void> {
     await this.database.acrossWorkspaces((manager) =>
-      manager.query(`DELETE FROM executor.deliveries WHERE created_at < now() - interval '7 days'`),
+      manager.query(
+        `DELETE FROM executor.deliveries WHERE created_at < now() - interval '7 days'
+         AND (webhook_id, event_id) NOT IN (SELECT webhook_id, event_id FROM ${LATEST})`,
+        [webhookIds],
+      ),
     );
   }
 }

@@ -1,21 +1,14 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { Webhook as Signer } from 'standardwebhooks';
-import { credentialPath, webhookSecretSchema } from '#contracts/credentials';
-import { ToolgateError } from '#contracts/errors';
 import type { Webhook } from '#contracts/state';
-import { asToolgateError, inBackground } from '#infrastructure/log';
+import { inBackground } from '#infrastructure/log';
 import { Slots } from '#infrastructure/slots';
 import { StateFollower } from '#infrastructure/state/state-follower';
 import { repeat, type Repetition } from '#infrastructure/timing';
-import { Vault } from '#infrastructure/vault/vault';
-import { discard, Egress } from '#upstream/egress/egress';
 import { DeliveryRepository, type DueDelivery } from './delivery.repository.js';
-import { webhookBody } from './webhook-body.js';
+import { WebhookSender } from './webhook-sender.js';
 
 const PAUSE_SECONDS = [1, 5, 30, 300, 1800, 7200, 18_000, 36_000];
-const TIMEOUT_MS = 15_000;
 const PER_WEBHOOK = 16;
-const GONE = 410;
 
 /** Sends each delivery at least once. A receiver that hangs keeps only its own deliveries waiting. */
 @Injectable()
@@ -27,14 +20,13 @@ export class WebhookDispatcher implements OnApplicationBootstrap, OnModuleDestro
 
   constructor(
     private readonly state: StateFollower,
-    private readonly vault: Vault,
-    private readonly egress: Egress,
+    private readonly sender: WebhookSender,
     private readonly deliveries: DeliveryRepository,
   ) {}
 
   onApplicationBootstrap(): void {
     this.sends = repeat('deliver webhooks', 1000, () => this.sendDue());
-    this.sweeps = repeat('forget old deliveries', 3600_000, () => this.deliveries.forgetOld());
+    this.sweeps = repeat('forget old deliveries', 3600_000, () => this.forgetOld());
   }
 
   async onModuleDestroy(): Promise<void> {
@@ -75,36 +67,14 @@ export class WebhookDispatcher implements OnApplicationBootstrap, OnModuleDestro
 
   private async attempt(delivery: DueDelivery, webhook?: Webhook): Promise<void> {
     if (!webhook) return this.deliveries.conclude(delivery, 'failed', 'The webhook has been removed.');
-    const status = await this.send(delivery, webhook).catch(asToolgateError);
-    if (typeof status === 'number' && status < 300)
-      return this.deliveries.conclude(delivery, 'delivered', null);
-    const pause = status === GONE ? undefined : PAUSE_SECONDS[delivery.attempts - 1];
-    const error = status instanceof ToolgateError ? status.message : `It answered HTTP ${status}.`;
+    const { error, isGone } = await this.sender.send(delivery, webhook);
+    if (!error) return this.deliveries.conclude(delivery, 'delivered', null);
+    const pause = isGone ? undefined : PAUSE_SECONDS[delivery.attempts - 1];
     return this.deliveries.conclude(delivery, pause ? 'pending' : 'failed', error, pause);
   }
 
-  private async send(
-    { eventId, event, payload }: DueDelivery,
-    { workspace, secretId, format }: Webhook,
-  ): Promise<number> {
-    const { url, signingKey } = webhookSecretSchema.parse(
-      await this.vault.read(credentialPath(workspace, secretId)),
-    );
-    const body = webhookBody(format, event, payload);
-    const now = new Date();
-    const headers = {
-      'content-type': 'application/json',
-      'webhook-id': eventId,
-      'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
-      'webhook-signature': new Signer(signingKey).sign(eventId, now, body),
-    };
-    const response = await this.egress.request(new URL(url), {
-      method: 'POST',
-      headers,
-      body,
-      signal: AbortSignal.timeout(TIMEOUT_MS),
-    });
-    discard(response);
-    return response.statusCode;
+  private async forgetOld(): Promise<void> {
+    const { webhooks, unreadable } = await this.state.current();
+    if (unreadable.size === 0) await this.deliveries.forgetOld([...webhooks.values()].map(({ id }) => id));
   }
 }

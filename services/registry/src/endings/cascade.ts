@@ -287,9 +287,9 @@ export class Cascade {
 }
 
 export function webhookEntry(
-  { id, workspace, url }: WebhookEntity,
+  { id, workspace, name, url }: WebhookEntity,
   action: string,
   details: JsonObject,
 ): AuditEntry {
-  return { workspace, action, subject: `webhook to ${url}`, details: { id, ...details } };
+  return { workspace, action, subject: name, details: { id, url, ...details } };
 }

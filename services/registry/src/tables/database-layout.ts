@@ -10,6 +10,7 @@ import { AddConnectionKind1798750000000 } from '../migrations/1798750000000-add-
 import { AddWebhookOrigins1798760000000 } from '../migrations/1798760000000-add-webhook-origins.js';
 import { AddPlainHeaders1798771000000 } from '../migrations/1798771000000-add-plain-headers.js';
 import { AddTokenLineage1798773500000 } from '../migrations/1798773500000-add-token-lineage.js';
+import { AddWebhookNames1798804000000 } from '../migrations/1798804000000-add-webhook-names.js';
 import { AgentEntity } from './agent.entity.js';
 import { AssignmentEntity } from './assignment.entity.js';
 import { ConnectionEntity } from './connection.entity.js';
@@ -57,5 +58,6 @@ export const databaseLayout: DatabaseLayout = {
     AddWebhookOrigins1798760000000,
     AddPlainHeaders1798771000000,
     AddTokenLineage1798773500000,
+    AddWebhookNames1798804000000,
   ],
 };

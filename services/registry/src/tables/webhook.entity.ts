@@ -1,9 +1,11 @@
 import { Column, Entity } from 'typeorm';
 import type { Webhook } from '#contracts/state';
+import { Names } from './names.js';
 import { OwnedEntity } from './owned.entity.js';
 
 @Entity('webhooks')
 export class WebhookEntity extends OwnedEntity implements Webhook {
+  @Column('text') name!: string;
   /** The URL is masked, since some, such as Slack's, are themselves the credential. */
   @Column('text') url!: string;
   @Column('uuid') secretId!: string;
@@ -16,3 +18,5 @@ export class WebhookEntity extends OwnedEntity implements Webhook {
   /** The admin who made it or was last handed it, and with whom it ends. */
   @Column('uuid', { nullable: true }) ownerId!: string | null;
 }
+
+export const webhookNames = new Names(WebhookEntity, 'name', 'webhook');

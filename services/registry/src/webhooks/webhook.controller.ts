@@ -1,10 +1,12 @@
-import { Body, Delete, Get, Param, Post, Query } from '@nestjs/common';
+import { Body, Delete, Get, Param, Patch, Post, Query } from '@nestjs/common';
 import { idSchema, pageOf, type PageQuery, pageQuerySchema } from '#admin/common.schema';
 import {
   type CreatedWebhook,
   createdWebhookSchema,
   type NewWebhook,
   newWebhookSchema,
+  type WebhookPatch,
+  webhookPatchSchema,
   type WebhookView,
   webhookViewSchema,
 } from '#admin/webhook.schema';
@@ -20,7 +22,7 @@ export class WebhookController {
   constructor(private readonly webhooks: WebhookService) {}
 
   @Get()
-  @Operation('admin', 'List webhooks', pageOf(webhookViewSchema))
+  @Operation('admin', 'List webhooks, each with its status', pageOf(webhookViewSchema))
   list(
     @CurrentActor() actor: Actor,
     @Query({ schema: pageQuerySchema }) query: PageQuery,
@@ -35,6 +37,28 @@ export class WebhookController {
     @Body({ schema: newWebhookSchema }) input: NewWebhook,
   ): Promise<CreatedWebhook> {
     return this.webhooks.create(actor, input);
+  }
+
+  @Get(':id')
+  @Operation('admin', 'Get a webhook', webhookViewSchema)
+  get(@CurrentActor() actor: Actor, @Param('id', { schema: idSchema }) id: string): Promise<WebhookView> {
+    return this.webhooks.get(actor, id);
+  }
+
+  @Patch(':id')
+  @Operation('admin', "Change a webhook's name, events or format", webhookViewSchema)
+  update(
+    @CurrentActor() actor: Actor,
+    @Param('id', { schema: idSchema }) id: string,
+    @Body({ schema: webhookPatchSchema }) patch: WebhookPatch,
+  ): Promise<WebhookView> {
+    return this.webhooks.update(actor, id, patch);
+  }
+
+  @Post(':id/test')
+  @Operation('admin', 'Send a test event once, and tell how that went', deliverySchema)
+  test(@CurrentActor() actor: Actor, @Param('id', { schema: idSchema }) id: string): Promise<Delivery> {
+    return this.webhooks.test(actor, id);
   }
 
   @Delete(':id')

@@ -2,21 +2,34 @@ import { randomBytes, randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import type { PageQuery } from '#admin/common.schema';
-import type { CreatedWebhook, NewWebhook, WebhookView } from '#admin/webhook.schema';
+import type {
+  CreatedWebhook,
+  NewWebhook,
+  WebhookHealth,
+  WebhookPatch,
+  WebhookView,
+} from '#admin/webhook.schema';
 import { maskUrl, type WebhookSecret } from '#contracts/credentials';
-import type { Delivery } from '#contracts/decisions';
+import type { Delivery, LatestAttempt } from '#contracts/decisions';
+import { ToolgateError } from '#contracts/errors';
 import type { Page } from '#contracts/page';
+import type { Input } from '#contracts/rpc/operations';
 import { webhookSchema } from '#contracts/state';
 import { Database } from '#infrastructure/postgres/database';
 import { RpcClient } from '#infrastructure/rpc/rpc-client';
 import type { Actor } from '../access/actor.js';
-import { ChangeLog } from '../changes/change-log.js';
-import { Cascade } from '../endings/cascade.js';
+import { ChangeLog, type Written } from '../changes/change-log.js';
+import { Cascade, webhookEntry } from '../endings/cascade.js';
 import { SecretService } from '../secrets/secret.service.js';
 import { replaceSecrets } from '../secrets/unused-secrets.js';
 import { memberNames } from '../tables/member.entity.js';
 import { findOrRefuse, findPage } from '../tables/queries.js';
-import { WebhookEntity } from '../tables/webhook.entity.js';
+import { WebhookEntity, webhookNames } from '../tables/webhook.entity.js';
+
+type WebhookSettings = Omit<WebhookView, keyof WebhookHealth>;
+
+/** This leaves room for a number within the length of a name. */
+const MAX_HOST_LENGTH = 90;
 
 @Injectable()
 export class WebhookService {
@@ -27,66 +40,131 @@ export class WebhookService {
     private readonly rpc: RpcClient,
   ) {}
 
-  list({ workspace }: Actor, query: PageQuery): Promise<Page<WebhookView>> {
-    return this.database.inWorkspace(workspace, async (manager) => {
-      const page = await findPage(manager, WebhookEntity, { workspace }, query);
-      return { ...page, items: await toViews(manager, page.items) };
+  async list({ workspace }: Actor, query: PageQuery): Promise<Page<WebhookView>> {
+    const page = await this.database.inWorkspace(workspace, async (manager) => {
+      const found = await findPage(manager, WebhookEntity, { workspace }, query);
+      return { ...found, items: await settingsOf(manager, found.items) };
     });
+    return { ...page, items: await this.withHealth(workspace, page.items) };
   }
 
-  async create(actor: Actor, { url, ...settings }: NewWebhook): Promise<CreatedWebhook> {
+  async get({ workspace }: Actor, id: string): Promise<WebhookView> {
+    const settings = await this.database.inWorkspace(workspace, async (manager) =>
+      settingsOf(manager, [await find(manager, workspace, id)]),
+    );
+    return (await this.withHealth(workspace, settings))[0]!;
+  }
+
+  async create(actor: Actor, { name, url, ...settings }: NewWebhook): Promise<CreatedWebhook> {
     const { workspace } = actor;
     const secret: WebhookSecret = { url, signingKey: `whsec_${randomBytes(32).toString('base64')}` };
     const secretId = await this.secrets.stage(workspace, secret);
-    return this.changes.write(actor, async (manager) => {
+    const created = await this.changes.write(actor, async (manager) => {
+      if (name) await webhookNames.refuseTaken(manager, workspace, name);
       await replaceSecrets(manager, workspace, [], [secretId]);
       const webhook = manager.create(WebhookEntity, {
         ...settings,
         id: randomUUID(),
         workspace,
+        name: name ?? (await nameAfterHost(manager, workspace, new URL(url))),
         secretId,
         url: maskUrl(new URL(url)),
         madeBy: actor.name,
         parentId: actor.keyId ?? null,
         ownerId: actor.memberId ?? null,
       });
-      const view = (await toViews(manager, [await manager.save(webhook)]))[0]!;
-      const change = { webhooks: [webhookSchema.parse(webhook)] };
-      return {
-        value: { ...view, secret: secret.signingKey },
-        change,
-        action: 'webhook.created',
-        subject: webhook.id,
-        details: view,
-      };
+      return save(manager, webhook, 'webhook.created');
     });
+    return { ...created, ...healthOf(undefined), secret: secret.signingKey };
+  }
+
+  async update(actor: Actor, id: string, patch: WebhookPatch): Promise<WebhookView> {
+    const { workspace } = actor;
+    const updated = await this.changes.write(actor, async (manager) => {
+      const webhook = await find(manager, workspace, id);
+      if (patch.name && patch.name !== webhook.name)
+        await webhookNames.refuseTaken(manager, workspace, patch.name);
+      return save(manager, Object.assign(webhook, patch), 'webhook.updated');
+    });
+    return (await this.withHealth(workspace, [updated]))[0]!;
   }
 
   remove(actor: Actor, id: string): Promise<void> {
-    const { workspace } = actor;
     return this.changes.write(actor, async (manager) => {
-      const webhook = await findOrRefuse(manager, WebhookEntity, { workspace, id }, `webhook ${id}`);
+      const webhook = await find(manager, actor.workspace, id);
       const cascade = new Cascade(manager);
       await cascade.removeWebhook(webhook);
-      return cascade.addTo({ value: undefined, change: {}, action: 'webhook.removed', subject: webhook.id });
+      return cascade.addTo({ value: undefined, change: {}, ...webhookEntry(webhook, 'webhook.removed', {}) });
     });
   }
 
-  async deliveries({ workspace }: Actor, id: string): Promise<Page<Delivery>> {
-    await this.database.inWorkspace(workspace, (manager) =>
-      findOrRefuse(manager, WebhookEntity, { workspace, id }, `webhook ${id}`),
-    );
-    return this.rpc.call('executor.listDeliveries', { workspace, webhookId: id });
+  async test(actor: Actor, id: string): Promise<Delivery> {
+    return this.rpc.call('executor.testWebhook', await this.addressOf(actor, id));
+  }
+
+  async deliveries(actor: Actor, id: string): Promise<Page<Delivery>> {
+    return this.rpc.call('executor.listDeliveries', await this.addressOf(actor, id));
+  }
+
+  private async addressOf({ workspace }: Actor, id: string): Promise<Input<'executor.testWebhook'>> {
+    const webhook = await this.database.inWorkspace(workspace, (manager) => find(manager, workspace, id));
+    return { workspace, webhookId: webhook.id };
+  }
+
+  /** Webhooks can still be listed and changed while no executor answers. */
+  private async withHealth(workspace: string, webhooks: WebhookSettings[]): Promise<WebhookView[]> {
+    if (webhooks.length === 0) return [];
+    const answer = await this.rpc
+      .call('executor.listLatestAttempts', { workspace, webhookIds: webhooks.map(({ id }) => id) })
+      .catch((error: unknown) => {
+        if (error instanceof ToolgateError && error.code === 'unavailable') return undefined;
+        throw error;
+      });
+    return webhooks.map((webhook) => ({
+      ...webhook,
+      ...healthOf(answer?.attempts.find(({ webhookId }) => webhookId === webhook.id)),
+      ...(!answer && { status: 'unknown' }),
+    }));
   }
 }
 
-async function toViews(manager: EntityManager, webhooks: WebhookEntity[]): Promise<WebhookView[]> {
+function find(manager: EntityManager, workspace: string, id: string): Promise<WebhookEntity> {
+  return findOrRefuse(manager, WebhookEntity, { workspace, id }, `webhook ${id}`);
+}
+
+/** The rest of the URL may be a credential, so only the host can be shown. */
+async function nameAfterHost(manager: EntityManager, workspace: string, url: URL): Promise<string> {
+  const taken = new Set((await manager.findBy(WebhookEntity, { workspace })).map(({ name }) => name));
+  const host = url.host.slice(0, MAX_HOST_LENGTH);
+  let name = host;
+  for (let number = 2; taken.has(name); number++) name = `${host} ${number}`;
+  return name;
+}
+
+async function save(
+  manager: EntityManager,
+  webhook: WebhookEntity,
+  action: string,
+): Promise<Written<WebhookSettings>> {
+  const value = (await settingsOf(manager, [await manager.save(webhook)]))[0]!;
+  const change = { webhooks: [webhookSchema.parse(webhook)] };
+  return { value, change, ...webhookEntry(webhook, action, value) };
+}
+
+function healthOf(attempt: LatestAttempt | undefined): WebhookHealth {
+  if (!attempt) return { status: 'untried', lastError: null, lastAttemptAt: null };
+  const { lastError, lastAttemptAt } = attempt;
+  return { status: lastError ? 'failing' : 'healthy', lastError, lastAttemptAt };
+}
+
+async function settingsOf(manager: EntityManager, webhooks: WebhookEntity[]): Promise<WebhookSettings[]> {
   const people = await memberNames.lookUp(
     manager,
     webhooks.map(({ ownerId }) => ownerId),
   );
-  return webhooks.map(({ id, url, events, format, madeBy, parentId, ownerId, createdAt }) => ({
+  return webhooks.map(({ id, name, url, events, format, madeBy, parentId, ownerId, createdAt }) => ({
     id,
+    name,
     url,
     events,
     format,

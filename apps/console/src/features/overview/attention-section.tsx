@@ -20,6 +20,7 @@ import { GRANT_STATUSES, type GrantStatusOf, useGrantStatuses } from '../grants/
 import { keyStatusOf } from '../keys/key-terms.js';
 import { healthOf, needsSignIn } from '../servers/server-health.js';
 import { type Task, TaskList } from './task-list.js';
+import { useWebhookTasks } from './webhook-tasks-hook.js';
 
 const SHOWN_AT_FIRST = 4;
 const SOON_MS = 7 * 86_400_000;
@@ -35,6 +36,7 @@ export function Attention({
 }): ReactNode {
   const [showsAll, { toggle }] = useDisclosure();
   const pending = usePendingCount();
+  const webhookTasks = useWebhookTasks();
   const grantStatusOf = useGrantStatuses();
   const all = [...servers, ...accounts];
   const isBroken = useRead('GET /audit/verification', {}).data?.status === 'broken';
@@ -58,6 +60,7 @@ export function Attention({
       signInOf(each, all, grantStatusOf),
     ),
     ...inUse.map((server) => changesOf(server, all)),
+    ...webhookTasks,
     unmatchedOf(rules),
     expiryOf(keys),
   ].filter(Boolean) as Task[];

@@ -1,30 +1,19 @@
 import { Checkbox, Stack, Text, TextInput } from '@mantine/core';
-import { useForm } from '@mantine/form';
-import type { ReactNode } from 'react';
-import type { EventName } from '../../api/api-types.js';
+import { useForm, type UseFormReturnType } from '@mantine/form';
+import { type ReactNode, useState } from 'react';
 import type { Body } from '../../api/route-types.js';
-import { useWrite } from '../../api/writing-hooks.js';
+import { changedFields, useWrite } from '../../api/writing-hooks.js';
 import { Form } from '../../components/form.js';
 import { ShownOnce } from '../../components/snippet.js';
-import { type Term, TermSelect } from '../../components/terms.js';
+import { TermSelect } from '../../components/terms.js';
+import { EVENTS, FORMATS, type Webhook } from './webhook-terms.js';
 
-type NewWebhook = Required<Body<'POST /webhooks'>>;
+type Values = Required<Body<'POST /webhooks'>>;
 
-export const EVENTS: Record<EventName, string> = {
-  'approval-requested': 'Approval requested',
-  'approval-decided': 'Approval decided',
-  'tool-catalog-changed': 'Tools changed',
-  'call-finished': 'Stored call finished',
-};
-
-export const FORMATS: Record<NewWebhook['format'], Term> = {
-  standard: { label: 'Standard', description: 'JSON with the event’s type and data.' },
-  slack: { label: 'Slack', description: 'A sentence, for an incoming webhook of Slack.' },
-};
-
-export function WebhookForm({ onClose }: { onClose(): void }): ReactNode {
-  const form = useForm<NewWebhook>({
+export function NewWebhookForm({ onClose }: { onClose(): void }): ReactNode {
+  const form = useForm<Values>({
     initialValues: {
+      name: '',
       url: '',
       format: 'standard',
       events: ['approval-requested', 'approval-decided', 'tool-catalog-changed'],
@@ -43,7 +32,7 @@ export function WebhookForm({ onClose }: { onClose(): void }): ReactNode {
     <Form
       submitLabel="Add webhook"
       submission={add}
-      onSubmit={() => add.mutate({ body: form.values })}
+      onSubmit={() => add.mutate({ body: { ...form.values, name: form.values.name.trim() || undefined } })}
       onCancel={onClose}
     >
       <TextInput
@@ -55,6 +44,44 @@ export function WebhookForm({ onClose }: { onClose(): void }): ReactNode {
         data-autofocus
         {...form.getInputProps('url')}
       />
+      <TextInput
+        label="Name"
+        placeholder={URL.parse(form.values.url)?.host}
+        {...form.getInputProps('name')}
+      />
+      <DeliveryFields form={form} />
+    </Form>
+  );
+}
+
+export function EditWebhookForm({ webhook, onClose }: { webhook: Webhook; onClose(): void }): ReactNode {
+  const { id, name, url, format, events } = webhook;
+  const [initialValues] = useState({ name, url, format, events } as Values);
+  const form = useForm({ initialValues });
+  const save = useWrite('PATCH /webhooks/{id}', { onSuccess: onClose });
+  return (
+    <Form
+      submitLabel="Save"
+      submission={save}
+      onSubmit={() => save.mutate({ id, body: changedFields(initialValues, form.values) })}
+      onCancel={onClose}
+    >
+      <TextInput label="Name" required data-autofocus {...form.getInputProps('name')} />
+      <TextInput
+        label="URL"
+        description="The signing secret belongs to it. For another URL, add a webhook and remove this one."
+        variant="filled"
+        readOnly
+        value={url}
+      />
+      <DeliveryFields form={form} />
+    </Form>
+  );
+}
+
+function DeliveryFields({ form }: { form: UseFormReturnType<Values> }): ReactNode {
+  return (
+    <>
       <TermSelect label="Format" terms={FORMATS} {...form.getInputProps('format')} />
       <Checkbox.Group label="Events" {...form.getInputProps('events')}>
         <Stack gap="xs" mt="xs">
@@ -63,6 +90,6 @@ export function WebhookForm({ onClose }: { onClose(): void }): ReactNode {
           ))}
         </Stack>
       </Checkbox.Group>
-    </Form>
+    </>
   );
 }

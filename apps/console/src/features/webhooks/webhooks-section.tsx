@@ -1,29 +1,25 @@
-import { Send, Webhook } from 'lucide-react';
+import { Button, Text } from '@mantine/core';
+import { notifications } from '@mantine/notifications';
+import { Webhook as WebhookIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useAll, useRead } from '../../api/reading-hooks.js';
-import type { Item } from '../../api/route-types.js';
+import { useAll } from '../../api/reading-hooks.js';
 import { request } from '../../api/workspace-client.js';
+import { useWrite } from '../../api/writing-hooks.js';
 import { DataTable, Subject } from '../../components/data-table.js';
 import { ConfirmButton, DialogButton } from '../../components/dialog-buttons.js';
 import { Empty, Loaded } from '../../components/loaded.js';
-import { Card, Section } from '../../components/page.js';
+import { Section } from '../../components/page.js';
 import { RelativeTime } from '../../components/relative-time.js';
-import { type Term, TermBadge } from '../../components/terms.js';
-import { EVENTS, FORMATS, WebhookForm } from './webhook-form.js';
-
-const DELIVERY_STATUSES: Record<Item<'GET /webhooks/{id}/deliveries'>['status'], Term> = {
-  pending: { label: 'Being tried', color: 'yellow' },
-  delivered: { label: 'Delivered', color: 'teal' },
-  failed: { label: 'Failed', color: 'red' },
-};
-
-const nameOf = (event: string): string => EVENTS[event as keyof typeof EVENTS] ?? event;
+import { TermBadge } from '../../components/terms.js';
+import { DeliveriesTable } from './deliveries-table.js';
+import { EditWebhookForm, NewWebhookForm } from './webhook-form.js';
+import { eventTitleOf, FORMATS, STATUSES, type Webhook } from './webhook-terms.js';
 
 export function WebhooksSection(): ReactNode {
-  const webhooks = useAll('GET /webhooks', {});
+  const webhooks = useAll('GET /webhooks', {}, { refetchInterval: 5000 });
   const add = (
     <DialogButton label="Add webhook" title="Add a webhook">
-      {(close) => <WebhookForm onClose={close} />}
+      {(close) => <NewWebhookForm onClose={close} />}
     </DialogButton>
   );
   return (
@@ -40,16 +36,19 @@ export function WebhooksSection(): ReactNode {
             rows={rows}
             keyOf={({ id }) => id}
             empty={
-              <Empty icon={Webhook} title="No webhooks">
+              <Empty icon={WebhookIcon} title="No webhooks">
                 Add one to hear of approvals in Slack, or in a system of your own.
               </Empty>
             }
             columns={[
+              { title: 'Webhook', cell: ({ name, url }) => <Subject detail={url}>{name}</Subject> },
+              { title: 'Status', cell: (webhook) => <Status webhook={webhook} /> },
               {
-                title: 'URL',
-                cell: ({ url, events }) => <Subject detail={events.map(nameOf).join(' · ')}>{url}</Subject>,
+                title: 'Sends',
+                cell: ({ format, events }) => (
+                  <Subject detail={events.map(eventTitleOf).join(' · ')}>{FORMATS[format].label}</Subject>
+                ),
               },
-              { title: 'Format', kind: 'fit', cell: ({ format }) => FORMATS[format].label },
               { title: 'Made by', cell: ({ madeBy }) => madeBy ?? 'Unknown' },
               { title: 'Actions', kind: 'actions', cell: (webhook) => <WebhookActions webhook={webhook} /> },
             ]}
@@ -60,50 +59,63 @@ export function WebhooksSection(): ReactNode {
   );
 }
 
-function WebhookActions({ webhook: { id, url } }: { webhook: Item<'GET /webhooks'> }): ReactNode {
+function Status({ webhook: { status, lastError, lastAttemptAt } }: { webhook: Webhook }): ReactNode {
   return (
     <>
-      <DialogButton label="Deliveries" title={`Deliveries to ${url}`} look="row">
-        {() => <Deliveries id={id} />}
+      <TermBadge term={STATUSES[status]} />
+      <Text size="xs" c="dimmed" mt={2}>
+        {status === 'unknown' ? 'The service that sends events does not answer.' : lastError}{' '}
+        {lastAttemptAt && <RelativeTime time={lastAttemptAt} />}
+      </Text>
+    </>
+  );
+}
+
+function WebhookActions({ webhook }: { webhook: Webhook }): ReactNode {
+  const { id, name } = webhook;
+  return (
+    <>
+      <TestButton webhook={webhook} />
+      <DialogButton label="Deliveries" title={`Deliveries to ${name}`} look="row">
+        {() => <DeliveriesTable id={id} />}
+      </DialogButton>
+      <DialogButton label="Edit" title={`Edit ${name}`} look="row">
+        {(close) => <EditWebhookForm webhook={webhook} onClose={close} />}
       </DialogButton>
       <ConfirmButton
         label="Remove"
-        title={`Remove ${url}`}
+        title={`Remove ${name}`}
         action={(workspace) => request(workspace, 'DELETE /webhooks/{id}', { id })}
       >
-        No more events are sent to it.
+        No more events are sent to it, not even those that wait for another attempt. Its URL and signing
+        secret are deleted.
       </ConfirmButton>
     </>
   );
 }
 
-function Deliveries({ id }: { id: string }): ReactNode {
-  const deliveries = useRead('GET /webhooks/{id}/deliveries', { id }, { refetchInterval: 5000 });
+function TestButton({ webhook: { id, name } }: { webhook: Webhook }): ReactNode {
+  const test = useWrite('POST /webhooks/{id}/test', {
+    failed: `Could not test ${name}`,
+    onSuccess: ({ lastError }) =>
+      notifications.show(
+        lastError
+          ? { title: `The test of ${name} failed`, message: lastError, color: 'red', autoClose: 10_000 }
+          : { message: `The test was delivered to ${name}.`, color: 'teal', role: 'status' },
+      ),
+  });
+  // A button that shows it is loading is disabled, and would drop the keyboard's focus.
   return (
-    <Card>
-      <Loaded from={deliveries}>
-        {({ items }) => (
-          <DataTable
-            noun="deliveries"
-            rows={items}
-            keyOf={({ eventId }) => eventId}
-            empty={<Empty icon={Send} title="Nothing was sent in the last week" />}
-            columns={[
-              {
-                title: 'Event',
-                cell: ({ event, lastError }) => <Subject detail={lastError}>{nameOf(event)}</Subject>,
-              },
-              {
-                title: 'Status',
-                kind: 'fit',
-                cell: ({ status }) => <TermBadge term={DELIVERY_STATUSES[status]} />,
-              },
-              { title: 'Attempts', kind: 'fit', cell: ({ attempts }) => attempts },
-              { title: 'When', kind: 'fit', cell: ({ createdAt }) => <RelativeTime time={createdAt} /> },
-            ]}
-          />
-        )}
-      </Loaded>
-    </Card>
+    <Button
+      variant="subtle"
+      color="gray"
+      size="compact-sm"
+      fw={500}
+      aria-label={`Test ${name}`}
+      aria-busy={test.isPending}
+      onClick={() => test.mutate({ id })}
+    >
+      {test.isPending ? 'Testing…' : 'Test'}
+    </Button>
   );
 }
