@@ -23,6 +23,12 @@ const COMMANDS: Record<string, [description: string, load: Loader]> = {
   rules: ['allow, review or block calls', () => import('./commands/rules.command.js')],
   approvals: ['see and decide calls that wait for a person', () => import('./commands/approvals.command.js')],
   audit: ['search, follow, export and verify the audit log', () => import('./commands/audit.command.js')],
+  people: ['invite, change and remove people', () => import('./commands/people.command.js')],
+  groups: ['group people, and grant them servers and accounts', () => import('./commands/groups.command.js')],
+  webhooks: ['have events posted to a URL', () => import('./commands/webhooks.command.js')],
+  providers: ['list SaaS APIs, and describe your own', () => import('./commands/providers.command.js')],
+  workspaces: ['add workspaces, and change their settings', () => import('./commands/workspaces.command.js')],
+  sso: ['set up single sign-on, with the admin key', () => import('./commands/sso.command.js')],
   call: ['call a tool as an agent', () => import('./commands/call.command.js')],
   import: [
     "add the servers of an MCP client's configuration file",
@@ -34,6 +40,10 @@ const COMMANDS: Record<string, [description: string, load: Loader]> = {
     'set up PostgreSQL and Vault for a deployment',
     () => import('#launcher/commands/provision.command'),
   ],
+  completion: [
+    'print the script by which a shell completes commands',
+    () => import('./commands/completion.command.js'),
+  ],
 };
 
 const SETTINGS = `
@@ -41,7 +51,9 @@ Commands find the stack that runs in TOOLGATE_HOME. For another, set TOOLGATE_AD
 
 /** Adds the commands that manage a running Toolgate, runs the one that is asked for, and gives the exit code. */
 export async function runProgram(program: Command, args: string[], terminal: Terminal): Promise<number> {
-  const context = new CommandContext(terminal, program);
+  const declare = async (chosen: Command): Promise<void> =>
+    (await COMMANDS[chosen.name()]?.[1]())?.define(chosen, context);
+  const context: CommandContext = new CommandContext(terminal, program, declare);
   program
     .option('-w, --workspace <id>', 'the workspace (default: TOOLGATE_WORKSPACE, or "default")')
     .option('--json', 'print JSON, for scripts')
@@ -57,9 +69,7 @@ export async function runProgram(program: Command, args: string[], terminal: Ter
     })
     .exitOverride()
     // A command's code is loaded, and its options declared, only once it is chosen.
-    .hook('preSubcommand', async (_, chosen) =>
-      (await COMMANDS[chosen.name()]?.[1]())?.define(chosen, context),
-    );
+    .hook('preSubcommand', (_, chosen) => declare(chosen));
   for (const command of program.commands) command.copyInheritedSettings(program);
   for (const [name, [description]] of Object.entries(COMMANDS))
     program.command(name).description(description);

@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
 import type { AccountAuth, AccountPatch, AccountView, NewAccount, ScopeView } from '#admin/account.schema';
-import type { ProviderSummary } from '#admin/provider.schema';
 import { route } from '../api/admin-api.js';
 import { SECRET_FIELDS } from '../api/auth-types.js';
 import { CliError } from '../terminal/cli-error.js';
@@ -14,6 +13,7 @@ import {
   withConnectionOptions,
 } from './connection.command.js';
 import { choice, requireChange } from './options.js';
+import { listProviders } from './providers.command.js';
 import { withStoredAuth } from './stored-auth.js';
 
 type AccountOptions = ConnectionOptions &
@@ -39,13 +39,7 @@ export function define(accounts: Command, context: CommandContext): void {
   accounts
     .command('providers')
     .description('list the providers at which an account can be')
-    .action(async () =>
-      context.output.list(await context.api.list<ProviderSummary>('/providers'), {
-        PROVIDER: ({ id }) => id,
-        NAME: ({ name }) => name,
-        AUTH: ({ authTypes }) => authTypes,
-      }),
-    );
+    .action(() => listProviders(context));
 
   withAccountOptions(accounts.command('add <label> <provider>'))
     .description('add an account')

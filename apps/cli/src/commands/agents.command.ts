@@ -6,7 +6,7 @@ import type { Ability } from '#contracts/decisions';
 import type { Page } from '#contracts/page';
 import { route } from '../api/admin-api.js';
 import { CliError } from '../terminal/cli-error.js';
-import { requireConsent } from '../terminal/prompts.js';
+import { askIfAttended, requireConsent } from '../terminal/prompts.js';
 import { AGENT_KINDS, CHANGEABLE_AGENT_KINDS, TOOL_MODES } from './choices.js';
 import type { CommandContext } from './command-context.js';
 import { choice, countOrNone, list, nullIfNone, requireChange, type WithNone } from './options.js';
@@ -41,7 +41,13 @@ export function define(agents: Command, context: CommandContext): void {
 
   withAgentOptions(agents.command('update <name>'), CHANGEABLE_AGENT_KINDS)
     .description('change an agent; a change of kind revokes its keys')
-    .action(async (name: string, options: AgentOptions<AgentPatch>) => {
+    .option('-y, --yes', 'do not ask')
+    .action(async (name: string, { yes, ...options }: AgentOptions<AgentPatch> & { yes?: boolean }) => {
+      await askIfAttended(context.terminal, yes, async () => {
+        if (!options.kind || options.kind === (await context.api.get<AgentView>(route('agents', name))).kind)
+          return;
+        return `A change of kind revokes every key of the agent ${name}. Go on?`;
+      });
       const body: AgentPatch = { ...options, rateLimitPerSecond: nullIfNone(options.rateLimitPerSecond) };
       const agent = await context.api
         .request('PATCH', route('agents', name), requireChange(body))

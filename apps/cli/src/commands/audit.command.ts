@@ -1,16 +1,17 @@
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Command } from 'commander';
-import type { ExportQuery, PublicKey } from '#admin/audit.schema';
+import type { ActivityQuery, ExportQuery, PublicKey } from '#admin/audit.schema';
+import type { Activity } from '#contracts/activity';
 import type { AuditFilter, AuditItem, AuditPage } from '#contracts/audit';
 import { INCOMPLETE_HEADER } from '#contracts/page';
 import { withQuery } from '../api/admin-api.js';
 import { AUDIT_COLUMNS, auditLine } from '../audit/audit-columns.js';
 import { AuditFollower } from '../audit/audit-follower.js';
 import { CliError } from '../terminal/cli-error.js';
-import { counted, printableText } from '../terminal/output.js';
+import { counted, fieldsOf, printableText } from '../terminal/output.js';
 import { writeWholeFile } from '../terminal/text-file.js';
-import { AUDIT_KINDS, EFFECTS, EXPORT_FORMATS } from './choices.js';
+import { ACTIVITY_RANGES, AUDIT_KINDS, EFFECTS, EXPORT_FORMATS } from './choices.js';
 import type { CommandContext } from './command-context.js';
 import { choice, count, time } from './options.js';
 
@@ -22,18 +23,22 @@ export function define(audit: Command, context: CommandContext): void {
     .description('search the log, newest first')
     .option('-n, --limit <n>', 'how many', count, 100)
     .option('--all', 'every item that matches')
-    .action(async ({ limit, all, ...filter }: AuditFilter & { all?: boolean }) => {
-      const items: AuditItem[] = [];
-      let isIncomplete = false;
-      for await (const page of context.api.pages<AuditPage>('/audit', filter, all ? undefined : limit + 1)) {
-        isIncomplete ||= page.incomplete;
-        if (items.push(...page.items) > limit && !all) break;
-      }
-      context.output.list(all ? items : items.slice(0, limit), AUDIT_COLUMNS);
-      if (!all && items.length > limit)
-        context.output.remark('There are older ones: add --limit N or --all.');
-      if (isIncomplete) context.output.remark(`${BEHIND} Try again later.`);
-    });
+    .option('--instance', 'with the admin key: the counts of attempts that belong to no workspace')
+    .action(
+      async ({ limit, all, instance, ...filter }: AuditFilter & { all?: boolean; instance?: boolean }) => {
+        const path = instance ? '/api/v1/audit' : '/audit';
+        const items: AuditItem[] = [];
+        let isIncomplete = false;
+        for await (const page of context.api.pages<AuditPage>(path, filter, all ? undefined : limit + 1)) {
+          isIncomplete ||= page.incomplete;
+          if (items.push(...page.items) > limit && !all) break;
+        }
+        context.output.list(all ? items : items.slice(0, limit), AUDIT_COLUMNS);
+        if (!all && items.length > limit)
+          context.output.remark('There are older ones: add --limit N or --all.');
+        if (isIncomplete) context.output.remark(`${BEHIND} Try again later.`);
+      },
+    );
 
   withFilters(audit.command('tail'))
     .description('print items as they come, until Ctrl-C; with --json, one on each line')
@@ -55,6 +60,16 @@ export function define(audit: Command, context: CommandContext): void {
       // A file must have the exact bytes, and a terminal must not obey them.
       if (stdout.isTTY) for await (const chunk of bytes) stdout.write(printableText(chunk.toString()));
       else await pipeline(bytes, stdout, { end: false }).catch(ignoreClosedPipe);
+    });
+
+  audit
+    .command('activity')
+    .description('count calls, decisions and errors; with --json, also step by step')
+    .addOption(choice('--range <range>', 'how far back', ACTIVITY_RANGES).default('24h'))
+    .action(async (query: ActivityQuery) => {
+      const activity = await context.api.get<Activity>('/activity', query);
+      context.output.result(activity, fieldsOf({ ...query, ...activity.total }));
+      if (activity.incomplete) context.output.remark(`${BEHIND} Try again later.`);
     });
 
   audit

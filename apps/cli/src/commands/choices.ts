@@ -1,12 +1,15 @@
 import type { AccountAuth } from '#admin/account.schema';
 import type { AgentPatch, NewAgent } from '#admin/agent.schema';
 import type { ApprovalQuery } from '#admin/approval.schema';
-import type { ExportQuery } from '#admin/audit.schema';
+import type { ActivityQuery, ExportQuery } from '#admin/audit.schema';
 import type { RiskPatch } from '#admin/connection.schema';
 import type { Connect } from '#admin/grant.schema';
 import type { NewKey } from '#admin/key.schema';
+import type { NewPerson } from '#admin/people.schema';
+import type { ProviderImport } from '#admin/provider.schema';
 import type { NewRule } from '#admin/rule.schema';
 import type { NewServer } from '#admin/server.schema';
+import type { NewWebhook } from '#admin/webhook.schema';
 import type { AuthInput } from '#auth/auth-modes';
 
 /**
@@ -66,3 +69,18 @@ export const APPROVAL_STATUSES = valuesOf<ApprovalQuery['status']>({
 });
 export const AUDIT_KINDS = valuesOf<ExportQuery['kind']>({ call: true, change: true, count: true });
 export const EXPORT_FORMATS = valuesOf<ExportQuery['format']>({ jsonl: true, csv: true });
+export const ACTIVITY_RANGES = valuesOf<ActivityQuery['range']>({
+  '1h': true,
+  '24h': true,
+  '7d': true,
+  '30d': true,
+});
+export const ROLES = valuesOf<NewPerson['role']>({ member: true, power_user: true, admin: true });
+export const SCHEMES = valuesOf<ProviderImport['scheme']>({ https: true, http: true });
+export const WEBHOOK_FORMATS = valuesOf<NewWebhook['format']>({ standard: true, slack: true });
+export const EVENTS = valuesOf<NewWebhook['events'][number]>({
+  'approval-requested': true,
+  'approval-decided': true,
+  'tool-catalog-changed': true,
+  'call-finished': true,
+});

@@ -8,7 +8,9 @@ import type { Terminal } from '../terminal/terminal.js';
 export class CommandContext {
   constructor(
     readonly terminal: Terminal,
-    private readonly program: Command,
+    readonly program: Command,
+    /** Loads one of the program's commands, which then has its subcommands and options. */
+    readonly declare: (command: Command) => Promise<void>,
   ) {}
 
   get isJson(): boolean {

@@ -2,9 +2,11 @@ import type { Command } from 'commander';
 import type { z } from 'zod';
 import type { IssuedKey, KeyView, newKeySchema } from '#admin/key.schema';
 import { route } from '../api/admin-api.js';
+import { askIfAttended } from '../terminal/prompts.js';
 import { KEY_KINDS } from './choices.js';
 import type { CommandContext } from './command-context.js';
 import { choice, list, time } from './options.js';
+import { titleOfKey } from './person-losses.js';
 
 type NewKeyInput = z.input<typeof newKeySchema>;
 
@@ -45,8 +47,15 @@ export function define(keys: Command, context: CommandContext): void {
 
   keys
     .command('revoke <id>')
-    .description('revoke a key, and the keys and invitations that were made with it')
-    .action(async (id: string) => {
+    .description('revoke a key, and the keys, invitations and webhooks that were made with it')
+    .option('-y, --yes', 'do not ask')
+    .action(async (id: string, { yes }: { yes?: boolean }) => {
+      await askIfAttended(context.terminal, yes, async () => {
+        const key = (await context.api.list<KeyView>('/keys')).find((each) => each.id === id);
+        const offspring =
+          key?.kind === 'management' ? ', and the keys, invitations and webhooks that were made with it' : '';
+        return key && !key.revokedAt && `Revoke the key ${titleOfKey(key)} for good${offspring}?`;
+      });
       await context.api.request('DELETE', route('keys', id));
       context.output.result({ revoked: id }, [`Revoked the key ${id}.`]);
     });

@@ -17,6 +17,14 @@ export function list(text: string, before: string[] = []): string[] {
   return [...before, ...text.split(',').map((item) => item.trim())].filter(Boolean);
 }
 
+/** For an option that takes several of some values. */
+export const choices = (flags: string, description: string, values: readonly string[]): Option =>
+  choice(flags, description, values).argParser((text, before?: string[]) => {
+    const chosen = list(text, before);
+    if (chosen.every((each) => values.includes(each))) return chosen;
+    throw new InvalidArgumentError(`Allowed choices are ${values.join(', ')}.`);
+  });
+
 /** Reads a date, an instant, or a span such as 90m, which is counted back (-1) or forward (1) from now. */
 export const time =
   (direction: -1 | 1) =>
@@ -45,4 +53,10 @@ export const nullIfNone = <Value>(value: Value | 'none'): Value | null => (value
 export function requireChange<Patch extends object>(patch: Patch): Patch {
   if (Object.values(patch).some((value) => value !== undefined)) return patch;
   throw new CliError('invalid', 'Say what to change; --help lists the options.');
+}
+
+/** For a `catch`: the API's refusal names its parameter, which here is an option. */
+export function hintAtForce(error: unknown): never {
+  if (error instanceof CliError) error.message = error.message.replace(/\??force=true/, '--force');
+  throw error;
 }

@@ -26,6 +26,10 @@ export const revealedJson = (value: unknown, indent?: number): string =>
 
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
+/** A line that lists the names after its start, or no line if there are none. */
+export const naming = (start: string, names: string[]): string[] =>
+  names.length > 0 ? [`${start}: ${names.join(', ')}.`] : [];
+
 /** Quotes a word if a shell needs that, so that a command which is printed can be pasted. */
 export const shellWord = (word: string): string =>
   /^[\w@:./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;

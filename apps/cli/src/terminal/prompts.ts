@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline';
 import { Writable } from 'node:stream';
 import { CliError } from './cli-error.js';
-import { printable } from './output.js';
+import { Output, printable } from './output.js';
 import type { Terminal } from './terminal.js';
 import { readText } from './text-file.js';
 
@@ -15,11 +15,29 @@ async function confirm(terminal: Terminal, question: string): Promise<boolean> {
   return /^y(es)?$/i.test(await ask(terminal, `${question} [y/N] `, false));
 }
 
-/** Asks before something that cannot be undone, unless --yes was given. */
-export async function requireConsent(terminal: Terminal, question: string, isGiven?: boolean): Promise<void> {
+/** Asks before something that cannot be undone, unless --yes was given. Lines before the question say what is lost. */
+export async function requireConsent(
+  terminal: Terminal,
+  lines: string | string[],
+  isGiven?: boolean,
+): Promise<void> {
   if (isGiven) return;
-  if (!terminal.stdin.isTTY) throw new CliError('invalid', `${question} Nothing was changed: add --yes.`);
+  const losses = [lines].flat();
+  const question = losses.pop()!;
+  if (!terminal.stdin.isTTY)
+    throw new CliError('invalid', `${question} Nothing was changed: add --yes.`, losses);
+  new Output(terminal, false).remark(...losses);
   if (!(await confirm(terminal, question))) throw new CliError('interrupted', 'Nothing was changed.');
+}
+
+/** For the commands that scripts may run without --yes: only a person is asked, and only if there is a question. */
+export async function askIfAttended(
+  terminal: Terminal,
+  isGiven: boolean | undefined,
+  questionOf: () => Promise<string | false | undefined>,
+): Promise<void> {
+  const question = !isGiven && terminal.stdin.isTTY && (await questionOf());
+  if (question) await requireConsent(terminal, question);
 }
 
 /** Asks for secrets that a command cannot do without. A single one is the whole of stdin; several are NAME=value lines. */

@@ -1,0 +1,116 @@
+import type { Command } from 'commander';
+import type { AccountView } from '#admin/account.schema';
+import type { GroupPatch, GroupView } from '#admin/group.schema';
+import type { PersonPatch, PersonView } from '#admin/people.schema';
+import type { RuleView } from '#admin/rule.schema';
+import { type AdminApi, route } from '../api/admin-api.js';
+import { CliError } from '../terminal/cli-error.js';
+import { counted } from '../terminal/output.js';
+import { requireConsent } from '../terminal/prompts.js';
+import type { CommandContext } from './command-context.js';
+import { list, requireChange } from './options.js';
+
+type Group = GroupView & { people: string[] };
+
+export function define(groups: Command, context: CommandContext): void {
+  async function change(name: string, patch: GroupPatch): Promise<void> {
+    const group = await context.api.request<GroupView>('PATCH', route('groups', name), patch);
+    const labels = [...group.servers, ...group.accounts].join(', ');
+    context.output.result(group, [`The group ${name} has ${labels || 'no server or account'}.`]);
+  }
+
+  groups
+    .command('list', { isDefault: true })
+    .description('list the groups')
+    .action(async () =>
+      context.output.list(await readGroups(context.api), {
+        NAME: ({ name }) => name,
+        PEOPLE: ({ people }) => people.length,
+        SERVERS: ({ servers }) => servers,
+        ACCOUNTS: ({ accounts }) => accounts,
+      }),
+    );
+
+  groups
+    .command('show <name>')
+    .description('show a group with its people')
+    .action(async (name: string) => context.output.record(await findGroup(context.api, name)));
+
+  withGroupOptions(groups.command('add <name>'))
+    .description('add a group')
+    .action(async (name: string, options: GroupPatch) => {
+      const group = await context.api.request<GroupView>('POST', '/groups', { name, ...options });
+      context.output.result(group, [`Added the group ${group.name}.`]);
+    });
+
+  withGroupOptions(groups.command('update <name>'))
+    .description('replace the servers or accounts that it is granted')
+    .action((name: string, patch: GroupPatch) => change(name, requireChange(patch)));
+
+  for (const verb of ['grant', 'revoke']) {
+    groups
+      .command(`${verb} <name> <label>`)
+      .description(`${verb} one server or account, and leave the others`)
+      .action(async (name: string, label: string) => {
+        const accounts = await context.api.list<AccountView>('/accounts');
+        const kind = accounts.some((account) => account.label === label) ? 'accounts' : 'servers';
+        // A mistyped label must not pass for one that has been revoked.
+        await context.api.get(route(kind, label));
+        const others = (await findGroup(context.api, name))[kind].filter((each) => each !== label);
+        await change(name, { [kind]: verb === 'grant' ? [...others, label] : others });
+      });
+  }
+
+  for (const [verb, description] of [
+    ['join', 'put a person into a group'],
+    ['leave', 'take a person out of a group'],
+  ] as const) {
+    groups
+      .command(`${verb} <name> <email>`)
+      .description(description)
+      .action(async (name: string, email: string) => {
+        await findGroup(context.api, name);
+        const path = route('people', email);
+        const others = (await context.api.get<PersonView>(path)).groups.filter((each) => each !== name);
+        const patch: PersonPatch = { groups: verb === 'join' ? [...others, name] : others };
+        const person = await context.api.request<PersonView>('PATCH', path, patch);
+        context.output.result(person, [`${person.email} is in ${person.groups.join(', ') || 'no group'}.`]);
+      });
+  }
+
+  groups
+    .command('remove <name>')
+    .description('remove a group with its rules')
+    .option('-y, --yes', 'do not ask')
+    .action(async (name: string, { yes }: { yes?: boolean }) => {
+      const { people } = await findGroup(context.api, name);
+      const rules = (await context.api.list<RuleView>('/rules')).filter(({ group }) => group === name);
+      const question = `Remove the group ${name} with ${counted(rules.length, 'rule')}? It has ${counted(people.length, 'member')}.`;
+      await requireConsent(context.terminal, question, yes);
+      await context.api.request('DELETE', route('groups', name));
+      context.output.result({ removed: name }, [`Removed the group ${name}.`]);
+    });
+}
+
+function withGroupOptions(command: Command): Command {
+  return command
+    .option('--servers <labels>', 'the whole list, separated by commas', list)
+    .option('--accounts <labels>', 'the whole list, separated by commas', list);
+}
+
+async function readGroups(api: AdminApi): Promise<Group[]> {
+  const [groups, people] = await Promise.all([
+    api.list<GroupView>('/groups'),
+    api.list<PersonView>('/people'),
+  ]);
+  return groups.map((group) => ({
+    ...group,
+    people: people.filter((person) => person.groups.includes(group.name)).map(({ email }) => email),
+  }));
+}
+
+async function findGroup(api: AdminApi, name: string): Promise<Group> {
+  const found = (await readGroups(api)).find((group) => group.name === name);
+  if (!found) throw new CliError('notFound', `There is no group "${name}".`);
+  return found;
+}

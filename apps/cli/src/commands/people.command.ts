@@ -1,0 +1,143 @@
+import type { Command } from 'commander';
+import type {
+  AgentChoice,
+  CapabilityView,
+  NewPerson,
+  PersonPatch,
+  PersonView,
+  RemovalQuery,
+  Switch,
+} from '#admin/people.schema';
+import type { RemovalView } from '#admin/sso.schema';
+import type { Page } from '#contracts/page';
+import { route, withQuery } from '../api/admin-api.js';
+import { requireConsent } from '../terminal/prompts.js';
+import type { CommandContext } from './command-context.js';
+import { defineInvitationCommands, withStandingOptions } from './invitations.command.js';
+import { requireChange } from './options.js';
+import { lossesOf } from './person-losses.js';
+
+type Consent = { yes?: boolean };
+
+const PERSON = 'an address, or "me" with a key in your name';
+
+export function define(people: Command, context: CommandContext): void {
+  const subcommand = (name: string, description: string): Command =>
+    people.command(name).description(description).argument('<email>', PERSON);
+
+  people
+    .command('list', { isDefault: true })
+    .description('list the people')
+    .action(async () =>
+      context.output.list(await context.api.list<PersonView>('/people'), {
+        EMAIL: ({ email }) => email,
+        ROLE: ({ role }) => role,
+        GROUPS: ({ groups }) => groups,
+        STATE: ({ suspended, canSignIn }) => (suspended ? 'suspended' : canSignIn ? 'active' : 'no sign-in'),
+      }),
+    );
+
+  subcommand('show', 'show a person').action(async (email: string) =>
+    context.output.record(await context.api.get(route('people', email))),
+  );
+
+  defineInvitationCommands(people, context);
+
+  withStandingOptions(people.command('add <email>'))
+    .description('add a person who does not sign in, such as a user of a platform')
+    .action(async (email: string, options: Omit<NewPerson, 'email'>) => {
+      const person = await context.api.request<PersonView>('POST', '/people', { email, ...options });
+      context.output.result(person, [
+        `Added ${person.email}. To let them sign in: toolgate people invite ${person.email}`,
+      ]);
+    });
+
+  withStandingOptions(subcommand('update', 'change their role or groups'))
+    .option(
+      '--hand-over-to <email>',
+      'the admin who gets the platform keys and webhooks of one who is demoted',
+    )
+    .option('-y, --yes', 'do not ask')
+    .action(async (email: string, { yes, ...patch }: PersonPatch & Consent) => {
+      requireChange({ role: patch.role, groups: patch.groups });
+      const { api, output, terminal } = context;
+      const person = await api.get<PersonView>(route('people', email));
+      if (!yes && person.role === 'admin' && patch.role && patch.role !== 'admin') {
+        const losses = await lossesOf(api, person.email, { isDemotion: true, heir: patch.handOverTo });
+        if (losses.length > 0)
+          await requireConsent(terminal, [...losses, `Take the role admin from ${person.email}?`]);
+      }
+      const changed = await api.request('PATCH', route('people', email), patch);
+      output.result(changed, [`Changed ${person.email}.`]);
+    });
+
+  subcommand('remove', 'remove a person with their keys, rules and personal servers and accounts')
+    .option('--hand-over-to <email>', 'the manager who gets their agent and platform keys and their webhooks')
+    .option('-y, --yes', 'do not ask')
+    .action(async (given: string, { yes, ...query }: RemovalQuery & Consent) => {
+      const { api, output, terminal } = context;
+      const { email } = await api.get<PersonView>(route('people', given));
+      if (!yes) {
+        const losses = await lossesOf(api, email, { heir: query.handOverTo });
+        const question = `Remove ${email} with their rules, own agents and personal servers and accounts?`;
+        await requireConsent(terminal, [...losses, question]);
+      }
+      await api.request('DELETE', withQuery(route('people', email), query));
+      output.result({ removed: email }, [`Removed ${email}.`]);
+    });
+
+  people
+    .command('removed')
+    .description('list the removed people whom single sign-on keeps out')
+    .action(async () =>
+      context.output.list(await context.api.list<RemovalView>('/removals'), {
+        EMAIL: ({ email }) => email,
+        'REMOVED BY': ({ removedBy }) => removedBy,
+        TIME: ({ removedAt }) => removedAt,
+      }),
+    );
+
+  people
+    .command('readmit <email>')
+    .description('let a removed person join by single sign-on again')
+    .action(async (email: string) => {
+      await context.api.request('DELETE', route('removals', email));
+      context.output.result({ readmitted: email }, [
+        `The mappings of single sign-on apply to ${email} again.`,
+      ]);
+    });
+
+  subcommand('agents', 'list the agents that their personal keys may act through').action(
+    async (email: string) =>
+      context.output.list(
+        (await context.api.get<Page<AgentChoice>>(route('people', email, 'agents'))).items,
+        {
+          NAME: ({ name }) => name,
+          KIND: ({ kind }) => kind,
+        },
+      ),
+  );
+
+  subcommand('servers', 'list the servers and accounts that are available to them').action(
+    async (email: string) =>
+      context.output.list(
+        (await context.api.get<Page<CapabilityView>>(route('people', email, 'servers'))).items,
+        {
+          LABEL: ({ label }) => label,
+          NAME: ({ name }) => name,
+          PERSONAL: ({ personal }) => personal,
+          ON: ({ on }) => on,
+        },
+      ),
+  );
+
+  for (const state of ['on', 'off']) {
+    subcommand(`switch-${state}`, `switch a server or account ${state} for them`)
+      .argument('<label>')
+      .action(async (email: string, label: string) => {
+        const body: Switch = { on: state === 'on' };
+        const view = await context.api.request('PUT', route('people', email, 'servers', label), body);
+        context.output.result(view, [`Switched ${label} ${state}.`]);
+      });
+  }
+}

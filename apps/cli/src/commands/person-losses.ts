@@ -1,0 +1,46 @@
+import type { KeyView } from '#admin/key.schema';
+import type { InvitationView } from '#admin/people.schema';
+import type { WebhookView } from '#admin/webhook.schema';
+import type { AdminApi } from '../api/admin-api.js';
+import { naming } from '../terminal/output.js';
+
+const TRANSFERABLE: KeyView['kind'][] = ['agent', 'webhook', 'platform'];
+
+/** Sentences that name what ends when a person is removed, or stops being an admin. What an heir gets does not end. */
+export async function lossesOf(
+  api: AdminApi,
+  email: string,
+  { isDemotion, heir }: { isDemotion?: boolean; heir?: string },
+): Promise<string[]> {
+  const [keys, webhooks, invitations] = await Promise.all([
+    api.list<KeyView>('/keys'),
+    api.list<WebhookView>('/webhooks'),
+    api.list<InvitationView>('/invitations'),
+  ]);
+  const ending = keys
+    .filter(({ revokedAt, expiresAt }) => !revokedAt && !(expiresAt && Date.parse(expiresAt) <= Date.now()))
+    .filter(({ owner, kind }) => owner === email && (!isDemotion || kind === 'platform'));
+  const transferable = ending.filter(({ kind }) => TRANSFERABLE.includes(kind));
+  const hooks = heir ? [] : webhooks.filter(({ owner }) => owner === email);
+  return [
+    ...naming(
+      'Keys that are revoked',
+      ending.filter((key) => !heir || !transferable.includes(key)).map(titleOfKey),
+    ),
+    ...naming(
+      'Webhooks that are removed',
+      hooks.map(({ name }) => name),
+    ),
+    ...naming(
+      'Invitations that end',
+      invitations.filter(({ madeBy }) => madeBy === email).map((each) => each.email),
+    ),
+    ...(!heir && transferable.length + hooks.length > 0
+      ? ['--hand-over-to keeps webhooks, and the keys of agents and platforms.']
+      : []),
+  ];
+}
+
+export function titleOfKey({ name, prefix, agent }: KeyView): string {
+  return `${name || prefix}${agent ? ` of the agent ${agent}` : ''}`;
+}

@@ -1,0 +1,71 @@
+import type { Command } from 'commander';
+import type { NatsAccess, WorkspacePatch, WorkspaceView } from '#admin/workspace.schema';
+import { route } from '../api/admin-api.js';
+import { revealedJson } from '../terminal/output.js';
+import { EFFECTS } from './choices.js';
+import type { CommandContext } from './command-context.js';
+import { choice, list, requireChange } from './options.js';
+
+const ALL = '/api/v1/workspaces';
+
+export function define(workspaces: Command, context: CommandContext): void {
+  const pathOf = (id = context.workspace, ...more: string[]): string => ALL + route(id, ...more);
+  const subcommand = (name: string, description: string): Command =>
+    workspaces
+      .command(name)
+      .description(description)
+      .argument('[id]', 'in place of the one that you work in');
+
+  workspaces
+    .command('list', { isDefault: true })
+    .description('with the admin key: list the workspaces')
+    .action(async () =>
+      context.output.list(await context.api.list<WorkspaceView>(ALL), {
+        ID: ({ id }) => id,
+        NAME: ({ name }) => name,
+        DEFAULT: ({ defaultEffect }) => defaultEffect,
+      }),
+    );
+
+  subcommand('show', 'show every setting').action(async (id?: string) =>
+    context.output.record(await context.api.get(pathOf(id))),
+  );
+
+  withWorkspaceOptions(workspaces.command('add <id>'))
+    .description('with the admin key: add a workspace, which cannot be removed again')
+    .action(async (id: string, options: WorkspacePatch) => {
+      const added = await context.api.request<WorkspaceView>('POST', ALL, { id, ...options });
+      context.output.result(added, [
+        `Added the workspace ${added.id}. Next: toolgate people invite EMAIL --role admin --workspace ${added.id}`,
+      ]);
+    });
+
+  withWorkspaceOptions(subcommand('update', 'change settings')).action(
+    async (id: string | undefined, patch: WorkspacePatch) => {
+      const changed = await context.api.request<WorkspaceView>('PATCH', pathOf(id), requireChange(patch));
+      context.output.result(changed, [`Changed the workspace ${changed.id}.`]);
+    },
+  );
+
+  subcommand('nats-access', "print a new inbox, and the permissions for a platform's NATS user").action(
+    async (id?: string) => {
+      const access = await context.api.get<NatsAccess>(pathOf(id, 'nats-access'));
+      context.output.result(access, revealedJson(access, 2).split('\n'));
+    },
+  );
+}
+
+function withWorkspaceOptions(command: Command): Command {
+  return command
+    .option('--name <text>', 'for people')
+    .addOption(choice('--default-effect <effect>', 'for calls that nothing else decides', EFFECTS))
+    .option('--audit-arguments', 'keep the arguments of every call in the audit log')
+    .option('--no-audit-arguments', 'only those of reviewed calls')
+    .option('--share-personal-arguments', 'let managers read the arguments of calls to personal connections')
+    .option('--no-share-personal-arguments', 'only their owners')
+    .option(
+      '--token-forwarding-origins <origins>',
+      "where people's own tokens may be sent; the whole list",
+      list,
+    );
+}
