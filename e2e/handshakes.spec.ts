@@ -1,6 +1,7 @@
 import { requestJson } from '#testing/request-json';
 import { ScriptedUpstream } from '#testing/scripted-upstream';
 import { TestWorkspace } from '#testing/test-workspace';
+import { until } from '#testing/until';
 
 const MODERN = '2026-07-28';
 const QUESTION = { message: 'Who?', requestedSchema: { type: 'object', properties: {} } };
@@ -72,9 +73,14 @@ describe('a server that refuses capabilities which it does not know', () => {
 
 describe('a server that speaks both eras', () => {
   async function addBoth({ keepsSessions = true } = {}) {
-    const legacy = await ScriptedUpstream.start({ tools: { era: () => '2025', ask, old: () => 'old' } });
+    const methods = { 'resources/list': () => ({ resources: [] }), 'resources/subscribe': () => ({}) };
+    const capabilities = { tools: {}, resources: { subscribe: true } };
+    const tools = { era: () => '2025', ask, old: () => 'old' };
+    const legacy = await ScriptedUpstream.start({ tools, methods, capabilities });
     const modern = await ScriptedUpstream.start({
       revision: MODERN,
+      methods,
+      capabilities,
       tools: { era: () => '2026', ask: () => 'It asks nothing in 2026.', new: () => 'new' },
       intercept: async ({ httpMethod, headers, raw }, response) => {
         if (headers['mcp-protocol-version'] === MODERN) return false;
@@ -94,6 +100,7 @@ describe('a server that speaks both eras', () => {
       },
     });
     await workspace.addServer('s', modern.url);
+    return modern;
   }
 
   test("is spoken to in each client's own, and in the other for a tool that only that has", async () => {
@@ -114,5 +121,17 @@ describe('a server that speaks both eras', () => {
     await addBoth({ keepsSessions: false });
     expect(await (await workspace.client(['s'])).text('s__era')).toBe('2025');
     expect(await (await workspace.client(['s'], asker)).text('s__era')).toBe('2026');
+  });
+
+  test("sends an older client a resource's updates, though its older era has no stream for them", async () => {
+    const upstream = await addBoth({ keepsSessions: false });
+    const client = await workspace.client(['s']);
+    const uri = 'file:///log';
+    expect((await client.request('resources/subscribe', { uri })).result).toEqual({});
+    const stream = await client.listen();
+    await until(() => {
+      upstream.broadcast('notifications/resources/updated', { uri });
+      return stream.notifications.some(({ params }) => params?.uri === uri);
+    });
   });
 });

@@ -1,5 +1,5 @@
 import { MODERN_REVISION } from '#contracts/mcp/protocol';
-import { type Call, followedTask, PLAIN_CLIENT } from '../../calls/call.js';
+import { type Call, followedTask, PLAIN_CLIENT, SUBSCRIBE } from '../../calls/call.js';
 import type { CatalogueHead } from '../../catalogues/indexed-catalogue.js';
 import { canBeAsked } from '../../translation/capabilities.js';
 
@@ -14,6 +14,7 @@ export function eraFor(call: Call): CatalogueHead {
   if (target.kind === 'tool' && legacy.missingTools.has(target.name)) return catalogue;
   // A platform has no era, and 2026 spares it a session.
   if (client.revision === MODERN_REVISION || client === PLAIN_CLIENT) return catalogue;
-  // Without a session a server forgets what its client can do, so it could ask nothing.
-  return legacy.head.protocol.stateful || !canBeAsked(client.capabilities) ? legacy.head : catalogue;
+  // Without a session a server forgets what its client can do and has subscribed to, so it could ask and tell nothing.
+  const needsSession = canBeAsked(client.capabilities) || call.method === SUBSCRIBE;
+  return legacy.head.protocol.stateful || !needsSession ? legacy.head : catalogue;
 }
