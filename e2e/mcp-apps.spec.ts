@@ -1,3 +1,4 @@
+import { requestJson } from '#testing/request-json';
 import { ScriptedUpstream } from '#testing/scripted-upstream';
 import { TestWorkspace } from '#testing/test-workspace';
 
@@ -108,4 +109,16 @@ test('a tool that is only for its app is listed to hosts, and to no model', asyn
 test('a bare name reaches no server that has no app', async () => {
   await workspace.addServer('plain', (await ScriptedUpstream.start()).url);
   expect((await (await workspace.client(['plain'], { capabilities })).call('echo')).error.code).toBe(-32602);
+});
+
+test("a model's or a platform's name without a label is not taken for an app's call", async () => {
+  const upstream = await addApp('a', 'ui://a/view.html');
+  const other = await ScriptedUpstream.start({ tools: { show: () => 'shown' } });
+  await workspace.addServer('plain', other.url);
+  const { key } = await workspace.addAgent(['a', 'plain'], { toolMode: 'search' });
+  const searcher = await workspace.connect(key, { capabilities });
+  await searcher.call('toolgate__call_tool', { name: 'show' });
+  await requestJson(`${workspace.stack.edgeUrl}/v1/calls`, key, 'POST', { tool: 'show' });
+  expect(upstream.requests().length).toBe(0);
+  expect(await searcher.text('show')).toBe('show on a');
 });

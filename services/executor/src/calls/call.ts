@@ -44,6 +44,8 @@ type Source =
       paramHeaders?: Record<string, string>;
       /** The client repeats its request after showing the person the link to connect an account. */
       hasShownLink?: boolean;
+      /** It came in the arguments of `toolgate__call_tool`. */
+      isWrapped?: boolean;
     }
   /** A request to /proxy. It stands in as a call of the account's request tool. */
   | { kind: 'proxy'; request: HttpRequest; deliver(answer: HttpAnswer): Promise<RpcReply> }

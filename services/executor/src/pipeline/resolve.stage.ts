@@ -6,7 +6,7 @@ import { labelOfExposedName } from '#contracts/names';
 import type { McpTarget } from '#policy/target';
 import { Backends } from '../backends/backends.js';
 import type { CallContext } from '../calls/call-context.js';
-import type { Call, CallRequest } from '../calls/call.js';
+import { type Call, type CallRequest, PLAIN_CLIENT } from '../calls/call.js';
 import { unknownName } from '../calls/refusal.js';
 import { AppRouter } from '../catalogues/app-router.js';
 import type { IndexedCatalogue } from '../catalogues/indexed-catalogue.js';
@@ -38,7 +38,7 @@ export class ResolveStage implements DecidingStage<CallRequest, Call> {
 
     // With a label of its own, a request uses the upstream's own names.
     let ownLabel = source.kind === 'stored' ? source.stored.connection : request.serverLabel;
-    if (ownLabel === undefined && reference.kind === 'tool' && !hasKnownLabel(request, reference))
+    if (ownLabel === undefined && reference.kind === 'tool' && mayBeFromApp(request, reference))
       ownLabel = await this.apps.route(caller, reference.name);
     const hasOwnNames = ownLabel !== undefined;
     const routed =
@@ -87,9 +87,11 @@ export class ResolveStage implements DecidingStage<CallRequest, Call> {
   }
 }
 
-function hasKnownLabel({ caller }: CallRequest, { name }: Reference): boolean {
+/** A model or a platform that leaves out the label may mean any server that has a tool of that name. */
+function mayBeFromApp({ caller, client, source }: CallRequest, { name }: Reference): boolean {
+  if (source.kind !== 'mcp' || source.isWrapped || client === PLAIN_CLIENT) return false;
   const label = labelOfExposedName(name);
-  return label !== undefined && caller.connection(label) !== undefined;
+  return label === undefined || caller.connection(label) === undefined;
 }
 
 function unknown({ source, serverLabel }: CallRequest, reference: Reference): ToolgateError {

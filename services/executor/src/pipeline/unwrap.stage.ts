@@ -81,5 +81,5 @@ function wrappedCall(request: CallRequest): CallRequest {
   const params = { ...request.params, name: call.name, arguments: call.arguments ?? undefined };
   // The headers mirror the arguments of the wrapper, not those of this call.
   const hasShownLink = request.source.kind === 'mcp' && request.source.hasShownLink;
-  return { ...request, params, source: { kind: 'mcp', hasShownLink } };
+  return { ...request, params, source: { kind: 'mcp', hasShownLink, isWrapped: true } };
 }
