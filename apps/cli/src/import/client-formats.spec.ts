@@ -220,9 +220,9 @@ describe('placeholders', () => {
     ['ghp_xxxxxxxxxxxx', 'SECRET'],
     ['sk-...', 'SECRET'],
   ])('%s is asked for', (text, name) => {
-    const entry = { url: `${URL}?key=${text}&a=b`, headers: { Authorization: `Bearer ${text}` } };
-    expect(planOne(entry).sent).toEqual({
-      url: `${URL}?key=«${name}»&a=b`,
+    expect(planOne({ url: `${URL}?key=${text}&a=b` }).sent).toEqual({ url: `${URL}?key=«${name}»&a=b` });
+    expect(planOne({ url: URL, headers: { Authorization: `Bearer ${text}` } }).sent).toEqual({
+      url: URL,
       Authorization: `Bearer «${name}»`,
     });
   });
@@ -258,6 +258,15 @@ describe('placeholders', () => {
     const entry = { command: 'npx', args, env: { ONE: '1', TWO: 'Bearer <token>' } };
     expect(planOne(entry).sent).toEqual({ url: URL, A: '1', B: 'Bearer «token»' });
   });
+
+  test.each([
+    [{ headers: { 'X-Id': 'op://a/b/id', 'X-Secret': 'op://a/b/secret' } }, ['X-Id', 'X-Secret']],
+    [{ oauth: { clientId: 'xxxx', clientSecret: 'xxxx' } }, ['clientId', 'clientSecret']],
+    [{ url: `${URL}?a=REPLACE_ME&b=REPLACE_ME`, headers: { K: '***' } }, ['url', 'url.2', 'SECRET']],
+    [{ headers: { A: '<token>', B: '<token>' } }, ['token', 'token']],
+  ])('blanks that do not say what they are for are not one value: %j', (fields, asked) =>
+    expect(planOne({ url: URL, ...fields }).asked).toEqual(asked),
+  );
 
   test("servers share a variable, but never a blank: one's token must not go to another", () => {
     const entry = { url: URL, headers: { A: '<token>', B: '$SHARED' } };

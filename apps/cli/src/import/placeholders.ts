@@ -16,6 +16,7 @@ export interface Placeholder {
 }
 
 const BLANK = /\$\{blank:([^{}]+)\}/g;
+const SAYS_NOTHING = /^(secret|(replace|change)[_-]?me)$/i;
 
 export function placeholdersOf(server: RemoteServer, inputs: Map<string, Input>): Placeholder[] {
   const found: Placeholder[] = [];
@@ -57,8 +58,9 @@ export function withOwnVariables(text: string, variables: JsonObject): string {
 
 /** Two servers that both say <token> do not mean the same one, so a blank that several have is named after each label. */
 export function separateBlanks<Item extends { label?: string; server?: RemoteServer }>(
-  items: Item[],
+  given: Item[],
 ): Item[] {
+  const items = given.map((item) => (item.server ? { ...item, server: namedByField(item.server) } : item));
   const names = items.flatMap(({ server }) =>
     server ? [...new Set(placeholdersOf(server, new Map()).map(({ name }) => name))] : [],
   );
@@ -71,20 +73,32 @@ export function separateBlanks<Item extends { label?: string; server?: RemoteSer
   });
 }
 
+/** Nor are two blanks of one server the same value if their name says nothing, as for a client's id and its secret. */
+function namedByField<Server extends RemoteServer>(server: Server): Server {
+  const names = placeholdersOf(server, new Map()).map(({ name }) => name);
+  return mapTexts(server, (text, field) => {
+    let count = 0;
+    return text.replace(BLANK, (whole, name: string) => {
+      if (!SAYS_NOTHING.test(name) || names.indexOf(name) === names.lastIndexOf(name)) return whole;
+      return `\${blank:${field}${++count > 1 ? `.${count}` : ''}}`;
+    });
+  });
+}
+
 /** Changes each text of a server that may hold a placeholder. */
 export function mapTexts<Server extends RemoteServer>(
   server: Server,
-  change: (text: string) => string,
+  change: (text: string, field: string) => string,
 ): Server {
   const { url, headers, oauth } = server;
   const settings = Object.entries(oauth ?? {}).map(([name, value]) => [
     name,
-    typeof value === 'string' ? change(value) : value,
+    typeof value === 'string' ? change(value, name) : value,
   ]);
   return {
     ...server,
-    url: change(url),
-    headers: headers.map(([name, value]) => [name, change(value)]),
+    url: change(url, 'url'),
+    headers: headers.map(([name, value]) => [name, change(value, name)]),
     oauth: oauth && (Object.fromEntries(settings) as typeof oauth),
   };
 }
