@@ -4,9 +4,13 @@ import type { Grant } from '#upstream/oauth/grant';
 import { vendorOf } from '#upstream/oauth/vendors';
 import { ComposioBroker } from './composio-broker.js';
 
+const GOOGLE_OR_LOCAL = /\.google(apis)?\.com$|^(localhost|127\.0\.0\.1|\[::1\])$/;
+
 /** Revoking one token at Google ends all that its account has given to any client of the same project. */
 export function endsOtherGrants({ server }: Grant): boolean {
-  return (server.vendor ?? vendorOf(server)) === 'google' && server.revocation_endpoint !== undefined;
+  // Others have Google's marks too, as Zoho has, and their tokens must be revoked. Only a local proxy hides the host.
+  const { hostname = '' } = URL.parse(server.revocation_endpoint ?? '') ?? {};
+  return (server.vendor ?? vendorOf(server)) === 'google' && GOOGLE_OR_LOCAL.test(hostname);
 }
 
 /** RFC 7009, for a grant and those that it replaced. Resolves to whether every one was confirmed. */
