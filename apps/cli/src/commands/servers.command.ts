@@ -27,7 +27,8 @@ import { withStoredAuth } from './stored-auth.js';
 
 type ServerOptions = ConnectionOptions &
   Pick<NewServer, 'personal' | 'allowedTools' | 'acceptChanges' | 'sessionMode'> &
-  Pick<ServerAuth<'oauth'>, 'clientId' | 'scope' | 'grant' | 'issuer' | 'tokenEndpoint'> & {
+  Pick<ServerAuth<'oauth'>, 'clientId' | 'scope' | 'grant' | 'tokenEndpoint'> & {
+    issuer?: string | false;
     url?: string;
     auth?: AuthInput['type'];
     header?: string[];
@@ -76,6 +77,7 @@ export function define(servers: Command, context: CommandContext): void {
     .argument('<label>')
     .option('--url <url>', '"-" asks for a URL that holds a secret')
     .option('--all-tools', 'lift --allowed-tools')
+    .option('--no-issuer', 'OAuth: remove the pinned issuer')
     .option('--remove-plain-header <name>', 'stop sending it', list)
     .action(async (label: string, { allTools, removePlainHeader, ...options }: UpdateOptions) => {
       const path = route('servers', label);
@@ -168,11 +170,11 @@ async function bodyOf({ terminal }: CommandContext, options: ServerOptions): Pro
     sessionMode,
     ...settings
   } = options;
-  const client = { clientId, scope, grant, issuer, tokenEndpoint };
+  const client = { clientId, scope, grant, issuer: issuer === false ? null : issuer, tokenEndpoint };
   if (
     type !== 'oauth' &&
     type !== 'client_credentials' &&
-    (askClientSecret || Object.values(client).some(Boolean))
+    (askClientSecret || Object.values(client).some((value) => value !== undefined))
   )
     throw new CliError('invalid', 'The OAuth options go with --auth oauth or --auth client_credentials.');
   if (header.some((name) => /[\s:=]/.test(name)))
