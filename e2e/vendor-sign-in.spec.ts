@@ -1,3 +1,4 @@
+import { gzipSync } from 'node:zlib';
 import { connectServer } from '#testing/connecting';
 import { askVault, grantInVault, secretIds } from '#testing/inspection';
 import { OAuthUpstream } from '#testing/oauth-upstream';
@@ -83,6 +84,23 @@ describe('metadata that names another issuer', () => {
     upstream.issuer = impostor.issuer;
     expect((await refusal()).detail).toMatch(/now comes from another place/);
     expect(impostor.requests.filter(({ path }) => !path.startsWith('/.well-known'))).toEqual([]);
+  });
+
+  test('that has moved is confirmed anew on the command line', async () => {
+    const { upstream, named } = await mismatched();
+    const cli = cliOf(workspace);
+    const confirm = `servers update crm --auth oauth --issuer ${named}`;
+    await cli.ok(confirm);
+    await workspace.api('POST /servers/crm/connect');
+    upstream.issuer = (await OAuthUpstream.start({ metadata: { issuer: named } })).issuer;
+    expect((await refusal()).detail).toMatch(/remove auth.issuer/);
+
+    await cli.ok('servers update crm --auth oauth --no-issuer');
+    expect((await refusal()).issuers).toEqual({ expected: upstream.issuer, named });
+    await until(async () => (await secretIds(workspace.stack, workspace.id)).length === 0);
+    await cli.ok(confirm);
+    const { authorizationUrl } = await workspace.api('POST /servers/crm/connect');
+    expect(new URL(authorizationUrl).origin).toBe(upstream.issuer);
   });
 
   test("never takes the place of a pinned issuer's own", async () => {
@@ -258,6 +276,15 @@ describe("a provider's own words", () => {
   test("Slack's 200 for an expired token renews it", async () => {
     const slack = await api.addAccount(workspace, 'slack');
     api.handler = () => (api.seen.length === 1 ? { ok: false, error: 'token_expired' } : { ok: true });
+    expect((await slack.send(POST, { text: 'hi' })).text).toBe('{"ok":true}');
+  });
+
+  test("Slack's 200 is read although it is compressed", async () => {
+    const slack = await api.addAccount(workspace, 'slack');
+    const expired = gzipSync('{"ok":false,"error":"token_expired"}');
+    const headers = { 'content-type': 'application/json', 'content-encoding': 'gzip' };
+    api.handler = (_seen, response) =>
+      api.seen.length === 1 ? response.writeHead(200, headers).end(expired) : { ok: true };
     expect((await slack.send(POST, { text: 'hi' })).text).toBe('{"ok":true}');
   });
 

@@ -1,3 +1,4 @@
+import { Readable } from 'node:stream';
 import { Injectable } from '@nestjs/common';
 import { ownerOf } from '#auth/auth-modes';
 import { ToolgateError } from '#contracts/errors';
@@ -6,6 +7,7 @@ import { objectOf } from '#contracts/json';
 import { Settings } from '#infrastructure/settings';
 import { StateFollower } from '#infrastructure/state/state-follower';
 import type { Credential } from '#upstream/credentials/credential';
+import { decodeBody } from '#upstream/egress/content-coding';
 import { Egress } from '#upstream/egress/egress';
 import { quote } from '#upstream/egress/quote';
 import type { HttpAnswer } from '../../calls/call.js';
@@ -44,7 +46,7 @@ export class HiddenFailures {
       if (error instanceof ToolgateError) throw error;
       throw new ToolgateError('upstream_failed', 'Its answer broke off.', { ran: 'yes' });
     });
-    const body = whole && jsonOf(whole.toString());
+    const body = whole && (await jsonOf(answer, whole));
     if (objectOf(body)[errors.okField] !== false) return answer;
     return { ...answer, hasFailed: true, refusesToken: verdictOf(body, errors)?.reason === 'invalid_grant' };
   }
@@ -76,10 +78,14 @@ export class HiddenFailures {
   }
 }
 
-function jsonOf(text: string): unknown {
+async function jsonOf(answer: HttpAnswer, bytes: Buffer): Promise<unknown> {
+  const body = decodeBody(Readable.from([bytes]), String(answer.headers['content-encoding'] ?? ''));
   try {
-    return JSON.parse(text);
+    const { whole } = await peek({ ...answer, body }, MAX_FAILURE_BYTES);
+    return whole && JSON.parse(whole.toString());
   } catch {
     return undefined;
+  } finally {
+    body.destroy();
   }
 }
