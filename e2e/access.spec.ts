@@ -371,6 +371,13 @@ const table = [
     async () => ({ body: { connection: 'bank', target: 'look', ...(await newPerson()) } }),
   ],
   ['admin POST ~/policy/simulate', managers, sending({ addRules: [rule] })],
+  ['admin POST ~/policy/apply', managers, sending({ addRules: [rule] })],
+  ['admin GET ~/people/{person}/servers/{label}/tools: own', people, () => ({ person: 'me', ...bank() })],
+  [
+    "admin GET ~/people/{person}/servers/{label}/tools: another's",
+    operator,
+    async () => ({ ...(await newPerson()), ...bank() }),
+  ],
 
   ['admin GET ~/approvals', insiders],
   ["admin GET ~/approvals/{id}: an agent's", managers, agentsCall],

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { simulationSchema } from '#contracts/decisions';
 import { approverSchema, effectSchema, riskSchema } from '#contracts/state';
 import { text } from '#contracts/text.schema';
 import { pageQuerySchema } from './common.schema.js';
@@ -32,10 +33,18 @@ export const newRuleSchema = z.strictObject({
 });
 export const rulePatchSchema = newRuleSchema.pick({ effect: true, when: true, approver: true }).partial();
 export const ruleQuerySchema = pageQuerySchema.extend({ connection: connection.optional() });
+
+const warningSchema = z.object({
+  warning: z.string().describe('Why the rule does not do what it seems to'),
+  suggestedRule: z.object(newRuleSchema.shape).describe('The rule to add beside it, so that it does'),
+});
+
 export const ruleViewSchema = z.object({
   id: z.uuid(),
   ...newRuleSchema.omit({ force: true }).shape,
   matchesNothing: z.boolean().describe('Its connection does not list the tool, prompt or scope at present'),
+  warning: warningSchema.shape.warning.nullable(),
+  suggestedRule: warningSchema.shape.suggestedRule.nullable(),
   createdAt: z.iso.datetime(),
 });
 
@@ -68,9 +77,32 @@ export const simulateSchema = z.strictObject({
   limit: z.int().min(1).max(10_000).default(1000).describe('How many of the latest calls to replay'),
 });
 
+const version = z.string().max(100).describe('Changes with any rule, default or risk class that you manage');
+
+export const simulationViewSchema = simulationSchema.extend({
+  version,
+  warnings: z.array(warningSchema.extend({ index: z.int().describe('Of the rule in addRules') })),
+});
+
+export const applyPolicySchema = simulateSchema.extend({
+  version: version
+    .optional()
+    .describe("The simulation's. If the policy has changed since, nothing is applied"),
+  limit: z.int().optional().describe("Ignored, so that a simulation's body can be sent as it is"),
+});
+export const appliedPolicySchema = z.object({ version });
+
+export const callableSchema = z.object({ kind: z.enum(['tool', 'scope']), name: z.string() });
+
 export type NewRule = z.infer<typeof newRuleSchema>;
 export type RulePatch = z.infer<typeof rulePatchSchema>;
 export type RuleQuery = z.infer<typeof ruleQuerySchema>;
 export type RuleView = z.infer<typeof ruleViewSchema>;
+export type RuleWarning = z.infer<typeof warningSchema>;
 export type Explain = z.infer<typeof explainSchema>;
 export type Simulate = z.infer<typeof simulateSchema>;
+export type WrittenProposal = Omit<Simulate, 'limit'>;
+export type SimulationView = z.infer<typeof simulationViewSchema>;
+export type ApplyPolicy = z.infer<typeof applyPolicySchema>;
+export type AppliedPolicy = z.infer<typeof appliedPolicySchema>;
+export type Callable = z.infer<typeof callableSchema>;

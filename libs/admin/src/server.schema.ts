@@ -103,6 +103,9 @@ export const catalogueViewSchema = z.object({
       suggestedRisk: riskSchema,
     }),
   ),
+  othersTools: z
+    .array(z.string())
+    .describe('The tools that only other people have been shown. Their definitions are left out'),
   changes: z.array(changeViewSchema),
   prompts: z.array(named),
   resources: definitions,

@@ -34,7 +34,7 @@ const simulatedCall = z.object({
   tool: z.string().optional(),
   agent: z.string().optional(),
   person: z.string().optional(),
-  before: effectSchema.optional(),
+  before: effectSchema.optional().describe("Under today's policy. Missing if that cannot be told"),
 });
 
 export const simulationSchema = z.object({

@@ -22,18 +22,22 @@ export interface Decision {
   scope?: string;
 }
 
-/** Who asks for what on which connection, and the rules that could apply. */
-export interface Situation {
+/** The rules, classes and defaults that govern one connection. */
+export interface Policy {
   workspace: Workspace;
-  principal: Principal;
   connection: BaseConnection;
+  /** The connection's rules with this `rulesKeyOf`. */
+  rulesFor(target: string): Iterable<Rule>;
+}
+
+/** Who asks for what, under which policy. */
+export interface Situation extends Policy {
+  principal: Principal;
   target: Target;
   /** Missing when they are not known, as in a list. */
   args?: JsonObject;
   /** The upstream has changed the definition, and no manager has accepted that yet. */
   isChanged?: boolean;
-  /** The connection's rules with this `rulesKeyOf`. */
-  rulesFor(target: string): Iterable<Rule>;
 }
 
 /**
@@ -77,6 +81,21 @@ export function judge(situation: Situation): Judgement {
       .map((judgement): Decision => ({ ...judgement[side], scope: judgement.scope }))
       .sort((one, other) => rank(other) - rank(one))[0] ?? harmless;
   return { strictest: worst('strictest'), mildest: worst('mildest') };
+}
+
+/** The decision for a call that exactly these rules match. They come by the breadth of their target, narrowest first. */
+export function decideUnder(policy: Policy, target: NamedTarget, levels: Rule[][]): Decision {
+  const matches = levels.flatMap((rules, level) =>
+    rules.map((rule): Match => {
+      const layer = rule.isOwn ? 'own' : (rule.agentId ?? rule.memberId ?? rule.groupId ?? 'anyone');
+      return { rule, layer, level, holds: true };
+    }),
+  );
+  return judgeMatches(policy, target, ruleTarget(target), matches).strictest;
+}
+
+export function isFor(rule: Rule, principal: Principal): boolean {
+  return layerOf(rule, principal) !== undefined;
 }
 
 /** A class that may not be this target's own can restrict it, and never permits it. */
@@ -137,7 +156,12 @@ function tightened(one: Judgement, other: Judgement, floor = 0): Judgement {
   return { strictest: of('strictest'), mildest: of('mildest') };
 }
 
-function judgeMatches(situation: Situation, target: NamedTarget, exact: string, matches: Match[]): Judgement {
+function judgeMatches(
+  situation: Policy & Pick<Situation, 'isChanged'>,
+  target: NamedTarget,
+  exact: string,
+  matches: Match[],
+): Judgement {
   const { workspace, connection } = situation;
   const layers = Map.groupBy(matches, ({ layer }) => layer);
   let ruled: Possible = [undefined];

@@ -16,15 +16,21 @@ const COLUMNS: Columns<RuleView> = {
   EFFECT: ({ effect, approver }) => (approver === 'other' ? `${effect} by another` : effect),
   FOR: (rule) => (rule.own ? 'yourself' : audienceOf(rule)),
   WHEN: ({ when }) => when,
-  NOTE: ({ matchesNothing, fromApproval }) =>
-    [matchesNothing && 'matches nothing', fromApproval && 'from an approval'].filter(Boolean).join(', ') ||
-    null,
+  NOTE: ({ matchesNothing, warning, fromApproval }) =>
+    [matchesNothing && 'matches nothing', warning && 'restricts nothing', fromApproval && 'from an approval']
+      .filter(Boolean)
+      .join(', ') || null,
 };
 const approverOption = (): Option =>
   choice('--approver <who>', 'with "other", nobody approves a call made for them', APPROVERS);
 
+function adviceOn({ warning, suggestedRule }: RuleView): string[] {
+  return warning && suggestedRule ? [warning, `The condition of that rule: ${suggestedRule.when}`] : [];
+}
+
 export function define(rules: Command, context: CommandContext): void {
-  const show = (rule: RuleView): void => context.output.result(rule, tableOf([rule], COLUMNS));
+  const show = (rule: RuleView): void =>
+    context.output.result(rule, [...tableOf([rule], COLUMNS), ...adviceOn(rule)]);
 
   rules
     .command('list', { isDefault: true })

@@ -891,6 +891,40 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  '/api/v1/workspaces/{workspace}/people/{person}/servers/{label}/tools': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List the tools or scopes of a connection that you could call */
+    get: operations['CallableController_list'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/v1/workspaces/{workspace}/policy/apply': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Put a proposed change into force, all or nothing */
+    post: operations['PolicyController_apply'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/api/v1/workspaces/{workspace}/policy/explain': {
     parameters: {
       query?: never;
@@ -6625,6 +6659,153 @@ export interface operations {
       };
     };
   };
+  CallableController_list: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        person: string;
+        label: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description List the tools or scopes of a connection that you could call */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            items: {
+              /** @enum {string} */
+              kind: 'tool' | 'scope';
+              name: string;
+            }[];
+            nextCursor: string | null;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  PolicyController_apply: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          /** @default [] */
+          addRules?: {
+            /** @description The label of a server or an account */
+            connection: string;
+            /** @description The upstream's own name of a tool, "prompt:NAME", "resource:URI"; an account's scope or "unmapped"; a risk class or "*" */
+            target: string;
+            /** @enum {string} */
+            effect: 'allow' | 'review' | 'block';
+            agent?: string | null;
+            group?: string | null;
+            person?: string | null;
+            /** @description For yourself on a shared server. Such a rule can only tighten */
+            own?: boolean;
+            /** @description A CEL condition on args and caller */
+            when?: string | null;
+            /**
+             * @description With "other", the person whom a call is for cannot approve it
+             * @enum {string}
+             */
+            approver?: 'any' | 'other';
+            /** @description Of an allow that "always allow" saved: it spares a review, and never lifts a block */
+            fromApproval?: boolean;
+            /** @description Save it although the server lacks the tool or prompt, as "tool:NAME" does */
+            force?: boolean;
+          }[];
+          /** @default [] */
+          removeRules?: string[];
+          /**
+           * @description The workspace's
+           * @enum {string}
+           */
+          defaultEffect?: 'allow' | 'review' | 'block';
+          /** @default {} */
+          servers?: {
+            [key: string]: {
+              /** @enum {string|null} */
+              defaultEffect?: 'allow' | 'review' | 'block' | null;
+              risks?: {
+                [key: string]: 'read' | 'write' | 'destructive';
+              };
+            };
+          };
+          /** @description Ignored, so that a simulation's body can be sent as it is */
+          limit?: number;
+          /** @description The simulation's. If the policy has changed since, nothing is applied */
+          version?: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Put a proposed change into force, all or nothing */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            /** @description Changes with any rule, default or risk class that you manage */
+            version: string;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
   PolicyController_explain: {
     parameters: {
       query?: never;
@@ -6787,7 +6968,10 @@ export interface operations {
               tool?: string;
               agent?: string;
               person?: string;
-              /** @enum {string} */
+              /**
+               * @description Under today's policy. Missing if that cannot be told
+               * @enum {string}
+               */
               before?: 'allow' | 'review' | 'block';
               /** @enum {string} */
               after: 'allow' | 'review' | 'block';
@@ -6801,12 +6985,48 @@ export interface operations {
               tool?: string;
               agent?: string;
               person?: string;
-              /** @enum {string} */
+              /**
+               * @description Under today's policy. Missing if that cannot be told
+               * @enum {string}
+               */
               before?: 'allow' | 'review' | 'block';
               reason: string;
             }[];
             /** @description Recent records may be missing, because the audit service is behind. Ask again later */
             incomplete: boolean;
+            /** @description Changes with any rule, default or risk class that you manage */
+            version: string;
+            warnings: {
+              /** @description Why the rule does not do what it seems to */
+              warning: string;
+              /** @description The rule to add beside it, so that it does */
+              suggestedRule: {
+                /** @description The label of a server or an account */
+                connection: string;
+                /** @description The upstream's own name of a tool, "prompt:NAME", "resource:URI"; an account's scope or "unmapped"; a risk class or "*" */
+                target: string;
+                /** @enum {string} */
+                effect: 'allow' | 'review' | 'block';
+                agent?: string | null;
+                group?: string | null;
+                person?: string | null;
+                /** @description For yourself on a shared server. Such a rule can only tighten */
+                own?: boolean;
+                /** @description A CEL condition on args and caller */
+                when?: string | null;
+                /**
+                 * @description With "other", the person whom a call is for cannot approve it
+                 * @enum {string}
+                 */
+                approver?: 'any' | 'other';
+                /** @description Of an allow that "always allow" saved: it spares a review, and never lifts a block */
+                fromApproval?: boolean;
+                /** @description Save it although the server lacks the tool or prompt, as "tool:NAME" does */
+                force?: boolean;
+              };
+              /** @description Of the rule in addRules */
+              index: number;
+            }[];
           };
         };
       };
@@ -8295,6 +8515,33 @@ export interface operations {
               fromApproval?: boolean;
               /** @description Its connection does not list the tool, prompt or scope at present */
               matchesNothing: boolean;
+              /** @description Why the rule does not do what it seems to */
+              warning: string | null;
+              /** @description The rule to add beside it, so that it does */
+              suggestedRule: {
+                /** @description The label of a server or an account */
+                connection: string;
+                /** @description The upstream's own name of a tool, "prompt:NAME", "resource:URI"; an account's scope or "unmapped"; a risk class or "*" */
+                target: string;
+                /** @enum {string} */
+                effect: 'allow' | 'review' | 'block';
+                agent?: string | null;
+                group?: string | null;
+                person?: string | null;
+                /** @description For yourself on a shared server. Such a rule can only tighten */
+                own?: boolean;
+                /** @description A CEL condition on args and caller */
+                when?: string | null;
+                /**
+                 * @description With "other", the person whom a call is for cannot approve it
+                 * @enum {string}
+                 */
+                approver?: 'any' | 'other';
+                /** @description Of an allow that "always allow" saved: it spares a review, and never lifts a block */
+                fromApproval?: boolean;
+                /** @description Save it although the server lacks the tool or prompt, as "tool:NAME" does */
+                force?: boolean;
+              } | null;
               /** Format: date-time */
               createdAt: string;
             }[];
@@ -8393,6 +8640,33 @@ export interface operations {
             fromApproval?: boolean;
             /** @description Its connection does not list the tool, prompt or scope at present */
             matchesNothing: boolean;
+            /** @description Why the rule does not do what it seems to */
+            warning: string | null;
+            /** @description The rule to add beside it, so that it does */
+            suggestedRule: {
+              /** @description The label of a server or an account */
+              connection: string;
+              /** @description The upstream's own name of a tool, "prompt:NAME", "resource:URI"; an account's scope or "unmapped"; a risk class or "*" */
+              target: string;
+              /** @enum {string} */
+              effect: 'allow' | 'review' | 'block';
+              agent?: string | null;
+              group?: string | null;
+              person?: string | null;
+              /** @description For yourself on a shared server. Such a rule can only tighten */
+              own?: boolean;
+              /** @description A CEL condition on args and caller */
+              when?: string | null;
+              /**
+               * @description With "other", the person whom a call is for cannot approve it
+               * @enum {string}
+               */
+              approver?: 'any' | 'other';
+              /** @description Of an allow that "always allow" saved: it spares a review, and never lifts a block */
+              fromApproval?: boolean;
+              /** @description Save it although the server lacks the tool or prompt, as "tool:NAME" does */
+              force?: boolean;
+            } | null;
             /** Format: date-time */
             createdAt: string;
           };
@@ -8518,6 +8792,33 @@ export interface operations {
             fromApproval?: boolean;
             /** @description Its connection does not list the tool, prompt or scope at present */
             matchesNothing: boolean;
+            /** @description Why the rule does not do what it seems to */
+            warning: string | null;
+            /** @description The rule to add beside it, so that it does */
+            suggestedRule: {
+              /** @description The label of a server or an account */
+              connection: string;
+              /** @description The upstream's own name of a tool, "prompt:NAME", "resource:URI"; an account's scope or "unmapped"; a risk class or "*" */
+              target: string;
+              /** @enum {string} */
+              effect: 'allow' | 'review' | 'block';
+              agent?: string | null;
+              group?: string | null;
+              person?: string | null;
+              /** @description For yourself on a shared server. Such a rule can only tighten */
+              own?: boolean;
+              /** @description A CEL condition on args and caller */
+              when?: string | null;
+              /**
+               * @description With "other", the person whom a call is for cannot approve it
+               * @enum {string}
+               */
+              approver?: 'any' | 'other';
+              /** @description Of an allow that "always allow" saved: it spares a review, and never lifts a block */
+              fromApproval?: boolean;
+              /** @description Save it although the server lacks the tool or prompt, as "tool:NAME" does */
+              force?: boolean;
+            } | null;
             /** Format: date-time */
             createdAt: string;
           };
@@ -9309,6 +9610,8 @@ export interface operations {
             } & {
               [key: string]: unknown;
             })[];
+            /** @description The tools that only other people have been shown. Their definitions are left out */
+            othersTools: string[];
             changes: {
               id: string;
               name: string;
@@ -9630,6 +9933,8 @@ export interface operations {
             } & {
               [key: string]: unknown;
             })[];
+            /** @description The tools that only other people have been shown. Their definitions are left out */
+            othersTools: string[];
             changes: {
               id: string;
               name: string;

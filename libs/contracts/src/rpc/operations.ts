@@ -245,7 +245,12 @@ export const operations = {
   }),
   'executor.listAbilities': returning<Page<Ability>>()({
     callers: ['registry'],
-    input: inWorkspace.extend({ agentId: z.string(), memberId: z.string().optional() }),
+    input: inWorkspace.extend({
+      agentId: z.string().optional(),
+      memberId: z.string().optional(),
+      /** Only this connection, and as if the member had switched it on. */
+      connectionId: z.string().optional(),
+    }),
     deadlineMs: 30 * SECOND,
   }),
   'executor.listDeliveries': returning<Page<Delivery>>()({

@@ -85,6 +85,10 @@ export class StateIndex {
     return this.byAvailability.group(`everyone ${workspace}`).values();
   }
 
+  ruleById(id: string): Rule | undefined {
+    return this.rules.get(id);
+  }
+
   rulesFor(connectionId: string, target: string): Iterable<Rule> {
     return this.rules.group(connectionId + target).values();
   }

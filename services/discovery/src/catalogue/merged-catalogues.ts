@@ -13,8 +13,9 @@ import { cataloguePieces, changePieces, detached } from '#contracts/catalogue-js
 import { digestJson } from '#contracts/json';
 import { inChunks } from '#contracts/large-json/join-json';
 import { Pace } from '#contracts/large-json/pace';
+import { RISK_HINTS, suggestedRisk } from '#contracts/risk-hints';
 import type { Outgoing } from '#contracts/rpc/operations';
-import { type Connection, endpointVersion } from '#contracts/state';
+import { type Connection, endpointVersion, type Risk } from '#contracts/state';
 import { Settings } from '#infrastructure/settings';
 import { SingleFlight } from '#infrastructure/timing';
 import { CatalogueStore } from './catalogue-store.js';
@@ -24,6 +25,7 @@ import { CatalogueRepository } from './catalogue.repository.js';
 /** Some 100,000 names of an ordinary length. */
 const MAX_NAME_BYTES = 8 * 1024 * 1024;
 const BYTES_AROUND_NAME = 60;
+const MILDEST_FIRST: Risk[] = ['read', 'write', 'destructive'];
 
 /** Answers about all the catalogues of a server together. They are opened one at a time, and equal ones once. */
 @Injectable()
@@ -36,7 +38,10 @@ export class MergedCatalogues {
     private readonly store: CatalogueStore,
   ) {}
 
-  /** The tools and prompts that a server with a credential for each person has shown to anybody, each with only its name. */
+  /**
+   * The tools and prompts that a server with a credential for each person has shown to anybody. Each has only its name, and
+   * a tool the strictest hint that anybody was given. One that waits to be accepted is among the withheld.
+   */
   async names(connection: Connection, knownDigest?: string): Promise<Outgoing<CatalogueAnswer>> {
     const version = endpointVersion(connection);
     const rows = (await this.repository.findAll(connection.workspace, [connection.id])).filter(
@@ -83,29 +88,44 @@ export class MergedCatalogues {
   }
 
   private async mergeNames(refs: CatalogueRef[]): Promise<Buffer[]> {
-    const names = { tools: new Set<string>(), prompts: new Set<string>() };
+    const tools = new Map<string, Risk>();
+    const prompts = new Set<string>();
+    const withheld = new Map<string, Withheld>();
     let dialect: Catalogue['dialect'] | undefined;
     let size = 0;
-    const add = (kind: Withheld['kind'], name: string | null): void => {
-      if ((kind !== 'tools' && kind !== 'prompts') || name === null || names[kind].has(name)) return;
-      if ((size += name.length + BYTES_AROUND_NAME) <= MAX_NAME_BYTES) names[kind].add(name);
+    const fits = (name: string): boolean => (size += name.length + BYTES_AROUND_NAME) <= MAX_NAME_BYTES;
+    const addTool = (tool: Definition): void => {
+      const [known, risk] = [tools.get(tool.name), suggestedRisk(tool)];
+      if (known ? MILDEST_FIRST.indexOf(risk) > MILDEST_FIRST.indexOf(known) : fits(tool.name))
+        tools.set(tool.name, risk);
+    };
+    const withhold = (kind: Withheld['kind'], name: string | null): void => {
+      if ((kind !== 'tools' && kind !== 'prompts') || name === null || withheld.has(kind + name)) return;
+      if (fits(name)) withheld.set(kind + name, { kind, name, reason: '' });
     };
     const addAll = async (catalogue: Catalogue): Promise<void> => {
       const pace = new Pace();
       ({ dialect } = catalogue);
-      await pace.each([...catalogue.tools, ...catalogue.changes], ({ name }) => add('tools', name));
-      await pace.each(catalogue.prompts, ({ name }) => add('prompts', name));
-      await pace.each(catalogue.withheld, ({ kind, name }) => add(kind, name));
+      await pace.each(catalogue.tools, addTool);
+      await pace.each(
+        catalogue.prompts,
+        ({ name }) => prompts.has(name) || (fits(name) && prompts.add(name)),
+      );
+      await pace.each(catalogue.changes, ({ name }) => withhold('tools', name));
+      await pace.each(catalogue.withheld, ({ kind, name }) => withhold(kind, name));
     };
     for (const ref of refs) if (size < MAX_NAME_BYTES) await this.store.open(ref, addAll);
 
     const pace = new Pace();
-    const named = (name: string): Definition => ({ name, bytes: Buffer.from(JSON.stringify({ name })) });
+    const named = (name: string, annotations?: object): Definition => ({
+      name,
+      bytes: Buffer.from(JSON.stringify({ name, annotations })),
+    });
     const union: Catalogue = {
       ...{ dialect: dialect!, serverInfo: {}, capabilities: {} },
-      tools: await pace.map(names.tools, named),
-      prompts: await pace.map(names.prompts, named),
-      ...{ resources: [], resourceTemplates: [], withheld: [], changes: [] },
+      tools: await pace.map(tools, ([name, risk]) => named(name, RISK_HINTS[risk])),
+      prompts: await pace.map(prompts, (name) => named(name)),
+      ...{ resources: [], resourceTemplates: [], withheld: [...withheld.values()], changes: [] },
     };
     return pace.map(inChunks(cataloguePieces(union)), (chunk) => chunk);
   }

@@ -10,7 +10,7 @@ import type { NamedTarget } from '#policy/target';
 import { Backends } from '../backends/backends.js';
 import { groupsOf, situationOf } from '../callers/caller.js';
 
-/** Says what an agent can do: every tool and scope within its reach, with the effect. */
+/** Says what an agent or a person can do: every tool and scope within its reach, with the effect. */
 @Injectable()
 export class AbilityService {
   constructor(
@@ -22,9 +22,11 @@ export class AbilityService {
     workspace,
     agentId,
     memberId,
+    connectionId,
   }: Input<'executor.listAbilities'>): Promise<Output<'executor.listAbilities'>> {
     const index = await this.state.current(workspace);
-    const member = index.members.get(memberId);
+    const stored = index.members.get(memberId);
+    const member = stored && connectionId ? { ...stored, switches: { [connectionId]: true } } : stored;
     const key = { kind: member ? 'personal' : 'agent', allowTools: false } as const;
     const principal: Principal = {
       workspace,
@@ -33,7 +35,10 @@ export class AbilityService {
       member,
       groups: groupsOf(index, member),
     };
-    const connections = [...index.connections.group(workspace).values()]
+    const candidates = connectionId
+      ? [index.connections.get(connectionId) ?? []].flat()
+      : [...index.connections.group(workspace).values()];
+    const connections = candidates
       .filter((connection) => reaches(principal, connection))
       .sort(
         (one, other) =>

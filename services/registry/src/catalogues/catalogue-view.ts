@@ -2,14 +2,19 @@ import type { CatalogueView, ChangeView } from '#admin/server.schema';
 import type { Catalogue, Definition, DefinitionChange } from '#contracts/catalogue';
 import { definitionPieces, withheldPieces } from '#contracts/catalogue-json';
 import { arrayPieces, objectPieces, type Pieces } from '#contracts/large-json/join-json';
-import { memberOf, withoutMember } from '#contracts/large-json/split-json';
+import { withoutMember } from '#contracts/large-json/split-json';
 import { exposedName } from '#contracts/names';
-import type { BaseConnection, Risk } from '#contracts/state';
+import { suggestedRisk } from '#contracts/risk-hints';
+import type { BaseConnection } from '#contracts/state';
 import { ruleTarget } from '#policy/target';
 import { diffDefinitions } from './definition-diff.js';
 
-/** The JSON of the admin API's `CatalogueView`, written from the bytes of the definitions. */
-export function catalogueView(connection: BaseConnection, catalogue: Catalogue): Pieces {
+/** The JSON of the admin API's `CatalogueView`, written from the bytes of the definitions. `others` are other people's tools. */
+export function catalogueView(
+  connection: BaseConnection,
+  catalogue: Catalogue,
+  others: Definition[],
+): Pieces {
   const { dialect, serverInfo } = catalogue;
   const exposed = ({ name }: Definition): object => ({ exposedName: exposedName(connection.label, name) });
   const plain = {
@@ -18,7 +23,8 @@ export function catalogueView(connection: BaseConnection, catalogue: Catalogue):
     serverInfo,
   } satisfies Partial<CatalogueView>;
   const lists: Record<Exclude<keyof CatalogueView, keyof typeof plain>, Pieces> = {
-    tools: arrayPieces(catalogue.tools, (tool) =>
+    othersTools: arrayPieces(others, ({ name }) => [JSON.stringify(name)]),
+    tools: arrayPieces([...catalogue.tools, ...others], (tool) =>
       withMembers(tool, {
         ...exposed(tool),
         risk: connection.riskClasses[ruleTarget({ kind: 'tool', name: tool.name })] ?? null,
@@ -61,15 +67,4 @@ function* diffPieces(accepted: Definition, proposed: Definition): Pieces {
 function withMembers({ bytes }: Definition, members: object): Pieces {
   const rest = Object.keys(members).reduce(withoutMember, bytes);
   return [rest.subarray(0, -1), `,${JSON.stringify(members).slice(1)}`];
-}
-
-/** The specification's defaults: a tool without hints may be destructive. */
-function suggestedRisk({ bytes }: Definition): Risk {
-  const annotations = memberOf(bytes, 'annotations');
-  const hint = (name: string): string | undefined => memberOf(annotations, name)?.toString();
-  return hint('readOnlyHint') === 'true'
-    ? 'read'
-    : hint('destructiveHint') === 'false'
-      ? 'write'
-      : 'destructive';
 }

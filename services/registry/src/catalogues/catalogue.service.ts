@@ -1,7 +1,15 @@
 import { Injectable, type StreamableFile } from '@nestjs/common';
 import type { AcceptChanges } from '#admin/server.schema';
 import { isPerPerson, ownerOf } from '#auth/auth-modes';
-import type { CatalogueAnswer, CatalogueRef, DefinitionChange, Health } from '#contracts/catalogue';
+import {
+  type Catalogue,
+  type CatalogueAnswer,
+  type CatalogueRead,
+  type CatalogueRef,
+  type DefinitionChange,
+  type Health,
+  SHARED,
+} from '#contracts/catalogue';
 import { readCatalogue, readChanges } from '#contracts/catalogue-json';
 import { ToolgateError } from '#contracts/errors';
 import type { BaseConnection } from '#contracts/state';
@@ -26,29 +34,35 @@ export class CatalogueService {
 
   async discover(actor: Actor, connection: BaseConnection, userToken?: string): Promise<StreamableFile> {
     await this.rpc.call('discovery.discover', { ...refOf(actor, connection), userToken });
-    return this.read(actor, connection);
+    return this.answer(connection, refOf(actor, connection));
   }
 
-  /** If each person has their own credential for the server, this is the actor's own catalogue. */
+  /**
+   * If each person has their own credential for the server, this is the actor's own catalogue, followed by the names of
+   * the tools that only others have. A manager governs those too, but their definitions can be about their person.
+   */
   async read(actor: Actor, connection: BaseConnection): Promise<StreamableFile> {
-    const ref = refOf(actor, connection);
-    const { answer, share } = await this.room.receive<CatalogueAnswer>(
-      'storedCatalogues',
-      tenantOf(ref),
-      (maxBytes) => this.rpc.call('discovery.readCatalogue', { ...ref, ifMissing: 'wait', maxBytes }),
-    );
-    try {
-      if (answer.type !== 'found') {
-        throw answer.type === 'missing' && answer.failure
-          ? ToolgateError.from(answer.failure)
-          : new ToolgateError('not_found', 'The server has not been discovered yet.');
-      }
-      const catalogue = await readCatalogue(answer.body, this.settings.TOOLGATE_MAX_DEFINITION_BYTES);
-      return jsonStream(catalogueView(connection, catalogue), share);
-    } catch (error) {
-      share.release();
-      throw error;
-    }
+    if (!isPerPerson(connection) || connection.ownerId)
+      return this.answer(connection, refOf(actor, connection));
+    const everybodys = { workspace: connection.workspace, connectionId: connection.id, owner: SHARED };
+    const merged = await this.open(everybodys, 'skip').catch((error: ToolgateError) => {
+      if (error.code !== 'not_found') throw error;
+    });
+    if (!merged) return this.answer(connection, actor.memberId ? refOf(actor, connection) : everybodys);
+
+    const own = actor.memberId
+      ? await this.open(refOf(actor, connection), 'wait').catch((error: ToolgateError) => {
+          // Any other failure is that of the actor's own credential, which they need not have.
+          if (error.code !== 'unavailable') return undefined;
+          merged.share.release();
+          throw error;
+        })
+      : undefined;
+    const catalogue = own?.catalogue ?? { ...merged.catalogue, tools: [], withheld: [] };
+    const names = new Set(catalogue.tools.map(({ name }) => name));
+    const others = merged.catalogue.tools.filter(({ name }) => !names.has(name));
+    const release = (): void => [merged, own].forEach((opened) => opened?.share.release());
+    return jsonStream(catalogueView(connection, catalogue, others), { release });
   }
 
   /** Lists the changes that wait in anybody's catalogue of the server. */
@@ -88,6 +102,37 @@ export class CatalogueService {
   /** The answer is empty while discovery is down, so that servers can still be listed and edited. */
   health(workspace: string, connectionIds: string[]): Promise<Record<string, Health>> {
     return this.rpc.call('discovery.health', { workspace, connectionIds }).catch(() => ({}));
+  }
+
+  private async answer(connection: BaseConnection, ref: CatalogueRef): Promise<StreamableFile> {
+    const { catalogue, share } = await this.open(ref, 'wait');
+    return jsonStream(catalogueView(connection, catalogue, []), share);
+  }
+
+  /** The caller must release the share. */
+  private async open(
+    ref: CatalogueRef,
+    ifMissing: CatalogueRead['ifMissing'],
+  ): Promise<{ catalogue: Catalogue; share: Share }> {
+    const { answer, share } = await this.room.receive<CatalogueAnswer>(
+      'storedCatalogues',
+      tenantOf(ref),
+      (maxBytes) => this.rpc.call('discovery.readCatalogue', { ...ref, ifMissing, maxBytes }),
+    );
+    try {
+      if (answer.type !== 'found') {
+        throw answer.type === 'missing' && answer.failure
+          ? ToolgateError.from(answer.failure)
+          : new ToolgateError('not_found', 'The server has not been discovered yet.');
+      }
+      return {
+        catalogue: await readCatalogue(answer.body, this.settings.TOOLGATE_MAX_DEFINITION_BYTES),
+        share,
+      };
+    } catch (error) {
+      share.release();
+      throw error;
+    }
   }
 
   /** The caller must release the share. */

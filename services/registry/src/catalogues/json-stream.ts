@@ -9,7 +9,7 @@ import type { Share } from '#infrastructure/fair-limiter';
 const SEND_LIMIT_MS = 120_000;
 
 /** An answer that is written only as fast as it is read. The share is released when it has ended in any way. */
-export function jsonStream(pieces: Pieces, share: Share): StreamableFile {
+export function jsonStream(pieces: Pieces, share: Pick<Share, 'release'>): StreamableFile {
   let chunks: AsyncGenerator<Buffer, void> | undefined = chunksOf(pieces);
   const stream: Readable = new Readable({
     read: () =>

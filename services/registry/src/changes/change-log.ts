@@ -34,7 +34,22 @@ export interface Written<Value> extends AuditEntry {
   also?: AuditEntry[];
 }
 
-type Work<Value> = (manager: EntityManager) => Promise<Written<Value>>;
+/** What a write answers if it finds its work done. It then leaves no event and no record. */
+export interface Unchanged<Value> {
+  unchanged: Value;
+}
+
+type Work<Value> = (manager: EntityManager) => Promise<Written<Value> | Unchanged<Value>>;
+
+/** Rolls back the revision that such a write has taken. */
+class NothingToWrite extends Error {
+  constructor(
+    readonly value: unknown,
+    readonly revision: number,
+  ) {
+    super();
+  }
+}
 
 interface Committed<Value> {
   value: Value;
@@ -54,17 +69,26 @@ export class ChangeLog {
   ) {}
 
   /** Resolves when every live executor has applied the change, or after a second. */
-  async write<Value>(author: Author, work: Work<Value>): Promise<Value> {
-    return this.publish(
-      await this.database.inWorkspace(author.workspace, (manager) => this.commit(manager, author, work)),
+  write<Value>(author: Author, work: Work<Value>): Promise<Value> {
+    return this.finish(
+      this.database.inWorkspace(author.workspace, (manager) => this.commit(manager, author, work)),
     );
   }
 
   /** For a change that reaches into other workspaces. Row-level security does not confine its queries. */
-  async writeAcross<Value>(author: Author, work: Work<Value>): Promise<Value> {
-    return this.publish(
-      await this.database.acrossWorkspaces((manager) => this.commit(manager, author, work)),
-    );
+  writeAcross<Value>(author: Author, work: Work<Value>): Promise<Value> {
+    return this.finish(this.database.acrossWorkspaces((manager) => this.commit(manager, author, work)));
+  }
+
+  private async finish<Value>(transaction: Promise<Committed<Value>>): Promise<Value> {
+    try {
+      return await this.publish(await transaction);
+    } catch (error) {
+      if (!(error instanceof NothingToWrite)) throw error;
+      // The write that did the work may be only a moment old.
+      await this.followers.applied(error.revision, CONFIRMATION_LIMIT_MS).catch(() => undefined);
+      return error.value as Value;
+    }
   }
 
   private async commit<Value>(
@@ -77,6 +101,7 @@ export class ChangeLog {
     await this.database.requireKnownSchema(manager);
     await confirmAuthor(manager, author);
     const written = await work(manager);
+    if ('unchanged' in written) throw new NothingToWrite(written.unchanged, previous);
     const records = [written, ...(written.also ?? [])].map((entry) => auditRecord(author, entry));
     const messages: [string, unknown][] = [
       [subjects.stateChanged, { ...written.change, previous, revision }],

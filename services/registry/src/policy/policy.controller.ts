@@ -1,17 +1,32 @@
 import { Body, Post, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
-import { type Explain, explainSchema, type Simulate, simulateSchema } from '#admin/rule.schema';
-import { type Explanation, explanationSchema, type Simulation, simulationSchema } from '#contracts/decisions';
+import {
+  type AppliedPolicy,
+  appliedPolicySchema,
+  type ApplyPolicy,
+  applyPolicySchema,
+  type Explain,
+  explainSchema,
+  type Simulate,
+  simulateSchema,
+  type SimulationView,
+  simulationViewSchema,
+} from '#admin/rule.schema';
+import { type Explanation, explanationSchema } from '#contracts/decisions';
 import { objectOf } from '#contracts/json';
 import type { Actor } from '../access/actor.js';
 import { CurrentActor } from '../http/admin-request.js';
 import { exactBodyOf } from '../http/json-body.js';
 import { Operation, WorkspaceRoutes } from '../http/operation-decorator.js';
 import { PolicyService } from './policy.service.js';
+import { ProposalService } from './proposal.service.js';
 
 @WorkspaceRoutes('policy')
 export class PolicyController {
-  constructor(private readonly policy: PolicyService) {}
+  constructor(
+    private readonly policy: PolicyService,
+    private readonly proposals: ProposalService,
+  ) {}
 
   @Post('explain')
   @Operation('member', 'Give the effect and the deciding rule for a call that is not made', explanationSchema)
@@ -27,12 +42,21 @@ export class PolicyController {
   @Operation(
     'manager',
     'Replay recent calls under a proposed change, and list those decided differently',
-    simulationSchema,
+    simulationViewSchema,
   )
   simulate(
     @CurrentActor() actor: Actor,
     @Body({ schema: simulateSchema }) input: Simulate,
-  ): Promise<Simulation> {
-    return this.policy.simulate(actor, input);
+  ): Promise<SimulationView> {
+    return this.proposals.simulate(actor, input);
+  }
+
+  @Post('apply')
+  @Operation('manager', 'Put a proposed change into force, all or nothing', appliedPolicySchema)
+  apply(
+    @CurrentActor() actor: Actor,
+    @Body({ schema: applyPolicySchema }) input: ApplyPolicy,
+  ): Promise<AppliedPolicy> {
+    return this.proposals.apply(actor, input);
   }
 }

@@ -1,21 +1,15 @@
 import { Injectable } from '@nestjs/common';
-import type { Explain, Simulate } from '#admin/rule.schema';
-import type { AuditPage } from '#contracts/audit';
-import type { Ability, Explanation, Proposal, Simulation } from '#contracts/decisions';
+import type { Callable, Explain } from '#admin/rule.schema';
+import type { Ability, Explanation } from '#contracts/decisions';
 import { ToolgateError } from '#contracts/errors';
 import type { Page } from '#contracts/page';
 import { Database } from '#infrastructure/postgres/database';
 import { RpcClient } from '#infrastructure/rpc/rpc-client';
-import { type Actor, forbidden, isManager } from '../access/actor.js';
-import { AuditSearchService } from '../audit/audit-search.service.js';
-import { buildRule } from '../rules/rule.service.js';
+import { type Actor, forbidden, isManager, ownMemberId } from '../access/actor.js';
 import { agentNames } from '../tables/agent.entity.js';
-import { findConnection } from '../tables/connection-queries.js';
-import { sharedNames } from '../tables/connection.entity.js';
+import { findConnection, noSuchConnection } from '../tables/connection-queries.js';
 import { findMember } from '../tables/member.entity.js';
-import { findOrRefuse } from '../tables/queries.js';
-import { RuleEntity } from '../tables/rule.entity.js';
-import { TargetService } from '../targets/target.service.js';
+import { knownTo } from '../targets/target.service.js';
 import { namedTargetReader } from '../targets/written-targets.js';
 
 /** Questions about policy that change nothing. An executor answers them, with the function that decides calls. */
@@ -24,8 +18,6 @@ export class PolicyService {
   constructor(
     private readonly database: Database,
     private readonly rpc: RpcClient,
-    private readonly log: AuditSearchService,
-    private readonly targets: TargetService,
   ) {}
 
   /** `exactArguments` is the JSON text of `input.arguments`, with every digit. */
@@ -70,48 +62,20 @@ export class PolicyService {
     return this.rpc.call('executor.listAbilities', { workspace, ...question });
   }
 
-  async simulate(actor: Actor, input: Simulate): Promise<Simulation> {
+  /** The tools or scopes of one connection that a person could call, for writing limits of their own. */
+  async callable(actor: Actor, person: string, label: string): Promise<Page<Callable>> {
     const { workspace } = actor;
-    const proposal: Proposal = {
-      addRules: [],
-      removeRuleIds: input.removeRules,
-      defaultEffect: input.defaultEffect,
-      connections: {},
-    };
-    await this.database.inWorkspace(workspace, async (manager) => {
-      for (const rule of input.addRules) proposal.addRules.push(await buildRule(manager, actor, rule));
-      for (const id of input.removeRules)
-        await findOrRefuse(manager, RuleEntity, { workspace, id }, `rule ${id}`);
-      for (const [label, { risks = {}, ...settings }] of Object.entries(input.servers)) {
-        const connection = await sharedNames.any.find(manager, workspace, label);
-        const { id, riskClasses } = connection;
-        const targetOf = await namedTargetReader(manager, connection);
-        const changed = Object.fromEntries(
-          Object.entries(risks).map(([name, risk]) => [targetOf(name), risk]),
-        );
-        proposal.connections[id] = { ...settings, riskClasses: { ...riskClasses, ...changed } };
-      }
+    if (person !== 'me' && !actor.isOperator) throw forbidden('You can ask only about "me".');
+    const question = await this.database.inWorkspace(workspace, async (manager) => {
+      const member = await findMember(manager, workspace, person === 'me' ? ownMemberId(actor) : person);
+      const viewer: Actor = { ...actor, memberId: member.id, role: member.role };
+      const [connection] = await knownTo(manager, viewer, [await findConnection(manager, viewer, label)]);
+      if (!connection) throw noSuchConnection(label);
+      return { memberId: member.id, connectionId: connection.id };
     });
-    await this.targets.check(actor, input.addRules);
-
-    // The calls go page by page, so that no executor is kept from its calls for long.
-    const total: Simulation = { examined: 0, changed: [], unjudged: [], incomplete: false };
-    for (let cursor: string | null | undefined; cursor !== null && total.examined < input.limit;) {
-      const filter = { kind: 'call' as const, limit: Math.min(500, input.limit - total.examined), cursor };
-      // The calls are read as the actor may see them. Otherwise their conditions could spell out arguments that are
-      // hidden from them.
-      const page: AuditPage = await this.log.page(actor, filter);
-      const { examined, changed, unjudged } = await this.rpc.call('executor.simulate', {
-        workspace,
-        proposal,
-        calls: page.items,
-      });
-      total.incomplete ||= page.incomplete;
-      total.examined += examined;
-      total.changed.push(...changed);
-      total.unjudged.push(...unjudged);
-      cursor = page.nextCursor;
-    }
-    return total;
+    const { items } = await this.rpc.call('executor.listAbilities', { workspace, ...question });
+    // A tool that is always blocked is not listed to its caller either.
+    const listed = items.filter(({ mildestEffect }) => mildestEffect !== 'block');
+    return { items: listed.map(({ kind, name }) => ({ kind, name })), nextCursor: null };
   }
 }

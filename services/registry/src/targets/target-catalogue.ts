@@ -36,9 +36,10 @@ export class TargetCatalogue {
   }
 
   /** It waits briefly for a first discovery, since a server's first rules often follow it at once. */
-  async of(server: BaseConnection): Promise<Listed> {
+  async of(server: BaseConnection, owner = SHARED): Promise<Listed> {
     const isComing = server.enabled && !isPerPerson(server);
-    return this.orRemembered(server, await inTime(this.read(server, isComing ? 'wait' : 'skip')));
+    const listed = await inTime(this.read(server, owner, isComing ? 'wait' : 'skip'));
+    return listed === undefined ? this.known.get(server.id + owner)?.targets : listed;
   }
 
   /** The targets of each server, by its id. This contacts no upstream. */
@@ -55,7 +56,7 @@ export class TargetCatalogue {
     // A reader stops at its first failure, so that an outage costs one wait and not one for each server.
     const readNext = async (): Promise<void> => {
       for (let server; (server = outdated.pop());) {
-        const targets = await inTime(this.read(server, 'skip', versions.get(server.id)!));
+        const targets = await inTime(this.read(server, SHARED, 'skip', versions.get(server.id)!));
         if (targets === undefined) return;
         listed.set(server.id, targets);
       }
@@ -79,21 +80,19 @@ export class TargetCatalogue {
     return new Map(servers.map((server) => [server.id, versionOf(server)]));
   }
 
-  private orRemembered({ id }: BaseConnection, listed: Listed): Listed {
-    return listed === undefined ? this.known.get(id)?.targets : listed;
-  }
-
   /** Where each person has a catalogue, the shared one has the tools of them all. */
   private async read(
     { id, workspace }: BaseConnection,
+    owner: string,
     ifMissing: CatalogueRead['ifMissing'],
     version?: string,
   ): Promise<Listed> {
-    const known = this.known.get(id);
+    const key = id + owner;
+    const known = this.known.get(key);
     const request: CatalogueRead = {
       workspace,
       connectionId: id,
-      owner: SHARED,
+      owner,
       ifMissing,
       knownDigest: known?.digest,
     };
@@ -106,7 +105,7 @@ export class TargetCatalogue {
     try {
       if (answer.type === 'unchanged') return known!.targets;
       if (answer.type === 'missing') {
-        this.known.delete(id);
+        this.known.delete(key);
         return null;
       }
       const targets = listedTargets(
@@ -115,7 +114,12 @@ export class TargetCatalogue {
       const size = targets
         .values()
         .reduce((sum, { length }) => sum + length + BYTES_PER_TARGET, BYTES_PER_TARGET);
-      this.known.set(id, { digest: answer.digest, version: version ?? answer.digest, targets }, tenant, size);
+      this.known.set(
+        key,
+        { digest: answer.digest, version: version ?? answer.digest, targets },
+        tenant,
+        size,
+      );
       return targets;
     } finally {
       share.release();

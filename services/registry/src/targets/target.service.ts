@@ -1,6 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { Any, type EntityManager } from 'typeorm';
 import type { NewRule } from '#admin/rule.schema';
+import { isPerPerson } from '#auth/auth-modes';
+import { SHARED } from '#contracts/catalogue';
 import type { Rule } from '#contracts/state';
 import { Database } from '#infrastructure/postgres/database';
 import { checkClassed, checkListed, isForcedClass, isListable } from '#policy/listed-targets';
@@ -40,7 +42,7 @@ export class TargetService {
       if (!server) continue;
       const stored = some.map(({ target }) => readTarget(target, { label: server.label }));
       if (!stored.some(isListable) && !some.some(({ target }) => isBareRiskClass(target))) continue;
-      const listed = await this.catalogue.of(server);
+      const listed = await this.catalogue.of(server, ownerFor(actor, server));
       some.forEach((rule, at) => {
         if (listed)
           checkListed({ ...rule, connection: server.label }, stored[at]!, listed, (target) =>
@@ -69,14 +71,21 @@ export class TargetService {
       const connections = await knownTo(manager, actor, await manager.findBy(ConnectionEntity, { id }));
       return { connections, scopes: await scopesOf(manager, workspace, connections) };
     });
-    const listed = new Map([
-      ...scopes,
-      ...(await this.catalogue.ofAll(connections.filter(({ kind }) => kind === 'server'))),
-    ]);
+    const servers = connections.filter(({ kind }) => kind === 'server');
+    const common = servers.filter((server) => ownerFor(actor, server) === SHARED);
+    const own = servers
+      .filter((server) => !common.includes(server))
+      .map(async (server) => [server.id, await this.catalogue.of(server, actor.memberId)] as const);
+    const listed = new Map([...scopes, ...(await this.catalogue.ofAll(common)), ...(await Promise.all(own))]);
     return new Set(
       named.filter(({ connectionId, target }) => lacks(listed.get(connectionId), target)).map(({ id }) => id),
     );
   }
+}
+
+/** Where each person has a catalogue, only managers learn the names in other people's. */
+function ownerFor(actor: Actor, server: ConnectionEntity): string {
+  return isPerPerson(server) && !isManager(actor) ? actor.memberId! : SHARED;
 }
 
 function lacks(listed: Listed, target: string): boolean {
@@ -84,7 +93,7 @@ function lacks(listed: Listed, target: string): boolean {
 }
 
 /** Keeps the connections that the actor manages or could switch on. */
-async function knownTo(
+export async function knownTo(
   manager: EntityManager,
   actor: Actor,
   connections: ConnectionEntity[],

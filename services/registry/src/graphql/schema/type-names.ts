@@ -11,7 +11,7 @@ import {
 import { issuedKeySchema } from '#admin/key.schema';
 import { capabilityViewSchema, issuedInvitationSchema, personViewSchema } from '#admin/people.schema';
 import { importedProviderSchema, providerSummarySchema } from '#admin/provider.schema';
-import { newRuleSchema, simulateSchema } from '#admin/rule.schema';
+import { newRuleSchema, ruleViewSchema, simulateSchema, simulationViewSchema } from '#admin/rule.schema';
 import { catalogueViewSchema, changeViewSchema, newServerSchema } from '#admin/server.schema';
 import { invitationTokenSchema, signInLinkSchema } from '#admin/sign-in.schema';
 import { createdWebhookSchema, newWebhookSchema } from '#admin/webhook.schema';
@@ -23,7 +23,7 @@ import {
   verdictSchema,
 } from '#contracts/approvals';
 import { auditFilterSchema, auditItemSchema, decidedBySchema, outcomeSchema } from '#contracts/audit';
-import { explanationSchema, simulationSchema } from '#contracts/decisions';
+import { explanationSchema } from '#contracts/decisions';
 import { providerFieldsSchema } from '#contracts/provider';
 import * as state from '#contracts/state';
 import { fingerprintOf, type JsonSchema, type Shape, slotOf } from '../rest/json-shape.js';
@@ -74,9 +74,10 @@ const outputs = {
   ProviderSummary: providerSummarySchema,
   ProviderTenant: providerFieldsSchema.shape.tenant,
   SignInLink: signInLinkSchema,
-  Simulation: simulationSchema,
+  Simulation: simulationViewSchema,
   StartedConnection: startedSchema,
   SubjectList: natsAccessSchema.shape.permissions.shape.publish,
+  SuggestedRule: ruleViewSchema.shape.suggestedRule,
 };
 
 /** Each of these names gets "Input" added. */

@@ -1,0 +1,49 @@
+import { type Risk, type Rule, rulesKeyOf, TEMPLATE } from '#contracts/state';
+import { decideUnder, type Policy } from './decide.js';
+import { riskOf } from './reach.js';
+import { type NamedTarget, targetOf } from './target.js';
+import { resemblesTemplate } from './uri-template.js';
+
+/** The condition of a rule from an approval only says whom it spares a review. */
+export function isConditionalAllow({ effect, condition, fromApproval }: Rule): boolean {
+  return effect === 'allow' && condition !== null && !fromApproval;
+}
+
+/**
+ * Whether a rule reads as "only when", although the calls that fail its condition are allowed as well. `scopeRisk` is the
+ * class that the provider gives the rule's scope.
+ */
+export function restrictsNothing(rule: Rule, policy: Policy, scopeRisk: Risk = 'destructive'): boolean {
+  if (!isConditionalAllow(rule)) return false;
+  const rulesFor = (key: string): Rule[] =>
+    [...policy.rulesFor(key)].filter((other) => !other.fromApproval && coversCallersOf(other, rule));
+  const same = rulesFor(rulesKeyOf(rule)).filter(({ target }) => target === rule.target);
+  // Such a rule is taken for the one that stops the other calls.
+  if (same.some(({ effect, condition }) => effect !== 'allow' && condition !== null)) return false;
+
+  const target = exampleOf(rule.target, scopeRisk);
+  const templates = target.kind === 'resource' ? rulesFor(TEMPLATE) : [];
+  const levels = [
+    same,
+    templates.filter((other) => resemblesTemplate(target.name, other.target.slice(TEMPLATE.length))),
+    rule.target === '*' ? [] : rulesFor(`risk:${riskOf(policy.connection, target)}`),
+    rulesFor('*'),
+  ];
+  const unconditional = levels.map((rules) => rules.filter(({ condition }) => condition === null));
+  return decideUnder(policy, target, unconditional).effect === 'allow';
+}
+
+function coversCallersOf(wide: Rule, narrow: Rule): boolean {
+  return (['agentId', 'groupId', 'memberId', 'isOwn'] as const).every(
+    (field) => !wide[field] || wide[field] === narrow[field],
+  );
+}
+
+/** A class or `*` is stood for by a nameless target, which no rule names. */
+function exampleOf(stored: string, scopeRisk: Risk): NamedTarget {
+  const target = targetOf(stored);
+  if (stored === '*') return { kind: 'scope', name: '', risk: 'destructive' };
+  if (stored.startsWith('risk:')) return { kind: 'scope', name: '', risk: target.name as Risk };
+  if (stored.startsWith('scope:')) return { kind: 'scope', name: target.name, risk: scopeRisk };
+  return stored.startsWith(TEMPLATE) ? { kind: 'resource', name: target.name } : target;
+}

@@ -1,0 +1,53 @@
+import type { Proposal } from '#contracts/decisions';
+import { type Effect, rulesKeyOf } from '#contracts/state';
+import { isFor, judge, type Policy, type Situation } from './decide.js';
+
+/** An effect is missing where it depends on arguments that are not known. */
+export interface Comparison {
+  before?: Effect;
+  after?: Effect;
+  /** Undefined if that too depends on them. */
+  differs?: boolean;
+}
+
+const MILDEST_FIRST: Effect[] = ['allow', 'review', 'block'];
+
+export function underProposal<Today extends Policy>(today: Today, proposal: Proposal): Today {
+  const { workspace, connection } = today;
+  return {
+    ...today,
+    workspace: { ...workspace, defaultEffect: proposal.defaultEffect ?? workspace.defaultEffect },
+    connection: { ...connection, ...proposal.connections[connection.id] },
+    rulesFor: (key: string) => [
+      ...[...today.rulesFor(key)].filter(({ id }) => !proposal.removeRuleIds.includes(id)),
+      ...proposal.addRules.filter((rule) => rule.connectionId === connection.id && rulesKeyOf(rule) === key),
+    ],
+  };
+}
+
+/** Decides one call under today's policy and under the proposal. */
+export function compare(today: Situation, proposal: Proposal): Comparison {
+  const [now, then] = [trace(today), trace(underProposal(today, proposal))];
+  const [before, after] = [now, then].map(({ effects }) => (effects.length === 1 ? effects[0] : undefined));
+  if (now.grounds === then.grounds || (before && before === after)) return { before, after, differs: false };
+  return { before, after, differs: after && !now.effects.includes(after) ? true : undefined };
+}
+
+/** The effects that a call can get, and what they rest on. On the same grounds, any arguments get the same effect. */
+function trace(situation: Situation): { effects: Effect[]; grounds: string } {
+  const { workspace, connection, principal, args } = situation;
+  const ruleIds: string[] = [];
+  const { strictest, mildest } = judge({
+    ...situation,
+    rulesFor: (key) => {
+      const rules = [...situation.rulesFor(key)].filter((rule) => isFor(rule, principal));
+      ruleIds.push(...rules.map(({ id }) => id));
+      return rules;
+    },
+  });
+  const [from, to] = [args ? strictest : mildest, strictest].map(({ effect }) =>
+    MILDEST_FIRST.indexOf(effect),
+  );
+  const effects = MILDEST_FIRST.slice(from, to! + 1);
+  return { effects, grounds: [effects, connection.defaultEffect ?? workspace.defaultEffect, ruleIds].join() };
+}
