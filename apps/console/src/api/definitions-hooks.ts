@@ -39,5 +39,8 @@ export const useCatalogue = (
 ): UseQueryResult<Answer<'GET /servers/{label}/catalogue'>> =>
   useDefinitions('GET /servers/{label}/catalogue', label, enabled);
 
-export const useChanges = (label: string): UseQueryResult<Answer<'GET /servers/{label}/changes'>> =>
-  useDefinitions('GET /servers/{label}/changes', label);
+export const useChanges = (
+  label: string,
+  enabled?: boolean,
+): UseQueryResult<Answer<'GET /servers/{label}/changes'>> =>
+  useDefinitions('GET /servers/{label}/changes', label, enabled);

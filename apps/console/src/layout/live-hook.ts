@@ -18,7 +18,7 @@ const OUTDATED_BY: Record<EventName | 'changed', (data: { action?: string }) => 
   'call-finished': () => aboutCalls,
   'tool-catalog-changed': () => aboutTools,
   // Members are not told what has changed.
-  changed: ({ action }) => outdatedByChange(action?.startsWith('server.') ?? true),
+  changed: ({ action }) => outdatedByChange(!action || /^(server|policy)\./.test(action)),
 };
 
 /** Keeps what is on the screen current. Returns whether the stream of events is interrupted. */

@@ -1,4 +1,4 @@
-import { Select } from '@mantine/core';
+import { Select, Text } from '@mantine/core';
 import { Wrench } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Agent } from '../../api/api-types.js';
@@ -14,7 +14,7 @@ import { DECIDERS, EFFECTS, RISKS } from '../policy/policy-terms.js';
 
 type Ability = Item<'GET /agents/{name}/capabilities'>;
 
-export function AbilitiesSection({ agent: { name, kind } }: { agent: Agent }): ReactNode {
+export function AbilitiesSection({ agent: { name, kind, servers, accounts } }: { agent: Agent }): ReactNode {
   const [person, setPerson] = useState<string | null>(null);
   const abilities = useRead('GET /agents/{name}/capabilities', {
     name,
@@ -37,8 +37,29 @@ export function AbilitiesSection({ agent: { name, kind } }: { agent: Agent }): R
       actions={personChoice}
       isFlush
     >
-      <Loaded from={abilities}>{({ items }) => <Abilities abilities={items} />}</Loaded>
+      <Loaded from={abilities}>
+        {({ items }) => (
+          <>
+            <Unlisted
+              labels={[...servers, ...accounts].filter(
+                (label) => !items.some(({ connection }) => connection === label),
+              )}
+            />
+            <Abilities abilities={items} />
+          </>
+        )}
+      </Loaded>
     </Section>
+  );
+}
+
+function Unlisted({ labels }: { labels: string[] }): ReactNode {
+  if (labels.length === 0) return null;
+  return (
+    <Text size="sm" role="note" px="lg" py="sm">
+      It is given {labels.join(', ')}, but gets nothing there at present. A connection may be switched off,
+      not be connected yet, or need a person’s own account, which a bound agent does not have.
+    </Text>
   );
 }
 

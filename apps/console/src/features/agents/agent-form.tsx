@@ -111,8 +111,9 @@ function KindWarning({ agent: { name, kind } }: { agent: Agent }): ReactNode {
     <Alert color="yellow">
       <Stack gap="xs">
         <span>
-          {kind === 'bound' && 'A base agent loses the servers and accounts that are mapped to it. '}A change
-          of kind revokes every key of this agent, and takes it out of every platform key.
+          {kind === 'bound' && 'A base agent loses the servers and accounts that are mapped to it. '}
+          {kind === 'base' && 'A bound agent loses the list of those who may act through it. '}A change of
+          kind revokes every key of this agent, and takes it out of every platform key.
         </span>
         <KeyList keys={keys.filter((key) => keyStatusOf(key).isActive)}>
           Of the keys that you manage, these stop:

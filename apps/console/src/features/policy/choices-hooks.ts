@@ -35,19 +35,28 @@ export function useConnectionLabels(): string[] {
   return [...new Set(useConnections().map(({ label }) => label))].sort().concat(BUILT_IN);
 }
 
-/** The tools or scopes of a connection that the person manages, which is given by its label or id. */
+/** The tools or scopes of a connection, given by its label or id: all if the person manages it, else those that they can call. */
 export function useTargetNames(reference: string): string[] {
+  const { isManager } = useWorkspace();
   const connection = useConnections().find(({ id, label }) => id === reference || label === reference);
   const id = connection?.id ?? '';
   const isAccount = connection !== undefined && 'provider' in connection;
   const { data: catalogue } = useCatalogue(id, connection !== undefined && !isAccount);
   const { data: scopes } = useRead('GET /accounts/{label}/scopes', { label: id }, { enabled: isAccount });
-  if (reference === BUILT_IN) return BUILT_IN_TOOLS;
-  if (scopes) return [...new Set([...scopes.items.map(({ name }) => name), 'unmapped'])];
-  // Without "tool:", such a name would stand for a risk class or for everything.
-  return (catalogue?.tools ?? []).map(({ name }) =>
-    isRisk(name.toLowerCase()) || /[*:]/.test(name) ? `tool:${name}` : name,
+  const { data: callable } = useRead(
+    'GET /people/{person}/servers/{label}/tools',
+    { person: 'me', label: reference },
+    { enabled: !isManager && !connection && reference !== '' },
   );
+  if (reference === BUILT_IN && isManager) return BUILT_IN_TOOLS;
+  if (callable) return callable.items.map(({ kind, name }) => (kind === 'tool' ? writtenTool(name) : name));
+  if (scopes) return [...new Set([...scopes.items.map(({ name }) => name), 'unmapped'])];
+  return (catalogue?.tools ?? []).map(({ name }) => writtenTool(name));
+}
+
+/** Without "tool:", some names would stand for a risk class or for everything. */
+function writtenTool(name: string): string {
+  return isRisk(name.toLowerCase()) || /[*:]/.test(name) ? `tool:${name}` : name;
 }
 
 export function useCallerNames(): Record<'agent' | 'group' | 'person', string[]> {

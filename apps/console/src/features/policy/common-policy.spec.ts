@@ -53,7 +53,29 @@ test('rules for certain callers or arguments are counted, and never changed by t
     source: 'default',
     ownRules: [],
     exceptions: 3,
+    overruled: 0,
   });
+});
+
+test('an allow that a rule for anyone wins over is no exception', () => {
+  const allows = [
+    ['send', 'allow', { agent: 'bot' }],
+    ['send', 'allow', { when: 'args.a' }],
+  ];
+  const beside = (target) =>
+    commonPolicy(rules(...allows, [target, 'review']), 'tool', 'allow')('send', 'write');
+  expect([beside('send'), beside('*')]).toMatchObject([
+    { exceptions: 0, overruled: 2 },
+    { exceptions: 1, overruled: 1 },
+  ]);
+});
+
+test('a former class restricts, and never permits', () => {
+  const effectOf = commonPolicy(rules(['write', 'block'], ['read', 'allow']), 'tool', 'review');
+  expect(['write', 'read'].map((former) => effectOf('send', 'destructive', former).effect)).toEqual([
+    'block',
+    'review',
+  ]);
 });
 
 test('what is unmapped is allowed only by name', () => {

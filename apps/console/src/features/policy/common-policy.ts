@@ -6,11 +6,13 @@ export type TargetKind = 'tool' | 'scope';
 
 export interface CommonEffect {
   effect: Effect;
-  source: 'own' | 'risk' | 'all' | 'default' | 'unmapped';
+  source: 'own' | 'risk' | 'former' | 'all' | 'default' | 'unmapped';
   /** Those that name this very target, and that its switch changes. */
   ownRules: Rule[];
   /** How many rules for certain callers or arguments can make a call come out otherwise. */
   exceptions: number;
+  /** How many such rules allow in vain, because a stricter one for anyone wins over them. */
+  overruled: number;
 }
 
 const STRICTEST_FIRST: Effect[] = ['block', 'review', 'allow'];
@@ -22,27 +24,39 @@ function spelledOut(target: string, kind: TargetKind): string {
   return isSpelledOut ? target : `${kind}:${target}`;
 }
 
-const isCommon = ({ agent, group, person, own, when }: Rule): boolean =>
-  !(agent || group || person || own || when);
+const isForAnyone = ({ agent, group, person, own }: Rule): boolean => !(agent || group || person || own);
+const isCommon = (rule: Rule): boolean => isForAnyone(rule) && !rule.when;
 
 export function commonPolicy(
   rules: Rule[],
   kind: TargetKind,
   defaultEffect: Effect,
-): (name: string, risk: Risk) => CommonEffect {
+): (name: string, risk: Risk, formerRisk?: Risk) => CommonEffect {
   const byTarget = Map.groupBy(rules, ({ target }) => spelledOut(target, kind));
-  return (name, risk) => {
+  const inClass = (name: string, risk: Risk): CommonEffect => {
     const levels = [`${kind}:${name}`, `risk:${risk}`, '*'].map((target) => byTarget.get(target) ?? []);
     const common = levels.map((level) => level.filter(isCommon));
     const winner = common.findIndex((level) => level.length > 0);
     const effect = STRICTEST_FIRST.find((each) => common[winner]?.some((rule) => rule.effect === each));
+    const isOverruled = (rule: Rule, level: number): boolean =>
+      rule.effect === 'allow' && !isCommon(rule) && (level >= winner || !isForAnyone(rule));
+    const overruled =
+      effect && effect !== 'allow'
+        ? levels.flatMap((all, level) => all.filter((rule) => isOverruled(rule, level))).length
+        : 0;
     const found: CommonEffect = {
       effect: effect ?? defaultEffect,
       source: (['own', 'risk', 'all'] as const)[winner] ?? 'default',
       ownRules: common[0]!,
-      exceptions: levels.flat().length - common.flat().length,
+      exceptions: levels.flat().length - common.flat().length - overruled,
+      overruled,
     };
     const needsOwnRule = kind === 'scope' && name === 'unmapped' && found.effect === 'allow' && winner !== 0;
     return needsOwnRule ? { ...found, effect: 'review', source: 'unmapped' } : found;
+  };
+  return (name, risk, formerRisk) => {
+    const [now, former] = [inClass(name, risk), formerRisk && inClass(name, formerRisk)];
+    const isStricter = former && STRICTEST_FIRST.indexOf(former.effect) < STRICTEST_FIRST.indexOf(now.effect);
+    return isStricter ? { ...former, source: 'former' } : now;
   };
 }

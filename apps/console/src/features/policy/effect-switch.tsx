@@ -1,17 +1,17 @@
-import { ActionIcon, Group, SegmentedControl, Text } from '@mantine/core';
+import { ActionIcon, Group, Text } from '@mantine/core';
 import { Undo2 } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useRef } from 'react';
 import type { Effect } from '../../api/api-types.js';
 import { request } from '../../api/workspace-client.js';
 import { useChange } from '../../api/writing-hooks.js';
 import { countOf } from '../../text/formats.js';
 import type { CommonEffect, TargetKind } from './common-policy.js';
-import { EFFECTS } from './policy-terms.js';
-import classes from './policy.module.css';
+import { EffectChoice } from './effect-choice.js';
 
 const SOURCES: Record<CommonEffect['source'], string> = {
   own: 'Its own rule',
   risk: 'By its risk class',
+  former: 'By its former risk class',
   all: 'By the rule for everything',
   default: 'By default',
   unmapped: 'Allowed only by its own rule',
@@ -25,7 +25,8 @@ interface EffectSwitchProps {
 }
 
 export function EffectSwitch({ connectionId, kind, name, common }: EffectSwitchProps): ReactNode {
-  const { ownRules, source, exceptions } = common;
+  const { ownRules, source, exceptions, overruled } = common;
+  const chosen = useRef<HTMLButtonElement>(null);
   const change = useChange(
     async (workspace, effect: Effect | null) => {
       const kept = effect ? ownRules[0] : undefined;
@@ -45,22 +46,22 @@ export function EffectSwitch({ connectionId, kind, name, common }: EffectSwitchP
   const shown = (change.isPending && change.variables) || common.effect;
   return (
     <div aria-busy={change.isPending}>
-      <SegmentedControl
-        aria-label={`Policy for ${name}`}
-        size="xs"
-        classNames={{ root: classes.effects, indicator: classes.indicator, label: classes.effect }}
-        mod={{ effect: shown }}
-        // Until the list has the new rule, a second choice would add another rule for the same target.
-        readOnly={change.isPending}
-        withItemsBorders={false}
-        data={Object.entries(EFFECTS).map(([value, { label }]) => ({ value, label }))}
+      <EffectChoice
+        ref={chosen}
+        label={`Policy for ${name}`}
         value={shown}
-        onChange={(effect) => change.mutate(effect as Effect)}
+        // Until the list has the new rule, a second choice would add another rule for the same target.
+        isBusy={change.isPending}
+        onChoose={(effect) => {
+          // An effect that is only inherited is saved too, so that it outlasts a change of the default.
+          if (source !== 'own' || effect !== shown) change.mutate(effect);
+        }}
       />
-      <Group gap={4} wrap="nowrap" h={22} pl={4}>
+      <Group gap={4} wrap="nowrap" mih={22} pl={4}>
         <Text size="xs" c="dimmed">
-          {SOURCES[source]}
+          {change.isPending ? 'Saving…' : SOURCES[source]}
           {exceptions > 0 && `, ${countOf(exceptions, 'exception')}`}
+          {overruled > 0 && `, overrides ${countOf(overruled, 'allow')}`}
         </Text>
         {source === 'own' && (
           <ActionIcon
@@ -70,7 +71,11 @@ export function EffectSwitch({ connectionId, kind, name, common }: EffectSwitchP
             aria-label={`Remove the rule for ${name}`}
             title="Remove its own rule"
             disabled={change.isPending}
-            onClick={() => change.mutate(null)}
+            onClick={() => {
+              // This button goes with the rule, and would take the focus along.
+              chosen.current?.focus();
+              change.mutate(null);
+            }}
           >
             <Undo2 size={14} />
           </ActionIcon>

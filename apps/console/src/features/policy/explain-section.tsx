@@ -94,7 +94,8 @@ interface Question {
 function Explanation({ explanation }: { explanation: Answer<'POST /policy/explain'> }): ReactNode {
   const { effect, decidedBy, ruleId, risk, scope, isListed, dependsOnArguments, needsOtherApprover } =
     explanation;
-  const rule = useAll('GET /rules', {}).data?.find(({ id }) => id === ruleId);
+  const { data: rules } = useAll('GET /rules', {});
+  const rule = rules?.find(({ id }) => id === ruleId);
   return (
     <Section
       title="Decision"
@@ -109,7 +110,7 @@ function Explanation({ explanation }: { explanation: Answer<'POST /policy/explai
           <Fact label="Listed to the caller">{isListed ? 'Yes' : 'No'}</Fact>
           <Fact label="Approver">{needsOtherApprover && 'Somebody other than the person'}</Fact>
           <Fact label="Rule" isWide>
-            {rule ? describeRule(rule) : ruleId}
+            {rule ? describeRule(rule) : ruleId && rules && 'A limit that the person has set for themselves'}
           </Fact>
         </Facts>
         {dependsOnArguments && (

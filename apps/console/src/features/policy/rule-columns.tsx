@@ -13,14 +13,15 @@ function audienceOf({ agent, group, person, own }: NewRule): string {
 }
 
 export function describeRule(rule: NewRule): string {
-  const { effect, target, connection, when } = rule;
-  return `${EFFECTS[effect].label} ${target} on ${connection} (${audienceOf(rule)})${when ? ` when ${when}` : ''}`;
+  const { effect, approver, target, connection, when } = rule;
+  const by = approver === 'other' ? ', by somebody else' : '';
+  return `${EFFECTS[effect].label} ${target} on ${connection} (${audienceOf(rule)}${by})${when ? ` when ${when}` : ''}`;
 }
 
 /** A proposed rule may name its connection by id, for which `choices` has the label. */
 export const ruleColumns = (
   choices: ConnectionChoice[] = [],
-): Column<NewRule & { matchesNothing?: boolean }>[] => [
+): Column<NewRule & { matchesNothing?: boolean; warning?: string | null }>[] => [
   {
     title: 'Target',
     cell: ({ target, when, matchesNothing }) => (
@@ -52,10 +53,15 @@ export const ruleColumns = (
   {
     title: 'Effect',
     kind: 'fit',
-    cell: ({ effect, approver, fromApproval }) => (
+    cell: ({ effect, approver, fromApproval, warning }) => (
       <>
         <TermBadge term={EFFECTS[effect]} />{' '}
         {approver === 'other' && <Badge color="gray">By somebody else</Badge>}
+        {warning && (
+          <Badge color="yellow" title={warning}>
+            Restricts nothing
+          </Badge>
+        )}
         {fromApproval && (
           <Badge color="gray" title="Saved by “Always allow”. It never lifts a block">
             From an approval

@@ -75,7 +75,7 @@ export function RuleForm({ connections, isOwn, rule, onSubmit, ...frame }: RuleF
               label="Target"
               description="A tool, a scope, a risk class, or * for everything."
               required
-              data={['*', ...Object.keys(RISKS), ...targets]}
+              data={[...new Set(['*', ...Object.keys(RISKS), ...targets])]}
               {...form.getInputProps('target')}
             />
           </FieldRow>
@@ -127,7 +127,11 @@ export function RuleForm({ connections, isOwn, rule, onSubmit, ...frame }: RuleF
       )}
       <Textarea
         label="Condition (optional)"
-        description="In CEL, on args and caller. One that cannot be evaluated never makes a call more permitted."
+        description={`In CEL, on args and caller. One that cannot be evaluated never makes a call more permitted.${
+          effect === 'allow'
+            ? ' Calls that do not meet it are not refused: they fall under the other rules, or the default.'
+            : ''
+        }`}
         placeholder="args.amount > 100"
         spellCheck={false}
         styles={{ input: { fontFamily: 'var(--mantine-font-family-monospace)' } }}

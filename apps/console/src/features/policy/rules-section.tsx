@@ -8,9 +8,11 @@ import { DataTable } from '../../components/data-table.js';
 import { ConfirmButton, DialogButton } from '../../components/dialog-buttons.js';
 import { Empty, Loaded } from '../../components/loaded.js';
 import { Section } from '../../components/page.js';
+import { RevealedText } from '../../text/revealed-text.js';
 import { choiceOfLabel } from './choices-hooks.js';
 import { describeRule, ruleColumns } from './rule-columns.js';
 import { type RuleContext, RuleForm } from './rule-form.js';
+import { SavedRuleWarning } from './rule-warning.js';
 
 const OWN = {
   title: 'My limits',
@@ -43,7 +45,7 @@ export function RulesSection({ only, ...context }: RuleContext & { only?: string
             rows={context.isOwn ? all.filter(({ own }) => own) : all}
             keyOf={({ id }) => id}
             searchIn={(rule) =>
-              `${describeRule(rule)} ${rule.id}${rule.matchesNothing ? ' matches nothing' : ''}`
+              `${describeRule(rule)} ${rule.id}${rule.matchesNothing ? ' matches nothing' : ''}${rule.warning ? ' restricts nothing' : ''}`
             }
             empty={
               <Empty icon={ShieldCheck} title="No rules">
@@ -64,7 +66,11 @@ export function RulesSection({ only, ...context }: RuleContext & { only?: string
 }
 
 function NewRuleForm({ onClose, ...context }: RuleContext & { onClose(): void }): ReactNode {
-  const add = useWrite('POST /rules', { done: 'Rule added', onSuccess: onClose });
+  const add = useWrite('POST /rules', {
+    done: 'Rule added',
+    onSuccess: ({ warning }) => warning ?? onClose(),
+  });
+  if (add.data?.warning) return <Warning rule={add.data} onClose={onClose} />;
   return (
     <RuleForm
       {...context}
@@ -76,10 +82,22 @@ function NewRuleForm({ onClose, ...context }: RuleContext & { onClose(): void })
   );
 }
 
+function Warning({ rule: { warning, suggestedRule }, onClose }: { rule: Rule; onClose(): void }): ReactNode {
+  if (!warning || !suggestedRule) return null;
+  return (
+    <SavedRuleWarning title="The rule is saved, but stops no call" {...{ warning, suggestedRule, onClose }} />
+  );
+}
+
 function RuleActions({ rule }: { rule: Rule }): ReactNode {
   const about = `the rule for ${rule.target} on ${rule.connection}`;
   return (
     <>
+      {rule.warning && (
+        <DialogButton label="Fix" title={`Fix ${about}`} look="row">
+          {(close) => <Warning rule={rule} onClose={close} />}
+        </DialogButton>
+      )}
       <DialogButton label="Edit" title={`Edit ${about}`} look="row">
         {(close) => <EditRuleForm rule={rule} onClose={close} />}
       </DialogButton>
@@ -88,6 +106,9 @@ function RuleActions({ rule }: { rule: Rule }): ReactNode {
         title={`Remove ${about}`}
         action={(workspace) => request(workspace, 'DELETE /rules/{id}', { id: rule.id })}
       >
+        <p>
+          <RevealedText>{describeRule(rule).replace(/[\t\r\n]+/g, ' ')}</RevealedText>
+        </p>
         The calls that it matches then fall under the other rules, or the default.
       </ConfirmButton>
     </>
@@ -95,7 +116,11 @@ function RuleActions({ rule }: { rule: Rule }): ReactNode {
 }
 
 function EditRuleForm({ rule, onClose }: { rule: Rule; onClose(): void }): ReactNode {
-  const save = useWrite('PATCH /rules/{id}', { done: 'Rule saved', onSuccess: onClose });
+  const save = useWrite('PATCH /rules/{id}', {
+    done: 'Rule saved',
+    onSuccess: ({ warning }) => warning ?? onClose(),
+  });
+  if (save.data?.warning) return <Warning rule={save.data} onClose={onClose} />;
   return (
     <RuleForm
       connections={[choiceOfLabel(rule.connection)]}

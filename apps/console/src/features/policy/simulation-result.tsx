@@ -1,5 +1,5 @@
 import { Group } from '@mantine/core';
-import { ArrowRight, Check } from 'lucide-react';
+import { ArrowRight, Check, History } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Answer } from '../../api/route-types.js';
 import { type Column, DataTable, Subject } from '../../components/data-table.js';
@@ -49,7 +49,15 @@ export function SimulationResult({
         <DataTable
           {...listing}
           rows={changed}
-          empty={<Empty icon={Check} color="teal" title="No decision changes" />}
+          empty={
+            examined === 0 ? (
+              <Empty icon={History} title="There are no calls to replay yet" />
+            ) : unjudged.length > 0 ? (
+              <Empty icon={History} title="None changes among those that could be judged" />
+            ) : (
+              <Empty icon={Check} color="teal" title="No decision changes" />
+            )
+          }
           columns={[
             ...CALL_COLUMNS,
             {
@@ -57,7 +65,7 @@ export function SimulationResult({
               kind: 'fit',
               cell: ({ before, after }: Simulation['changed'][number]) => (
                 <Group gap={6} wrap="nowrap">
-                  {before && <TermBadge term={EFFECTS[before]} />}
+                  <TermBadge term={before ? EFFECTS[before] : { label: 'By its arguments' }} />
                   <ArrowRight size={14} role="img" aria-label="becomes" />
                   <TermBadge term={EFFECTS[after]} />
                 </Group>

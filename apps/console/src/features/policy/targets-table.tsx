@@ -1,8 +1,6 @@
-import { NativeSelect } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import type { Connection, Effect, Risk } from '../../api/api-types.js';
 import { useAll, useRead } from '../../api/reading-hooks.js';
-import { useWrite } from '../../api/writing-hooks.js';
 import { DataTable, Subject } from '../../components/data-table.js';
 import { Loaded, together } from '../../components/loaded.js';
 import { TermSelect } from '../../components/terms.js';
@@ -11,6 +9,7 @@ import { RevealedText } from '../../text/revealed-text.js';
 import { type CommonEffect, commonPolicy, type TargetKind } from './common-policy.js';
 import { EffectSwitch } from './effect-switch.js';
 import { EFFECTS, RISKS } from './policy-terms.js';
+import { RiskSelect } from './risk-select.js';
 
 /** A server's tool, or an account's scope. */
 export interface Target {
@@ -19,6 +18,8 @@ export interface Target {
   heading: ReactNode;
   /** Null while it is unclassed, and so destructive. */
   risk: Risk | null;
+  /** Its class from before the server moved, while it has no other. */
+  formerRisk?: Risk;
   suggestedRisk?: Risk;
   hasFixedRisk?: boolean;
 }
@@ -51,7 +52,8 @@ export function TargetsTable({ connection, kind, targets, empty }: TargetsTableP
     <Loaded from={policy}>
       {([rules, workspace]) => {
         const effectOf = commonPolicy(rules, kind, connection.defaultEffect ?? workspace.defaultEffect);
-        const commonOf = ({ name, risk }: Target): CommonEffect => effectOf(name, risk ?? 'destructive');
+        const commonOf = ({ name, risk, formerRisk }: Target): CommonEffect =>
+          effectOf(name, risk ?? 'destructive', formerRisk);
         const passes = (target: Target): boolean =>
           !only || (target.risk ?? 'none') === only || commonOf(target).effect === (only as Effect);
         return (
@@ -78,7 +80,7 @@ export function TargetsTable({ connection, kind, targets, empty }: TargetsTableP
               {
                 title: 'Risk class',
                 kind: 'fit',
-                cell: (target) => <RiskSelect connectionId={id} kind={kind} target={target} />,
+                cell: (target) => <RiskSelect connectionId={id} kind={kind} {...target} />,
               },
               {
                 title: 'Policy',
@@ -92,39 +94,5 @@ export function TargetsTable({ connection, kind, targets, empty }: TargetsTableP
         );
       }}
     </Loaded>
-  );
-}
-
-function RiskSelect({
-  connectionId,
-  kind,
-  target,
-}: {
-  connectionId: string;
-  kind: TargetKind;
-  target: Target;
-}): ReactNode {
-  const { name, risk, suggestedRisk, hasFixedRisk } = target;
-  const route = kind === 'tool' ? 'PATCH /servers/{label}/risks' : 'PATCH /accounts/{label}/risks';
-  const change = useWrite(route, { failed: 'The risk class was not changed' });
-  const key = `${kind}:${name}`;
-  const hint = suggestedRisk && suggestedRisk !== risk ? `Suggested: ${suggestedRisk}` : '\u00a0';
-  return (
-    <NativeSelect
-      aria-label={`Risk class of ${name}`}
-      size="xs"
-      w="8.5rem"
-      disabled={hasFixedRisk}
-      description={hint}
-      descriptionProps={{ fz: 'xs' }}
-      data={[
-        ...(kind === 'tool' ? [{ value: '', label: 'Unclassed' }] : []),
-        ...Object.entries(RISKS).map(([value, term]) => ({ value, label: term.label })),
-      ]}
-      value={(change.isPending ? change.variables.body[key] : risk) ?? ''}
-      onChange={({ currentTarget: { value } }) =>
-        change.mutate({ label: connectionId, body: { [key]: (value as Risk) || null } })
-      }
-    />
   );
 }

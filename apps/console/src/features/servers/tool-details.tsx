@@ -1,6 +1,6 @@
 import { Alert, Stack, Tabs, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import type { Server, Tool } from '../../api/api-types.js';
+import type { Connection, Server, Tool } from '../../api/api-types.js';
 import { hasAmbiguousLabel, useConnections } from '../../api/connection-hooks.js';
 import { CodeName } from '../../components/facts.js';
 import { JsonView } from '../../components/json/json-view.js';
@@ -8,11 +8,23 @@ import { textOf } from '../../text/formats.js';
 import { RevealedProse } from '../../text/revealed-text.js';
 import { TrialForm } from '../trial/trial-form.js';
 
-export function ToolDetails({ server, tool }: { server: Server; tool: Tool }): ReactNode {
-  // A call names its tool by label, and for its owner that label means the personal connection.
-  const all = useConnections();
-  const isHidden = !server.personal && hasAmbiguousLabel(server, all);
+interface ToolDetailsProps {
+  server: Server;
+  tool: Tool;
+  /** Only other people have been shown it, so there is nothing but its name. */
+  isOthers: boolean;
+}
+
+export function ToolDetails({ server, tool, isOthers }: ToolDetailsProps): ReactNode {
+  const obstacle = obstacleToTrying(server, tool, useConnections());
   const { exposedName, risk, suggestedRisk, ...definition } = tool;
+  if (isOthers)
+    return (
+      <Text size="sm">
+        Clients call it as <CodeName>{exposedName}</CodeName>. To read its definition or try it, you need an
+        account of your own on this server that has this tool.
+      </Text>
+    );
   return (
     <Stack>
       <Text size="sm">
@@ -27,10 +39,9 @@ export function ToolDetails({ server, tool }: { server: Server; tool: Tool }): R
           <Tabs.Tab value="schema">Schema</Tabs.Tab>
         </Tabs.List>
         <Tabs.Panel value="try">
-          {isHidden ? (
+          {obstacle ? (
             <Alert color="yellow" role="note">
-              You cannot try this tool, because a personal connection of yours has the same label and would
-              get the call.
+              You cannot try this tool, because {obstacle}.
             </Alert>
           ) : (
             <TrialForm tool={tool} />
@@ -42,4 +53,16 @@ export function ToolDetails({ server, tool }: { server: Server; tool: Tool }): R
       </Tabs>
     </Stack>
   );
+}
+
+function obstacleToTrying(server: Server, { name }: Tool, all: Connection[]): string | undefined {
+  // A call names its tool by label, and for its owner that label means the personal connection.
+  if (!server.personal && hasAmbiguousLabel(server, all))
+    return 'a personal connection of yours has the same label and would get the call';
+  if (!server.enabled) return 'the server is switched off';
+  if (server.allowedTools?.includes(name) === false)
+    return 'it is not among the tools that the server’s settings offer';
+  return server.auth.type === 'forward_user_token'
+    ? 'it needs the token that a platform sends for its person'
+    : undefined;
 }

@@ -2,7 +2,7 @@ import { Alert, Badge, Drawer, List } from '@mantine/core';
 import { TriangleAlert, Wrench } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Catalogue, Server, Tool } from '../../api/api-types.js';
-import { useCatalogue } from '../../api/definitions-hooks.js';
+import { useCatalogue, useChanges } from '../../api/definitions-hooks.js';
 import { request } from '../../api/workspace-client.js';
 import { RowOpener } from '../../components/data-table.js';
 import { ConfirmButton } from '../../components/dialog-buttons.js';
@@ -18,12 +18,16 @@ const MAX_NOTES_SHOWN = 10;
 
 export function ToolsTab({ server }: { server: Server }): ReactNode {
   const catalogue = useCatalogue(server.id);
+  const isPerPerson =
+    !server.personal && (server.auth.grant === 'per_person' || server.auth.type === 'forward_user_token');
   if (catalogue.data) return <Tools server={server} catalogue={catalogue.data} />;
   return (
     <Card>
-      {catalogue.error && server.health.status !== 'healthy' ? (
+      {catalogue.error && server.health.toolCount === null ? (
         <Empty icon={Wrench} title="No tools listed yet">
-          They appear once Toolgate has connected to the server.
+          {isPerPerson
+            ? 'They appear once anybody has used this server with an account of their own. Until then, the Rules tab can govern them by class, or all at once.'
+            : 'They appear once Toolgate has connected to the server.'}
         </Empty>
       ) : (
         <Loaded from={catalogue}>{() => null}</Loaded>
@@ -34,7 +38,7 @@ export function ToolsTab({ server }: { server: Server }): ReactNode {
 
 function Tools({
   server,
-  catalogue: { tools, changes, withheld, adjusted },
+  catalogue: { tools, othersTools, changes, withheld, adjusted },
 }: {
   server: Server;
   catalogue: Catalogue;
@@ -42,11 +46,16 @@ function Tools({
   const [opened, setOpened] = useState({ name: '', isOpen: false });
   const openedTool = tools.find(({ name }) => name === opened.name);
   const offered = server.allowedTools && new Set(server.allowedTools);
-  const changed = new Set(changes.map(({ name }) => name));
+  const others = new Set(othersTools);
+  // The catalogue has only the changes in the person's own.
+  const { data: everybodys } = useChanges(server.id, others.size > 0 && server.health.pendingChanges > 0);
+  const changed = new Set([...changes, ...(everybodys?.items ?? [])].map(({ name }) => name));
+  const formerRisks = new Map(Object.entries(server.formerRisks));
   const targets = tools.map(({ name, description, risk, suggestedRisk }): Target => ({
     name,
     description: textOf(description),
     risk,
+    formerRisk: risk ? undefined : (formerRisks.get(`tool:${name}`) ?? formerRisks.get(name)),
     suggestedRisk,
     heading: (
       <>
@@ -54,12 +63,20 @@ function Tools({
           <CodeName>{name}</CodeName>
         </RowOpener>
         {offered?.has(name) === false && <Badge color="gray">Not offered</Badge>}
+        {others.has(name) && others.size < tools.length && <Badge color="gray">Only for others</Badge>}
         {changed.has(name) && <Badge color="yellow">Changed: needs review</Badge>}
       </>
     ),
   }));
   return (
     <>
+      {others.size > 0 && (
+        <Alert color="gray" role="note">
+          Each person uses their own account here, and can be shown other tools. Of{' '}
+          {countOf(others.size, 'tool')} that only others have been shown, you see the name and set the
+          policy. The definition is theirs.
+        </Alert>
+      )}
       <Notes notes={withheld} fate="withheld from clients" />
       <Notes notes={adjusted} fate="adjusted so that clients take the list" />
       <Section
@@ -80,7 +97,14 @@ function Tools({
         onClose={() => setOpened({ ...opened, isOpen: false })}
         title={<CodeName>{opened.name}</CodeName>}
       >
-        {openedTool && <ToolDetails key={opened.name} server={server} tool={openedTool} />}
+        {openedTool && (
+          <ToolDetails
+            key={opened.name}
+            server={server}
+            tool={openedTool}
+            isOthers={others.has(opened.name)}
+          />
+        )}
       </Drawer>
     </>
   );

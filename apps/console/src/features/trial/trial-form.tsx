@@ -11,44 +11,59 @@ import { checkedObjectText } from '../../components/json/object-text.js';
 import { shorten } from '../../text/formats.js';
 import { RevealedText } from '../../text/revealed-text.js';
 import { argumentsText, type Field, fieldsOf } from './argument-fields.js';
+import { isRunning, useFollowedCall } from './call-hook.js';
 import { TrialResult } from './trial-result.js';
 
 export function TrialForm({ tool }: { tool: Tool }): ReactNode {
   const { id } = useWorkspace();
   const [fields] = useState(() => fieldsOf(tool.inputSchema));
   const [values, setValues] = useState<(string | undefined)[]>(() => fields?.map(() => undefined) ?? []);
-  // Undefined while the fields are in use.
+  const [isJson, setIsJson] = useState(!fields);
+  const [fieldError, setFieldError] = useState<string>();
+  // What was typed as JSON is kept until a field is edited.
   const [json, setJson] = useState(fields ? undefined : '{}');
   const call = useAction({
     mutationFn: async () =>
       requestText(id, 'POST /calls', {
         // The call is asynchronous, so that the form does not wait while it is under review.
         body: { tool: tool.exposedName, async: true },
-        exactArguments: json === undefined ? argumentsText(fields!, values) : checkedObjectText(json),
+        exactArguments: isJson ? checkedObjectText(json!) : argumentsText(fields!, values),
       }),
   });
+  const followed = useFollowedCall(call.data);
 
   function showJson(): void {
     try {
-      setJson(argumentsText(fields!, values));
-    } catch {
-      setJson('{}');
+      setJson(json ?? argumentsText(fields!, values));
+      setIsJson(true);
+    } catch (error) {
+      setFieldError((error as Error).message);
     }
+  }
+
+  function setField(index: number, value: string): void {
+    setValues(values.with(index, value));
+    setJson(undefined);
+    setFieldError(undefined);
   }
 
   return (
     <Stack>
-      <Form submitLabel="Call tool" submission={call} onSubmit={call.mutate}>
+      <Form
+        submitLabel="Call tool"
+        submission={{ isPending: call.isPending || isRunning(followed.call), error: call.error }}
+        onSubmit={call.mutate}
+      >
         <Text size="sm" c="dimmed">
           This is a real call. It is made as you, under the workspace’s policy, and goes into the audit log.
         </Text>
-        {json === undefined ? (
+        {!isJson ? (
           fields!.map((field, index) => (
             <ArgumentInput
               key={field.name}
               field={field}
               value={values[index] ?? ''}
-              onChange={(value) => setValues(values.with(index, value))}
+              onChange={(value) => setField(index, value)}
             />
           ))
         ) : (
@@ -61,12 +76,13 @@ export function TrialForm({ tool }: { tool: Tool }): ReactNode {
         {fields && (
           <Switch
             label="Write the arguments as JSON"
-            checked={json !== undefined}
-            onChange={() => (json === undefined ? showJson() : setJson(undefined))}
+            checked={isJson}
+            error={fieldError}
+            onChange={() => (isJson ? setIsJson(false) : showJson())}
           />
         )}
       </Form>
-      {call.data && <TrialResult key={call.submittedAt} firstAnswer={call.data} />}
+      {followed.call && <TrialResult key={call.submittedAt} call={followed.call} error={followed.error} />}
     </Stack>
   );
 }
