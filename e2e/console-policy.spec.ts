@@ -54,7 +54,7 @@ test(
     expect(await accessibilityFaults(page)).toEqual([]);
 
     const drawer = await openDialog(page, 'look');
-    const asJson = drawer.getByText('Write the arguments as JSON');
+    const asJson = drawer.getByRole('switch');
     await asJson.click();
     await drawer.getByLabel('Arguments', { exact: true }).fill('{"typed": 1}');
     await asJson.click();
