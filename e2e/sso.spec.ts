@@ -215,6 +215,103 @@ test("whoever claimed an address through an invitation keeps nothing of its owne
   await expect(TestPerson.invite(other, email, {})).rejects.toThrow('has no password');
 });
 
+describe('a first sign-in', () => {
+  let login, person, key;
+  beforeEach(async () => {
+    login = hire(['staff']);
+    person = await TestPerson.invite(workspace, provider.people.get(login).email, {});
+    ({ key } = await person.api('POST /keys', { kind: 'personal', name: 'Laptop' }));
+  });
+
+  test('says what it ends, to the operator and to the person, before it does', async () => {
+    const upstream = await OAuthUpstream.start();
+    const auth = { type: 'oauth', grant: 'per_person' };
+    await workspace.api('POST /servers', { label: 'wiki', url: upstream.url, auth, availability: 'opt_in' });
+    await person.api('PUT /people/me/servers/wiki', { on: true });
+    await connectServer(person, 'wiki');
+    await person.api('POST /servers', { label: 'notes', personal: true, url: upstream.url });
+    const { text } = await provider.signInToConsole(stack.adminUrl, login, { confirms: false });
+    for (const lost of ['password', 'Laptop', 'wiki', 'notes']) expect(text).toContain(lost);
+    expect([await toolsStatus(key), (await person.request('GET /keys')).status]).toEqual([200, 200]);
+
+    const { body } = await admin('POST /sso/preview', { settings: provider.ssoSettings([]) });
+    expect(body.firstSignIns.find(({ email }) => email === person.email)).toMatchObject({
+      hasPassword: true,
+      losses: ['Laptop', 'notes', 'wiki'].map((name) => expect.stringContaining(name)),
+    });
+  });
+
+  test('can be confirmed twice, and only by the browser that began it', async () => {
+    const { browser, url } = await provider.signInToConsole(stack.adminUrl, login, { confirms: false });
+    expect((await new FormBrowser([stack.adminUrl]).visit(url, {})).status).toBe(410);
+    const clicks = [...(await Promise.all([0, 1].map(() => browser.visit(url, {})))), await browser.visit(url, {})];
+    expect(clicks.map((click) => click.url)).toEqual(Array(3).fill(`${stack.adminUrl}/`));
+    const session = { cookie: browser.cookieFor(`${stack.adminUrl}/`) };
+    expect((await admin('GET /session', undefined, session)).body.hasPassword).toBe(false);
+    expect((await admin('PUT /session/password', { newPassword: PASSWORD }, session)).status).toBe(403);
+    expect(await toolsStatus(key)).toBe(401);
+  });
+
+  test('can be tested with settings that are not saved, which changes nothing', async () => {
+    const tryOut = async (changes) => {
+      const mappings = [{ providerGroup: 'staff', workspace: other.id, role: 'admin' }];
+      const { body } = await admin('POST /sso/test', { ...provider.ssoSettings(mappings), ...changes });
+      const browser = new FormBrowser([stack.adminUrl, provider.issuer]);
+      const { text } = await browser.visit((await browser.visit(body.url)).url, { login });
+      expect(browser.cookieFor(`${stack.adminUrl}/`)).not.toContain('toolgate_session');
+      return text;
+    };
+    const before = (await admin('GET /sso')).body;
+    const text = await tryOut();
+    for (const shown of [person.email, 'staff', `${other.id}: admin`, 'Laptop']) expect(text).toContain(shown);
+    expect(await tryOut({ clientSecret: 'wrong' })).toContain('client secret');
+    expect((await admin('GET /sso')).body).toEqual(before);
+    expect([await toolsStatus(key), (await other.request(`GET /people/${person.email}`)).status]).toEqual([200, 404]);
+  });
+});
+
+test('a preview names whom an end or a change would suspend', async () => {
+  const login = hire(['staff', 'lab']);
+  const { email } = provider.people.get(login);
+  await signIn(login);
+  const suspendedBy = async (body) =>
+    (await admin('POST /sso/preview', body)).body.suspended.find((person) => person.email === email)?.workspaces;
+  expect(await suspendedBy({ settings: null })).toEqual([workspace.id, other.id].sort());
+  const settings = provider.ssoSettings([{ providerGroup: 'staff', workspace: workspace.id }]);
+  expect(await suspendedBy({ settings })).toEqual([other.id]);
+});
+
+test('a suspended person is told so, and an outsider nothing', async () => {
+  const { login, cookie, managementKey, client } = await equipped(['staff']);
+  provider.people.get(login).groups = [];
+  await until(async () => (await workspace.request('GET /keys', undefined, { cookie })).status === 404);
+  const detailOf = async (of, credentials) => (await of.request('GET /keys', undefined, credentials)).body.detail;
+  expect(await detailOf(workspace, { cookie })).toContain('suspended');
+  expect(await detailOf(workspace, managementKey)).toContain('suspended');
+  expect(await detailOf(other, { cookie })).toContain('There is no workspace');
+  const { browser } = await signIn(login);
+  expect((await browser.visit(await client.authorizationUrl())).text).toContain('suspended');
+  expect((await admin('GET /session', undefined, { cookie })).body).toMatchObject({
+    workspaces: [],
+    suspendedIn: [{ id: workspace.id }],
+  });
+});
+
+test('a group that a mapping names cannot be removed', async () => {
+  expect((await workspace.request('DELETE /groups/finance')).body).toMatchObject({
+    status: 409,
+    detail: expect.stringContaining('single sign-on'),
+  });
+  expect((await workspace.api('GET /groups/finance/uses')).mappings).toEqual(['finance']);
+});
+
+test('error pages have a way on', async () => {
+  const { text, browser } = await signIn(hire(['strangers']));
+  expect(text).toContain(`href="${stack.adminUrl}/oauth/sso/start?console=%2F"`);
+  for (const path of ['sso/callback?state=old', 'interaction/old', 'authorize'])
+    expect((await browser.visit(`${stack.adminUrl}/oauth/${path}`)).text).toContain(`href="${stack.adminUrl}/"`);
+});
+
 test('an account needs a mapped group and a verified address that nobody else holds', async () => {
   expect((await signIn(hire(['strangers']))).status).toBe(403);
   expect((await signIn(hire(['staff'], { email_verified: false }))).status).toBe(403);

@@ -85,17 +85,17 @@ export class IdentityProvider {
     return { name: 'Test IdP', issuer, clientId, clientSecret, mappings };
   }
 
+  /** Unless `confirms` is false, it goes past the page that says what a first sign-in ends. */
   async signInToConsole(
     adminUrl: string,
     login: string,
+    { confirms = true } = {},
   ): Promise<Visit & { browser: FormBrowser; cookie: string }> {
     const browser = new FormBrowser([new URL(adminUrl).origin, this.issuer]);
     const form = await browser.visit(`${adminUrl}/oauth/sso/start?console=/`);
-    return {
-      ...(await browser.visit(form.url, { login })),
-      browser,
-      cookie: browser.cookieFor(`${adminUrl}/`),
-    };
+    const back = await browser.visit(form.url, { login });
+    const last = confirms && back.url.includes('/sso/confirm') ? await browser.visit(back.url, {}) : back;
+    return { ...last, browser, cookie: browser.cookieFor(`${adminUrl}/`) };
   }
 
   private async handle(request: IncomingMessage, response: ServerResponse): Promise<unknown> {
