@@ -197,6 +197,8 @@ const table = [
   ['admin GET /api/v1/session/methods', anyone],
   ['admin PUT /api/v1/sso', operator, () => ({ body: ssoBody() })],
   ['admin GET /api/v1/sso', operator, withSso],
+  ['admin POST /api/v1/sso/preview', operator, sending({})],
+  ['admin POST /api/v1/sso/test', operator, () => ({ body: ssoBody() })],
   ['admin DELETE /api/v1/sso/identities/{email}', operator, linkedPerson],
   ['admin GET ~/removals', admins],
   ['admin DELETE ~/removals/{email}', admins, removedPerson],
@@ -241,6 +243,7 @@ const table = [
   ['admin GET ~/groups', managers],
   ['admin POST ~/groups', admins, () => ({ body: { name: fresh() } })],
   ['admin PATCH ~/groups/{name}', managers, withBody({ servers: ['bank'] }, newGroup)],
+  ['admin GET ~/groups/{name}/uses', admins, newGroup],
   ['admin DELETE ~/groups/{name}', admins, newGroup],
 
   ['admin GET ~/servers', insiders],

@@ -11,6 +11,19 @@ export const groupViewSchema = z.object({
   createdAt: z.iso.datetime(),
 });
 
+export const groupUsesSchema = z.object({
+  mappings: z
+    .array(z.string())
+    .describe("The identity provider's groups that single sign-on maps to it. With any, it cannot be removed"),
+  people: z.array(z.string()),
+  invitations: z.array(z.string()),
+  agents: z.array(z.string()).describe('The base agents that are open to it'),
+  keys: z.array(z.string()).describe('The platform keys that may act for its people'),
+  rules: z.int().describe('How many rules are for it, and would be removed with it'),
+  conditions: z.int().describe('How many other rules have a condition that names it'),
+});
+
+export type GroupUses = z.infer<typeof groupUsesSchema>;
 export type GroupPatch = z.infer<typeof groupPatchSchema>;
 export type NewGroup = z.infer<typeof newGroupSchema>;
 export type GroupView = z.infer<typeof groupViewSchema>;

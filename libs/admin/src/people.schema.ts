@@ -26,6 +26,8 @@ export const personViewSchema = z.object({
   groups: z.array(z.string()),
   canSignIn: z.boolean(),
   suspended: z.boolean().describe('The identity provider no longer gives them access to this workspace'),
+  usesSso: z.boolean().describe('They sign in through the identity provider, and have no password'),
+  isMapped: z.boolean().describe('The mappings of single sign-on decide their role, and some of their groups'),
   lacksRefreshToken: z
     .boolean()
     .describe(

@@ -8,7 +8,10 @@ const password = z.string().max(1024).normalize('NFKC').meta({ writeOnly: true }
 const token = z.string().trim().max(200);
 
 export const signInSchema = z.strictObject({ email: emailSchema, password });
-export const passwordChangeSchema = z.strictObject({ password, newPassword: password });
+export const passwordChangeSchema = z.strictObject({
+  password: password.optional().describe('The present one. Not needed if the session has `canSetPassword`'),
+  newPassword: password,
+});
 export const invitationTokenSchema = z.strictObject({ token });
 export const acceptanceSchema = z.strictObject({ token, password, name: text(100).optional() });
 
@@ -27,7 +30,9 @@ export const sessionViewSchema = z.object({
   email: z.string(),
   name: z.string(),
   hasPassword: z.boolean(),
+  canSetPassword: z.boolean().describe('This session may set a password without giving the present one'),
   workspaces: z.array(z.object({ id: z.string(), name: z.string(), role: roleSchema })),
+  suspendedIn: z.array(z.object({ id: z.string(), name: z.string() })).describe('The workspaces in which they are suspended'),
 });
 export const invitationPreviewSchema = z.object({
   workspace: z.string(),
@@ -35,6 +40,8 @@ export const invitationPreviewSchema = z.object({
   email: z.string(),
   role: roleSchema,
   hasAccount: z.boolean().describe('If so, accepting takes its password; otherwise it sets one'),
+  resetsPassword: z.boolean().describe("Accepting replaces an account's password, and ends its keys and sessions"),
+  obstacle: z.string().nullable().describe('Why it cannot be accepted at present'),
 });
 
 export type NewSignInLink = z.infer<typeof newSignInLinkSchema>;

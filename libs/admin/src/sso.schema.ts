@@ -55,6 +55,22 @@ export const ssoViewSchema = z.object({
   redirectUris: z.array(z.string()).describe('Register these at the provider'),
   withoutRefreshToken: z.int().describe('How many people with access the provider gave no refresh token for'),
 });
+export const ssoProposalSchema = z.strictObject({
+  settings: ssoInputSchema.nullish().describe('What would be saved. Without it, the end of single sign-on'),
+});
+const concerned = z.array(z.object({ email: z.string(), workspaces: z.array(z.string()) }));
+export const ssoPreviewSchema = z.object({
+  suspended: concerned.describe('Going by the groups that the provider last gave'),
+  demoted: concerned.describe('Admins who get another role, which ends their invitations, webhooks and platform keys'),
+  signedOut: z.array(z.string()).describe('Those whose password stops working, since passwords are turned off'),
+  firstSignIns: z
+    .array(z.object({ email: z.string(), hasPassword: z.boolean(), losses: z.array(z.string()) }))
+    .describe('Who loses their password or more when they first sign in through this provider'),
+});
+export const ssoTestSchema = z.object({
+  url: z.string().describe('Open it in a browser, once. The page that follows the sign-in shows the result'),
+  expiresAt: z.iso.datetime(),
+});
 export const forceQuerySchema = z.strictObject({
   force: z
     .enum(['true', 'false'])
@@ -75,5 +91,8 @@ export type ForceQuery = z.infer<typeof forceQuerySchema>;
 export type RemovalView = z.infer<typeof removalViewSchema>;
 export type Mapping = z.infer<typeof mappingSchema>;
 export type SsoInput = z.infer<typeof ssoInputSchema>;
+export type SsoProposal = z.infer<typeof ssoProposalSchema>;
+export type SsoPreview = z.infer<typeof ssoPreviewSchema>;
+export type SsoTest = z.infer<typeof ssoTestSchema>;
 export type SsoView = z.infer<typeof ssoViewSchema>;
 export type SignInMethods = z.infer<typeof signInMethodsSchema>;

@@ -307,6 +307,12 @@ export const operations = {
     deadlineMs: OAUTH_MS,
     hasEffects: true,
   }),
+  /** The grants that these members hold for themselves. */
+  'executor.grantsOfPeople': returning<{ grants: Omit<GrantRef, 'workspace'>[] }>()({
+    callers: ['registry'],
+    input: z.object({ memberIds: z.array(z.string()) }),
+    deadlineMs: 30 * SECOND,
+  }),
   /** `stale` is the fingerprint of the token that will not do. */
   'executor.renewGrant': returning<void>()({
     callers: ['executor', 'discovery'],
@@ -337,6 +343,12 @@ export const operations = {
     callers: ['executor'],
     input: nothing,
     deadlineMs: 10 * SECOND,
+  }),
+  /** When keys were last used, as pairs of an id and a time in milliseconds. */
+  'registry.keysUsed': returning<void>()({
+    callers: ['executor'],
+    input: z.object({ uses: z.array(z.tuple([z.string(), z.number()])) }),
+    deadlineMs: 2 * SECOND,
   }),
   /** Does the work of an authoring tool, once policy has let it run. */
   'registry.author': returning<JsonObject>()({

@@ -1,4 +1,4 @@
-import { Injectable } from '@nestjs/common';
+import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { isAccessToken } from '#contracts/access-tokens';
 import { INSTANCE_CHAIN } from '#contracts/audit';
 import { type Failure, ToolgateError } from '#contracts/errors';
@@ -6,7 +6,9 @@ import { hashKey } from '#contracts/keys';
 import type { CallerAuth, KeyFacts, McpClient } from '#contracts/rpc/call-messages';
 import { hasLapsed, type Key } from '#contracts/state';
 import { AuditTrail } from '#infrastructure/audit/audit-trail';
+import { KeyUses } from '#infrastructure/key-uses';
 import { asToolgateError } from '#infrastructure/log';
+import { RpcClient } from '#infrastructure/rpc/rpc-client';
 import { StateFollower } from '#infrastructure/state/state-follower';
 import type { StateIndex } from '#infrastructure/state/state-index';
 import { Caller, type CallerIds, invalidKey, outsideBinding } from './caller.js';
@@ -14,12 +16,19 @@ import { RateLimiter } from './rate-limiter.js';
 
 /** Says who calls, and whether they may now. Whatever is refused here is counted in the audit log. */
 @Injectable()
-export class CallerService {
+export class CallerService implements OnModuleDestroy {
+  private readonly uses = new KeyUses((uses) => this.rpc.call('registry.keysUsed', { uses }));
+
   constructor(
     private readonly state: StateFollower,
     private readonly audit: AuditTrail,
     private readonly rateLimiter: RateLimiter,
+    private readonly rpc: RpcClient,
   ) {}
+
+  onModuleDestroy(): Promise<void> {
+    return this.uses.stop();
+  }
 
   async identify(auth: CallerAuth, client?: McpClient): Promise<Caller> {
     const key = await this.validKey(auth.keyHash);
@@ -44,6 +53,7 @@ export class CallerService {
     try {
       const key = (await this.state.current()).keyByHash(keyHash);
       if (!key || hasLapsed(key)) throw invalidKey();
+      this.uses.note(key.id);
       return key;
     } catch (error) {
       this.countRefusal(keyHash, (error as ToolgateError).code);

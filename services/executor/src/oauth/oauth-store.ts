@@ -138,6 +138,11 @@ export class OAuthStore {
     return this.select('revision <= $1', this.state.index.revision);
   }
 
+  async grantsHeldBy(memberIds: string[]): Promise<Omit<GrantRef, 'workspace'>[]> {
+    const entries = await this.select("kind = 'grant' AND holder = ANY($1)", memberIds);
+    return entries.map(({ connectionId, owner }) => ({ connectionId, owner }));
+  }
+
   entriesOf(memberId: string): Promise<Entry[]> {
     return this.select('holder = $1', memberId);
   }

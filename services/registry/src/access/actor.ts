@@ -31,6 +31,11 @@ export function forbidden(reason: string): ToolgateError {
   return new ToolgateError('forbidden', reason);
 }
 
+/** Only for a member of that workspace: an outsider must not learn that it exists. */
+export function suspensionNotice(workspace: string): string {
+  return `Your access to the workspace "${workspace}" is suspended, because single sign-on no longer gives it to you. Nothing of yours has been deleted. Ask an admin of the workspace.`;
+}
+
 export function ownMemberId({ memberId }: Actor): string {
   if (!memberId) throw forbidden('This needs a person: sign in, or use a management key of your own.');
   return memberId;

@@ -6,13 +6,14 @@ import { hasLapsed } from '#contracts/state';
 import { Database } from '#infrastructure/postgres/database';
 import { Settings, SettingsError } from '#infrastructure/settings';
 import { workOrigin } from '#infrastructure/work-origin';
-import type { Actor } from '../access/actor.js';
+import { type Actor, suspensionNotice } from '../access/actor.js';
 import type { AdminRequest, Sender } from '../http/admin-request.js';
 import { SESSION_COOKIE } from '../sessions/session-cookie.js';
 import { KeyEntity, keyState } from '../tables/key.entity.js';
 import { MemberEntity } from '../tables/member.entity.js';
 import { findSignedIn } from '../tables/session-queries.js';
 import { WorkspaceEntity } from '../tables/workspace.entity.js';
+import { KeyUseService } from './key-use.service.js';
 
 /** Finds out who sends a request: the operator, a management key, or a person who is signed in. */
 @Injectable()
@@ -22,6 +23,7 @@ export class AuthenticationService {
   constructor(
     settings: Settings,
     private readonly database: Database,
+    private readonly keyUse: KeyUseService,
   ) {
     if (!settings.TOOLGATE_BOOTSTRAP_KEY) throw new SettingsError('TOOLGATE_BOOTSTRAP_KEY: is not set');
     this.adminKeyHash = hashKey(settings.TOOLGATE_BOOTSTRAP_KEY);
@@ -67,14 +69,14 @@ export class AuthenticationService {
     return this.database.acrossWorkspaces(async (manager) => {
       const key = hash && (await manager.findOneBy(KeyEntity, { hash, kind: 'management' }));
       if (!key || hasLapsed(keyState(key))) return undefined;
+      this.keyUse.uses.note(key.id);
       const bounds = { workspace: key.workspace, keyId: key.id, expiresAt: key.expiresAt };
       if (!key.memberId) return { ...bounds, name: `key ${key.prefix}`, role: 'admin' };
       const { id, email, role, suspended, heldSince } = await manager.findOneByOrFail(MemberEntity, {
         id: key.memberId,
       });
-      return suspended
-        ? undefined
-        : { ...bounds, name: email, role, memberId: id, heldSince: heldSince?.toISOString() };
+      if (suspended) throw new ToolgateError('unauthenticated', suspensionNotice(key.workspace));
+      return { ...bounds, name: email, role, memberId: id, heldSince: heldSince?.toISOString() };
     });
   }
 
@@ -85,9 +87,11 @@ export class AuthenticationService {
     const person = { name: user.email, userId: user.id, sessionHash: user.sessionHash };
     if (!workspace) return { ...person, workspace: INSTANCE_CHAIN, role: 'member' };
     const member = await this.database.inWorkspace(workspace, (manager) =>
-      manager.findOneBy(MemberEntity, { workspace, userId: user.id, suspended: false }),
+      manager.findOneBy(MemberEntity, { workspace, userId: user.id }),
     );
-    if (!member) throw new NoSuchWorkspace(workspace, { ...person, workspace: INSTANCE_CHAIN });
+    const sender = { ...person, workspace: INSTANCE_CHAIN };
+    if (!member) throw new NoSuchWorkspace(workspace, sender);
+    if (member.suspended) throw new NoSuchWorkspace(workspace, sender, suspensionNotice(workspace));
     return {
       ...person,
       workspace,
@@ -106,7 +110,8 @@ export class NoSuchWorkspace extends ToolgateError {
   constructor(
     workspace: string,
     readonly sender: Sender,
+    message = `There is no workspace "${workspace}" that you belong to.`,
   ) {
-    super('not_found', `There is no workspace "${workspace}" that you belong to.`);
+    super('not_found', message);
   }
 }

@@ -158,7 +158,7 @@ export class Cascade {
   async userReset(
     { id: userId, email }: Pick<UserEntity, 'id' | 'email'>,
     reason: string,
-    { keepsAutomation = false } = {},
+    { keepsAutomation = false, keepsSessions = false } = {},
   ): Promise<void> {
     for (const id of await findIds(this.manager, MemberEntity, { userId })) {
       if (keepsAutomation) {
@@ -175,7 +175,7 @@ export class Cascade {
       await this.endInvitations({ ownerId: id }, reason);
     }
     await this.endInvitations({ email, resetsPassword: true }, reason);
-    await endSessions(this.manager, userId);
+    if (!keepsSessions) await endSessions(this.manager, userId);
   }
 
   /** The personal connections of these members stay, switched off and without their credentials. */

@@ -3,6 +3,8 @@ import { pageOf, type PageQuery, pageQuerySchema } from '#admin/common.schema';
 import {
   type GroupPatch,
   groupPatchSchema,
+  type GroupUses,
+  groupUsesSchema,
   type GroupView,
   groupViewSchema,
   type NewGroup,
@@ -27,6 +29,12 @@ export class GroupController {
     return this.groups.list(actor, query);
   }
 
+  @Get(':name/uses')
+  @Operation('admin', 'See what names a group, before removing it', groupUsesSchema)
+  uses(@CurrentActor() actor: Actor, @Param('name') name: string): Promise<GroupUses> {
+    return this.groups.uses(actor, name);
+  }
+
   @Post()
   @Operation('admin', 'Create a group', groupViewSchema, 201)
   create(
@@ -47,7 +55,7 @@ export class GroupController {
   }
 
   @Delete(':name')
-  @Operation('admin', 'Remove a group with its rules')
+  @Operation('admin', 'Remove a group with its rules, unless a mapping of single sign-on names it')
   remove(@CurrentActor() actor: Actor, @Param('name') name: string): Promise<void> {
     return this.groups.remove(actor, name);
   }

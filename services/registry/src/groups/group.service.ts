@@ -2,7 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import type { PageQuery } from '#admin/common.schema';
-import type { GroupPatch, GroupView, NewGroup } from '#admin/group.schema';
+import type { GroupPatch, GroupUses, GroupView, NewGroup } from '#admin/group.schema';
+import { ToolgateError } from '#contracts/errors';
 import type { Page } from '#contracts/page';
 import { groupSchema } from '#contracts/state';
 import { Database } from '#infrastructure/postgres/database';
@@ -12,6 +13,7 @@ import { Cascade } from '../endings/cascade.js';
 import { assignmentReader, reassignedIds, unassignedLabels } from '../tables/assignments.js';
 import { GroupEntity, groupNames } from '../tables/group.entity.js';
 import { findPage } from '../tables/queries.js';
+import { providerGroupsMappedTo, usesOf } from './group-uses.js';
 
 @Injectable()
 export class GroupService {
@@ -25,6 +27,12 @@ export class GroupService {
       const page = await findPage(manager, GroupEntity, { workspace }, query);
       return { ...page, items: await toViews(manager, page.items) };
     });
+  }
+
+  uses({ workspace }: Actor, name: string): Promise<GroupUses> {
+    return this.database.inWorkspace(workspace, async (manager) =>
+      usesOf(manager, await groupNames.find(manager, workspace, name)),
+    );
   }
 
   create(actor: Actor, { name, ...assignments }: NewGroup): Promise<GroupView> {
@@ -48,7 +56,15 @@ export class GroupService {
 
   remove(actor: Actor, name: string): Promise<void> {
     return this.changes.write(actor, async (manager) => {
-      const { id } = await groupNames.find(manager, actor.workspace, name);
+      const group = await groupNames.find(manager, actor.workspace, name);
+      const mapped = await providerGroupsMappedTo(manager, group);
+      if (mapped.length > 0)
+        throw new ToolgateError(
+          'conflict',
+          `A mapping of single sign-on gives the group "${name}" to the provider's "${mapped.join('", "')}". ` +
+            'Take it out of the mappings first, which needs the admin key.',
+        );
+      const { id } = group;
       const cascade = new Cascade(manager);
       await cascade.removeGroup(id);
       return cascade.addTo({

@@ -127,9 +127,10 @@ export class ConsentController {
 
     const id = consentIdOf(uid);
     if (result && (result.error || !(await this.consents.find(id)))) throw alreadyAnswered();
-    const { protocol, host } = asker.redirectUri;
-    const details = { clientId, resource, redirectsTo: `${protocol}//${host}` };
-    const key = await this.consents.give(session, { id, workspace, name: asker.name, details });
+    const { name, publisher, redirectUri } = asker;
+    const address = `${redirectUri.protocol}//${redirectUri.host}`;
+    const details = { clientId, resource, redirectsTo: address };
+    const key = await this.consents.give(session, { id, workspace, name, address, publisher, details });
     // The client has its tokens, and may have stopped listening for a code.
     if (await this.consents.isInUse(id)) return reply.send(connectedPage(asker));
 
@@ -151,7 +152,7 @@ export class ConsentController {
   private async consentPage(pending: Pending, session: PageSession, alert?: string): Promise<string> {
     return consentPage(
       pending.asker,
-      await this.sessions.view(session.user.id),
+      await this.sessions.view(session.user.id, session.hash),
       markOf(pending, session),
       alert,
     );

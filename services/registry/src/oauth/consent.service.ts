@@ -19,6 +19,8 @@ interface NewConsent {
   workspace: string;
   /** The client's name. */
   name: string;
+  address: string;
+  publisher?: string;
   details: JsonObject;
 }
 
@@ -101,7 +103,7 @@ export class ConsentService {
     for (const { id } of abandoned) await this.revoke(id, 'its client has stopped using it');
   }
 
-  private create(session: PageSession, { id, workspace, name, details }: NewConsent): Promise<KeyEntity> {
+  private create(session: PageSession, { id, workspace, name, address, publisher, details }: NewConsent): Promise<KeyEntity> {
     const { email } = session.user;
     return this.changes.write({ workspace, name: email }, async (manager) => {
       const member = await memberOf(manager, session, workspace);
@@ -110,6 +112,8 @@ export class ConsentService {
         workspace,
         kind: 'oauth',
         name,
+        address,
+        publisher,
         memberId: member.id,
         madeBy: email,
         parentId: null,

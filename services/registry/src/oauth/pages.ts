@@ -1,6 +1,8 @@
 import type { SessionView } from '#admin/sign-in.schema';
 import type { SignInMethods } from '#admin/sso.schema';
+import { suspensionNotice } from '../access/actor.js';
 import { html, type Markup, page } from '../http/page-layout.js';
+import { consoleLink, signInErrorPage } from '../http/sign-in-error-page.js';
 
 /** Who asks, and for what. */
 export interface Asker {
@@ -12,12 +14,10 @@ export interface Asker {
   label?: string;
 }
 
-export function errorPage(message: string): string {
-  return page(
-    'Could not sign in',
-    html`<p role="alert">${message}</p>
-      <p>Go back to where you came from, and start again.</p>`,
-  );
+/** For an error after which it is not known where the person came from. */
+export function errorPage(message: string, adminUrl: string): string {
+  const advice = 'If you were connecting an MCP client, go back to it and connect again.';
+  return signInErrorPage(message, advice, consoleLink(adminUrl));
 }
 
 export function connectedPage({ name }: Asker): string {
@@ -36,6 +36,10 @@ export function signInPage(
     <label for="password">Password</label>
     <input id="password" name="password" type="password" autocomplete="current-password" required />
     <button name="action" value="sign-in" class="${!sso && 'primary'}">Sign in</button>
+    <small>
+      Forgot your password? Ask an admin of your workspace for a reset link, which they make with the operator's admin key.
+      ${sso !== null && `Once you have used ${sso.name}, it replaces your password.`}
+    </small>
   </form>`;
   return page(
     'Sign in',
@@ -49,7 +53,7 @@ export function signInPage(
 /** `shown` comes back with the form, and says whose page it was. */
 export function consentPage(
   { name, publisher, redirectUri, label }: Asker,
-  { email, workspaces }: SessionView,
+  { email, workspaces, suspendedIn }: SessionView,
   shown: string,
   alert?: string,
 ): string {
@@ -75,7 +79,8 @@ export function consentPage(
           <dt>Can use</dt>
           <dd>${label ? `The server "${label}"` : 'All servers that are switched on for you'}</dd>
         </dl>
-        ${workspaceField(workspaces)}
+        ${suspendedIn.map(({ id }) => html`<p class="note">${suspensionNotice(id)}</p>`)}
+        ${(workspaces.length > 0 || suspendedIn.length === 0) && workspaceField(workspaces)}
         <p class="note">${warning}</p>
         <div class="row">
           <button name="action" value="deny" formnovalidate>Deny</button>

@@ -18,6 +18,7 @@ import { IdentityEntity } from '../tables/identity.entity.js';
 import { InvitationEntity } from '../tables/invitation.entity.js';
 import { MemberEntity } from '../tables/member.entity.js';
 import { findOrRefuse, findPage } from '../tables/queries.js';
+import { SsoEntity } from '../tables/sso.entity.js';
 import { UserEntity } from '../tables/user.entity.js';
 import { WorkspaceEntity } from '../tables/workspace.entity.js';
 import { keepAnAdmin } from './last-admin.js';
@@ -111,29 +112,33 @@ export class InvitationService {
       const { workspace } = found.invitation;
       const { email, role } = (await toViews(manager, workspace, [found.invitation]))[0]!;
       const { name } = await manager.findOneByOrFail(WorkspaceEntity, { id: workspace });
-      return { workspace, workspaceName: name, email, role, hasAccount: needsOldPassword(found) };
+      return {
+        workspace,
+        workspaceName: name,
+        email,
+        role,
+        hasAccount: needsOldPassword(found),
+        resetsPassword: found.user !== null && found.invitation.resetsPassword,
+        obstacle: await obstacleTo(manager, found),
+      };
     });
   }
 
   async accept({ token, password, name }: Acceptance): Promise<UserEntity> {
-    const before = await this.database.acrossWorkspaces((manager) => find(manager, token));
+    const before = await this.database.acrossWorkspaces((manager) => findAcceptable(manager, token));
     const { workspace, email } = before.invitation;
-    if (needsOldPassword(before) && before.user!.passwordHash === null)
-      throw forbidden(
-        'This account has no password. It joins a workspace by single sign-on, or by a sign-in link from the operator.',
-      );
     if (needsOldPassword(before)) await this.passwords.check(email, password);
     const newHash = needsOldPassword(before) ? undefined : await this.passwords.hashOfNew(password);
 
     const accepted = await this.changes.writeAcross({ workspace, name: email }, async (manager) => {
-      const found = await find(manager, token);
+      const found = await findAcceptable(manager, token);
       if (found.user?.id !== before.user?.id || found.user?.passwordHash !== before.user?.passwordHash)
         throw new ToolgateError('conflict', 'The account of this address has changed meanwhile. Try again.');
       const user = found.user ?? manager.create(UserEntity, { id: randomUUID(), email, name: name || email });
-      await leaveSingleSignOn(manager, found);
+      if (found.user) await manager.delete(IdentityEntity, { userId: user.id });
       await manager.delete(InvitationEntity, found.invitation.id);
       const cascade = new Cascade(manager);
-      if (newHash) await manager.save(Object.assign(user, { passwordHash: newHash }));
+      if (newHash) await manager.save(Object.assign(user, { passwordHash: newHash, isVouchedFor: false }));
       if (newHash && found.user) await cascade.userReset(user, `the password of ${email} was reset`);
       return cascade.addTo({ ...(await join(manager, found.invitation, user)), value: user });
     });
@@ -162,15 +167,26 @@ async function join(
   return { ...written, details: { ...written.details, invitedBy: madeBy, resetPassword: resetsPassword } };
 }
 
-/** A password must not be a way round the identity provider, so only the operator's reset brings one back. */
-async function leaveSingleSignOn(manager: EntityManager, { user, invitation }: Found): Promise<void> {
+async function obstacleTo(manager: EntityManager, found: Found): Promise<string | null> {
+  const { user, invitation } = found;
+  if (await manager.existsBy(SsoEntity, { passwordSignIn: false }))
+    return 'Passwords are turned off here. Use single sign-on.';
   const identity = user && (await manager.findOneBy(IdentityEntity, { userId: user.id }));
-  if (!identity) return;
-  if (!invitation.resetsPassword || !identity.lapsed)
-    throw forbidden(
-      'This account uses single sign-on. The operator must unlink it before it can have a password.',
-    );
-  await manager.remove(identity);
+  if (needsOldPassword(found) && user!.passwordHash === null)
+    return identity
+      ? 'This account has no password. It joins a workspace by the mappings of single sign-on.'
+      : 'This account has no password. Sign in with a link from the operator and set one, and then open this link again.';
+  // A password must not be a way round the identity provider, so only the operator's reset brings one back.
+  if (identity && !(invitation.resetsPassword && identity.lapsed))
+    return 'This account uses single sign-on. The operator must unlink it before it can have a password.';
+  return null;
+}
+
+async function findAcceptable(manager: EntityManager, token: string): Promise<Found> {
+  const found = await find(manager, token);
+  const obstacle = await obstacleTo(manager, found);
+  if (obstacle) throw forbidden(obstacle);
+  return found;
 }
 
 function needsOldPassword({ user, invitation }: Found): boolean {

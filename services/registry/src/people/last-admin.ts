@@ -2,7 +2,7 @@ import { type EntityManager, IsNull, Not } from 'typeorm';
 import { ANY_GROUP } from '#admin/sso.schema';
 import { ToolgateError } from '#contracts/errors';
 import { MemberEntity } from '../tables/member.entity.js';
-import { findSso, mappingsFor, type SsoEntity } from '../tables/sso.entity.js';
+import { findSso, isSameClient, mappingsFor, type SsoEntity } from '../tables/sso.entity.js';
 
 /** A user who is an admin of the workspace, or whom a mapping of single sign-on would make one. */
 interface Candidate {
@@ -59,7 +59,6 @@ export async function adminsWhoCanSignIn(
   current: SsoEntity | null,
   next = current,
 ): Promise<string[]> {
-  const isSameClient = next !== null && next.issuer === current?.issuer && next.clientId === current.clientId;
   const mappingsHere = (sso: SsoEntity | null, groups: string[]): SsoEntity['mappings'] =>
     mappingsFor(sso, groups).filter((mapping) => mapping.workspace === workspace);
 
@@ -68,7 +67,7 @@ export async function adminsWhoCanSignIn(
       return (
         has.hasRecoverySession || ((next?.passwordSignIn ?? true) && (has.hasPassword || has.hasSession))
       );
-    if (!isSameClient) return false;
+    if (!next || !current || !isSameClient(next, current)) return false;
     // What another claim holds is not known before the provider is asked.
     const mappings = mappingsHere(next, next.groupsClaim === current.groupsClaim ? groups : []);
     if (mappings.some(({ role }) => role === 'admin')) return true;

@@ -64,16 +64,19 @@ export async function personViews(manager: EntityManager, members: MemberEntity[
   const identities = await manager.findBy(IdentityEntity, {
     userId: Any(members.flatMap(({ userId }) => userId ?? [])),
   });
+  const linked = new Set<string | null>(identities.map(({ userId }) => userId));
   const withoutToken = new Set<string | null>(
     identities.filter(({ lapsed, sealedToken }) => !lapsed && !sealedToken).map(({ userId }) => userId),
   );
-  return members.map(({ id, email, role, groupIds, userId, suspended, createdAt }) => ({
+  return members.map(({ id, email, role, groupIds, userId, suspended, ssoGroupIds, createdAt }) => ({
     id,
     email,
     role,
     groups: groups.all(groupIds),
     canSignIn: userId !== null,
     suspended,
+    usesSso: linked.has(userId),
+    isMapped: ssoGroupIds !== null,
     lacksRefreshToken: withoutToken.has(userId),
     createdAt: createdAt.toISOString(),
   }));

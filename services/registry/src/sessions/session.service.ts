@@ -9,14 +9,15 @@ import { subjects } from '#contracts/subjects';
 import { inBackground } from '#infrastructure/log';
 import { Database } from '#infrastructure/postgres/database';
 import { repeat, type Repetition } from '#infrastructure/timing';
+import { forbidden } from '../access/actor.js';
 import { OutboxRelay } from '../changes/outbox-relay.js';
 import { MemberEntity } from '../tables/member.entity.js';
-import { endSessions, findSignedIn, type SignedIn } from '../tables/session-queries.js';
+import { endSessions, findSignedIn, maySetPassword, type SignedIn } from '../tables/session-queries.js';
 import { UserEntity } from '../tables/user.entity.js';
 import { SESSION_SECONDS } from './session-cookie.js';
 
 /** A link counts as a password, except the operator's recovery link, which works while passwords are off. */
-export type SignInMethod = 'password' | 'sso' | 'recovery';
+export type SignInMethod = 'password' | 'sso' | 'link' | 'recovery';
 
 /** The sessions of people who have signed in. Only a hash of each token is stored. */
 @Injectable()
@@ -46,9 +47,9 @@ export class SessionService implements OnApplicationBootstrap, OnModuleDestroy {
     await this.recording(user, 'person.signed_in', async (manager) => {
       await lockUnchanged(manager, user);
       await manager.query(
-        `INSERT INTO registry.sessions (hash, account_id, expires_at, by_sso, is_recovery)
-         VALUES ($1, $2, now() + make_interval(secs => $3), $4, $5)`,
-        [hashKey(token), user.id, SESSION_SECONDS, method === 'sso', method === 'recovery'],
+        `INSERT INTO registry.sessions (hash, account_id, expires_at, by_sso, is_recovery, by_link)
+         VALUES ($1, $2, now() + make_interval(secs => $3), $4, $5, $6)`,
+        [hashKey(token), user.id, SESSION_SECONDS, method === 'sso', method === 'recovery', method === 'link'],
       );
     });
     return token;
@@ -69,19 +70,45 @@ export class SessionService implements OnApplicationBootstrap, OnModuleDestroy {
     });
   }
 
+  /** For a person whom the operator's link has signed in. They have no password, or may have forgotten it. */
+  async setPasswordAfterLink(userId: string, sessionHash: string, passwordHash: string): Promise<UserEntity> {
+    const user = await this.database.acrossWorkspaces((manager) =>
+      manager.findOneByOrFail(UserEntity, { id: userId }),
+    );
+    await this.recording(user, 'person.password_changed', async (manager) => {
+      await lockUnchanged(manager, user);
+      if (!(await maySetPassword(manager, sessionHash)))
+        throw forbidden(
+          user.passwordHash
+            ? 'Give your present password too.'
+            : 'This account uses single sign-on, so it cannot have a password.',
+        );
+      await manager.save(Object.assign(user, { passwordHash, isVouchedFor: true }));
+      await endSessions(manager, userId);
+    });
+    return user;
+  }
+
   userOf(token: string): Promise<SignedIn | undefined> {
     return this.database.acrossWorkspaces((manager) => findSignedIn(manager, hashKey(token)));
   }
 
-  view(userId: string): Promise<SessionView> {
+  view(userId: string, sessionHash: string): Promise<SessionView> {
     return this.database.acrossWorkspaces(async (manager) => {
       const { email, name, passwordHash } = await manager.findOneByOrFail(UserEntity, { id: userId });
-      const workspaces = await manager.query<SessionView['workspaces']>(
-        `SELECT w.id, w.name, role FROM registry.workspaces w JOIN registry.members ON workspace = w.id
-         WHERE account_id = $1 AND NOT suspended ORDER BY w.position`,
+      const all = await manager.query<(SessionView['workspaces'][number] & { suspended: boolean })[]>(
+        `SELECT w.id, w.name, role, suspended FROM registry.workspaces w JOIN registry.members ON workspace = w.id
+         WHERE account_id = $1 ORDER BY w.position`,
         [userId],
       );
-      return { email, name, hasPassword: passwordHash !== null, workspaces };
+      return {
+        email,
+        name,
+        hasPassword: passwordHash !== null,
+        canSetPassword: await maySetPassword(manager, sessionHash),
+        workspaces: all.flatMap(({ suspended, ...workspace }) => (suspended ? [] : [workspace])),
+        suspendedIn: all.flatMap(({ suspended, id, name }) => (suspended ? [{ id, name }] : [])),
+      };
     });
   }
 

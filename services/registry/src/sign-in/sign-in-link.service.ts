@@ -42,7 +42,7 @@ export class SignInLinkService {
           'A link would be a way round single sign-on. If nobody can get in, run "toolgate console".',
         );
       // Whoever knows that user's password would get into this workspace too.
-      if (known?.passwordHash && member.userId !== known.id)
+      if (known?.passwordHash && !known.isVouchedFor && member.userId !== known.id)
         throw new ToolgateError(
           'conflict',
           `${email} has an account outside this workspace. Invite them instead.`,
@@ -84,7 +84,7 @@ export class SignInLinkService {
           'This link has been used, has expired, or has been replaced. "toolgate console" prints a new one.',
         );
       const user = await manager.findOneByOrFail(UserEntity, { id: link.id });
-      return { user, method: link.isRecovery ? 'recovery' : 'password' };
+      return { user, method: link.isRecovery ? 'recovery' : 'link' };
     });
   }
 }

@@ -20,6 +20,7 @@ import {
   signInLinkSchema,
   signInSchema,
 } from '#admin/sign-in.schema';
+import { hashKey } from '#contracts/keys';
 import { Settings } from '#infrastructure/settings';
 import type { Actor } from '../access/actor.js';
 import { CurrentActor } from '../http/admin-request.js';
@@ -81,8 +82,8 @@ export class SignInController {
 
   @Get('session')
   @Operation('signed_in', 'Who is signed in, and their workspaces', sessionViewSchema)
-  current(@CurrentActor() { userId }: Actor): Promise<SessionView> {
-    return this.sessions.view(userId!);
+  current(@CurrentActor() { userId, sessionHash }: Actor): Promise<SessionView> {
+    return this.sessions.view(userId!, sessionHash!);
   }
 
   @Delete('session')
@@ -96,12 +97,18 @@ export class SignInController {
   }
 
   @Put('session/password')
-  @Operation('signed_in', 'Change your password, which ends your other sessions', sessionViewSchema)
+  @Operation('signed_in', 'Set or change your password, which ends your other sessions', sessionViewSchema)
   async changePassword(
-    @CurrentActor() { name: email }: Actor,
+    @CurrentActor() { name: email, userId, sessionHash }: Actor,
     @Body({ schema: passwordChangeSchema }) { password, newPassword }: PasswordChange,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<SessionView> {
+    if (!password) {
+      const hash = await this.passwords.hashOfNew(newPassword);
+      const user = await this.sessions.setPasswordAfterLink(userId!, sessionHash!, hash);
+      await this.passwords.forgetAttempts(email);
+      return this.openSession(user, reply);
+    }
     const user = await this.passwords.check(email, password);
     await this.sessions.setPassword(user, await this.passwords.hashOfNew(newPassword));
     return this.openSession(user, reply);
@@ -127,10 +134,8 @@ export class SignInController {
     reply: FastifyReply,
     method?: SignInMethod,
   ): Promise<SessionView> {
-    reply.setCookie(SESSION_COOKIE, await this.sessions.open(user, method), {
-      ...this.cookie,
-      maxAge: SESSION_SECONDS,
-    });
-    return this.sessions.view(user.id);
+    const token = await this.sessions.open(user, method);
+    reply.setCookie(SESSION_COOKIE, token, { ...this.cookie, maxAge: SESSION_SECONDS });
+    return this.sessions.view(user.id, hashKey(token));
   }
 }

@@ -8,10 +8,13 @@ import { Vault } from '#infrastructure/vault/vault';
 import { Egress } from '#upstream/egress/egress';
 import { quote } from '#upstream/egress/quote';
 import { ANY_TENANT, isEntraAlias } from '#upstream/oauth/vendors';
-import { secretPathOf, type SsoEntity } from '../tables/sso.entity.js';
+import { secretPathOf, type SsoEntity, type SsoSettings } from '../tables/sso.entity.js';
 import { authorizationParameters } from './authorization-parameters.js';
 
 export type Tokens = oidc.TokenEndpointResponse & oidc.TokenEndpointResponseHelpers;
+
+/** The saved settings, or those of a test, which bring their secret along. */
+export type Client = SsoEntity | (SsoSettings & { clientSecret: string });
 
 /** What must come back unchanged with the browser. */
 export interface Checks {
@@ -63,7 +66,7 @@ export class IdentityProviderClient {
     });
   }
 
-  async begin(sso: SsoEntity, redirectUri: string): Promise<{ url: URL; checks: Checks }> {
+  async begin(sso: Client, redirectUri: string): Promise<{ url: URL; checks: Checks }> {
     const checks = {
       expectedState: oidc.randomState(),
       expectedNonce: oidc.randomNonce(),
@@ -81,7 +84,7 @@ export class IdentityProviderClient {
     return { url, checks };
   }
 
-  async finish(sso: SsoEntity, callback: URL, checks: Checks): Promise<Tokens> {
+  async finish(sso: Client, callback: URL, checks: Checks): Promise<Tokens> {
     return oidc.authorizationCodeGrant(await this.configurationOf(sso), callback, checks);
   }
 
@@ -96,7 +99,7 @@ export class IdentityProviderClient {
   }
 
   /** Providers differ in what they put in the ID token, and what only in the UserInfo answer. */
-  async profileOf(sso: SsoEntity, tokens: Tokens, subject = tokens.claims()!.sub): Promise<Profile> {
+  async profileOf(sso: Client, tokens: Tokens, subject = tokens.claims()!.sub): Promise<Profile> {
     const configuration = await this.configurationOf(sso);
     const inToken = tokens.claims();
     const canAsk = configuration.serverMetadata().userinfo_endpoint !== undefined;
@@ -122,12 +125,16 @@ export class IdentityProviderClient {
     };
   }
 
+  async secretOf(sso: SsoEntity): Promise<string> {
+    return ((await this.vault.read(secretPathOf(sso))) as { clientSecret: string }).clientSecret;
+  }
+
   /** A change of issuer or client always comes with a new secret, so its id names all three. */
-  private async configurationOf(sso: SsoEntity): Promise<oidc.Configuration> {
+  private async configurationOf(sso: Client): Promise<oidc.Configuration> {
+    if ('clientSecret' in sso) return this.discover(sso, sso.clientSecret);
     const known = this.configurations.get(sso.secretId);
     if (known) return known;
-    const { clientSecret } = (await this.vault.read(secretPathOf(sso))) as { clientSecret: string };
-    const configuration = await this.discover(sso, clientSecret);
+    const configuration = await this.discover(sso, await this.secretOf(sso));
     this.configurations.set(sso.secretId, configuration);
     return configuration;
   }
@@ -159,5 +166,9 @@ export function providerFailure(error: unknown): ToolgateError {
       : typeof code === 'string' && /^\w{1,64}$/.test(code)
         ? code
         : message;
-  return new ToolgateError('upstream_failed', `The identity provider could not be used: ${reason}`);
+  const isClientRefused = code === 'invalid_client' || error instanceof oidc.WWWAuthenticateChallengeError && error.cause.some(({ scheme }) => scheme === 'basic');
+  const advice = isClientRefused ? '. Check the client ID and the client secret.' : '';
+  return new ToolgateError('upstream_failed', `The identity provider could not be used: ${reason}${advice}`);
 }
+
+export const failAsProvider = (error: unknown): Promise<never> => Promise.reject(providerFailure(error));

@@ -11,9 +11,10 @@ import { ChangeLog } from '../changes/change-log.js';
 import { IdentityEntity, tokenPurposeOf } from '../tables/identity.entity.js';
 import { MemberEntity } from '../tables/member.entity.js';
 import { endSessions } from '../tables/session-queries.js';
-import { mappingsFor, type SsoEntity } from '../tables/sso.entity.js';
+import { mappingsFor, type SsoEntity, type SsoSettings } from '../tables/sso.entity.js';
 import { UserEntity } from '../tables/user.entity.js';
 import type { Profile } from './identity-provider-client.js';
+import { type FirstSignIn, LossService } from './loss.service.js';
 import { MembershipService, SSO_ACTOR } from './membership.service.js';
 import { UserHandoverService } from './user-handover.service.js';
 
@@ -27,14 +28,27 @@ export class IdentityService {
     private readonly sealer: Sealer,
     private readonly memberships: MembershipService,
     private readonly handover: UserHandoverService,
+    private readonly losses: LossService,
   ) {}
 
+  /** What a sign-in would take from the person. Undefined unless it is their first. Throws if it would be refused. */
+  async firstSignIn(sso: SsoSettings, profile: Profile): Promise<FirstSignIn | undefined> {
+    if (await this.identityOf(sso, profile)) return undefined;
+    const user = await this.database.acrossWorkspaces((manager) => userToLink(manager, sso, profile));
+    return (await this.losses.of([user]))[0];
+  }
+
+  /** A repeat changes nothing, since the provider may have said more since it gave this profile. */
+  async confirmFirstSignIn(sso: SsoEntity, profile: Profile, refreshToken?: string): Promise<UserEntity> {
+    const known = await this.identityOf(sso, profile);
+    if (!known) return this.signIn(sso, profile, refreshToken);
+    await this.memberships.apply(known.userId);
+    return this.database.acrossWorkspaces((manager) => manager.findOneByOrFail(UserEntity, { id: known.userId }));
+  }
+
   async signIn(sso: SsoEntity, profile: Profile, refreshToken?: string): Promise<UserEntity> {
-    const { issuer } = sso;
-    const { subject, groups } = profile;
-    const known = await this.database.acrossWorkspaces((manager) =>
-      manager.findOneBy(IdentityEntity, { issuer, subject }),
-    );
+    const { groups } = profile;
+    const known = await this.identityOf(sso, profile);
     const userId = known?.userId ?? (await this.link(sso, profile));
     if (!refreshToken && !known?.sealedToken)
       log.warn(
@@ -74,6 +88,10 @@ export class IdentityService {
     await this.handover.clear(user, actor.name, `${email} was unlinked from single sign-on`);
   }
 
+  private identityOf({ issuer }: SsoSettings, { subject }: Profile): Promise<IdentityEntity | null> {
+    return this.database.acrossWorkspaces((manager) => manager.findOneBy(IdentityEntity, { issuer, subject }));
+  }
+
   /**
    * An invitation proves no address: the admin who made it can accept it. So whatever was held in this address's
    * name before the provider vouched for it stops working: the password, sessions, keys and credentials.
@@ -88,12 +106,16 @@ export class IdentityService {
     const clear = (): Promise<void> =>
       this.handover.clear(user, SSO_ACTOR, `single sign-on took over the account of ${user.email}`, {
         keepsAutomation,
+        // They end once, below. A second click must not end the session that the first has opened.
+        keepsSessions: true,
       });
     await clear();
     await this.database.acrossWorkspaces(async (manager) => {
+      const { subject, groups } = profile;
+      await manager.query('SELECT FROM registry.accounts WHERE id = $1 FOR NO KEY UPDATE', [userId]);
+      if (await manager.existsBy(IdentityEntity, { issuer: sso.issuer, subject })) return;
       await manager.save(Object.assign(user, { passwordHash: null }));
       await endSessions(manager, userId);
-      const { subject, groups } = profile;
       const identity = { userId, issuer: sso.issuer, subject, groups, sealedToken: null, lapsed: false };
       await manager.save(IdentityEntity, { ...identity, confirmedAt: new Date(), checkAt: new Date() });
     });
@@ -105,8 +127,8 @@ export class IdentityService {
 
 async function userToLink(
   manager: EntityManager,
-  sso: SsoEntity,
-  { email, name, groups }: Profile,
+  sso: SsoSettings,
+  { subject, email, name, groups }: Profile,
 ): Promise<UserEntity> {
   if (!email)
     throw forbidden(
@@ -119,7 +141,7 @@ async function userToLink(
     return manager.create(UserEntity, { id: randomUUID(), email, name: name || email });
   }
   // Providers give old addresses to new people, who must not inherit the earlier person's user.
-  if (await manager.existsBy(IdentityEntity, { userId: user.id, issuer: sso.issuer }))
+  if (await manager.existsBy(IdentityEntity, { userId: user.id, issuer: sso.issuer, subject: Not(subject) }))
     throw forbidden(
       'This address belongs to another person of the identity provider. The operator can unlink it.',
     );

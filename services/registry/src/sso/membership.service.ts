@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Any, type EntityManager } from 'typeorm';
-import { memberSchema, roleSchema } from '#contracts/state';
+import { memberSchema } from '#contracts/state';
 import { Database } from '#infrastructure/postgres/database';
 import { ChangeLog } from '../changes/change-log.js';
 import { Cascade } from '../endings/cascade.js';
@@ -10,7 +10,7 @@ import { GroupEntity, groupNames } from '../tables/group.entity.js';
 import { IdentityEntity } from '../tables/identity.entity.js';
 import { MemberEntity } from '../tables/member.entity.js';
 import { RemovalEntity } from '../tables/removal.entity.js';
-import { findSso, mappingsFor } from '../tables/sso.entity.js';
+import { findSso, mappingsFor, roleFrom } from '../tables/sso.entity.js';
 import { UserEntity } from '../tables/user.entity.js';
 
 export const SSO_ACTOR = 'single sign-on';
@@ -88,8 +88,7 @@ async function changedMember(
   if (mappings.length === 0 && found?.userId !== userId) return undefined;
   if (!found && (await manager.existsBy(RemovalEntity, { workspace, email }))) return undefined;
 
-  const role =
-    roleSchema.options.find((each) => mappings.some((mapping) => mapping.role === each)) ?? 'member';
+  const role = roleFrom(mappings);
   const member = found ?? newMember(manager, workspace, email);
   const before = standingOf(member);
   if (

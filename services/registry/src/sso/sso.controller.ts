@@ -1,4 +1,4 @@
-import { Body, Controller, Delete, Get, Param, Put, Query } from '@nestjs/common';
+import { Body, Controller, Delete, Get, Param, Post, Put, Query } from '@nestjs/common';
 import { emailSchema } from '#admin/common.schema';
 import {
   type ForceQuery,
@@ -7,6 +7,12 @@ import {
   signInMethodsSchema,
   type SsoInput,
   ssoInputSchema,
+  type SsoPreview,
+  ssoPreviewSchema,
+  type SsoProposal,
+  ssoProposalSchema,
+  type SsoTest,
+  ssoTestSchema,
   type SsoView,
   ssoViewSchema,
 } from '#admin/sso.schema';
@@ -14,6 +20,8 @@ import type { Actor } from '../access/actor.js';
 import { CurrentActor } from '../http/admin-request.js';
 import { API, Operation } from '../http/operation-decorator.js';
 import { IdentityService } from './identity.service.js';
+import { PreviewService } from './preview.service.js';
+import { SsoTestService } from './sso-test.service.js';
 import { SsoService } from './sso.service.js';
 
 @Controller(API)
@@ -21,6 +29,8 @@ export class SsoController {
   constructor(
     private readonly sso: SsoService,
     private readonly identities: IdentityService,
+    private readonly previews: PreviewService,
+    private readonly tests: SsoTestService,
   ) {}
 
   @Get('session/methods')
@@ -43,6 +53,18 @@ export class SsoController {
     @Query({ schema: forceQuerySchema }) { force }: ForceQuery,
   ): Promise<SsoView> {
     return this.sso.set(actor, input, force === 'true');
+  }
+
+  @Post('sso/preview')
+  @Operation('operator', 'See who would lose what by new settings of single sign-on, or by its end', ssoPreviewSchema)
+  preview(@Body({ schema: ssoProposalSchema }) { settings }: SsoProposal): Promise<SsoPreview> {
+    return this.previews.of(settings ?? null);
+  }
+
+  @Post('sso/test')
+  @Operation('operator', 'Begin a test sign-in with settings that are not saved. It changes nothing', ssoTestSchema)
+  test(@Body({ schema: ssoInputSchema }) input: SsoInput): Promise<SsoTest> {
+    return this.tests.begin(input);
   }
 
   @Delete('sso')

@@ -12,9 +12,9 @@ import { ChangeLog } from '../changes/change-log.js';
 import { keepAdminsUnder } from '../people/last-admin.js';
 import { groupNames } from '../tables/group.entity.js';
 import { IdentityEntity } from '../tables/identity.entity.js';
-import { findSso, secretPathOf, SsoEntity } from '../tables/sso.entity.js';
+import { findSso, isSameClient, secretPathOf, SsoEntity, type SsoSettings } from '../tables/sso.entity.js';
 import { WorkspaceEntity } from '../tables/workspace.entity.js';
-import { IdentityProviderClient, providerFailure, refuseAnyTenant } from './identity-provider-client.js';
+import { type Client, failAsProvider, IdentityProviderClient, refuseAnyTenant } from './identity-provider-client.js';
 
 /** The operator's settings for single sign-on. */
 @Injectable()
@@ -59,12 +59,9 @@ export class SsoService {
     const secretId = clientSecret ? await this.storeSecret(input, clientSecret) : undefined;
     const saving = this.changes.writeAcross(actor, async (manager) => {
       const before = await findSso(manager);
-      const isSameClient = before?.issuer === input.issuer && before.clientId === input.clientId;
-      if (!secretId && !isSameClient)
-        throw new ToolgateError(
-          'credential_required',
-          'clientSecret: is needed for a new issuer or client id.',
-        );
+      if (!secretId && !isSameClient(before, input)) throw secretNeeded();
+      // A group may have been removed while the provider was asked.
+      await checkMappings(manager, input.mappings);
       const sso = manager.create(SsoEntity, {
         ...input,
         singleton: true,
@@ -72,7 +69,7 @@ export class SsoService {
       });
       if (!isForced) await keepAdminsUnder(manager, sso);
       await manager.save(sso);
-      await recheckEverybody(manager, isSameClient);
+      await recheckEverybody(manager, isSameClient(before, input));
       return {
         value: { before, sso },
         change: {},
@@ -83,7 +80,7 @@ export class SsoService {
     });
     const { before, sso } = await saving.catch((error: ToolgateError) => {
       // After any other error, the write may have been committed.
-      if (secretId && error.code === 'conflict') this.destroySecret({ secretId });
+      if (secretId && ['conflict', 'invalid_request'].includes(error.code)) this.destroySecret({ secretId });
       throw error;
     });
     if (before && secretId) this.destroySecret(before);
@@ -101,16 +98,27 @@ export class SsoService {
     this.destroySecret(sso);
   }
 
-  /** Tries the issuer first, so that a mistake in it cannot lock everybody out. */
-  private async storeSecret(
-    client: Pick<SsoInput, 'issuer' | 'clientId'>,
-    clientSecret: string,
-  ): Promise<string> {
+  /** Checks settings as `set` does, and saves nothing. */
+  async clientFor({ clientSecret: given, ...input }: SsoInput): Promise<Client> {
+    await this.database.acrossWorkspaces((manager) => checkMappings(manager, input.mappings));
+    const saved = await this.find();
+    if (!given && !isSameClient(saved, input)) throw secretNeeded();
+    const clientSecret = given || (await this.provider.secretOf(saved!));
+    await this.tryIssuer(input, clientSecret);
+    return { ...input, clientSecret };
+  }
+
+  private async tryIssuer(client: SsoSettings, clientSecret: string): Promise<void> {
     const isNew = (await this.find())?.issuer !== client.issuer;
     await this.provider
       .discover(client, clientSecret)
       .then((found) => isNew && refuseAnyTenant(found.serverMetadata()))
-      .catch((error: unknown) => Promise.reject(providerFailure(error)));
+      .catch(failAsProvider);
+  }
+
+  /** Tries the issuer first, so that a mistake in it cannot lock everybody out. */
+  private async storeSecret(client: SsoSettings, clientSecret: string): Promise<string> {
+    await this.tryIssuer(client, clientSecret);
     const secretId = randomUUID();
     await this.vault.create(secretPathOf({ secretId }), { clientSecret });
     return secretId;
@@ -131,9 +139,13 @@ export class SsoService {
   }
 }
 
+function secretNeeded(): ToolgateError {
+  return new ToolgateError('credential_required', 'clientSecret: is needed for a new issuer or client id.');
+}
+
 /** One provider's tokens must never be sent to another, so without the same client everybody signs in anew. */
-async function recheckEverybody(manager: EntityManager, isSameClient: boolean): Promise<void> {
-  if (!isSameClient) await manager.query('UPDATE registry.identities SET sealed_token = NULL, lapsed = true');
+async function recheckEverybody(manager: EntityManager, keepsClient: boolean): Promise<void> {
+  if (!keepsClient) await manager.query('UPDATE registry.identities SET sealed_token = NULL, lapsed = true');
   await manager.query('UPDATE registry.identities SET check_at = now()');
 }
 

@@ -13,7 +13,6 @@ export class UserHandoverService {
   constructor(
     private readonly database: Database,
     private readonly changes: ChangeLog,
-
     private readonly rpc: RpcClient,
   ) {}
 
@@ -22,7 +21,7 @@ export class UserHandoverService {
     user: UserEntity,
     authorName: string,
     reason: string,
-    options?: { keepsAutomation: boolean },
+    options?: { keepsAutomation: boolean; keepsSessions: boolean },
   ): Promise<void> {
     const members = await this.database.acrossWorkspaces((manager) =>
       manager.findBy(MemberEntity, { userId: user.id }),

@@ -35,6 +35,9 @@ export async function keyViews(manager: EntityManager, keys: KeyEntity[]): Promi
       madeBy: key.kind === 'oauth' ? person : key.madeBy,
       madeWith: key.parentId,
       owner: person ?? people.one(key.ownerId),
+      address: key.address ?? null,
+      publisher: key.publisher ?? null,
+      lastUsedAt: key.lastUsedAt?.toISOString() ?? null,
       createdAt: key.createdAt.toISOString(),
     };
   });

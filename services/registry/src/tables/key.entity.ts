@@ -27,6 +27,11 @@ export class KeyEntity extends OwnedEntity {
   @Column('text', { array: true, default: '{}' }) holderIds!: string[];
   /** The addresses of holders who have been removed, so that they count as holders again if they come back. */
   @Column('text', { array: true, default: '{}' }) removedHolders!: string[];
+  /** Only `KeyUseService` writes this, so that saving a key cannot put an older time back. */
+  @Column('timestamptz', { nullable: true, update: false }) lastUsedAt!: Date | null;
+  /** Of an authorised client: the origin to which its access was sent, and the host of its metadata document. */
+  @Column('text', { nullable: true }) address!: string | null;
+  @Column('text', { nullable: true }) publisher!: string | null;
 }
 
 /** The condition for keys that are neither revoked nor expired. */

@@ -22,6 +22,18 @@ export async function findSignedIn(
   return found;
 }
 
+/** Whether the session came from the operator's link, as any must have that came from no password and no provider. */
+export async function maySetPassword(manager: EntityManager, sessionHash: string): Promise<boolean> {
+  const rows = await manager.query<unknown[]>(
+    `SELECT FROM registry.accounts JOIN registry.sessions ON account_id = id
+     WHERE hash = $1 AND NOT by_sso AND (by_link OR password_hash IS NULL)
+       AND NOT EXISTS (SELECT FROM registry.identities WHERE account_id = id)
+       AND NOT EXISTS (SELECT FROM registry.sso WHERE NOT password_sign_in)`,
+    [sessionHash],
+  );
+  return rows.length > 0;
+}
+
 /** Also ends the link that would open another. */
 export async function endSessions(manager: EntityManager, userId: string): Promise<void> {
   await manager.query('DELETE FROM registry.sessions WHERE account_id = $1', [userId]);

@@ -7,4 +7,6 @@ export class UserEntity {
   @Column('text') email!: string;
   @Column('text') name!: string;
   @Column('text', { nullable: true }) passwordHash!: string | null;
+  /** The password was set after a sign-in by the operator's link, so no workspace's admin has chosen it. */
+  @Column('boolean', { default: false }) isVouchedFor!: boolean;
 }

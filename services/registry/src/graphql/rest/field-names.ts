@@ -24,7 +24,7 @@ const NAMES: Record<string, string> = {
 };
 
 /** These are POSTs only because they need a body. */
-const READING_POSTS = new Set(['explainPolicy', 'simulatePolicy', 'invitationPreview']);
+const READING_POSTS = new Set(['explainPolicy', 'simulatePolicy', 'invitationPreview', 'previewSso']);
 
 const VERBS: Record<string, string> = { POST: 'create', PUT: 'set', PATCH: 'update', DELETE: 'delete' };
 

@@ -1,0 +1,39 @@
+import { ArrayContains, type EntityManager, Like, MoreThan } from 'typeorm';
+import type { GroupUses } from '#admin/group.schema';
+import { AgentEntity } from '../tables/agent.entity.js';
+import type { GroupEntity } from '../tables/group.entity.js';
+import { InvitationEntity } from '../tables/invitation.entity.js';
+import { keyTitles } from '../tables/key-views.js';
+import { KeyEntity, liveKey } from '../tables/key.entity.js';
+import { MemberEntity } from '../tables/member.entity.js';
+import { RuleEntity } from '../tables/rule.entity.js';
+import { findSso } from '../tables/sso.entity.js';
+
+/** All that names a group. */
+export async function usesOf(manager: EntityManager, group: GroupEntity): Promise<GroupUses> {
+  const { id, workspace, name } = group;
+  const naming = { workspace, groupIds: ArrayContains([id]) };
+  const invitations = await manager.findBy(InvitationEntity, { ...naming, expiresAt: MoreThan(new Date()) });
+  const aboutGroups = await manager.findBy(RuleEntity, { workspace, condition: Like('%groups%') });
+  return {
+    mappings: await providerGroupsMappedTo(manager, group),
+    people: (await manager.findBy(MemberEntity, naming)).map(({ email }) => email).sort(),
+    invitations: invitations.map(({ email }) => email).sort(),
+    agents: (await manager.findBy(AgentEntity, naming)).map((agent) => agent.name).sort(),
+    keys: await keyTitles(manager, await manager.findBy(KeyEntity, { ...naming, ...liveKey() })),
+    rules: await manager.countBy(RuleEntity, { groupId: id }),
+    conditions: aboutGroups.filter(
+      ({ groupId, condition }) =>
+        groupId !== id && [`"${name}"`, `'${name}'`].some((literal) => condition!.includes(literal)),
+    ).length,
+  };
+}
+
+export async function providerGroupsMappedTo(
+  manager: EntityManager,
+  { workspace, name }: GroupEntity,
+): Promise<string[]> {
+  const mappings = (await findSso(manager))?.mappings ?? [];
+  const naming = mappings.filter((each) => each.workspace === workspace && each.groups.includes(name));
+  return [...new Set(naming.map(({ providerGroup }) => providerGroup))];
+}
