@@ -353,6 +353,7 @@ test('single sign-on is set up and ended with the admin key, which the browser d
   await page.getByLabel('Provider’s group').fill('staff');
   expect(await accessibilityFaults(page)).toEqual([]);
   await button(page, 'Save').click();
+  await button(page, 'Switch it on').click();
   await button(page, 'End it').waitFor();
 
   const saved = () => requestJson(`${stack.adminUrl}/api/v1/sso`, stack.adminKey, 'GET');

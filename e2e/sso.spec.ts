@@ -282,13 +282,16 @@ test('a preview names whom an end or a change would suspend', async () => {
 });
 
 test('a suspended person is told so, and an outsider nothing', async () => {
-  const { login, cookie, managementKey, client } = await equipped(['staff']);
+  const { login, cookie, key, managementKey, client } = await equipped(['staff']);
   provider.people.get(login).groups = [];
   await until(async () => (await workspace.request('GET /keys', undefined, { cookie })).status === 404);
   const detailOf = async (of, credentials) => (await of.request('GET /keys', undefined, credentials)).body.detail;
   expect(await detailOf(workspace, { cookie })).toContain('suspended');
   expect(await detailOf(workspace, managementKey)).toContain('suspended');
+  await until(async () => /suspended/.test((await requestJson(`${stack.edgeUrl}/v1/tools`, key, 'GET')).text));
   expect(await detailOf(other, { cookie })).toContain('There is no workspace');
+  const { items } = await workspace.api('GET /keys?limit=1000');
+  expect(items.findLast(({ kind }) => kind === 'personal').suspended).toBe(true);
   const { browser } = await signIn(login);
   expect((await browser.visit(await client.authorizationUrl())).text).toContain('suspended');
   expect((await admin('GET /session', undefined, { cookie })).body).toMatchObject({

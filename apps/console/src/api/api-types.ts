@@ -13,6 +13,7 @@ export type Invitation = Json<paths['/api/v1/invitations/inspect']['post']['resp
 export type Acceptance = Sent<paths['/api/v1/invitations/accept']['post']>;
 export type Sso = Read<'/api/v1/sso'>;
 export type SsoInput = Sent<paths['/api/v1/sso']['put']>;
+export type SsoPreview = Json<paths['/api/v1/sso/preview']['post']['responses'][200]>;
 
 export type Membership = Session['workspaces'][number];
 export type Role = Membership['role'];

@@ -7,6 +7,8 @@ interface ConfirmationDialogProps {
   title: string;
   confirmLabel: string;
   color?: string;
+  /** While what follows from it is not known yet, or rules it out. */
+  isBlocked?: boolean;
   submission: { isPending: boolean; error: Error | null };
   onConfirm(): void;
   onClose(): void;
@@ -16,6 +18,7 @@ interface ConfirmationDialogProps {
 export function ConfirmationDialog({
   confirmLabel,
   color,
+  isBlocked,
   submission,
   onConfirm,
   children,
@@ -30,7 +33,7 @@ export function ConfirmationDialog({
           <Button variant="default" onClick={modal.onClose}>
             Cancel
           </Button>
-          <Button color={color} loading={submission.isPending} onClick={onConfirm}>
+          <Button color={color} disabled={isBlocked} loading={submission.isPending} onClick={onConfirm}>
             {confirmLabel}
           </Button>
         </Group>

@@ -18,7 +18,7 @@ interface Opener {
   look?: keyof typeof LOOKS;
 }
 
-function OpenButton({ label, title, look = 'add', onClick }: Opener & { onClick(): void }): ReactNode {
+export function OpenButton({ label, title, look = 'add', onClick }: Opener & { onClick(): void }): ReactNode {
   return (
     <Button {...LOOKS[look]} aria-label={look === 'row' ? title : undefined} onClick={onClick}>
       {label}
@@ -45,6 +45,7 @@ export function DialogButton({
 interface ConfirmButtonProps extends Opener, WriteOptions<unknown> {
   action(workspace: string): Promise<unknown>;
   color?: string;
+  isBlocked?: boolean;
   /** What follows from it. */
   children: ReactNode;
 }
@@ -56,6 +57,7 @@ export function ConfirmButton({
   onSuccess,
   isOfServer,
   color = 'red',
+  isBlocked,
   children,
   ...opener
 }: ConfirmButtonProps): ReactNode {
@@ -83,6 +85,7 @@ export function ConfirmButton({
         title={`${opener.title}?`}
         confirmLabel={opener.label}
         color={color}
+        isBlocked={isBlocked}
         submission={change}
         onConfirm={() => change.mutate()}
         onClose={close}

@@ -6,6 +6,7 @@ import { useWorkspace, WorkspaceContext } from '../api/workspace-context.js';
 import { Denied, NotFound } from '../components/page-states.js';
 import { usePendingCount } from '../features/approvals/pending-count-hook.js';
 import { useSession } from '../features/session/session-context.js';
+import { SuspendedNotice } from '../features/session/suspended-notice.js';
 import { Frame } from './frame.js';
 import { useLastWorkspace } from './last-workspace-hook.js';
 import { useLiveUpdates } from './live-hook.js';
@@ -13,8 +14,15 @@ import { Navigation } from './navigation.js';
 
 export function WorkspaceLayout(): ReactNode {
   const { workspace } = useParams({ from: '/signed-in/workspaces/$workspace' });
-  const { email, workspaces } = useSession();
+  const { email, workspaces, suspendedIn } = useSession();
   const membership = workspaces.find(({ id }) => id === workspace);
+  const suspended = suspendedIn.filter(({ id }) => id === workspace);
+  if (suspended.length > 0)
+    return (
+      <Frame>
+        <SuspendedNotice workspaces={suspended} />
+      </Frame>
+    );
   if (!membership)
     return (
       <Frame>

@@ -1,21 +1,16 @@
 import type { ReactNode } from 'react';
 import { useAll, useRead } from '../api/reading-hooks.js';
-import { DialogButton } from '../components/dialog-buttons.js';
 import { Page, PageTabs } from '../components/page.js';
 import { ClientSetup } from '../features/capabilities/client-setup.js';
 import { PersonalSection, SharedSection } from '../features/capabilities/switches-section.js';
+import { KEYS_POLLING } from '../features/keys/key-terms.js';
 import { KeysSection } from '../features/keys/keys-section.js';
 import { BUILT_IN, choiceOfLabel } from '../features/policy/choices-hooks.js';
 import { RulesSection } from '../features/policy/rules-section.js';
-import { PasswordForm } from '../features/session/password-form.js';
+import { PasswordButton } from '../features/session/password-form.js';
 import { useSession } from '../features/session/session-context.js';
 
 export function CapabilitiesPage(): ReactNode {
-  const changePassword = useSession().hasPassword && (
-    <DialogButton label="Change password" title="Change your password" look="plain">
-      {(close) => <PasswordForm onClose={close} />}
-    </DialogButton>
-  );
   const connections = (
     <>
       <SharedSection />
@@ -26,7 +21,7 @@ export function CapabilitiesPage(): ReactNode {
     <Page
       title="My capabilities"
       description="What your MCP clients, and the agents that act for you, can use."
-      actions={changePassword}
+      actions={<PasswordButton />}
     >
       <PageTabs
         tabs={{
@@ -41,7 +36,7 @@ export function CapabilitiesPage(): ReactNode {
 
 function Clients(): ReactNode {
   const { email } = useSession();
-  const keys = useAll('GET /keys', {});
+  const keys = useAll('GET /keys', {}, KEYS_POLLING);
   return (
     <>
       <ClientSetup />
@@ -51,6 +46,7 @@ function Clients(): ReactNode {
         keys={keys}
         only={({ kind, person }) => person === email && kind === 'oauth'}
         kinds={[]}
+        isOfClients
         emptyTitle="No client has been authorised"
       />
       <KeysSection

@@ -12,6 +12,7 @@ import { type Term, TermSelect } from '../components/terms.js';
 import { Attention } from '../features/overview/attention-section.js';
 import { FirstSteps } from '../features/overview/first-steps-section.js';
 import { healthPollMs } from '../features/servers/server-health.js';
+import { NoPasswordNotice } from '../features/session/password-form.js';
 
 // The chart library is the largest part of the console, and a workspace without calls does not need it.
 const ActivityCharts = lazy(async () => ({
@@ -69,6 +70,7 @@ function Overview(): ReactNode {
       description={`What agents do in ${name}, and what needs you.`}
       actions={rangeChoice}
     >
+      <NoPasswordNotice />
       <Loaded from={state}>
         {([servers, accounts, keys]) => (
           <>

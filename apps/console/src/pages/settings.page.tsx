@@ -3,6 +3,7 @@ import { useAll } from '../api/reading-hooks.js';
 import { useWorkspace } from '../api/workspace-context.js';
 import { Page, PageTabs } from '../components/page.js';
 import { GroupsSection } from '../features/groups/groups-section.js';
+import { KEYS_POLLING } from '../features/keys/key-terms.js';
 import { KeysSection } from '../features/keys/keys-section.js';
 import { PeopleTab } from '../features/people/people-tab.js';
 import { SsoTab } from '../features/sso/sso-tab.js';
@@ -33,7 +34,7 @@ function AllKeys(): ReactNode {
     <KeysSection
       title="Keys"
       description="Every key that you may revoke. An agent’s keys are created on its own page."
-      keys={useAll('GET /keys', {})}
+      keys={useAll('GET /keys', {}, KEYS_POLLING)}
       kinds={isAdmin ? ['platform', 'management'] : ['management']}
       showsCaller
     />

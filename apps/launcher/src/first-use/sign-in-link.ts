@@ -1,6 +1,6 @@
 import type { AdminClient } from './admin-client.js';
 
-/** The local stack's own admin, who has no password and no mailbox. */
+/** The local stack's own admin, who has no mailbox, and at first no password. */
 const LOCAL_ADMIN = 'admin@toolgate.localhost';
 
 /** With `recovery`, the link works although passwords are turned off. */

@@ -58,9 +58,11 @@ export class Caller implements Principal {
       hasLapsed(key) ||
       key.kind === 'management' ||
       (key.agentId && !agent) ||
-      (key.memberId && (!member || member.suspended))
+      (key.memberId && !member)
     )
       throw invalidKey();
+    if (key.memberId && member!.suspended)
+      throw new ToolgateError('unauthenticated', "This key's person is suspended. Ask an admin of the workspace.");
     if (key.kind === 'personal' && agent && !isOpenTo(agent, member!))
       throw new ToolgateError(
         'unauthenticated',

@@ -1,10 +1,11 @@
-import type { EntityManager } from 'typeorm';
+import { Any, type EntityManager } from 'typeorm';
 import type { KeyView } from '#admin/key.schema';
 import type { JsonObject } from '#contracts/json';
 import { agentNames } from './agent.entity.js';
 import { groupNames } from './group.entity.js';
 import { type KeyEntity, keyState } from './key.entity.js';
-import { memberNames } from './member.entity.js';
+import { MemberEntity, memberNames } from './member.entity.js';
+import { findIds } from './queries.js';
 
 export async function keyViews(manager: EntityManager, keys: KeyEntity[]): Promise<KeyView[]> {
   if (keys.length === 0) return [];
@@ -20,6 +21,10 @@ export async function keyViews(manager: EntityManager, keys: KeyEntity[]): Promi
     manager,
     keys.flatMap(({ memberId, ownerId }) => [memberId, ownerId]),
   );
+  const suspended = await findIds(manager, MemberEntity, {
+    id: Any(keys.flatMap(({ memberId }) => memberId ?? [])),
+    suspended: true,
+  });
   return keys.map((key) => {
     const { workspace, hash, agentId, memberId, agentIds, groupIds, holderIds, ...shown } = keyState(key);
     const person = people.one(memberId);
@@ -35,6 +40,7 @@ export async function keyViews(manager: EntityManager, keys: KeyEntity[]): Promi
       madeBy: key.kind === 'oauth' ? person : key.madeBy,
       madeWith: key.parentId,
       owner: person ?? people.one(key.ownerId),
+      suspended: memberId !== null && suspended.includes(memberId),
       address: key.address ?? null,
       publisher: key.publisher ?? null,
       lastUsedAt: key.lastUsedAt?.toISOString() ?? null,

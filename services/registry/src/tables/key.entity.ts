@@ -28,7 +28,7 @@ export class KeyEntity extends OwnedEntity {
   /** The addresses of holders who have been removed, so that they count as holders again if they come back. */
   @Column('text', { array: true, default: '{}' }) removedHolders!: string[];
   /** Only `KeyUseService` writes this, so that saving a key cannot put an older time back. */
-  @Column('timestamptz', { nullable: true, update: false }) lastUsedAt!: Date | null;
+  @Column({ type: 'timestamptz', nullable: true, update: false }) lastUsedAt!: Date | null;
   /** Of an authorised client: the origin to which its access was sent, and the host of its metadata document. */
   @Column('text', { nullable: true }) address!: string | null;
   @Column('text', { nullable: true }) publisher!: string | null;

@@ -7,13 +7,14 @@ import type { Item } from '../../api/route-types.js';
 import { request } from '../../api/workspace-client.js';
 import { useChange } from '../../api/writing-hooks.js';
 import { DataTable, Subject } from '../../components/data-table.js';
-import { ConfirmButton, DialogButton } from '../../components/dialog-buttons.js';
+import { DialogButton } from '../../components/dialog-buttons.js';
 import { Form } from '../../components/form.js';
 import { Empty, Loaded, together } from '../../components/loaded.js';
 import { Section } from '../../components/page.js';
 import { useRebasedForm } from '../../components/rebased-form-hook.js';
 import { AssignedLabels, AssignmentFields } from '../connections/assignment-fields.js';
 import { useWorkspace } from '../../api/workspace-context.js';
+import { RemoveGroupButton } from './remove-group-button.js';
 
 type Group = Item<'GET /groups'>;
 
@@ -65,15 +66,7 @@ function GroupActions({ group }: { group: Group }): ReactNode {
       <DialogButton label="Edit" title={`Edit ${name}`} look="row">
         {(close) => <GroupForm group={group} onClose={close} />}
       </DialogButton>
-      {isAdmin && (
-        <ConfirmButton
-          label="Remove"
-          title={`Remove ${name}`}
-          action={(workspace) => request(workspace, 'DELETE /groups/{name}', { name })}
-        >
-          Its people lose what it gave them, and its rules are deleted, those that block too.
-        </ConfirmButton>
-      )}
+      {isAdmin && <RemoveGroupButton name={name} />}
     </>
   );
 }

@@ -21,6 +21,9 @@ export const KEY_KINDS: Record<Key['kind'], Term> = {
   console: { label: 'Console' },
 };
 
+/** The use of a key sends no event. */
+export const KEYS_POLLING = { refetchInterval: 15_000 };
+
 export const keyNameOf = ({ name }: Key): string => name || 'Unnamed key';
 export const actsAs = (key: Key): string => callerOf(key) || key.agents.join(', ');
 
@@ -29,8 +32,9 @@ export function makerOf({ madeBy }: Pick<Key, 'madeBy'>): string {
   return madeBy === 'admin-key' ? 'The admin key' : (madeBy ?? 'Unknown');
 }
 
-export function keyStatusOf({ revokedAt, expiresAt }: Key): Term & { isActive?: true } {
+export function keyStatusOf({ revokedAt, expiresAt, suspended }: Key): Term & { isActive?: true } {
   if (revokedAt) return { label: 'Revoked' };
   if (expiresAt && Date.parse(expiresAt) <= Date.now()) return { label: 'Expired' };
+  if (suspended) return { label: 'Suspended', color: 'yellow', description: 'It works again when its person has access again.', isActive: true };
   return { label: 'Active', color: 'teal', isActive: true };
 }

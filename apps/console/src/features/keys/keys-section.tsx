@@ -21,6 +21,8 @@ interface KeysSectionProps extends KeyContext {
   keys: Reading<Key[]>;
   only?(key: Key): boolean;
   showsCaller?: boolean;
+  /** All are authorised clients. */
+  isOfClients?: boolean;
   emptyTitle?: string;
 }
 
@@ -37,6 +39,7 @@ export function KeysSection(props: KeysSectionProps): ReactNode {
     keys,
     only = () => true,
     showsCaller = false,
+    isOfClients = false,
     emptyTitle = 'No keys',
     ...context
   } = props;
@@ -54,22 +57,27 @@ export function KeysSection(props: KeysSectionProps): ReactNode {
             rows={inOrder(all.filter(only))}
             keyOf={({ id }) => id}
             searchIn={(key) =>
-              `${key.name} ${key.prefix} ${key.id} ${KEY_KINDS[key.kind].label} ${actsAs(key)} ${makerOf(key)} ${key.owner ?? ''}`
+              `${key.name} ${key.prefix} ${key.address ?? ''} ${key.id} ${KEY_KINDS[key.kind].label} ${actsAs(key)} ${makerOf(key)} ${key.owner ?? ''}`
             }
             empty={<Empty icon={KeyRound} title={emptyTitle} />}
             columns={[
               {
                 title: 'Name',
                 cell: (key) => (
-                  <Subject detail={key.kind !== 'oauth' && <CodeName>{`${key.prefix}…`}</CodeName>}>
+                  <Subject detail={key.kind === 'oauth' ? <ClientAddress apiKey={key} /> : <CodeName>{`${key.prefix}…`}</CodeName>}>
                     <RevealedText>{keyNameOf(key)}</RevealedText>
                   </Subject>
                 ),
               },
-              { title: 'Kind', kind: 'fit', cell: ({ kind }) => KEY_KINDS[kind].label },
+              !isOfClients && { title: 'Kind', kind: 'fit', cell: ({ kind }) => KEY_KINDS[kind].label },
               showsCaller && { title: 'Acts as', cell: actsAs },
               context.kinds.length > 0 && { title: 'Made by', cell: (key) => <Maker apiKey={key} /> },
               { title: 'Created', kind: 'fit', cell: ({ createdAt }) => <RelativeTime time={createdAt} /> },
+              {
+                title: 'Last used',
+                kind: 'fit',
+                cell: ({ lastUsedAt }) => (lastUsedAt ? <RelativeTime time={lastUsedAt} /> : 'None recorded'),
+              },
               {
                 title: 'Expires',
                 kind: 'fit',
@@ -86,6 +94,16 @@ export function KeysSection(props: KeysSectionProps): ReactNode {
         )}
       </Loaded>
     </Section>
+  );
+}
+
+function ClientAddress({ apiKey: { address, publisher } }: { apiKey: Key }): ReactNode {
+  if (!address) return 'Its address was not recorded';
+  return (
+    <>
+      <CodeName>{address}</CodeName>
+      {publisher && `, published by ${publisher}`}
+    </>
   );
 }
 
@@ -113,7 +131,7 @@ function Revoke({ apiKey, all }: { apiKey: Key; all: Key[] }): ReactNode {
       <Stack gap="sm">
         <span>
           It stops working at once, and cannot be brought back.
-          {apiKey.kind === 'management' && ' Open invitations that were made with it end too.'}
+          {apiKey.kind === 'management' && ' Open invitations and webhooks that were made with it end too.'}
         </span>
         <MadeWith apiKey={apiKey} all={all} />
       </Stack>

@@ -2,7 +2,8 @@ import { NativeSelect, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Key, Person, Role } from '../../api/api-types.js';
 import { useAll } from '../../api/reading-hooks.js';
-import { Loaded } from '../../components/loaded.js';
+import type { Item } from '../../api/route-types.js';
+import { Loaded, type Reading, together } from '../../components/loaded.js';
 import { KeyList } from '../keys/key-list.js';
 import { keyStatusOf } from '../keys/key-terms.js';
 
@@ -15,6 +16,16 @@ interface EndingAccessProps {
   onNewOwnerChange(email: string): void;
 }
 
+/** All that can end with a person, and who could take it over. */
+export function useHoldings(): Reading<[Key[], Item<'GET /invitations'>[], Person[], Item<'GET /webhooks'>[]]> {
+  return together(
+    useAll('GET /keys', {}),
+    useAll('GET /invitations', {}),
+    useAll('GET /people', {}),
+    useAll('GET /webhooks', {}),
+  );
+}
+
 /** What stops when a person is removed or stops being an admin, with the choice to hand their keys and webhooks to somebody. */
 export function EndingAccess({
   person,
@@ -22,16 +33,15 @@ export function EndingAccess({
   newOwner,
   onNewOwnerChange,
 }: EndingAccessProps): ReactNode {
-  const { data: invitations = [] } = useAll('GET /invitations', {});
-  const { data: people = [] } = useAll('GET /people', {});
-  const { data: allWebhooks = [] } = useAll('GET /webhooks', {});
+  const holdings = useHoldings();
+  const [, invitations = [], people = [], allWebhooks = []] = holdings.data ?? [];
   const webhookUrls = allWebhooks.filter(({ owner }) => owner === person.email).map(({ url }) => url);
   const invited = invitations.filter(({ madeBy }) => madeBy === person.email).map(({ email }) => email);
   const isConcerned = (key: Key): boolean =>
     Boolean(keyStatusOf(key).isActive) && (isDemotion ? key.kind === 'platform' : true);
   return (
-    <Loaded from={useAll('GET /keys', {})}>
-      {(all) => {
+    <Loaded from={holdings}>
+      {([all]) => {
         const theirs = all.filter((key) => isConcerned(key) && key.owner === person.email);
         const transferable = theirs.filter((key) => !key.person);
         const roles: Role[] =

@@ -1,4 +1,5 @@
 import { Alert, Badge, Stack } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import type { Person } from '../../api/api-types.js';
 import { useAll } from '../../api/reading-hooks.js';
@@ -9,11 +10,14 @@ import { ConfirmButton, DialogButton } from '../../components/dialog-buttons.js'
 import { Loaded } from '../../components/loaded.js';
 import { Section } from '../../components/page.js';
 import { TermBadge } from '../../components/terms.js';
+import { NoPasswordNotice } from '../session/password-form.js';
 import { useSession } from '../session/session-context.js';
-import { EndingAccess } from './ending-access.js';
+import { signInMethodsQuery } from '../session/session-queries.js';
+import { EndingAccess, useHoldings } from './ending-access.js';
 import { InvitationsSection } from './invitations-section.js';
 import { EditPersonForm, InviteForm } from './person-form.js';
 import { RemovalsSection } from './removals-section.js';
+import { ResetForm } from './reset-form.js';
 import { ROLES } from './role-terms.js';
 
 export function PeopleTab(): ReactNode {
@@ -26,6 +30,7 @@ export function PeopleTab(): ReactNode {
   );
   return (
     <>
+      <NoPasswordNotice />
       {isAdmin && people.data?.some(({ lacksRefreshToken }) => lacksRefreshToken) && (
         <Alert color="yellow" role="note" title="The identity provider gave no refresh token for some people">
           Toolgate cannot ask whether they have left, so they keep their access until their sign-in runs out,
@@ -74,7 +79,7 @@ function PersonName({
 }): ReactNode {
   const isSelf = useSession().email === email;
   return (
-    <Subject>
+    <Subject detail={suspended && 'Single sign-on no longer gives them access. Nothing of theirs is deleted.'}>
       {email}
       {isSelf && <Badge color="gray">You</Badge>}
       {suspended && <Badge color="red">Suspended</Badge>}
@@ -85,16 +90,26 @@ function PersonName({
 }
 
 function PersonActions({ person }: { person: Person }): ReactNode {
-  const { id, email } = person;
+  const { id, email, canSignIn, usesSso } = person;
+  const isSelf = useSession().email === email;
+  const { data: methods } = useQuery(signInMethodsQuery);
+  const canHavePassword = canSignIn && methods?.password && !(usesSso && methods.sso);
+  const holdings = useHoldings();
   const [newOwner, setNewOwner] = useState('');
   return (
     <>
+      {canHavePassword && (
+        <DialogButton label="Reset password" title={`Reset the password of ${email}`} look="row">
+          {(close) => <ResetForm email={email} onClose={close} />}
+        </DialogButton>
+      )}
       <DialogButton label="Edit" title={`Edit ${email}`} look="row">
         {(close) => <EditPersonForm person={person} onClose={close} />}
       </DialogButton>
       <ConfirmButton
         label="Remove"
         title={`Remove ${email}`}
+        isBlocked={!holdings.data}
         action={(workspace) =>
           request(workspace, 'DELETE /people/{person}', {
             person: id,
@@ -103,6 +118,7 @@ function PersonActions({ person }: { person: Person }): ReactNode {
         }
       >
         <Stack gap="sm">
+          {isSelf && <Alert color="yellow">This is you. You lose your access to this workspace at once.</Alert>}
           <span>
             Their rules, personal servers, accounts and portable agents in this workspace are deleted with
             them.

@@ -1,5 +1,6 @@
-import { Checkbox, MultiSelect, Text, TextInput } from '@mantine/core';
+import { Alert, Checkbox, MultiSelect, Text, TextInput } from '@mantine/core';
 import { useInputState } from '@mantine/hooks';
+import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import type { Person, Role } from '../../api/api-types.js';
 import { useAll } from '../../api/reading-hooks.js';
@@ -7,6 +8,8 @@ import { useWrite } from '../../api/writing-hooks.js';
 import { Form } from '../../components/form.js';
 import { ShownOnce } from '../../components/snippet.js';
 import { TermSelect } from '../../components/terms.js';
+import { useSession } from '../session/session-context.js';
+import { signInMethodsQuery } from '../session/session-queries.js';
 import { EndingAccess } from './ending-access.js';
 import { ROLES } from './role-terms.js';
 
@@ -18,7 +21,15 @@ export function InviteForm({ onClose }: { onClose(): void }): ReactNode {
   const [chosen, setChosen] = useState<Partial<RoleAndGroups>>({});
   const { data: invitations = [] } = useAll('GET /invitations', {});
   const { data: people = [] } = useAll('GET /people', {});
-  const known = [...invitations, ...people].find((each) => each.email === email.trim().toLowerCase());
+  const { data: methods } = useQuery(signInMethodsQuery);
+  const isThem = (each: { email: string }): boolean => each.email === email.trim().toLowerCase();
+  const known = [...invitations, ...people].find(isThem);
+  const warning =
+    methods?.password === false
+      ? 'Passwords are turned off, so an invitation cannot be accepted. People join by the mappings of single sign-on.'
+      : people.find(isThem)?.usesSso
+        ? 'They use single sign-on, so they cannot accept an invitation.'
+        : invitations.some(isThem) && 'They have an open invitation. Its link stops working when you create this one.';
   const [signsIn, setSignsIn] = useState(true);
   const invite = useWrite('POST /invitations');
   const add = useWrite('POST /people', { done: 'Person added', onSuccess: onClose });
@@ -56,6 +67,7 @@ export function InviteForm({ onClose }: { onClose(): void }): ReactNode {
         checked={!signsIn}
         onChange={() => setSignsIn(!signsIn)}
       />
+      {signsIn && warning && <Alert color="yellow">{warning}</Alert>}
     </Form>
   );
 }
@@ -64,6 +76,7 @@ export function EditPersonForm({ person, onClose }: { person: Person; onClose():
   const [chosen, setChosen] = useState<Partial<RoleAndGroups>>({});
   const [newOwner, setNewOwner] = useState('');
   const save = useWrite('PATCH /people/{person}', { done: 'Person saved', onSuccess: onClose });
+  const isSelf = useSession().email === person.email;
   const values = { ...person, ...chosen };
   const isDemotion = person.role === 'admin' && values.role !== 'admin';
   const submit = (): void =>
@@ -74,6 +87,13 @@ export function EditPersonForm({ person, onClose }: { person: Person; onClose():
   return (
     <Form submitLabel="Save" submission={save} onSubmit={submit} onCancel={onClose}>
       <RoleAndGroupsFields values={values} onChange={(change) => setChosen({ ...chosen, ...change })} />
+      {person.isMapped && (
+        <Alert color="yellow" role="note">
+          Single sign-on decides their role and gives them groups. It undoes another role, and puts those groups back,
+          within minutes. Change them at the identity provider or in the mappings. Groups that you add here stay.
+        </Alert>
+      )}
+      {isDemotion && isSelf && <Alert color="yellow">This is you. Only another admin can undo this.</Alert>}
       {isDemotion && (
         <EndingAccess person={person} isDemotion newOwner={newOwner} onNewOwnerChange={setNewOwner} />
       )}

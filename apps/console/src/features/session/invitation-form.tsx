@@ -1,4 +1,4 @@
-import { PasswordInput, TextInput } from '@mantine/core';
+import { Alert, PasswordInput, TextInput } from '@mantine/core';
 import { useInputState } from '@mantine/hooks';
 import { useQueryClient } from '@tanstack/react-query';
 import { useNavigate } from '@tanstack/react-router';
@@ -7,6 +7,7 @@ import { useAction } from '../../api/action-hook.js';
 import { api, bodyOf } from '../../api/api-client.js';
 import type { Acceptance, Invitation } from '../../api/api-types.js';
 import { FormCard } from '../../components/form-card.js';
+import { ForgottenPassword, RESET_ENDS } from './forgotten-password.js';
 import { replaceSession } from './session-queries.js';
 
 const MIN_PASSWORD_LENGTH = 12;
@@ -17,7 +18,7 @@ const ROLES: Record<Invitation['role'], string> = {
 };
 
 export function InvitationForm({ token, invitation }: { token: string; invitation: Invitation }): ReactNode {
-  const { workspace, workspaceName, email, role, hasAccount: hasUser } = invitation;
+  const { workspace, workspaceName, email, role, hasAccount: hasUser, resetsPassword } = invitation;
   const [name, setName] = useInputState('');
   const [password, setPassword] = useInputState('');
   const [wasSubmitted, setWasSubmitted] = useState(false);
@@ -30,23 +31,24 @@ export function InvitationForm({ token, invitation }: { token: string; invitatio
       await navigate({ to: '/workspaces/$workspace', params: { workspace }, replace: true });
     },
   });
+  const isNew = !hasUser && !resetsPassword;
   const isTooShort = !hasUser && password.length < MIN_PASSWORD_LENGTH;
 
   function submit(): void {
     setWasSubmitted(true);
-    if (!isTooShort) accept.mutate({ token, password, ...(!hasUser && { name }) });
+    if (!isTooShort) accept.mutate({ token, password, ...(isNew && { name }) });
   }
 
   return (
     <FormCard
-      title={`Join ${workspaceName}`}
-      introduction={`You are invited as ${ROLES[role]}. ${hasUser ? 'Enter the password of your account to accept.' : 'Choose a password to accept.'}`}
-      submitLabel="Accept invitation"
+      title={resetsPassword ? 'Reset your password' : `Join ${workspaceName}`}
+      introduction={resetsPassword ? `Choose a new one. You will be ${ROLES[role]} of ${workspaceName}.` : `You are invited as ${ROLES[role]}. ${hasUser ? 'Enter the password of your account to accept.' : 'Choose a password to accept.'}`}
+      submitLabel={resetsPassword ? 'Reset password' : 'Accept invitation'}
       submission={accept}
       onSubmit={submit}
     >
       <TextInput label="Email" type="email" autoComplete="username" variant="filled" readOnly value={email} />
-      {!hasUser && (
+      {isNew && (
         <TextInput
           label="Your name"
           autoComplete="name"
@@ -63,11 +65,17 @@ export function InvitationForm({ token, invitation }: { token: string; invitatio
         error={wasSubmitted && isTooShort && 'This password is too short.'}
         errorProps={{ role: 'alert' }}
         autoComplete={hasUser ? 'current-password' : 'new-password'}
-        autoFocus={hasUser}
+        autoFocus={!isNew}
         required
         value={password}
         onChange={setPassword}
       />
+      {resetsPassword && (
+        <Alert color="yellow" role="note">
+          In every workspace, this ends your {RESET_ENDS}.
+        </Alert>
+      )}
+      {hasUser && <ForgottenPassword />}
     </FormCard>
   );
 }

@@ -1,8 +1,9 @@
-import { Button, PasswordInput, TextInput } from '@mantine/core';
+import { Button, PasswordInput, Text, TextInput } from '@mantine/core';
 import { useInputState } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { FormCard } from '../../components/form-card.js';
+import { ForgottenPassword } from './forgotten-password.js';
 import { signInMethodsQuery, useSignIn } from './session-queries.js';
 
 /** The way through the identity provider, which ends on the page that is open now. */
@@ -34,6 +35,11 @@ export function SignInForm(): ReactNode {
           Continue with {sso.name}
         </Button>
       )}
+      {sso && takesPassword && (
+        <Text size="sm" c="dimmed">
+          Once you have used {sso.name}, it replaces any password that you have here.
+        </Text>
+      )}
       {takesPassword && (
         <>
           <TextInput
@@ -52,6 +58,7 @@ export function SignInForm(): ReactNode {
             value={password}
             onChange={setPassword}
           />
+          <ForgottenPassword />
         </>
       )}
     </FormCard>

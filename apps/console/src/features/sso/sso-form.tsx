@@ -15,18 +15,22 @@ import { useForm, type UseFormReturnType } from '@mantine/form';
 import { useQuery } from '@tanstack/react-query';
 import { Plus, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { useAction } from '../../api/action-hook.js';
 import { isRefusal } from '../../api/api-error.js';
-import type { Sso, SsoInput } from '../../api/api-types.js';
+import type { Sso, SsoInput, SsoPreview } from '../../api/api-types.js';
 import { instanceQuery } from '../../api/instance-query.js';
 import { useWorkspace } from '../../api/workspace-context.js';
 import { useChange } from '../../api/writing-hooks.js';
+import { ConfirmationDialog } from '../../components/confirmation-dialog.js';
 import { FieldRow, Form, MoreFields, SecretInput } from '../../components/form.js';
 import { Snippet } from '../../components/snippet.js';
 import { TermSelect } from '../../components/terms.js';
 import { countOf } from '../../text/formats.js';
 import { ROLES } from '../people/role-terms.js';
+import { concernsAnybody, Consequences } from './consequences.js';
 import { ForceCheckbox } from './force-checkbox.js';
-import { saveSso, type Unlocked } from './operator-client.js';
+import { previewSso, saveSso, type Unlocked } from './operator-client.js';
+import { TestControls } from './test-controls.js';
 
 /** `parameters` is as in a URL's query. */
 type Values = Omit<Required<SsoInput>, 'parameters'> & { parameters: string };
@@ -58,22 +62,26 @@ export function SsoForm({
   const form = useForm({ initialValues: valuesOf(sso) });
   const { data: instance } = useQuery(instanceQuery);
   const [isForced, setForced] = useState(false);
-  const save = useChange<void, Sso>(
-    () =>
-      saveSso(
-        key,
-        {
-          ...form.values,
-          parameters: Object.fromEntries(new URLSearchParams(form.values.parameters.trim())),
-        },
-        isForced,
-      ),
-    { done: 'Single sign-on saved', onSuccess: onSaved },
-  );
+  const settings = {
+    ...form.values,
+    parameters: Object.fromEntries(new URLSearchParams(form.values.parameters.trim())),
+  };
+  const [toConfirm, setToConfirm] = useState<SsoPreview>();
+  const save = useChange<void, Sso>(() => saveSso(key, settings, isForced), {
+    done: 'Single sign-on saved',
+    onSuccess: onSaved,
+  });
+  const preview = useAction({
+    mutationFn: () => previewSso(key, settings),
+    onMutate: () => save.reset(),
+    onSuccess: (found) => (concernsAnybody(found) ? setToConfirm(found) : save.mutate()),
+  });
+  const submission = { isPending: preview.isPending || save.isPending, error: toConfirm ? null : (preview.error ?? save.error) };
+  const force = (isForced || isRefusal(save.error, 409)) && <ForceCheckbox checked={isForced} onChange={setForced} />;
   const redirectUris = sso?.redirectUris ?? (instance ? [`${instance.adminUrl}/oauth/sso/callback`] : []);
   const isAnotherClient = sso && (sso.issuer !== form.values.issuer || sso.clientId !== form.values.clientId);
   return (
-    <Form submitLabel="Save" submission={save} onSubmit={save.mutate}>
+    <Form submitLabel="Save" submission={submission} onSubmit={preview.mutate}>
       {sso && sso.withoutRefreshToken > 0 && (
         <Alert color="yellow" role="note">
           The provider gave no refresh token for {countOf(sso.withoutRefreshToken, 'account')}, so Toolgate
@@ -111,6 +119,11 @@ export function SsoForm({
       {isAnotherClient && (
         <Alert color="yellow">A new issuer or client suspends everybody until they sign in again.</Alert>
       )}
+      {sso && sso.groupsClaim !== form.values.groupsClaim && (
+        <Alert color="yellow">
+          Toolgate does not know yet what the new groups claim holds. Whoever it gives no mapped group is suspended, so test it first.
+        </Alert>
+      )}
       <MappingFields form={form} workspaces={workspaces} />
       <Checkbox
         label="People may also sign in with a password"
@@ -133,7 +146,19 @@ export function SsoForm({
           {...form.getInputProps('trustEmails', { type: 'checkbox' })}
         />
       </MoreFields>
-      {(isForced || isRefusal(save.error, 409)) && <ForceCheckbox checked={isForced} onChange={setForced} />}
+      <TestControls adminKey={key} settings={settings} />
+      {!toConfirm && force}
+      <ConfirmationDialog
+        opened={toConfirm !== undefined}
+        title={sso ? 'Change single sign-on?' : 'Switch single sign-on on?'}
+        confirmLabel={sso ? 'Change it' : 'Switch it on'}
+        submission={save}
+        onConfirm={() => save.mutate()}
+        onClose={() => setToConfirm(undefined)}
+      >
+        {toConfirm && <Consequences preview={toConfirm} />}
+        {force}
+      </ConfirmationDialog>
     </Form>
   );
 }

@@ -1,16 +1,16 @@
-import { Box, Button, PasswordInput, Stack } from '@mantine/core';
+import { Box, Button } from '@mantine/core';
 import { useInputState } from '@mantine/hooks';
 import { useQuery, useQueryClient } from '@tanstack/react-query';
 import { Lock } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useAction } from '../../api/action-hook.js';
 import type { Sso } from '../../api/api-types.js';
-import { ConfirmButton } from '../../components/dialog-buttons.js';
 import { Form } from '../../components/form.js';
 import { Section } from '../../components/page.js';
+import { AdminKeyInput } from '../session/admin-key.js';
 import { sessionQuery, signInMethodsQuery } from '../session/session-queries.js';
-import { ForceCheckbox } from './force-checkbox.js';
-import { removeSso, unlock, type Unlocked } from './operator-client.js';
+import { EndSection } from './end-section.js';
+import { unlock, type Unlocked } from './operator-client.js';
 import { SsoForm } from './sso-form.js';
 
 /** The admin key lives in this component's state, and so goes when the person leaves the tab. */
@@ -18,13 +18,11 @@ export function SsoTab(): ReactNode {
   const client = useQueryClient();
   const [unlocked, setUnlocked] = useState<Unlocked>();
   const [saves, setSaves] = useState(0);
-  const [isForced, setForced] = useState(false);
   if (!unlocked) return <UnlockSection onUnlock={setUnlocked} />;
 
   function show(sso: Sso | null): void {
     setUnlocked((now) => now && { ...now, sso });
     setSaves(saves + 1);
-    setForced(false);
     // The change may have ended this very session.
     for (const { queryKey } of [sessionQuery, signInMethodsQuery])
       void client.invalidateQueries({ queryKey });
@@ -35,21 +33,6 @@ export function SsoTab(): ReactNode {
       Forget the key
     </Button>
   );
-  const consequence = 'Everybody who signs in this way is suspended, in every workspace.';
-  const remove = (
-    <ConfirmButton
-      label="End it"
-      title="End single sign-on"
-      look="plain"
-      action={() => removeSso(unlocked.key, isForced)}
-      onSuccess={() => show(null)}
-    >
-      <Stack gap="sm">
-        <span>{consequence}</span>
-        <ForceCheckbox checked={isForced} onChange={setForced} />
-      </Stack>
-    </ConfirmButton>
-  );
   return (
     <>
       <Section
@@ -59,7 +42,7 @@ export function SsoTab(): ReactNode {
       >
         <SsoForm key={saves} unlocked={unlocked} onSaved={show} />
       </Section>
-      {unlocked.sso && <Section title="End single sign-on" description={consequence} actions={remove} />}
+      {unlocked.sso && <EndSection adminKey={unlocked.key} onEnded={() => show(null)} />}
     </>
   );
 }
@@ -80,14 +63,7 @@ function UnlockSection({ onUnlock }: { onUnlock(unlocked: Unlocked): void }): Re
     >
       <Box maw="32rem">
         <Form submitLabel="Continue" submission={check} onSubmit={check.mutate}>
-          <PasswordInput
-            label="Admin key"
-            description="With npm start, it is in connection.json in Toolgate’s home. This page keeps it in memory only, until you leave."
-            autoComplete="off"
-            required
-            value={key}
-            onChange={setKey}
-          />
+          <AdminKeyInput value={key} onChange={setKey} />
         </Form>
       </Box>
     </Section>
