@@ -1,4 +1,4 @@
-import { signInBySso } from '#testing/browser-sign-in';
+import { logInAtProvider, signInBySso } from '#testing/browser-sign-in';
 import { IdentityProvider } from '#testing/identity-provider';
 import { requestJson } from '#testing/request-json';
 import { PASSWORD } from '#testing/test-person';
@@ -11,7 +11,8 @@ import { OAuthClient } from './sign-in/oauth-client.js';
 
 let stack, browser, provider, workspace;
 
-const sso = (method, body, query = '') => requestJson(`${stack.adminUrl}/api/v1/sso${query}`, stack.adminKey, method, body);
+const sso = (method, body, query = '') =>
+  requestJson(`${stack.adminUrl}/api/v1/sso${query}`, stack.adminKey, method, body);
 const shownSecret = (page, label) => page.getByRole('group', { name: label }).locator('code').innerText();
 
 async function signIn(page, email, password) {
@@ -75,8 +76,7 @@ test('single sign-on is tested, switched on, first used and ended, each time wit
   await page.getByLabel('Client secret').fill(provider.clientSecret);
   await button(page, 'Test these settings').click();
   const [tab] = await Promise.all([page.waitForEvent('popup'), link(page, 'Sign in as a test').click()]);
-  await tab.getByLabel('Login').fill('boss');
-  await button(tab, 'Log in').click();
+  await logInAtProvider(tab, 'boss');
   await heading(tab, 'The test sign-in worked').waitFor();
   await tab.close();
 
@@ -88,7 +88,7 @@ test('single sign-on is tested, switched on, first used and ended, each time wit
   await button(page, 'End it').waitFor();
 
   await button(page, 'Sign out').click();
-  await page.getByRole('link', { name: /^Continue with/ }).click();
+  await signInBySso(page, 'boss');
   await page.getByRole('listitem').getByText('Laptop').waitFor();
   await button(page, 'Continue and end these').dblclick();
   await unlock(page);
@@ -108,6 +108,7 @@ test('a mapped group stays, a client shows its address and use, and a suspended 
   await notice(page, 'None of your groups').waitFor();
   provider.people.get('ann').groups = ['staff'];
   await link(page, 'Try again').click();
+  await logInAtProvider(page, 'ann');
 
   const dialog = await openDialog(page, 'Remove sales');
   await notice(dialog, 'Take it out of the mappings').waitFor();

@@ -11,7 +11,7 @@ test('a group tells what names it', async () => {
   const rule = { connection: 'toolgate', target: '*', effect: 'block' };
   await workspace.api('POST /rules', { ...rule, group: 'sales' });
   for (const name of ['sales', 'presales'])
-    await workspace.api('POST /rules', { ...rule, condition: `"${name}" in caller.groups` });
+    await workspace.api('POST /rules', { ...rule, when: `"${name}" in caller.groups` });
   expect(await workspace.api('GET /groups/sales/uses')).toEqual({
     mappings: [],
     people: ['ann@example.com'],

@@ -15,7 +15,11 @@ test('clients show their address, and they and keys their last use', async () =>
   await browser.visit(url, { action: 'sign-in', email: person.email, password: PASSWORD });
   const tokens = await client.exchange(await client.code(browser, workspace.id));
   const issue = async (kind) => (await person.api('POST /keys', { kind })).key;
-  const [personal, management] = [await issue('personal'), await issue('management'), await issue('personal')];
+  const [personal, management] = [
+    await issue('personal'),
+    await issue('management'),
+    await issue('personal'),
+  ];
   const keys = async () => (await person.api('GET /keys')).items;
   expect(await keys()).toMatchObject([
     { kind: 'oauth', address: 'http://127.0.0.1:7777', publisher: null, lastUsedAt: null },

@@ -5,12 +5,20 @@ import { TestWorkspace } from '#testing/test-workspace';
 let workspace, email;
 
 const send = (route, body, credentials = {}) =>
-  requestJson(`${workspace.stack.adminUrl}/api/v1${route.split(' ')[1]}`, credentials, route.split(' ')[0], body);
+  requestJson(
+    `${workspace.stack.adminUrl}/api/v1${route.split(' ')[1]}`,
+    credentials,
+    route.split(' ')[0],
+    body,
+  );
 const tokenOf = ({ url }) => new URL(url).hash.slice(1);
 const sessionOf = ({ headers }) => ({ cookie: headers.getSetCookie()[0].split(';')[0] });
 const inspect = async (invitation) =>
-  (await send('POST /invitations/inspect', { token: tokenOf(await workspace.api('POST /invitations', invitation)) }))
-    .body;
+  (
+    await send('POST /invitations/inspect', {
+      token: tokenOf(await workspace.api('POST /invitations', invitation)),
+    })
+  ).body;
 
 async function signInByLink(to = workspace) {
   const link = await to.api('POST /sign-in-links', { email, role: 'admin' });
@@ -42,5 +50,8 @@ test("the operator's link replaces a forgotten password, and goes on working in 
 test('an invitation says beforehand that it resets a password, or cannot be accepted', async () => {
   await signInByLink();
   expect(await inspect({ email })).toMatchObject({ obstacle: expect.stringContaining('has no password') });
-  expect(await inspect({ email, resetPassword: true })).toMatchObject({ resetsPassword: true, obstacle: null });
+  expect(await inspect({ email, resetPassword: true })).toMatchObject({
+    resetsPassword: true,
+    obstacle: null,
+  });
 });

@@ -244,7 +244,10 @@ describe('a first sign-in', () => {
   test('can be confirmed twice, and only by the browser that began it', async () => {
     const { browser, url } = await provider.signInToConsole(stack.adminUrl, login, { confirms: false });
     expect((await new FormBrowser([stack.adminUrl]).visit(url, {})).status).toBe(410);
-    const clicks = [...(await Promise.all([0, 1].map(() => browser.visit(url, {})))), await browser.visit(url, {})];
+    const clicks = [
+      ...(await Promise.all([0, 1].map(() => browser.visit(url, {})))),
+      await browser.visit(url, {}),
+    ];
     expect(clicks.map((click) => click.url)).toEqual(Array(3).fill(`${stack.adminUrl}/`));
     const session = { cookie: browser.cookieFor(`${stack.adminUrl}/`) };
     expect((await admin('GET /session', undefined, session)).body.hasPassword).toBe(false);
@@ -263,10 +266,13 @@ describe('a first sign-in', () => {
     };
     const before = (await admin('GET /sso')).body;
     const text = await tryOut();
-    for (const shown of [person.email, 'staff', `${other.id}: admin`, 'Laptop']) expect(text).toContain(shown);
+    for (const shown of [person.email, 'staff', `${other.id}: admin`, 'Laptop'])
+      expect(text).toContain(shown);
     expect(await tryOut({ clientSecret: 'wrong' })).toContain('client secret');
     expect((await admin('GET /sso')).body).toEqual(before);
-    expect([await toolsStatus(key), (await other.request(`GET /people/${person.email}`)).status]).toEqual([200, 404]);
+    expect([await toolsStatus(key), (await other.request(`GET /people/${person.email}`)).status]).toEqual([
+      200, 404,
+    ]);
   });
 });
 
@@ -275,7 +281,8 @@ test('a preview names whom an end or a change would suspend', async () => {
   const { email } = provider.people.get(login);
   await signIn(login);
   const suspendedBy = async (body) =>
-    (await admin('POST /sso/preview', body)).body.suspended.find((person) => person.email === email)?.workspaces;
+    (await admin('POST /sso/preview', body)).body.suspended.find((person) => person.email === email)
+      ?.workspaces;
   expect(await suspendedBy({ settings: null })).toEqual([workspace.id, other.id].sort());
   const settings = provider.ssoSettings([{ providerGroup: 'staff', workspace: workspace.id }]);
   expect(await suspendedBy({ settings })).toEqual([other.id]);
@@ -285,10 +292,13 @@ test('a suspended person is told so, and an outsider nothing', async () => {
   const { login, cookie, key, managementKey, client } = await equipped(['staff']);
   provider.people.get(login).groups = [];
   await until(async () => (await workspace.request('GET /keys', undefined, { cookie })).status === 404);
-  const detailOf = async (of, credentials) => (await of.request('GET /keys', undefined, credentials)).body.detail;
+  const detailOf = async (of, credentials) =>
+    (await of.request('GET /keys', undefined, credentials)).body.detail;
   expect(await detailOf(workspace, { cookie })).toContain('suspended');
   expect(await detailOf(workspace, managementKey)).toContain('suspended');
-  await until(async () => /suspended/.test((await requestJson(`${stack.edgeUrl}/v1/tools`, key, 'GET')).text));
+  await until(async () =>
+    /suspended/.test((await requestJson(`${stack.edgeUrl}/v1/tools`, key, 'GET')).text),
+  );
   expect(await detailOf(other, { cookie })).toContain('There is no workspace');
   const { items } = await workspace.api('GET /keys?limit=1000');
   expect(items.findLast(({ kind }) => kind === 'personal').suspended).toBe(true);
@@ -312,7 +322,9 @@ test('error pages have a way on', async () => {
   const { text, browser } = await signIn(hire(['strangers']));
   expect(text).toContain(`href="${stack.adminUrl}/oauth/sso/start?console=%2F"`);
   for (const path of ['sso/callback?state=old', 'interaction/old', 'authorize'])
-    expect((await browser.visit(`${stack.adminUrl}/oauth/${path}`)).text).toContain(`href="${stack.adminUrl}/"`);
+    expect((await browser.visit(`${stack.adminUrl}/oauth/${path}`)).text).toContain(
+      `href="${stack.adminUrl}/"`,
+    );
 });
 
 test('an account needs a mapped group and a verified address that nobody else holds', async () => {

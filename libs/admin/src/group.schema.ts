@@ -14,7 +14,9 @@ export const groupViewSchema = z.object({
 export const groupUsesSchema = z.object({
   mappings: z
     .array(z.string())
-    .describe("The identity provider's groups that single sign-on maps to it. With any, it cannot be removed"),
+    .describe(
+      "The identity provider's groups that single sign-on maps to it. With any, it cannot be removed",
+    ),
   people: z.array(z.string()),
   invitations: z.array(z.string()),
   agents: z.array(z.string()).describe('The base agents that are open to it'),

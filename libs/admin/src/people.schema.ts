@@ -27,7 +27,9 @@ export const personViewSchema = z.object({
   canSignIn: z.boolean(),
   suspended: z.boolean().describe('The identity provider no longer gives them access to this workspace'),
   usesSso: z.boolean().describe('They sign in through the identity provider, and have no password'),
-  isMapped: z.boolean().describe('The mappings of single sign-on decide their role, and some of their groups'),
+  isMapped: z
+    .boolean()
+    .describe('The mappings of single sign-on decide their role, and some of their groups'),
   lacksRefreshToken: z
     .boolean()
     .describe(

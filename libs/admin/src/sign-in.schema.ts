@@ -32,7 +32,9 @@ export const sessionViewSchema = z.object({
   hasPassword: z.boolean(),
   canSetPassword: z.boolean().describe('This session may set a password without giving the present one'),
   workspaces: z.array(z.object({ id: z.string(), name: z.string(), role: roleSchema })),
-  suspendedIn: z.array(z.object({ id: z.string(), name: z.string() })).describe('The workspaces in which they are suspended'),
+  suspendedIn: z
+    .array(z.object({ id: z.string(), name: z.string() }))
+    .describe('The workspaces in which they are suspended'),
 });
 export const invitationPreviewSchema = z.object({
   workspace: z.string(),
@@ -40,7 +42,9 @@ export const invitationPreviewSchema = z.object({
   email: z.string(),
   role: roleSchema,
   hasAccount: z.boolean().describe('If so, accepting takes its password; otherwise it sets one'),
-  resetsPassword: z.boolean().describe("Accepting replaces an account's password, and ends its keys and sessions"),
+  resetsPassword: z
+    .boolean()
+    .describe("Accepting replaces an account's password, and ends its keys and sessions"),
   obstacle: z.string().nullable().describe('Why it cannot be accepted at present'),
 });
 

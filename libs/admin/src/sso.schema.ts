@@ -61,8 +61,12 @@ export const ssoProposalSchema = z.strictObject({
 const concerned = z.array(z.object({ email: z.string(), workspaces: z.array(z.string()) }));
 export const ssoPreviewSchema = z.object({
   suspended: concerned.describe('Going by the groups that the provider last gave'),
-  demoted: concerned.describe('Admins who get another role, which ends their invitations, webhooks and platform keys'),
-  signedOut: z.array(z.string()).describe('Those whose password stops working, since passwords are turned off'),
+  demoted: concerned.describe(
+    'Admins who get another role, which ends their invitations, webhooks and platform keys',
+  ),
+  signedOut: z
+    .array(z.string())
+    .describe('Those whose password stops working, since passwords are turned off'),
   firstSignIns: z
     .array(z.object({ email: z.string(), hasPassword: z.boolean(), losses: z.array(z.string()) }))
     .describe('Who loses their password or more when they first sign in through this provider'),

@@ -13,7 +13,7 @@ export function launchChromium(): Promise<Browser> {
 }
 
 /** On the test identity provider's own page. */
-async function logInAtProvider(page: Page, login: string): Promise<void> {
+export async function logInAtProvider(page: Page, login: string): Promise<void> {
   await page.getByLabel('Login').fill(login);
   await page.getByRole('button', { name: 'Log in' }).click();
 }

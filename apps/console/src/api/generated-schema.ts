@@ -181,7 +181,7 @@ export interface paths {
       cookie?: never;
     };
     get?: never;
-    /** Change your password, which ends your other sessions */
+    /** Set or change your password, which ends your other sessions */
     put: operations['SignInController_changePassword'];
     post?: never;
     delete?: never;
@@ -221,6 +221,40 @@ export interface paths {
     post?: never;
     /** Unlink an account, which is suspended until somebody signs in with its address */
     delete: operations['SsoController_unlink'];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/v1/sso/preview': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** See who would lose what by new settings of single sign-on, or by its end */
+    post: operations['SsoController_preview'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/v1/sso/test': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Begin a test sign-in with settings that are not saved. It changes nothing */
+    post: operations['SsoController_test'];
+    delete?: never;
     options?: never;
     head?: never;
     patch?: never;
@@ -691,12 +725,29 @@ export interface paths {
     get?: never;
     put?: never;
     post?: never;
-    /** Remove a group with its rules */
+    /** Remove a group with its rules, unless a mapping of single sign-on names it */
     delete: operations['GroupController_remove'];
     options?: never;
     head?: never;
     /** Replace the servers that a group is granted */
     patch: operations['GroupController_update'];
+    trace?: never;
+  };
+  '/api/v1/workspaces/{workspace}/groups/{name}/uses': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** See what names a group, before removing it */
+    get: operations['GroupController_uses'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
     trace?: never;
   };
   '/api/v1/workspaces/{workspace}/invitations': {
@@ -1661,11 +1712,18 @@ export interface operations {
             email: string;
             name: string;
             hasPassword: boolean;
+            /** @description This session may set a password without giving the present one */
+            canSetPassword: boolean;
             workspaces: {
               id: string;
               name: string;
               /** @enum {string} */
               role: 'admin' | 'power_user' | 'member';
+            }[];
+            /** @description The workspaces in which they are suspended */
+            suspendedIn: {
+              id: string;
+              name: string;
             }[];
           };
         };
@@ -1721,6 +1779,10 @@ export interface operations {
             role: 'admin' | 'power_user' | 'member';
             /** @description If so, accepting takes its password; otherwise it sets one */
             hasAccount: boolean;
+            /** @description Accepting replaces an account's password, and ends its keys and sessions */
+            resetsPassword: boolean;
+            /** @description Why it cannot be accepted at present */
+            obstacle: string | null;
           };
         };
       };
@@ -1870,11 +1932,18 @@ export interface operations {
             email: string;
             name: string;
             hasPassword: boolean;
+            /** @description This session may set a password without giving the present one */
+            canSetPassword: boolean;
             workspaces: {
               id: string;
               name: string;
               /** @enum {string} */
               role: 'admin' | 'power_user' | 'member';
+            }[];
+            /** @description The workspaces in which they are suspended */
+            suspendedIn: {
+              id: string;
+              name: string;
             }[];
           };
         };
@@ -1927,11 +1996,18 @@ export interface operations {
             email: string;
             name: string;
             hasPassword: boolean;
+            /** @description This session may set a password without giving the present one */
+            canSetPassword: boolean;
             workspaces: {
               id: string;
               name: string;
               /** @enum {string} */
               role: 'admin' | 'power_user' | 'member';
+            }[];
+            /** @description The workspaces in which they are suspended */
+            suspendedIn: {
+              id: string;
+              name: string;
             }[];
           };
         };
@@ -2021,11 +2097,18 @@ export interface operations {
             email: string;
             name: string;
             hasPassword: boolean;
+            /** @description This session may set a password without giving the present one */
+            canSetPassword: boolean;
             workspaces: {
               id: string;
               name: string;
               /** @enum {string} */
               role: 'admin' | 'power_user' | 'member';
+            }[];
+            /** @description The workspaces in which they are suspended */
+            suspendedIn: {
+              id: string;
+              name: string;
             }[];
           };
         };
@@ -2107,13 +2190,14 @@ export interface operations {
     requestBody: {
       content: {
         'application/json': {
-          password: string;
+          /** @description The present one. Not needed if the session has `canSetPassword` */
+          password?: string;
           newPassword: string;
         };
       };
     };
     responses: {
-      /** @description Change your password, which ends your other sessions */
+      /** @description Set or change your password, which ends your other sessions */
       200: {
         headers: {
           [name: string]: unknown;
@@ -2123,11 +2207,18 @@ export interface operations {
             email: string;
             name: string;
             hasPassword: boolean;
+            /** @description This session may set a password without giving the present one */
+            canSetPassword: boolean;
             workspaces: {
               id: string;
               name: string;
               /** @enum {string} */
               role: 'admin' | 'power_user' | 'member';
+            }[];
+            /** @description The workspaces in which they are suspended */
+            suspendedIn: {
+              id: string;
+              name: string;
             }[];
           };
         };
@@ -2453,6 +2544,221 @@ export interface operations {
           [name: string]: unknown;
         };
         content?: never;
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  SsoController_preview: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          /** @description What would be saved. Without it, the end of single sign-on */
+          settings?: {
+            /**
+             * @description Shown on the button
+             * @default single sign-on
+             */
+            name?: string;
+            issuer: string;
+            clientId: string;
+            /**
+             * @default [
+             *       "openid",
+             *       "email",
+             *       "profile",
+             *       "offline_access"
+             *     ]
+             */
+            scopes?: string[];
+            /**
+             * @description Further parameters of the authorization request. An empty value leaves one out
+             * @default {}
+             */
+            parameters?: {
+              [key: string]: string;
+            };
+            /** @default groups */
+            groupsClaim?: string;
+            /**
+             * @description Take an address as verified if `email_verified` is missing
+             * @default false
+             */
+            trustEmails?: boolean;
+            /** @default true */
+            passwordSignIn?: boolean;
+            mappings: {
+              /** @description A value of the groups claim, or "*" for everybody */
+              providerGroup: string;
+              workspace: string;
+              /**
+               * @default member
+               * @enum {string}
+               */
+              role?: 'admin' | 'power_user' | 'member';
+              /**
+               * @description The workspace's groups that it gives
+               * @default []
+               */
+              groups?: string[];
+            }[];
+            /** @description Missing or blank keeps the stored one, unless the issuer or the client id changes */
+            clientSecret?: string;
+          } | null;
+        };
+      };
+    };
+    responses: {
+      /** @description See who would lose what by new settings of single sign-on, or by its end */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            /** @description Going by the groups that the provider last gave */
+            suspended: {
+              email: string;
+              workspaces: string[];
+            }[];
+            /** @description Admins who get another role, which ends their invitations, webhooks and platform keys */
+            demoted: {
+              email: string;
+              workspaces: string[];
+            }[];
+            /** @description Those whose password stops working, since passwords are turned off */
+            signedOut: string[];
+            /** @description Who loses their password or more when they first sign in through this provider */
+            firstSignIns: {
+              email: string;
+              hasPassword: boolean;
+              losses: string[];
+            }[];
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  SsoController_test: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          /**
+           * @description Shown on the button
+           * @default single sign-on
+           */
+          name?: string;
+          issuer: string;
+          clientId: string;
+          /**
+           * @default [
+           *       "openid",
+           *       "email",
+           *       "profile",
+           *       "offline_access"
+           *     ]
+           */
+          scopes?: string[];
+          /**
+           * @description Further parameters of the authorization request. An empty value leaves one out
+           * @default {}
+           */
+          parameters?: {
+            [key: string]: string;
+          };
+          /** @default groups */
+          groupsClaim?: string;
+          /**
+           * @description Take an address as verified if `email_verified` is missing
+           * @default false
+           */
+          trustEmails?: boolean;
+          /** @default true */
+          passwordSignIn?: boolean;
+          mappings: {
+            /** @description A value of the groups claim, or "*" for everybody */
+            providerGroup: string;
+            workspace: string;
+            /**
+             * @default member
+             * @enum {string}
+             */
+            role?: 'admin' | 'power_user' | 'member';
+            /**
+             * @description The workspace's groups that it gives
+             * @default []
+             */
+            groups?: string[];
+          }[];
+          /** @description Missing or blank keeps the stored one, unless the issuer or the client id changes */
+          clientSecret?: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Begin a test sign-in with settings that are not saved. It changes nothing */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            /** @description Open it in a browser, once. The page that follows the sign-in shows the result */
+            url: string;
+            /** Format: date-time */
+            expiresAt: string;
+          };
+        };
       };
       /** @description An error */
       default: {
@@ -4215,6 +4521,17 @@ export interface operations {
               madeWith: string | null;
               /** @description The person with whom it ends: whose it is, who made it, or who was handed it */
               owner: string | null;
+              /** @description It does not work while its person is suspended */
+              suspended: boolean;
+              /** @description Of an authorised client: where its access was sent */
+              address: string | null;
+              /** @description Of an authorised client: the host of its metadata document */
+              publisher: string | null;
+              /**
+               * Format: date-time
+               * @description Up to a few seconds behind. Null if no use is recorded
+               */
+              lastUsedAt: string | null;
               /** Format: date-time */
               createdAt: string;
               /** Format: date-time */
@@ -4300,6 +4617,17 @@ export interface operations {
             madeWith: string | null;
             /** @description The person with whom it ends: whose it is, who made it, or who was handed it */
             owner: string | null;
+            /** @description It does not work while its person is suspended */
+            suspended: boolean;
+            /** @description Of an authorised client: where its access was sent */
+            address: string | null;
+            /** @description Of an authorised client: the host of its metadata document */
+            publisher: string | null;
+            /**
+             * Format: date-time
+             * @description Up to a few seconds behind. Null if no use is recorded
+             */
+            lastUsedAt: string | null;
             /** Format: date-time */
             createdAt: string;
             /** Format: date-time */
@@ -5562,7 +5890,7 @@ export interface operations {
     };
     requestBody?: never;
     responses: {
-      /** @description Remove a group with its rules */
+      /** @description Remove a group with its rules, unless a mapping of single sign-on names it */
       204: {
         headers: {
           [name: string]: unknown;
@@ -5628,6 +5956,62 @@ export interface operations {
             accounts: string[];
             /** Format: date-time */
             createdAt: string;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  GroupController_uses: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description See what names a group, before removing it */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            /** @description The identity provider's groups that single sign-on maps to it. With any, it cannot be removed */
+            mappings: string[];
+            people: string[];
+            invitations: string[];
+            /** @description The base agents that are open to it */
+            agents: string[];
+            /** @description The platform keys that may act for its people */
+            keys: string[];
+            /** @description How many rules are for it, and would be removed with it */
+            rules: number;
+            /** @description How many other rules have a condition that names it */
+            conditions: number;
           };
         };
       };
@@ -5883,6 +6267,17 @@ export interface operations {
               madeWith: string | null;
               /** @description The person with whom it ends: whose it is, who made it, or who was handed it */
               owner: string | null;
+              /** @description It does not work while its person is suspended */
+              suspended: boolean;
+              /** @description Of an authorised client: where its access was sent */
+              address: string | null;
+              /** @description Of an authorised client: the host of its metadata document */
+              publisher: string | null;
+              /**
+               * Format: date-time
+               * @description Up to a few seconds behind. Null if no use is recorded
+               */
+              lastUsedAt: string | null;
               /** Format: date-time */
               createdAt: string;
               /** Format: date-time */
@@ -6032,6 +6427,17 @@ export interface operations {
             madeWith: string | null;
             /** @description The person with whom it ends: whose it is, who made it, or who was handed it */
             owner: string | null;
+            /** @description It does not work while its person is suspended */
+            suspended: boolean;
+            /** @description Of an authorised client: where its access was sent */
+            address: string | null;
+            /** @description Of an authorised client: the host of its metadata document */
+            publisher: string | null;
+            /**
+             * Format: date-time
+             * @description Up to a few seconds behind. Null if no use is recorded
+             */
+            lastUsedAt: string | null;
             /** Format: date-time */
             createdAt: string;
             /** Format: date-time */
@@ -6229,6 +6635,10 @@ export interface operations {
               canSignIn: boolean;
               /** @description The identity provider no longer gives them access to this workspace */
               suspended: boolean;
+              /** @description They sign in through the identity provider, and have no password */
+              usesSso: boolean;
+              /** @description The mappings of single sign-on decide their role, and some of their groups */
+              isMapped: boolean;
               /** @description The identity provider gave no refresh token for them, so it cannot be asked whether they have left */
               lacksRefreshToken: boolean;
               /** Format: date-time */
@@ -6296,6 +6706,10 @@ export interface operations {
             canSignIn: boolean;
             /** @description The identity provider no longer gives them access to this workspace */
             suspended: boolean;
+            /** @description They sign in through the identity provider, and have no password */
+            usesSso: boolean;
+            /** @description The mappings of single sign-on decide their role, and some of their groups */
+            isMapped: boolean;
             /** @description The identity provider gave no refresh token for them, so it cannot be asked whether they have left */
             lacksRefreshToken: boolean;
             /** Format: date-time */
@@ -6353,6 +6767,10 @@ export interface operations {
             canSignIn: boolean;
             /** @description The identity provider no longer gives them access to this workspace */
             suspended: boolean;
+            /** @description They sign in through the identity provider, and have no password */
+            usesSso: boolean;
+            /** @description The mappings of single sign-on decide their role, and some of their groups */
+            isMapped: boolean;
             /** @description The identity provider gave no refresh token for them, so it cannot be asked whether they have left */
             lacksRefreshToken: boolean;
             /** Format: date-time */
@@ -6464,6 +6882,10 @@ export interface operations {
             canSignIn: boolean;
             /** @description The identity provider no longer gives them access to this workspace */
             suspended: boolean;
+            /** @description They sign in through the identity provider, and have no password */
+            usesSso: boolean;
+            /** @description The mappings of single sign-on decide their role, and some of their groups */
+            isMapped: boolean;
             /** @description The identity provider gave no refresh token for them, so it cannot be asked whether they have left */
             lacksRefreshToken: boolean;
             /** Format: date-time */

@@ -14,7 +14,11 @@ export function HomePage(): ReactNode {
   if (!workspace)
     return (
       <Frame>
-        {suspendedIn.length > 0 ? <SuspendedNotice workspaces={suspendedIn} /> : <Denied title="You belong to no workspace">Ask an admin for access.</Denied>}
+        {suspendedIn.length > 0 ? (
+          <SuspendedNotice workspaces={suspendedIn} />
+        ) : (
+          <Denied title="You belong to no workspace">Ask an admin for access.</Denied>
+        )}
       </Frame>
     );
   const to = workspace.role === 'member' ? '/workspaces/$workspace/capabilities' : '/workspaces/$workspace';

@@ -22,11 +22,13 @@ export function InvitationPage(): ReactNode {
   if (!token || isRefusal(error, 400, 401, 404, 422)) {
     return (
       <NotFound title="This invitation is not valid">
-        It has been used, has expired, has been replaced or withdrawn, or the link is incomplete. If you have accepted it, go on to sign in. Otherwise ask an admin of the workspace for a new one.
+        It has been used, has expired, has been replaced or withdrawn, or the link is incomplete. If you have
+        accepted it, go on to sign in. Otherwise ask an admin of the workspace for a new one.
       </NotFound>
     );
   }
   if (!invitation) return error ? <Failure error={error} onRetry={() => refetch()} /> : <Loading />;
-  if (invitation.obstacle) return <Denied title="This invitation cannot be accepted">{invitation.obstacle}</Denied>;
+  if (invitation.obstacle)
+    return <Denied title="This invitation cannot be accepted">{invitation.obstacle}</Denied>;
   return <InvitationForm key={token} token={token} invitation={invitation} />;
 }

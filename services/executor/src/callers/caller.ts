@@ -62,7 +62,10 @@ export class Caller implements Principal {
     )
       throw invalidKey();
     if (key.memberId && member!.suspended)
-      throw new ToolgateError('unauthenticated', "This key's person is suspended. Ask an admin of the workspace.");
+      throw new ToolgateError(
+        'unauthenticated',
+        "This key's person is suspended. Ask an admin of the workspace.",
+      );
     if (key.kind === 'personal' && agent && !isOpenTo(agent, member!))
       throw new ToolgateError(
         'unauthenticated',

@@ -8,14 +8,22 @@ import { OrphanSweeper } from './orphan-sweeper.js';
 /** Only executors change grants. The registry asks for people, and discovery and executors ask when a token must be renewed. */
 @Controller()
 export class OAuthController {
-  constructor(rpc: RpcServer, flows: FlowService, grants: GrantService, sweeper: OrphanSweeper, store: OAuthStore) {
+  constructor(
+    rpc: RpcServer,
+    flows: FlowService,
+    grants: GrantService,
+    sweeper: OrphanSweeper,
+    store: OAuthStore,
+  ) {
     rpc.handle('executor.startConnecting', (input) => flows.start(input));
     rpc.handle('executor.finishConnecting', (input) => flows.finish(input));
     rpc.handle('executor.viewGrant', (input) => grants.view(input));
     rpc.handle('executor.disconnect', (input) => grants.disconnect(input));
     rpc.handle('executor.renewGrant', (input) => grants.renew(input));
     rpc.handle('executor.wantScope', (input) => grants.wantScope(input));
-    rpc.handle('executor.grantsOfPeople', async ({ memberIds }) => ({ grants: await store.grantsHeldBy(memberIds) }));
+    rpc.handle('executor.grantsOfPeople', async ({ memberIds }) => ({
+      grants: await store.grantsHeldBy(memberIds),
+    }));
     rpc.handle('executor.disconnectPerson', ({ memberId }) => sweeper.removeAllOf(memberId));
   }
 }

@@ -3,7 +3,7 @@ import type { GroupUses } from '#admin/group.schema';
 import { AgentEntity } from '../tables/agent.entity.js';
 import type { GroupEntity } from '../tables/group.entity.js';
 import { InvitationEntity } from '../tables/invitation.entity.js';
-import { keyTitles } from '../tables/key-views.js';
+import { keyTitle, keyViews } from '../tables/key-views.js';
 import { KeyEntity, liveKey } from '../tables/key.entity.js';
 import { MemberEntity } from '../tables/member.entity.js';
 import { RuleEntity } from '../tables/rule.entity.js';
@@ -14,13 +14,14 @@ export async function usesOf(manager: EntityManager, group: GroupEntity): Promis
   const { id, workspace, name } = group;
   const naming = { workspace, groupIds: ArrayContains([id]) };
   const invitations = await manager.findBy(InvitationEntity, { ...naming, expiresAt: MoreThan(new Date()) });
+  const keys = await manager.findBy(KeyEntity, { ...naming, ...liveKey() });
   const aboutGroups = await manager.findBy(RuleEntity, { workspace, condition: Like('%groups%') });
   return {
     mappings: await providerGroupsMappedTo(manager, group),
     people: (await manager.findBy(MemberEntity, naming)).map(({ email }) => email).sort(),
     invitations: invitations.map(({ email }) => email).sort(),
     agents: (await manager.findBy(AgentEntity, naming)).map((agent) => agent.name).sort(),
-    keys: await keyTitles(manager, await manager.findBy(KeyEntity, { ...naming, ...liveKey() })),
+    keys: (await keyViews(manager, keys)).map(keyTitle),
     rules: await manager.countBy(RuleEntity, { groupId: id }),
     conditions: aboutGroups.filter(
       ({ groupId, condition }) =>

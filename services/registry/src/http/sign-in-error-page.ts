@@ -5,5 +5,10 @@ export function consoleLink(adminUrl: string): WayOn {
 }
 
 export function signInErrorPage(message: string, advice: string, ...waysOn: WayOn[]): string {
-  return page('Could not sign in', html`<p role="alert">${message}</p><p>${advice}</p>`, ...waysOn);
+  return page(
+    'Could not sign in',
+    html`<p role="alert">${message}</p>
+      <p>${advice}</p>`,
+    ...waysOn,
+  );
 }

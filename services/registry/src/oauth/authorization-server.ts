@@ -98,7 +98,10 @@ export class AuthorizationServer implements OnModuleInit {
       findAccount: (_context, accountId) => ({ accountId, claims: () => ({ sub: accountId }) }),
       renderError: (context, { error, error_description: description }) => {
         context.set(PAGE_HEADERS);
-        context.body = errorPage(`The request was refused: ${description ?? error}.`, this.settings.TOOLGATE_ADMIN_URL);
+        context.body = errorPage(
+          `The request was refused: ${description ?? error}.`,
+          this.settings.TOOLGATE_ADMIN_URL,
+        );
       },
 
       expiresWithSession: () => false,

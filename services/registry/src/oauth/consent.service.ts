@@ -103,7 +103,10 @@ export class ConsentService {
     for (const { id } of abandoned) await this.revoke(id, 'its client has stopped using it');
   }
 
-  private create(session: PageSession, { id, workspace, name, address, publisher, details }: NewConsent): Promise<KeyEntity> {
+  private create(
+    session: PageSession,
+    { id, workspace, name, address, publisher, details }: NewConsent,
+  ): Promise<KeyEntity> {
     const { email } = session.user;
     return this.changes.write({ workspace, name: email }, async (manager) => {
       const member = await memberOf(manager, session, workspace);

@@ -65,7 +65,10 @@ export class OAuthController {
     routes.addHook('onRequest', async (_request, reply) => void reply.headers(PAGE_HEADERS));
     routes.setErrorHandler((cause, _request, reply) => {
       const { code, message } = fromHttpError(cause, `${MAX_FORM_BYTES} bytes`);
-      return reply.status(errorStatus[code]).headers(PAGE_HEADERS).send(errorPage(message, this.settings.TOOLGATE_ADMIN_URL));
+      return reply
+        .status(errorStatus[code])
+        .headers(PAGE_HEADERS)
+        .send(errorPage(message, this.settings.TOOLGATE_ADMIN_URL));
     });
     this.consent.register(routes);
     this.sso.register(routes);

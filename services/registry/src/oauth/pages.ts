@@ -37,8 +37,8 @@ export function signInPage(
     <input id="password" name="password" type="password" autocomplete="current-password" required />
     <button name="action" value="sign-in" class="${!sso && 'primary'}">Sign in</button>
     <small>
-      Forgot your password? Ask an admin of your workspace for a reset link, which they make with the operator's admin key.
-      ${sso !== null && `Once you have used ${sso.name}, it replaces your password.`}
+      Forgot your password? Ask an admin of your workspace for a reset link, which they make with the
+      operator's admin key. ${sso !== null && `Once you have used ${sso.name}, it replaces your password.`}
     </small>
   </form>`;
   return page(

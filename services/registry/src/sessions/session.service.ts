@@ -49,7 +49,14 @@ export class SessionService implements OnApplicationBootstrap, OnModuleDestroy {
       await manager.query(
         `INSERT INTO registry.sessions (hash, account_id, expires_at, by_sso, is_recovery, by_link)
          VALUES ($1, $2, now() + make_interval(secs => $3), $4, $5, $6)`,
-        [hashKey(token), user.id, SESSION_SECONDS, method === 'sso', method === 'recovery', method === 'link'],
+        [
+          hashKey(token),
+          user.id,
+          SESSION_SECONDS,
+          method === 'sso',
+          method === 'recovery',
+          method === 'link',
+        ],
       );
     });
     return token;

@@ -166,7 +166,10 @@ export function providerFailure(error: unknown): ToolgateError {
       : typeof code === 'string' && /^\w{1,64}$/.test(code)
         ? code
         : message;
-  const isClientRefused = code === 'invalid_client' || error instanceof oidc.WWWAuthenticateChallengeError && error.cause.some(({ scheme }) => scheme === 'basic');
+  const isClientRefused =
+    code === 'invalid_client' ||
+    (error instanceof oidc.WWWAuthenticateChallengeError &&
+      error.cause.some(({ scheme }) => scheme === 'basic'));
   const advice = isClientRefused ? '. Check the client ID and the client secret.' : '';
   return new ToolgateError('upstream_failed', `The identity provider could not be used: ${reason}${advice}`);
 }

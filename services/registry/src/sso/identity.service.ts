@@ -43,7 +43,9 @@ export class IdentityService {
     const known = await this.identityOf(sso, profile);
     if (!known) return this.signIn(sso, profile, refreshToken);
     await this.memberships.apply(known.userId);
-    return this.database.acrossWorkspaces((manager) => manager.findOneByOrFail(UserEntity, { id: known.userId }));
+    return this.database.acrossWorkspaces((manager) =>
+      manager.findOneByOrFail(UserEntity, { id: known.userId }),
+    );
   }
 
   async signIn(sso: SsoEntity, profile: Profile, refreshToken?: string): Promise<UserEntity> {
@@ -89,7 +91,9 @@ export class IdentityService {
   }
 
   private identityOf({ issuer }: SsoSettings, { subject }: Profile): Promise<IdentityEntity | null> {
-    return this.database.acrossWorkspaces((manager) => manager.findOneBy(IdentityEntity, { issuer, subject }));
+    return this.database.acrossWorkspaces((manager) =>
+      manager.findOneBy(IdentityEntity, { issuer, subject }),
+    );
   }
 
   /**

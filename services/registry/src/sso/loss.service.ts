@@ -34,7 +34,9 @@ export class LossService {
       email,
       hasPassword: Boolean(passwordHash),
       losses: (memberships.get(id) ?? []).flatMap((member, _index, all) =>
-        (losses.get(member.id) ?? []).map(([, what]) => (all.length > 1 ? `${what}, in ${member.workspace}` : what)),
+        (losses.get(member.id) ?? []).map(([, what]) =>
+          all.length > 1 ? `${what}, in ${member.workspace}` : what,
+        ),
       ),
     }));
   }
@@ -50,7 +52,10 @@ export class LossService {
         ownerId: IsNull(),
       });
       const labels = new Map(signedInTo.map(({ id, label }) => [id, label]));
-      const invitations = await manager.findBy(InvitationEntity, { ownerId, expiresAt: MoreThan(new Date()) });
+      const invitations = await manager.findBy(InvitationEntity, {
+        ownerId,
+        expiresAt: MoreThan(new Date()),
+      });
       return [
         ...(await keysAndWebhooksOf(manager, members)),
         ...personal.map(({ ownerId, kind, label }): Loss => [
@@ -59,7 +64,10 @@ export class LossService {
         ]),
         ...grants
           .filter(({ connectionId }) => labels.has(connectionId))
-          .map(({ owner, connectionId }): Loss => [owner, `The sign-in to "${labels.get(connectionId)}" ends`]),
+          .map(({ owner, connectionId }): Loss => [
+            owner,
+            `The sign-in to "${labels.get(connectionId)}" ends`,
+          ]),
         ...invitations.map(({ ownerId, email }): Loss => [ownerId!, `The invitation of ${email} ends`]),
       ];
     });

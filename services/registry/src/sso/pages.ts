@@ -6,8 +6,8 @@ export function firstSignInPage(first: FirstSignIn, cancelUrl: string): string {
   return page(
     'Before your first single sign-on',
     html`<p>
-        <b>${first.email}</b> already has an account here. Nobody had verified that address, or another provider had, so
-        going on ends what the account holds. This cannot be undone.
+        <b>${first.email}</b> already has an account here. Nobody had verified that address, or another
+        provider had, so going on ends what the account holds. This cannot be undone.
       </p>
       ${lossList(first)}
       <p>Afterwards you can make new keys, and connect again.</p>
@@ -20,7 +20,9 @@ export function testResultPage(result: TestResult, wayOn: WayOn): string {
   const { failure, profile, hasRefreshToken, memberships = [], firstSignIn } = result;
   const joined = memberships.map(
     ({ workspace, role, groups }) =>
-      html`<dd>${`${workspace}: ${role.replace('_', ' ')}${groups.length > 0 ? `, in ${groups.join(', ')}` : ''}`}</dd>`,
+      html`<dd>
+        ${`${workspace}: ${role.replace('_', ' ')}${groups.length > 0 ? `, in ${groups.join(', ')}` : ''}`}
+      </dd>`,
   );
   const facts =
     profile &&
@@ -38,9 +40,14 @@ export function testResultPage(result: TestResult, wayOn: WayOn): string {
   return page(
     failure ? 'The test sign-in failed' : 'The test sign-in worked',
     html`${failure && html`<p role="alert">${failure}</p>`} ${facts}
-      ${loses && html`<p>At this person's first real sign-in:</p>${lossList(firstSignIn)}`}
+      ${
+        loses &&
+        html`<p>At this person's first real sign-in:</p>
+          ${lossList(firstSignIn)}`
+      }
       <p class="note">
-        Nothing was saved, and nobody was signed in to Toolgate. Close this tab to return to the settings that you tested.
+        Nothing was saved, and nobody was signed in to Toolgate. Close this tab to return to the settings that
+        you tested.
       </p>`,
     wayOn,
   );
@@ -48,5 +55,7 @@ export function testResultPage(result: TestResult, wayOn: WayOn): string {
 
 function lossList({ hasPassword, losses }: FirstSignIn): Markup {
   const all = [...(hasPassword ? ['The password stops working'] : []), ...losses];
-  return html`<ul>${all.map((loss) => html`<li>${loss}.</li>`)}</ul>`;
+  return html`<ul>
+    ${all.map((loss) => html`<li>${loss}.</li>`)}
+  </ul>`;
 }

@@ -27,7 +27,9 @@ export class PreviewService {
       }),
     }));
     const whoIs = (fate: Fate): SsoPreview['suspended'] => {
-      const found = members.filter((each) => fateOf(each, identities.get(each.userId!), current, next) === fate);
+      const found = members.filter(
+        (each) => fateOf(each, identities.get(each.userId!), current, next) === fate,
+      );
       return [...Map.groupBy(found, ({ email }) => email)].map(([email, memberships]) => ({
         email,
         workspaces: memberships.map(({ workspace }) => workspace),

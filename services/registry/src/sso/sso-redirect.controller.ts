@@ -14,7 +14,12 @@ import { PageSessionService } from '../sessions/page-session.service.js';
 import { cookieFor } from '../sessions/session-cookie.js';
 import type { SsoEntity } from '../tables/sso.entity.js';
 import type { UserEntity } from '../tables/user.entity.js';
-import { type Checks, failAsProvider, IdentityProviderClient, type Profile } from './identity-provider-client.js';
+import {
+  type Checks,
+  failAsProvider,
+  IdentityProviderClient,
+  type Profile,
+} from './identity-provider-client.js';
 import { IdentityService } from './identity.service.js';
 import { firstSignInPage, testResultPage } from './pages.js';
 import { SsoTestService } from './sso-test.service.js';
@@ -88,7 +93,10 @@ export class SsoRedirectController {
     });
   }
 
-  private async start({ query, headers, url: path }: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> {
+  private async start(
+    { query, headers, url: path }: FastifyRequest,
+    reply: FastifyReply,
+  ): Promise<FastifyReply> {
     const { data: target } = targetSchema.safeParse(query);
     if (!target) throw new ToolgateError('invalid_request', 'This link does not say where to return to.');
     const sso = await this.sso.require();
@@ -140,12 +148,21 @@ export class SsoRedirectController {
     const { origin } = request.headers;
     if (origin !== undefined && origin !== new URL(base).origin)
       throw forbidden('This request comes from another site.');
-    return this.openSession(reply, await this.identities.confirmFirstSignIn(sso, profile, refreshToken), target);
+    return this.openSession(
+      reply,
+      await this.identities.confirmFirstSignIn(sso, profile, refreshToken),
+      target,
+    );
   }
 
   private async openSession(reply: FastifyReply, user: UserEntity, target: Target): Promise<FastifyReply> {
     const { base, returnTo } = this.urlsOf(target);
-    await this.sessions.open(reply, user, 'sso', 'console' in target ? this.settings.TOOLGATE_ADMIN_URL : undefined);
+    await this.sessions.open(
+      reply,
+      user,
+      'sso',
+      'console' in target ? this.settings.TOOLGATE_ADMIN_URL : undefined,
+    );
     return reply.clearCookie(cookieNameOf(stateOf(reply.request)), cookieFor(base)).redirect(returnTo, 303);
   }
 

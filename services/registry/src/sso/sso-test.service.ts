@@ -42,7 +42,9 @@ export class SsoTestService {
 
   async begin(input: SsoInput): Promise<SsoTest> {
     const client = await this.sso.clientFor(input);
-    const { url, checks } = await this.provider.begin(client, this.sso.redirectUris.console).catch(failAsProvider);
+    const { url, checks } = await this.provider
+      .begin(client, this.sso.redirectUris.console)
+      .catch(failAsProvider);
     await this.steps.save(`test ${checks.expectedState}`, { client, checks } satisfies PendingTest);
     return { url: url.href, expiresAt: new Date(Date.now() + STEP_SECONDS * 1000).toISOString() };
   }

@@ -56,13 +56,21 @@ export class SsoController {
   }
 
   @Post('sso/preview')
-  @Operation('operator', 'See who would lose what by new settings of single sign-on, or by its end', ssoPreviewSchema)
+  @Operation(
+    'operator',
+    'See who would lose what by new settings of single sign-on, or by its end',
+    ssoPreviewSchema,
+  )
   preview(@Body({ schema: ssoProposalSchema }) { settings }: SsoProposal): Promise<SsoPreview> {
     return this.previews.of(settings ?? null);
   }
 
   @Post('sso/test')
-  @Operation('operator', 'Begin a test sign-in with settings that are not saved. It changes nothing', ssoTestSchema)
+  @Operation(
+    'operator',
+    'Begin a test sign-in with settings that are not saved. It changes nothing',
+    ssoTestSchema,
+  )
   test(@Body({ schema: ssoInputSchema }) input: SsoInput): Promise<SsoTest> {
     return this.tests.begin(input);
   }

@@ -14,7 +14,12 @@ import { groupNames } from '../tables/group.entity.js';
 import { IdentityEntity } from '../tables/identity.entity.js';
 import { findSso, isSameClient, secretPathOf, SsoEntity, type SsoSettings } from '../tables/sso.entity.js';
 import { WorkspaceEntity } from '../tables/workspace.entity.js';
-import { type Client, failAsProvider, IdentityProviderClient, refuseAnyTenant } from './identity-provider-client.js';
+import {
+  type Client,
+  failAsProvider,
+  IdentityProviderClient,
+  refuseAnyTenant,
+} from './identity-provider-client.js';
 
 /** The operator's settings for single sign-on. */
 @Injectable()

@@ -45,8 +45,8 @@ function Consequences({ uses }: { uses: Answer<'GET /groups/{name}/uses'> }): Re
   if (mappings.length > 0)
     return (
       <Alert color="yellow" title="It cannot be removed yet">
-        Single sign-on gives this group to the provider’s {someOf(mappings)}. Take it out of the mappings first, in the
-        tab Single sign-on. That needs the admin key.
+        Single sign-on gives this group to the provider’s {someOf(mappings)}. Take it out of the mappings
+        first, in the tab Single sign-on. That needs the admin key.
       </Alert>
     );
   const consequences = [
@@ -55,7 +55,8 @@ function Consequences({ uses }: { uses: Answer<'GET /groups/{name}/uses'> }): Re
     agents.length > 0 && `Its people can no longer act through: ${someOf(agents)}.`,
     keys.length > 0 && `These can no longer act for its people: ${someOf(keys)}.`,
     rules > 0 && `It takes ${countOf(rules, 'rule')} with it, including any that block.`,
-    conditions > 0 && `It is named in the condition of ${countOf(conditions, 'rule')}, where nobody will be in it any more. Check them under Policy.`,
+    conditions > 0 &&
+      `It is named in the condition of ${countOf(conditions, 'rule')}, where nobody will be in it any more. Check them under Policy.`,
   ].filter((text) => text !== false);
   if (consequences.length === 0) return <Text size="sm">Nobody is in it, and nothing names it.</Text>;
   return (

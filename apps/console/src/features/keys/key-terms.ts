@@ -35,6 +35,12 @@ export function makerOf({ madeBy }: Pick<Key, 'madeBy'>): string {
 export function keyStatusOf({ revokedAt, expiresAt, suspended }: Key): Term & { isActive?: true } {
   if (revokedAt) return { label: 'Revoked' };
   if (expiresAt && Date.parse(expiresAt) <= Date.now()) return { label: 'Expired' };
-  if (suspended) return { label: 'Suspended', color: 'yellow', description: 'It works again when its person has access again.', isActive: true };
+  if (suspended)
+    return {
+      label: 'Suspended',
+      color: 'yellow',
+      description: 'It works again when its person has access again.',
+      isActive: true,
+    };
   return { label: 'Active', color: 'teal', isActive: true };
 }

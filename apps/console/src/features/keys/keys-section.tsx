@@ -64,7 +64,15 @@ export function KeysSection(props: KeysSectionProps): ReactNode {
               {
                 title: 'Name',
                 cell: (key) => (
-                  <Subject detail={key.kind === 'oauth' ? <ClientAddress apiKey={key} /> : <CodeName>{`${key.prefix}…`}</CodeName>}>
+                  <Subject
+                    detail={
+                      key.kind === 'oauth' ? (
+                        <ClientAddress apiKey={key} />
+                      ) : (
+                        <CodeName>{`${key.prefix}…`}</CodeName>
+                      )
+                    }
+                  >
                     <RevealedText>{keyNameOf(key)}</RevealedText>
                   </Subject>
                 ),

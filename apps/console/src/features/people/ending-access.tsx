@@ -17,7 +17,9 @@ interface EndingAccessProps {
 }
 
 /** All that can end with a person, and who could take it over. */
-export function useHoldings(): Reading<[Key[], Item<'GET /invitations'>[], Person[], Item<'GET /webhooks'>[]]> {
+export function useHoldings(): Reading<
+  [Key[], Item<'GET /invitations'>[], Person[], Item<'GET /webhooks'>[]]
+> {
   return together(
     useAll('GET /keys', {}),
     useAll('GET /invitations', {}),

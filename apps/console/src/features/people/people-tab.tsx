@@ -79,7 +79,9 @@ function PersonName({
 }): ReactNode {
   const isSelf = useSession().email === email;
   return (
-    <Subject detail={suspended && 'Single sign-on no longer gives them access. Nothing of theirs is deleted.'}>
+    <Subject
+      detail={suspended && 'Single sign-on no longer gives them access. Nothing of theirs is deleted.'}
+    >
       {email}
       {isSelf && <Badge color="gray">You</Badge>}
       {suspended && <Badge color="red">Suspended</Badge>}
@@ -118,7 +120,9 @@ function PersonActions({ person }: { person: Person }): ReactNode {
         }
       >
         <Stack gap="sm">
-          {isSelf && <Alert color="yellow">This is you. You lose your access to this workspace at once.</Alert>}
+          {isSelf && (
+            <Alert color="yellow">This is you. You lose your access to this workspace at once.</Alert>
+          )}
           <span>
             Their rules, personal servers, accounts and portable agents in this workspace are deleted with
             them.

@@ -29,7 +29,8 @@ export function InviteForm({ onClose }: { onClose(): void }): ReactNode {
       ? 'Passwords are turned off, so an invitation cannot be accepted. People join by the mappings of single sign-on.'
       : people.find(isThem)?.usesSso
         ? 'They use single sign-on, so they cannot accept an invitation.'
-        : invitations.some(isThem) && 'They have an open invitation. Its link stops working when you create this one.';
+        : invitations.some(isThem) &&
+          'They have an open invitation. Its link stops working when you create this one.';
   const [signsIn, setSignsIn] = useState(true);
   const invite = useWrite('POST /invitations');
   const add = useWrite('POST /people', { done: 'Person added', onSuccess: onClose });
@@ -89,8 +90,9 @@ export function EditPersonForm({ person, onClose }: { person: Person; onClose():
       <RoleAndGroupsFields values={values} onChange={(change) => setChosen({ ...chosen, ...change })} />
       {person.isMapped && (
         <Alert color="yellow" role="note">
-          Single sign-on decides their role and gives them groups. It undoes another role, and puts those groups back,
-          within minutes. Change them at the identity provider or in the mappings. Groups that you add here stay.
+          Single sign-on decides their role and gives them groups. It undoes another role, and puts those
+          groups back, within minutes. Change them at the identity provider or in the mappings. Groups that
+          you add here stay.
         </Alert>
       )}
       {isDemotion && isSelf && <Alert color="yellow">This is you. Only another admin can undo this.</Alert>}

@@ -32,8 +32,8 @@ export function ResetForm({ email, onClose }: { email: string; onClose(): void }
   return (
     <Form submitLabel="Create reset link" submission={reset} onSubmit={reset.mutate} onCancel={onClose}>
       <Text size="sm">
-        Nothing changes until the link is used. That ends their {RESET_ENDS}. One account serves all of a person’s
-        workspaces, so this holds in each, and needs the operator’s key.
+        Nothing changes until the link is used. That ends their {RESET_ENDS}. One account serves all of a
+        person’s workspaces, so this holds in each, and needs the operator’s key.
       </Text>
       <AdminKeyInput data-autofocus value={key} onChange={setKey} />
     </Form>

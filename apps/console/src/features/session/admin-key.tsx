@@ -3,11 +3,12 @@ import { PasswordInput, type PasswordInputProps } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { isRefusal } from '../../api/api-error.js';
 
-export interface AsOperator {
-  headers: Record<string, string>;
-}
+type AsOperator = { headers: Record<string, string> };
 
-export async function withAdminKey<Value>(typed: string, send: (as: AsOperator) => Promise<Value>): Promise<Value> {
+export async function withAdminKey<Value>(
+  typed: string,
+  send: (as: AsOperator) => Promise<Value>,
+): Promise<Value> {
   const key = typed.trim();
   const wrongKey = new Error('This is not the admin key.');
   // `fetch` would refuse such a header as if the network had failed.

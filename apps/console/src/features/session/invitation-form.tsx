@@ -42,7 +42,11 @@ export function InvitationForm({ token, invitation }: { token: string; invitatio
   return (
     <FormCard
       title={resetsPassword ? 'Reset your password' : `Join ${workspaceName}`}
-      introduction={resetsPassword ? `Choose a new one. You will be ${ROLES[role]} of ${workspaceName}.` : `You are invited as ${ROLES[role]}. ${hasUser ? 'Enter the password of your account to accept.' : 'Choose a password to accept.'}`}
+      introduction={
+        resetsPassword
+          ? `Choose a new one. You will be ${ROLES[role]} of ${workspaceName}.`
+          : `You are invited as ${ROLES[role]}. ${hasUser ? 'Enter the password of your account to accept.' : 'Choose a password to accept.'}`
+      }
       submitLabel={resetsPassword ? 'Reset password' : 'Accept invitation'}
       submission={accept}
       onSubmit={submit}

@@ -45,7 +45,11 @@ function PasswordForm({ onClose }: { onClose(): void }): ReactNode {
   const change = useAction({
     mutationFn: () => bodyOf(api.PUT('/api/v1/session/password', { body: form.values })),
     onSuccess: async (session) => {
-      notifications.show({ message: hasPassword ? 'Password changed' : 'Password set', color: 'teal', role: 'status' });
+      notifications.show({
+        message: hasPassword ? 'Password changed' : 'Password set',
+        color: 'teal',
+        role: 'status',
+      });
       onClose();
       // A read under way carries the session that has just ended.
       await client.cancelQueries(sessionQuery);

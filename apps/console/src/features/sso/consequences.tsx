@@ -26,8 +26,8 @@ export function Consequences({ preview }: { preview: SsoPreview }): ReactNode {
     <Stack gap="sm">
       {warning && <Alert color="red">{warning}</Alert>}
       <People entries={placesOf(suspended)}>
-        These people are suspended. Their sessions, keys and clients stop working until single sign-on gives them access
-        again, or their password is reset:
+        These people are suspended. Their sessions, keys and clients stop working until single sign-on gives
+        them access again, or their password is reset:
       </People>
       <People entries={placesOf(demoted)}>
         These people stop being admins. Their invitations, webhooks and platform keys end:
@@ -41,8 +41,8 @@ export function Consequences({ preview }: { preview: SsoPreview }): ReactNode {
           text: [...(hasPassword ? ['The password stops working'] : []), ...losses].join('. '),
         }))}
       >
-        These people lose the following for good when they first sign in through the provider. They are told before it
-        happens:
+        These people lose the following for good when they first sign in through the provider. They are told
+        before it happens:
       </People>
     </Stack>
   );

@@ -15,7 +15,9 @@ export interface Unlocked {
 
 export const unlock = (key: string): Promise<Unlocked> =>
   withAdminKey(key, async (as) => {
-    const { items } = await bodyOf(api.GET('/api/v1/workspaces', { ...as, params: { query: { limit: 1000 } } }));
+    const { items } = await bodyOf(
+      api.GET('/api/v1/workspaces', { ...as, params: { query: { limit: 1000 } } }),
+    );
     const sso = await bodyOf(api.GET('/api/v1/sso', as)).catch((error: unknown) => {
       if (isRefusal(error, 404)) return null;
       throw error;

@@ -76,8 +76,13 @@ export function SsoForm({
     onMutate: () => save.reset(),
     onSuccess: (found) => (concernsAnybody(found) ? setToConfirm(found) : save.mutate()),
   });
-  const submission = { isPending: preview.isPending || save.isPending, error: toConfirm ? null : (preview.error ?? save.error) };
-  const force = (isForced || isRefusal(save.error, 409)) && <ForceCheckbox checked={isForced} onChange={setForced} />;
+  const submission = {
+    isPending: preview.isPending || save.isPending,
+    error: toConfirm ? null : (preview.error ?? save.error),
+  };
+  const force = (isForced || isRefusal(save.error, 409)) && (
+    <ForceCheckbox checked={isForced} onChange={setForced} />
+  );
   const redirectUris = sso?.redirectUris ?? (instance ? [`${instance.adminUrl}/oauth/sso/callback`] : []);
   const isAnotherClient = sso && (sso.issuer !== form.values.issuer || sso.clientId !== form.values.clientId);
   return (
@@ -121,7 +126,8 @@ export function SsoForm({
       )}
       {sso && sso.groupsClaim !== form.values.groupsClaim && (
         <Alert color="yellow">
-          Toolgate does not know yet what the new groups claim holds. Whoever it gives no mapped group is suspended, so test it first.
+          Toolgate does not know yet what the new groups claim holds. Whoever it gives no mapped group is
+          suspended, so test it first.
         </Alert>
       )}
       <MappingFields form={form} workspaces={workspaces} />

@@ -20,14 +20,21 @@ export function TestControls({ adminKey, settings }: { adminKey: string; setting
           Test these settings
         </Button>
         {isCurrent && test.data && (
-          <Button component="a" href={test.data.url} target="_blank" rel="noreferrer" variant="light" ref={focus}>
+          <Button
+            component="a"
+            href={test.data.url}
+            target="_blank"
+            rel="noreferrer"
+            variant="light"
+            ref={focus}
+          >
             Sign in as a test
           </Button>
         )}
       </Group>
       <Text size="sm" c="dimmed">
-        You sign in at the provider in a new tab, and see what Toolgate would make of it. Nothing is saved, and nobody is
-        affected. Each test takes one sign-in.
+        You sign in at the provider in a new tab, and see what Toolgate would make of it. Nothing is saved,
+        and nobody is affected. Each test takes one sign-in.
       </Text>
       {isCurrent && <ErrorAlert error={test.error} />}
     </Stack>
