@@ -35,6 +35,7 @@ const layers = {
     ['accounts', 'providers', 'rules', 'servers', 'webhooks'],
     ['audit', 'groups', 'keys', 'live', 'people', 'trials', 'workspaces'],
     // What several features share.
+    ['status'],
     ['authentication', 'catalogues', 'connections', 'sessions', 'targets'],
     ['endings'],
     ['changes', 'secrets'],
@@ -57,7 +58,7 @@ const layers = {
     ['approvals', 'listing', 'tasks', 'webhooks'],
     ['backends'],
     ['sessions', 'stored', 'oauth'],
-    ['clients'],
+    ['clients', 'health'],
     ['calls'],
     ['catalogues'],
     ['callers', 'translation', 'migrations'],

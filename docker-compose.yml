@@ -80,7 +80,7 @@ services:
     entrypoint: [nats-server, --config, /toolgate/nats.conf]
     volumes: ['nats:/toolgate']
     # NATS reads its users at start. `npm run generate` changes this with their permissions, so that `up` replaces the container.
-    labels: { toolgate.permissions: 'c0b82ca04c64b9b0' }
+    labels: { toolgate.permissions: '5053831a3d16d0da' }
 
   vault:
     <<: *confined

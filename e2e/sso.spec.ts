@@ -201,12 +201,25 @@ test("whoever claimed an address through an invitation keeps nothing of its owne
     url: upstream.url,
     auth: { type: 'bearer', token: 't' },
   });
+  const app = { type: 'oauth', clientId: 'app' };
+  await claimer.api('POST /accounts', {
+    provider: 'gmail',
+    personal: true,
+    auth: { ...app, clientSecret: 's' },
+  });
 
   const { cookie } = await signIn(login);
+  const dropped = { enabled: false, status: 'needs_credential' };
+  const edit = async (patch) => (await other.request('PATCH /accounts/gmail', patch, { cookie })).body;
+  expect(await edit({ name: 'Mail' })).toMatchObject({ ...dropped, auth: app });
+  for (const patch of [{ enabled: true }, { auth: app }])
+    expect((await edit(patch)).code).toBe('credential_required');
+  expect((await edit({ auth: { ...app, clientSecret: 'new' }, enabled: true })).status).toBe('not_connected');
   expect((await other.api('GET /servers/files/grant', undefined, { cookie })).status).toBe('not_connected');
   expect(await other.api('GET /servers/mine', undefined, { cookie })).toMatchObject({
-    enabled: false,
+    ...dropped,
     auth: { type: 'none' },
+    droppedAuth: { type: 'bearer' },
   });
   expect(upstream.consents).toMatchObject([{ isRevoked: true }]);
   expect((await admin('GET /session', undefined, { cookie: claimer.cookie })).status).toBe(401);

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { clientIdSchema, oauthScopeSchema, secretText } from '#auth/fields.schema';
+import { healthSchema } from '#contracts/catalogue';
 import { labelSchema } from '#contracts/names';
 import { grantKindSchema, riskSchema } from '#contracts/state';
 import { text } from '#contracts/text.schema';
-import { connectionSettings, hidesSharedSchema } from './connection.schema.js';
+import { connectionSettings, connectionStatusSchema, hidesSharedSchema } from './connection.schema.js';
 
 const secret = secretText.optional().describe('Missing or blank keeps the stored one');
 const grant = grantKindSchema.optional().describe('As it was, or shared, unless given');
@@ -57,6 +58,8 @@ export const accountViewSchema = z.object({
   risks: z.record(z.string(), riskSchema).describe("The classes set in place of the provider's"),
   proxyUrls: z.array(z.string()).describe("The base URL for each of the provider's hosts"),
   createdAt: z.iso.datetime(),
+  status: connectionStatusSchema,
+  health: healthSchema.pick({ status: true, error: true }),
 });
 
 export const scopeViewSchema = z.object({

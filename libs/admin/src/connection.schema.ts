@@ -19,6 +19,34 @@ export const hidesSharedSchema = z
   .boolean()
   .describe('A shared connection has since taken its label. For its owner, the label still means this one');
 
+export const connectionStatusSchema = z
+  .enum([
+    'unchecked',
+    'healthy',
+    'disabled',
+    'not_connected',
+    'needs_reconnect',
+    'needs_scope',
+    'needs_credential',
+    'credential_refused',
+    'unreachable',
+    'failing',
+  ])
+  .describe('What real calls, sign-ins and discovery show. The reason is in health.error');
+export type ConnectionStatus = z.infer<typeof connectionStatusSchema>;
+
+export const signInSchema = z.object({
+  person: z.string().nullable().describe('Their address; null for the sign-in that serves everybody'),
+});
+export type SignIn = z.infer<typeof signInSchema>;
+
+export const editPreviewSchema = z.object({
+  endedSignIns: z.array(signInSchema).describe('Calls with these fail until they are connected again'),
+  dropsCredential: z.boolean().describe('A stored secret is deleted, and no new one takes its place'),
+  lapsedRisks: z.int().describe('How many risk classes stop permitting, since the origin changes'),
+});
+export type EditPreview = z.infer<typeof editPreviewSchema>;
+
 export const riskPatchSchema = z
   .record(text(2048).min(1), riskSchema.nullable())
   .describe('By tool name, "prompt:NAME" or "resource:URI"; for an account, by scope');

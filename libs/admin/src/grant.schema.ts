@@ -13,13 +13,16 @@ export const connectSchema = z
 export const grantQuerySchema = z.strictObject({ for: z.uuid().optional() });
 
 export const connectionViewSchema = grantViewSchema.extend({
+  kind: z.enum(['server', 'account']),
   name: z.string(),
   origin: z.string(),
   personal: z.boolean(),
   grant: grantKindSchema.nullable().describe('Null while the server does not use OAuth'),
 });
 
-export const grantStatusSchema = grantViewSchema.pick({ status: true }).extend({ label: z.string() });
+export const grantStatusSchema = grantViewSchema
+  .pick({ status: true, refusal: true })
+  .extend({ label: z.string() });
 
 export const startedSchema = z.object({
   authorizationUrl: z.string().describe('To be opened in a browser within 15 minutes'),

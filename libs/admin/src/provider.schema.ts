@@ -25,7 +25,7 @@ export const providerImportSchema = z.strictObject({
     .describe('OpenAPI 3 or Swagger 2: JSON, or its text in JSON or YAML'),
   name: name.optional(),
   hosts: hosts.optional().describe('In place of those that the document names'),
-  scheme: scheme.unwrap().optional(),
+  scheme: scheme.unwrap().optional().describe("That of the document's server, or https, unless given"),
   oauth,
   apiKey,
   dryRun: z.boolean().optional().describe('Gives the definition without saving it'),
@@ -43,6 +43,17 @@ export const replaceQuerySchema = z.strictObject({
     .describe('Replace it although an account would then permit more'),
 });
 
+export const removeQuerySchema = z.strictObject({
+  force: z.enum(['true', 'false']).optional().describe("Remove people's personal accounts of it too"),
+});
+
+export const providerAccountSchema = z.object({
+  label: z.string(),
+  owner: z.string().nullable().describe('The address of the person whose personal account it is'),
+});
+
+export type RemoveQuery = z.infer<typeof removeQuerySchema>;
+export type ProviderAccount = z.infer<typeof providerAccountSchema>;
 export type ReplaceQuery = z.infer<typeof replaceQuerySchema>;
 export type ProviderSummary = z.infer<typeof providerSummarySchema>;
 export type ProviderImport = z.infer<typeof providerImportSchema>;

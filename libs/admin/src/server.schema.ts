@@ -11,7 +11,7 @@ import {
   sessionModeSchema,
 } from '#contracts/state';
 import { text, webUrlSchema } from '#contracts/text.schema';
-import { connectionSettings, hidesSharedSchema } from './connection.schema.js';
+import { connectionSettings, connectionStatusSchema, hidesSharedSchema } from './connection.schema.js';
 
 const CREDENTIAL_HEADER = /(^|[-_])(authorization|cookie|api[-_]?key|token|secret|password)$/i;
 
@@ -51,6 +51,13 @@ export const newServerSchema = serverPatchSchema.extend({
   personal: z.boolean().optional().describe('For you alone'),
 });
 
+const authViewSchema = z.object({
+  type: authTypeSchema,
+  headerNames: z.array(z.string()).optional(),
+  ...oauthSettingsSchema.omit({ broker: true }).partial().shape,
+  hasClientSecret: z.boolean().optional(),
+});
+
 export const serverViewSchema = z.object({
   id: z.uuid(),
   label: z.string(),
@@ -59,17 +66,16 @@ export const serverViewSchema = z.object({
   ...settings,
   url: z.string().describe('With the query and anything like a token masked'),
   headers: z.record(z.string(), z.string()),
-  auth: z.object({
-    type: authTypeSchema,
-    headerNames: z.array(z.string()).optional(),
-    ...oauthSettingsSchema.omit({ broker: true }).partial().shape,
-    hasClientSecret: z.boolean().optional(),
-  }),
+  auth: authViewSchema,
+  droppedAuth: authViewSchema
+    .nullable()
+    .describe('What it had before a single sign-on dropped its credential, until it is given one again'),
   risks: z.record(z.string(), riskSchema).describe('The classes that a manager has set'),
   formerRisks: z
     .record(z.string(), riskSchema)
     .describe('Set before the server moved to another origin. They restrict calls, and permit none'),
   createdAt: z.iso.datetime(),
+  status: connectionStatusSchema,
   health: healthSchema,
 });
 

@@ -129,6 +129,9 @@ export const healthSchema = z.object({
 });
 export type Health = z.infer<typeof healthSchema>;
 
+/** `recoveredAt` is when a discovery last worked after one had failed, in milliseconds since 1970. */
+export type DiscoveredHealth = Health & { recoveredAt?: number };
+
 export const unknownHealth: Health = {
   status: 'unknown',
   error: null,

@@ -18,6 +18,7 @@ export const grantViewSchema = z.object({
   scope: z.string().nullable(),
   wantedScope: z.string().nullable().describe('What a tool has since asked for'),
   connectedAt: z.iso.datetime().nullable(),
+  refusal: z.string().optional().describe('Why calls with it fail, although it is connected'),
 });
 export type GrantView = z.infer<typeof grantViewSchema>;
 
@@ -30,6 +31,15 @@ export const callbackSchema = z.object({
   error_description: z.string().max(8192).optional(),
 });
 export type Callback = z.infer<typeof callbackSchema>;
+
+/** The workspace, the connection, the owner, and what makes it unguessable. */
+const stateSchema = z.tuple([z.string(), z.uuid(), z.uuid().or(z.literal('')), z.string()]);
+
+/** Which grant a callback's `state` claims to be for. */
+export function refOfState(state: string): GrantRef | undefined {
+  const parts = stateSchema.safeParse(state.split('.')).data;
+  return parts && { workspace: parts[0], connectionId: parts[1], owner: parts[2] };
+}
 
 function connectUrl(adminUrl: string, { workspace, label }: BaseConnection, owner: string): string {
   return `${adminUrl}/workspaces/${workspace}/connect/${label}${owner === SHARED ? '' : `?for=${owner}`}`;
@@ -48,6 +58,11 @@ export function authorizationRequired(
   return new ToolgateError('authorization_required', `${reason} ${advice}`, {
     connect: { server: connection.label, url, isOwn },
   });
+}
+
+/** Whether a sign-in that began or was made at this time asked for other scopes than the connection now does. */
+export function predatesScope({ scopeChangedAt }: BaseConnection, time: string | number): boolean {
+  return scopeChangedAt !== null && new Date(time) < new Date(scopeChangedAt);
 }
 
 interface PublicUrls {

@@ -88,6 +88,8 @@ const connectionFields = z.object({
   /** Holds headers, or with `oauth` the secret of a pre-registered client. */
   authSecretId: optionalId,
   oauth: oauthSettingsSchema.nullable(),
+  /** Grants from before this time are not used, since they were given for other scopes. */
+  scopeChangedAt: z.iso.datetime().nullable().default(null),
   enabled: z.boolean(),
   availability: availabilitySchema,
   allowedTools: z.array(z.string()).nullable(),

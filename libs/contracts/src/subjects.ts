@@ -21,9 +21,11 @@ export const subjects = {
   catalogueStored: `${INTERNAL}.catalogue.stored`,
   catalogueOutdated: `${INTERNAL}.catalogue.outdated`,
   circuitChanged: `${INTERNAL}.circuit.changed`,
+  healthChanged: `${INTERNAL}.health.changed`,
 
   storedCallChanged: `${INTERNAL}.executor.stored-call`,
   grantChanged: `${INTERNAL}.executor.grant`,
+  callFailed: `${INTERNAL}.executor.failed`,
   usage: `${INTERNAL}.executor.usage`,
   resourcesLinked: `${INTERNAL}.executor.links`,
 

@@ -8,6 +8,7 @@ import { CatalogueModule } from './catalogue/catalogue.module.js';
 import { discoveryOutline } from './catalogue/discovery-outline.js';
 import { CreateCatalogues1798675200000 } from './migrations/1798675200000-create-catalogues.js';
 import { ShareAcceptedDefinitions1798740000000 } from './migrations/1798740000000-share-accepted-definitions.js';
+import { AddRecoveryTime1798802000000 } from './migrations/1798802000000-add-recovery-time.js';
 import { RefreshModule } from './refresh/refresh.module.js';
 
 @Module({
@@ -16,7 +17,11 @@ import { RefreshModule } from './refresh/refresh.module.js';
       database: {
         schema: 'discovery',
         entities: [CatalogueEntity],
-        migrations: [CreateCatalogues1798675200000, ShareAcceptedDefinitions1798740000000],
+        migrations: [
+          CreateCatalogues1798675200000,
+          ShareAcceptedDefinitions1798740000000,
+          AddRecoveryTime1798802000000,
+        ],
       },
       providers: [
         StateFollower,

@@ -17,6 +17,7 @@ import { CreatePayloadPieces1798770000000 } from './migrations/1798770000000-cre
 import { IndexDeliveriesByWebhook1798780000000 } from './migrations/1798780000000-index-deliveries-by-webhook.js';
 import { AddTasks1798790000000 } from './migrations/1798790000000-add-tasks.js';
 import { AddCallEndings1798800000000 } from './migrations/1798800000000-add-call-endings.js';
+import { CreateCallHealth1798802000000 } from './migrations/1798802000000-create-call-health.js';
 import { AddAttemptTimes1798804000000 } from './migrations/1798804000000-add-attempt-times.js';
 import { StoredCall } from './stored/stored-call.entity.js';
 import { WebhooksModule } from './webhooks/webhooks.module.js';
@@ -35,6 +36,7 @@ import { WebhooksModule } from './webhooks/webhooks.module.js';
           IndexDeliveriesByWebhook1798780000000,
           AddTasks1798790000000,
           AddCallEndings1798800000000,
+          CreateCallHealth1798802000000,
           AddAttemptTimes1798804000000,
         ],
       },

@@ -14,6 +14,7 @@ import {
 } from './connection.command.js';
 import { choice, requireChange } from './options.js';
 import { listProviders } from './providers.command.js';
+import { saveEdit } from './save-edit.js';
 import { withStoredAuth } from './stored-auth.js';
 
 type AccountOptions = ConnectionOptions &
@@ -33,6 +34,7 @@ export function define(accounts: Command, context: CommandContext): void {
         AVAILABLE: ({ personal, availability }) => (personal ? 'personal' : availability),
         DEFAULT: ({ defaultEffect }) => defaultEffect,
         ENABLED: ({ enabled }) => enabled,
+        STATE: ({ status }) => status,
       }),
     );
 
@@ -65,7 +67,7 @@ export function define(accounts: Command, context: CommandContext): void {
     .action(async (label: string, options: AccountOptions) => {
       const body = requireChange(await bodyOf(context, options));
       const path = route('accounts', label);
-      const account = await context.api.request('PATCH', path, await withStoredAuth(context, path, body));
+      const account = await saveEdit(context, path, await withStoredAuth(context, path, body));
       context.output.result(account, [`Changed the account ${label}.`]);
     });
 

@@ -1,50 +1,49 @@
 import type { AccountView } from '#admin/account.schema';
-import type { ConnectionView } from '#admin/grant.schema';
 import type { RuleView } from '#admin/rule.schema';
 import type { ServerView } from '#admin/server.schema';
-import { type AdminApi, route } from '../api/admin-api.js';
 import { audienceOf } from '../api/rule-audience.js';
 import { counted } from '../terminal/output.js';
 
 export interface Concern {
   label: string;
+  /** Of the connection, if that is what the concern is about. */
+  status?: ServerView['status'];
   problem: string;
   remedy: string;
   /** Whether calls to the connection fail. */
   isBroken: boolean;
 }
 
-/** What a manager should do about the enabled servers and accounts. */
-export async function concernsOf(
-  api: AdminApi,
-  servers: ServerView[],
-  accounts: AccountView[],
-): Promise<Concern[]> {
-  const concerns: Concern[] = [];
-  for (const { label, health, auth } of servers.filter(({ enabled }) => enabled)) {
-    const { error, circuit, pendingChanges } = health;
-    const verb = error?.code === 'authorization_required' ? 'connect' : 'discover';
-    const isRejected = error?.code === 'upstream_unauthorized' && auth.type === 'bearer';
-    const remedy = `toolgate servers ${isRejected ? `update ${label} --auth bearer` : `${verb} ${label}`}`;
-    if (error || circuit === 'open')
-      concerns.push({ label, problem: error?.message ?? 'Calls do not reach it.', remedy, isBroken: true });
-    if (pendingChanges > 0) {
-      const problem = `${counted(pendingChanges, 'change')} to accept.`;
-      concerns.push({ label, problem, remedy: `toolgate servers changes ${label}`, isBroken: false });
-    }
-  }
-  for (const { label } of accounts.filter(({ enabled, auth }) => enabled && auth.grant === 'shared')) {
-    const { status } = await api.get<ConnectionView>(route('accounts', label, 'grant'));
-    if (status === 'connected') continue;
-    const problem = `Its sign-in is ${status}.`;
-    concerns.push({
+/** What a manager should do about the servers and accounts that are not switched off. */
+export function concernsOf(servers: ServerView[], accounts: AccountView[]): Concern[] {
+  const changes = servers
+    .filter(({ enabled, health }) => enabled && health.pendingChanges > 0)
+    .map(({ label, health }) => ({
       label,
-      problem,
-      remedy: `toolgate accounts connect ${label}`,
-      isBroken: status !== 'needs_scope',
-    });
-  }
-  return concerns;
+      problem: `${counted(health.pendingChanges, 'change')} to accept.`,
+      remedy: `toolgate servers changes ${label}`,
+      isBroken: false,
+    }));
+  return [...[...servers, ...accounts].flatMap(concernOfStatus), ...changes];
+}
+
+function concernOfStatus(connection: ServerView | AccountView): Concern[] {
+  const { label, status, health } = connection;
+  if (status === 'healthy' || status === 'unchecked' || status === 'disabled') return [];
+  const problem = health.error?.message ?? 'A tool has asked for more permissions.';
+  return [{ label, status, problem, remedy: remedyOf(connection), isBroken: health.error !== null }];
+}
+
+function remedyOf(connection: ServerView | AccountView): string {
+  const { label, status } = connection;
+  const isServer = 'url' in connection;
+  const command = isServer ? 'toolgate servers' : 'toolgate accounts';
+  if (status === 'unreachable' || status === 'failing')
+    return isServer ? `${command} discover ${label}` : `toolgate audit --connection ${label}`;
+  const { type, clientId } = (isServer && connection.droppedAuth) || connection.auth;
+  const hasOwnSecret = status === 'credential_refused' && (type !== 'oauth' || clientId);
+  if (status !== 'needs_credential' && !hasOwnSecret) return `${command} connect ${label}`;
+  return `${command} update ${label} --auth ${type === 'none' ? 'bearer' : type}`;
 }
 
 /** A block that matches nothing looks like protection, and gives none. */

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { AccountPatch, AccountView } from '#admin/account.schema';
-import type { connectionSettings, RiskPatch } from '#admin/connection.schema';
+import type { connectionSettings, RiskPatch, SignIn } from '#admin/connection.schema';
 import type { Disconnected, Started } from '#admin/grant.schema';
 import type { ServerPatch, ServerView } from '#admin/server.schema';
 import type { Risk } from '#contracts/state';
@@ -10,6 +10,7 @@ import { requireConsent } from '../terminal/prompts.js';
 import { AVAILABILITIES, EFFECTS, RISKS } from './choices.js';
 import type { CommandContext } from './command-context.js';
 import { choice, countOrNone, nullIfNone, type WithNone } from './options.js';
+import { remarkEnded } from './save-edit.js';
 
 type ConnectionView = ServerView | AccountView;
 type Settings = Pick<ServerPatch & AccountPatch, Exclude<keyof typeof connectionSettings, 'enabled'>>;
@@ -91,7 +92,7 @@ export function defineConnectionCommands(
   subcommand('remove', 'remove it with its rules and secrets')
     .option('-y, --yes', 'do not ask')
     .action(async (label: string, { yes }: { yes?: boolean }) => {
-      await context.api.get(pathOf(label));
+      remarkEnded(context, await context.api.list<SignIn>(pathOf(label, 'sign-ins')));
       await requireConsent(context.terminal, `Remove the ${kind} ${label} with its rules and secrets?`, yes);
       await context.api.request('DELETE', pathOf(label));
       context.output.result({ removed: label }, [`Removed the ${kind} ${label}.`]);

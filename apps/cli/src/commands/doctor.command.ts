@@ -45,7 +45,7 @@ export function define(command: Command, context: CommandContext): void {
       await check('connections', async () => {
         const servers = await context.api.list<ServerView>('/servers');
         const accounts = await context.api.list<AccountView>('/accounts');
-        for (const { label, problem, remedy, isBroken } of await concernsOf(context.api, servers, accounts)) {
+        for (const { label, problem, remedy, isBroken } of concernsOf(servers, accounts)) {
           findings.push({
             check: label,
             result: isBroken ? 'failed' : 'warning',

@@ -1,5 +1,10 @@
 import type { Command } from 'commander';
-import type { ImportedProvider, ProviderImport, ProviderSummary } from '#admin/provider.schema';
+import type {
+  ImportedProvider,
+  ProviderImport,
+  ProviderAccount,
+  ProviderSummary,
+} from '#admin/provider.schema';
 import type { Provider } from '#contracts/provider';
 import { route, withQuery } from '../api/admin-api.js';
 import { readDataFile } from '../terminal/data-file.js';
@@ -82,11 +87,17 @@ export function define(providers: Command, context: CommandContext): void {
     .command('remove <id>')
     .description('remove one of your own')
     .option('-y, --yes', 'do not ask')
-    .action(async (id: string, { yes }: { yes?: boolean }) => {
+    .option('--force', "with people's personal accounts of it")
+    .action(async (id: string, { yes, force }: { yes?: boolean; force?: boolean }) => {
+      const accounts = force
+        ? await context.api.list<ProviderAccount>(route('providers', id, 'accounts'))
+        : [];
+      for (const { label, owner } of accounts)
+        if (owner) context.output.remark(`This removes the account ${label} of ${owner}.`);
       const { endpoints } = await context.api.get<Provider>(route('providers', id));
       const question = `Remove the provider ${id} with ${counted(Object.keys(endpoints).length, 'endpoint')}?`;
       await requireConsent(context.terminal, question, yes);
-      await context.api.request('DELETE', route('providers', id));
+      await context.api.request('DELETE', route('providers', id) + (force ? '?force=true' : ''));
       context.output.result({ removed: id }, [`Removed the provider ${id}.`]);
     });
 }

@@ -23,6 +23,7 @@ import {
 } from './connection.command.js';
 import { choice, list, requireChange } from './options.js';
 import { editedHeaders, plainHeader } from './plain-headers.js';
+import { saveEdit } from './save-edit.js';
 import { withStoredAuth } from './stored-auth.js';
 
 type ServerOptions = ConnectionOptions &
@@ -53,7 +54,7 @@ export function define(servers: Command, context: CommandContext): void {
         AVAILABLE: ({ personal, availability }) => (personal ? 'personal' : availability),
         DEFAULT: ({ defaultEffect }) => defaultEffect,
         TOOLS: ({ health }) => health.toolCount,
-        STATE: ({ enabled, health }) => (enabled ? (health.error?.code ?? health.status) : 'disabled'),
+        STATE: ({ status }) => status,
       }),
     );
 
@@ -88,7 +89,7 @@ export function define(servers: Command, context: CommandContext): void {
       }
       const allowedTools = settings.allowedTools ?? (allTools ? null : undefined);
       const body = requireChange<ServerPatch>({ ...settings, allowedTools });
-      const server = await context.api.request('PATCH', path, await withStoredAuth(context, path, body));
+      const server = await saveEdit(context, path, await withStoredAuth(context, path, body));
       context.output.result(server, [`Changed the server ${label}.`]);
     });
 

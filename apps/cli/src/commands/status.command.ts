@@ -18,7 +18,7 @@ export function define(command: Command, context: CommandContext): void {
       api.list<RuleView>('/rules'),
       api.list('/approvals', { status: 'pending' }),
     ]);
-    const attention = [...(await concernsOf(api, servers, accounts)), ...concernsOfRules(rules, servers)];
+    const attention = [...concernsOf(servers, accounts), ...concernsOfRules(rules, servers)];
     attention.push(...(await concernsOfWebhooks(api)));
     const summary = {
       adminUrl: api.url,

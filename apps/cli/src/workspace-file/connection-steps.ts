@@ -85,7 +85,7 @@ export function changedConnectionSteps(
   if (after.sessionMode === 'shared') between.sessionMode = before.sessionMode;
 
   const replaceUrlAndAuth: Step = {
-    text: `set ${after.kind} ${label}: its URL or credential`,
+    text: `set ${after.kind} ${label}: its URL or credential${before.auth?.type === 'oauth' ? ', which can end its sign-ins' : ''}`,
     origin: subject.origin,
     run: (api) =>
       api.request('PATCH', subject.path, {

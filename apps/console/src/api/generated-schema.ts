@@ -384,6 +384,23 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  '/api/v1/workspaces/{workspace}/accounts/{label}/preview': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Say what a change to an account would end, without making it */
+    post: operations['AccountController_preview'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/api/v1/workspaces/{workspace}/accounts/{label}/risks': {
     parameters: {
       query?: never;
@@ -410,6 +427,23 @@ export interface paths {
     };
     /** List the scopes that an account's rules can name */
     get: operations['AccountController_scopes'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/v1/workspaces/{workspace}/accounts/{label}/sign-ins': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List who has connected an account */
+    get: operations['AccountController_signIns'];
     put?: never;
     post?: never;
     delete?: never;
@@ -1064,6 +1098,23 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  '/api/v1/workspaces/{workspace}/providers/{id}/accounts': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List a provider's accounts, personal ones too */
+    get: operations['ProviderController_accounts'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/api/v1/workspaces/{workspace}/removals': {
     parameters: {
       query?: never;
@@ -1290,6 +1341,23 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  '/api/v1/workspaces/{workspace}/servers/{label}/preview': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Say what a change to a server would end, without making it */
+    post: operations['ServerController_preview'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/api/v1/workspaces/{workspace}/servers/{label}/risks': {
     parameters: {
       query?: never;
@@ -1305,6 +1373,23 @@ export interface paths {
     head?: never;
     /** Set the risk class of some tools; null takes it away */
     patch: operations['ServerController_setRisks'];
+    trace?: never;
+  };
+  '/api/v1/workspaces/{workspace}/servers/{label}/sign-ins': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List who has connected a server */
+    get: operations['ServerController_signIns'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
     trace?: never;
   };
   '/api/v1/workspaces/{workspace}/sign-in-links': {
@@ -3096,6 +3181,29 @@ export interface operations {
               proxyUrls: string[];
               /** Format: date-time */
               createdAt: string;
+              /**
+               * @description What real calls, sign-ins and discovery show. The reason is in health.error
+               * @enum {string}
+               */
+              status:
+                | 'unchecked'
+                | 'healthy'
+                | 'disabled'
+                | 'not_connected'
+                | 'needs_reconnect'
+                | 'needs_scope'
+                | 'needs_credential'
+                | 'credential_refused'
+                | 'unreachable'
+                | 'failing';
+              health: {
+                /** @enum {string} */
+                status: 'unknown' | 'healthy' | 'unhealthy';
+                error: {
+                  code: string;
+                  message: string;
+                } | null;
+              };
             }[];
             nextCursor: string | null;
           };
@@ -3243,6 +3351,29 @@ export interface operations {
             proxyUrls: string[];
             /** Format: date-time */
             createdAt: string;
+            /**
+             * @description What real calls, sign-ins and discovery show. The reason is in health.error
+             * @enum {string}
+             */
+            status:
+              | 'unchecked'
+              | 'healthy'
+              | 'disabled'
+              | 'not_connected'
+              | 'needs_reconnect'
+              | 'needs_scope'
+              | 'needs_credential'
+              | 'credential_refused'
+              | 'unreachable'
+              | 'failing';
+            health: {
+              /** @enum {string} */
+              status: 'unknown' | 'healthy' | 'unhealthy';
+              error: {
+                code: string;
+                message: string;
+              } | null;
+            };
           };
         };
       };
@@ -3328,6 +3459,29 @@ export interface operations {
             proxyUrls: string[];
             /** Format: date-time */
             createdAt: string;
+            /**
+             * @description What real calls, sign-ins and discovery show. The reason is in health.error
+             * @enum {string}
+             */
+            status:
+              | 'unchecked'
+              | 'healthy'
+              | 'disabled'
+              | 'not_connected'
+              | 'needs_reconnect'
+              | 'needs_scope'
+              | 'needs_credential'
+              | 'credential_refused'
+              | 'unreachable'
+              | 'failing';
+            health: {
+              /** @enum {string} */
+              status: 'unknown' | 'healthy' | 'unhealthy';
+              error: {
+                code: string;
+                message: string;
+              } | null;
+            };
           };
         };
       };
@@ -3509,6 +3663,29 @@ export interface operations {
             proxyUrls: string[];
             /** Format: date-time */
             createdAt: string;
+            /**
+             * @description What real calls, sign-ins and discovery show. The reason is in health.error
+             * @enum {string}
+             */
+            status:
+              | 'unchecked'
+              | 'healthy'
+              | 'disabled'
+              | 'not_connected'
+              | 'needs_reconnect'
+              | 'needs_scope'
+              | 'needs_credential'
+              | 'credential_refused'
+              | 'unreachable'
+              | 'failing';
+            health: {
+              /** @enum {string} */
+              status: 'unknown' | 'healthy' | 'unhealthy';
+              error: {
+                code: string;
+                message: string;
+              } | null;
+            };
           };
         };
       };
@@ -3671,6 +3848,10 @@ export interface operations {
             wantedScope: string | null;
             /** Format: date-time */
             connectedAt: string | null;
+            /** @description Why calls with it fail, although it is connected */
+            refusal?: string;
+            /** @enum {string} */
+            kind: 'server' | 'account';
             name: string;
             origin: string;
             personal: boolean;
@@ -3679,6 +3860,114 @@ export interface operations {
              * @enum {string|null}
              */
             grant: 'shared' | 'per_person' | null;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  AccountController_preview: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        label: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          name?: string;
+          /** @description Shown to the model in the instructions of the endpoint */
+          description?: string;
+          enabled?: boolean;
+          /** @enum {string} */
+          availability?: 'granted' | 'opt_in' | 'everyone';
+          /**
+           * @description For calls that no rule matches; null for the workspace's
+           * @enum {string|null}
+           */
+          defaultEffect?: 'allow' | 'review' | 'block' | null;
+          /** @description For all callers together; null for no limit */
+          rateLimitPerSecond?: number | null;
+          callTimeoutSeconds?: number | null;
+          /** @description On each executor */
+          maxConcurrentCalls?: number | null;
+          auth?:
+            | {
+                /** @enum {string} */
+                type: 'oauth';
+                /**
+                 * @description As it was, or shared, unless given
+                 * @enum {string}
+                 */
+                grant?: 'shared' | 'per_person';
+                /** @description Of the app that you have registered with the provider */
+                clientId: string;
+                /** @description Missing or blank keeps the stored one */
+                clientSecret?: string;
+                /** @description Asked for in place of the provider file's. Missing keeps the stored one; null removes it */
+                scope?: string | null;
+              }
+            | {
+                /** @enum {string} */
+                type: 'api_key';
+                /** @description Missing or blank keeps the stored one */
+                key?: string;
+              }
+            | {
+                /** @enum {string} */
+                type: 'composio';
+                /**
+                 * @description As it was, or shared, unless given
+                 * @enum {string}
+                 */
+                grant?: 'shared' | 'per_person';
+                authConfigId: string;
+                /** @description Missing or blank keeps the stored one */
+                apiKey?: string;
+              };
+        };
+      };
+    };
+    responses: {
+      /** @description Say what a change to an account would end, without making it */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            /** @description Calls with these fail until they are connected again */
+            endedSignIns: {
+              /** @description Their address; null for the sign-in that serves everybody */
+              person: string | null;
+            }[];
+            /** @description A stored secret is deleted, and no new one takes its place */
+            dropsCredential: boolean;
+            /** @description How many risk classes stop permitting, since the origin changes */
+            lapsedRisks: number;
           };
         };
       };
@@ -3781,6 +4070,55 @@ export interface operations {
                */
               providerRisk: 'read' | 'write' | 'destructive';
               endpointCount: number;
+            }[];
+            nextCursor: string | null;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  AccountController_signIns: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        label: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description List who has connected an account */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            items: {
+              /** @description Their address; null for the sign-in that serves everybody */
+              person: string | null;
             }[];
             nextCursor: string | null;
           };
@@ -5730,6 +6068,8 @@ export interface operations {
             items: {
               /** @enum {string} */
               status: 'not_connected' | 'connected' | 'needs_scope' | 'needs_reconnect';
+              /** @description Why calls with it fail, although it is connected */
+              refusal?: string;
               label: string;
             }[];
             nextCursor: string | null;
@@ -7929,7 +8269,10 @@ export interface operations {
           name?: string;
           /** @description In place of those that the document names */
           hosts?: string[];
-          /** @enum {string} */
+          /**
+           * @description That of the document's server, or https, unless given
+           * @enum {string}
+           */
           scheme?: 'https' | 'http';
           oauth?: {
             authorizationUrl: string;
@@ -8756,7 +9099,10 @@ export interface operations {
   };
   ProviderController_remove: {
     parameters: {
-      query?: never;
+      query?: {
+        /** @description Remove people's personal accounts of it too */
+        force?: 'true' | 'false';
+      };
       header?: never;
       path: {
         id: string;
@@ -8772,6 +9118,56 @@ export interface operations {
           [name: string]: unknown;
         };
         content?: never;
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  ProviderController_accounts: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description List a provider's accounts, personal ones too */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            items: {
+              label: string;
+              /** @description The address of the person whose personal account it is */
+              owner: string | null;
+            }[];
+            nextCursor: string | null;
+          };
+        };
       };
       /** @description An error */
       default: {
@@ -9340,6 +9736,21 @@ export interface operations {
                 sendResource?: boolean;
                 hasClientSecret?: boolean;
               };
+              /** @description What it had before a single sign-on dropped its credential, until it is given one again */
+              droppedAuth: {
+                /** @enum {string} */
+                type: 'none' | 'bearer' | 'headers' | 'oauth' | 'client_credentials' | 'forward_user_token';
+                headerNames?: string[];
+                /** @enum {string} */
+                grant?: 'shared' | 'per_person';
+                clientId?: string;
+                scope?: string;
+                issuer?: string;
+                authorizationEndpoint?: string;
+                tokenEndpoint?: string;
+                sendResource?: boolean;
+                hasClientSecret?: boolean;
+              } | null;
               /** @description The classes that a manager has set */
               risks: {
                 [key: string]: 'read' | 'write' | 'destructive';
@@ -9350,6 +9761,21 @@ export interface operations {
               };
               /** Format: date-time */
               createdAt: string;
+              /**
+               * @description What real calls, sign-ins and discovery show. The reason is in health.error
+               * @enum {string}
+               */
+              status:
+                | 'unchecked'
+                | 'healthy'
+                | 'disabled'
+                | 'not_connected'
+                | 'needs_reconnect'
+                | 'needs_scope'
+                | 'needs_credential'
+                | 'credential_refused'
+                | 'unreachable'
+                | 'failing';
               health: {
                 /** @enum {string} */
                 status: 'unknown' | 'healthy' | 'unhealthy';
@@ -9562,6 +9988,21 @@ export interface operations {
               sendResource?: boolean;
               hasClientSecret?: boolean;
             };
+            /** @description What it had before a single sign-on dropped its credential, until it is given one again */
+            droppedAuth: {
+              /** @enum {string} */
+              type: 'none' | 'bearer' | 'headers' | 'oauth' | 'client_credentials' | 'forward_user_token';
+              headerNames?: string[];
+              /** @enum {string} */
+              grant?: 'shared' | 'per_person';
+              clientId?: string;
+              scope?: string;
+              issuer?: string;
+              authorizationEndpoint?: string;
+              tokenEndpoint?: string;
+              sendResource?: boolean;
+              hasClientSecret?: boolean;
+            } | null;
             /** @description The classes that a manager has set */
             risks: {
               [key: string]: 'read' | 'write' | 'destructive';
@@ -9572,6 +10013,21 @@ export interface operations {
             };
             /** Format: date-time */
             createdAt: string;
+            /**
+             * @description What real calls, sign-ins and discovery show. The reason is in health.error
+             * @enum {string}
+             */
+            status:
+              | 'unchecked'
+              | 'healthy'
+              | 'disabled'
+              | 'not_connected'
+              | 'needs_reconnect'
+              | 'needs_scope'
+              | 'needs_credential'
+              | 'credential_refused'
+              | 'unreachable'
+              | 'failing';
             health: {
               /** @enum {string} */
               status: 'unknown' | 'healthy' | 'unhealthy';
@@ -9683,6 +10139,21 @@ export interface operations {
               sendResource?: boolean;
               hasClientSecret?: boolean;
             };
+            /** @description What it had before a single sign-on dropped its credential, until it is given one again */
+            droppedAuth: {
+              /** @enum {string} */
+              type: 'none' | 'bearer' | 'headers' | 'oauth' | 'client_credentials' | 'forward_user_token';
+              headerNames?: string[];
+              /** @enum {string} */
+              grant?: 'shared' | 'per_person';
+              clientId?: string;
+              scope?: string;
+              issuer?: string;
+              authorizationEndpoint?: string;
+              tokenEndpoint?: string;
+              sendResource?: boolean;
+              hasClientSecret?: boolean;
+            } | null;
             /** @description The classes that a manager has set */
             risks: {
               [key: string]: 'read' | 'write' | 'destructive';
@@ -9693,6 +10164,21 @@ export interface operations {
             };
             /** Format: date-time */
             createdAt: string;
+            /**
+             * @description What real calls, sign-ins and discovery show. The reason is in health.error
+             * @enum {string}
+             */
+            status:
+              | 'unchecked'
+              | 'healthy'
+              | 'disabled'
+              | 'not_connected'
+              | 'needs_reconnect'
+              | 'needs_scope'
+              | 'needs_credential'
+              | 'credential_refused'
+              | 'unreachable'
+              | 'failing';
             health: {
               /** @enum {string} */
               status: 'unknown' | 'healthy' | 'unhealthy';
@@ -9942,6 +10428,21 @@ export interface operations {
               sendResource?: boolean;
               hasClientSecret?: boolean;
             };
+            /** @description What it had before a single sign-on dropped its credential, until it is given one again */
+            droppedAuth: {
+              /** @enum {string} */
+              type: 'none' | 'bearer' | 'headers' | 'oauth' | 'client_credentials' | 'forward_user_token';
+              headerNames?: string[];
+              /** @enum {string} */
+              grant?: 'shared' | 'per_person';
+              clientId?: string;
+              scope?: string;
+              issuer?: string;
+              authorizationEndpoint?: string;
+              tokenEndpoint?: string;
+              sendResource?: boolean;
+              hasClientSecret?: boolean;
+            } | null;
             /** @description The classes that a manager has set */
             risks: {
               [key: string]: 'read' | 'write' | 'destructive';
@@ -9952,6 +10453,21 @@ export interface operations {
             };
             /** Format: date-time */
             createdAt: string;
+            /**
+             * @description What real calls, sign-ins and discovery show. The reason is in health.error
+             * @enum {string}
+             */
+            status:
+              | 'unchecked'
+              | 'healthy'
+              | 'disabled'
+              | 'not_connected'
+              | 'needs_reconnect'
+              | 'needs_scope'
+              | 'needs_credential'
+              | 'credential_refused'
+              | 'unreachable'
+              | 'failing';
             health: {
               /** @enum {string} */
               status: 'unknown' | 'healthy' | 'unhealthy';
@@ -10450,6 +10966,10 @@ export interface operations {
             wantedScope: string | null;
             /** Format: date-time */
             connectedAt: string | null;
+            /** @description Why calls with it fail, although it is connected */
+            refusal?: string;
+            /** @enum {string} */
+            kind: 'server' | 'account';
             name: string;
             origin: string;
             personal: boolean;
@@ -10458,6 +10978,156 @@ export interface operations {
              * @enum {string|null}
              */
             grant: 'shared' | 'per_person' | null;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  ServerController_preview: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        label: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          name?: string;
+          /** @description Shown to the model in the instructions of the endpoint */
+          description?: string;
+          enabled?: boolean;
+          /** @enum {string} */
+          availability?: 'granted' | 'opt_in' | 'everyone';
+          /**
+           * @description For calls that no rule matches; null for the workspace's
+           * @enum {string|null}
+           */
+          defaultEffect?: 'allow' | 'review' | 'block' | null;
+          /** @description For all callers together; null for no limit */
+          rateLimitPerSecond?: number | null;
+          callTimeoutSeconds?: number | null;
+          /** @description On each executor */
+          maxConcurrentCalls?: number | null;
+          /** @description The upstream's own names; null for all */
+          allowedTools?: string[] | null;
+          /**
+           * @description Whether new and changed tools wait for a manager
+           * @enum {string}
+           */
+          acceptChanges?: 'manual' | 'automatic';
+          /** @enum {string} */
+          sessionMode?: 'caller' | 'client_session' | 'shared';
+          url?: string;
+          auth?:
+            | {
+                /** @enum {string} */
+                type: 'oauth';
+                /**
+                 * @description As it was, or shared, unless given
+                 * @enum {string}
+                 */
+                grant?: 'shared' | 'per_person';
+                /** @description Of a pre-registered client */
+                clientId?: string | null;
+                authorizationEndpoint?: string | null;
+                /** @description Missing or blank keeps the stored one; null removes it */
+                clientSecret?: string | null;
+                /** @description Asked for in place of what the server suggests */
+                scope?: string | null;
+                /** @description Pins the authorization server. It also confirms an issuer that the metadata names unexpectedly */
+                issuer?: string | null;
+                tokenEndpoint?: string | null;
+                /** @description True at first. False for an authorization server that rejects RFC 8707 */
+                sendResource?: boolean;
+                /** @description Ignored, so that an answer can be sent back as it is */
+                hasClientSecret?: boolean;
+              }
+            | {
+                /** @enum {string} */
+                type: 'client_credentials';
+                clientId: string;
+                /** @description Missing or blank keeps the stored one; null removes it */
+                clientSecret?: string | null;
+                /** @description Asked for in place of what the server suggests */
+                scope?: string | null;
+                /** @description Pins the authorization server. It also confirms an issuer that the metadata names unexpectedly */
+                issuer?: string | null;
+                tokenEndpoint?: string | null;
+                /** @description True at first. False for an authorization server that rejects RFC 8707 */
+                sendResource?: boolean;
+                /** @description Ignored, so that an answer can be sent back as it is */
+                hasClientSecret?: boolean;
+              }
+            | {
+                /** @enum {string} */
+                type: 'none';
+              }
+            | {
+                /** @enum {string} */
+                type: 'forward_user_token';
+              }
+            | {
+                /** @enum {string} */
+                type: 'bearer';
+                token?: string | null;
+              }
+            | {
+                /** @enum {string} */
+                type: 'headers';
+                headers?: {
+                  [key: string]: string;
+                };
+                /** @description Ignored, so that an answer can be sent back as it is */
+                headerNames?: string[];
+              };
+          /** @description Settings that go with every request. They are readable, so a secret belongs in auth */
+          headers?: {
+            [key: string]: string;
+          } | null;
+        };
+      };
+    };
+    responses: {
+      /** @description Say what a change to a server would end, without making it */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            /** @description Calls with these fail until they are connected again */
+            endedSignIns: {
+              /** @description Their address; null for the sign-in that serves everybody */
+              person: string | null;
+            }[];
+            /** @description A stored secret is deleted, and no new one takes its place */
+            dropsCredential: boolean;
+            /** @description How many risk classes stop permitting, since the origin changes */
+            lapsedRisks: number;
           };
         };
       };
@@ -10507,6 +11177,55 @@ export interface operations {
           [name: string]: unknown;
         };
         content?: never;
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  ServerController_signIns: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        label: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description List who has connected a server */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            items: {
+              /** @description Their address; null for the sign-in that serves everybody */
+              person: string | null;
+            }[];
+            nextCursor: string | null;
+          };
+        };
       };
       /** @description An error */
       default: {

@@ -11,12 +11,18 @@ const RECONNECT_MS = 3000;
 
 const aboutCalls: RouteFilter = (route) => /^GET \/(approvals|audit$|activity|calls)/.test(route);
 const aboutTools: RouteFilter = (route) => /^GET \/(servers|agents\/.*\/capabilities)/.test(route);
+const aboutStatus: RouteFilter = (route) =>
+  /^GET \/(grants|(servers|accounts)(\/\{label\}(\/grant)?)?)$/.test(route);
 
-const OUTDATED_BY: Record<EventName | 'changed', (data: { action?: string }) => RouteFilter> = {
+const OUTDATED_BY: Record<
+  EventName | 'changed' | 'status-changed',
+  (data: { action?: string }) => RouteFilter
+> = {
   'approval-requested': () => aboutCalls,
   'approval-decided': () => aboutCalls,
   'call-finished': () => aboutCalls,
   'tool-catalog-changed': () => aboutTools,
+  'status-changed': () => aboutStatus,
   // Members are not told what has changed.
   changed: ({ action }) => outdatedByChange(!action || /^(server|policy)\./.test(action)),
 };

@@ -1,21 +1,26 @@
-import { Badge, Paper, Stack, Text } from '@mantine/core';
+import { Paper, Stack, Text } from '@mantine/core';
 import { useParams } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import type { Account, Provider } from '../api/api-types.js';
 import { useRead } from '../api/reading-hooks.js';
+import { DialogButton } from '../components/dialog-buttons.js';
 import { CodeName, Fact, Facts } from '../components/facts.js';
 import { Loaded, together } from '../components/loaded.js';
 import { Page, PageTabs, Section } from '../components/page.js';
 import { Snippet } from '../components/snippet.js';
 import { EditAccountForm } from '../features/accounts/account-form.js';
 import { ACCOUNT_AUTH_TYPES } from '../features/accounts/account-values.js';
+import { ScopeEndpoints } from '../features/accounts/scope-endpoints.js';
 import {
   EnabledSwitch,
   listOf,
   ReachFacts,
   RemoveSection,
+  StatusBadge,
 } from '../features/connections/connection-controls.js';
+import { STATUS_POLL } from '../features/connections/connection-statuses.js';
 import { LoadedConnection } from '../features/connections/loaded-connection.js';
+import { StatusAlert } from '../features/connections/status-alert.js';
 import { GrantSection } from '../features/grants/grant-section.js';
 import { ConnectionRules } from '../features/policy/rules-section.js';
 import { type Target, TargetsTable } from '../features/policy/targets-table.js';
@@ -31,7 +36,10 @@ const UNMAPPED: Target = {
 
 export function AccountPage(): ReactNode {
   const { label } = useParams({ from: '/signed-in/workspaces/$workspace/accounts/$label' });
-  const reading = together(useRead('GET /accounts/{label}', { label }), useRead('GET /providers', {}));
+  const reading = together(
+    useRead('GET /accounts/{label}', { label }, STATUS_POLL),
+    useRead('GET /providers', {}),
+  );
   return (
     <LoadedConnection label={label} from={reading} noun="Account">
       {([account, { items }]) => (
@@ -43,6 +51,7 @@ export function AccountPage(): ReactNode {
 
 function AccountDetails({ account, provider }: { account: Account; provider?: Provider }): ReactNode {
   const { label, auth } = account;
+  const isDropped = account.status === 'needs_credential';
   const settings = (
     <>
       {provider && (
@@ -58,16 +67,20 @@ function AccountDetails({ account, provider }: { account: Account; provider?: Pr
       title={account.name}
       description={account.tenant}
       back={listOf(account)}
+      badges={<StatusBadge connection={account} />}
       actions={<EnabledSwitch connection={account} hasLabel />}
     >
-      {auth.type !== 'api_key' && <GrantSection connection={account} />}
+      <StatusAlert connection={account} />
+      {auth.type !== 'api_key' && !isDropped && <GrantSection connection={account} />}
       <Paper p="lg">
         <Facts>
           <Fact label="Label">
             <CodeName>{label}</CodeName>
           </Fact>
           <Fact label="Provider">{provider?.name ?? account.provider}</Fact>
-          <Fact label="Authentication">{ACCOUNT_AUTH_TYPES[auth.type].label}</Fact>
+          <Fact label="Authentication">
+            {ACCOUNT_AUTH_TYPES[auth.type].label + (isDropped ? ' (dropped)' : '')}
+          </Fact>
           <ReachFacts connection={account} />
         </Facts>
       </Paper>
@@ -103,9 +116,13 @@ function Scopes({ account }: { account: Account }): ReactNode {
               heading: (
                 <>
                   <CodeName>{name}</CodeName>
-                  <Badge color="gray" fw={500}>
-                    {countOf(endpointCount, 'endpoint')}
-                  </Badge>
+                  <DialogButton
+                    label={countOf(endpointCount, 'endpoint')}
+                    title={`${countOf(endpointCount, 'endpoint')} of ${name}`}
+                    look="row"
+                  >
+                    {() => <ScopeEndpoints providerId={account.provider} scope={name} />}
+                  </DialogButton>
                 </>
               ),
             }));

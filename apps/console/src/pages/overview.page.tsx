@@ -9,9 +9,9 @@ import { IncompleteNotice } from '../components/incomplete-notice.js';
 import { Loaded, Placeholder, together } from '../components/loaded.js';
 import { Page } from '../components/page.js';
 import { type Term, TermSelect } from '../components/terms.js';
+import { STATUS_POLL } from '../features/connections/connection-statuses.js';
 import { Attention } from '../features/overview/attention-section.js';
 import { FirstSteps } from '../features/overview/first-steps-section.js';
-import { healthPollMs } from '../features/servers/server-health.js';
 import { NoPasswordNotice } from '../features/session/password-form.js';
 
 // The chart library is the largest part of the console, and a workspace without calls does not need it.
@@ -46,8 +46,8 @@ function Overview(): ReactNode {
     { refetchInterval: POLL_MS, placeholderData: keepPreviousData },
   );
   const state = together(
-    useAll('GET /servers', {}, { refetchInterval: (query) => healthPollMs(query.state.data) }),
-    useAll('GET /accounts', {}),
+    useAll('GET /servers', {}, STATUS_POLL),
+    useAll('GET /accounts', {}, STATUS_POLL),
     useAll('GET /keys', {}),
   );
   const month = useRead(

@@ -4,14 +4,14 @@ import { Search, SearchX } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Provider } from '../api/api-types.js';
 import { useRead } from '../api/reading-hooks.js';
-import { request } from '../api/workspace-client.js';
 import { useWorkspace } from '../api/workspace-context.js';
 import { useAddressQuery } from '../components/address-hook.js';
-import { ConfirmButton, DialogButton } from '../components/dialog-buttons.js';
+import { DialogButton } from '../components/dialog-buttons.js';
 import { Empty, Loaded } from '../components/loaded.js';
 import { Page } from '../components/page.js';
 import { NewAccountForm } from '../features/accounts/account-form.js';
 import { ImportForm } from '../features/providers/import-form.js';
+import { RemoveProvider } from '../features/providers/remove-provider.js';
 import { countOf, matchesSearch } from '../text/formats.js';
 import classes from './providers.module.css';
 
@@ -89,7 +89,7 @@ export function ProvidersPage(): ReactNode {
 }
 
 function ProviderCard({ provider, onChoose }: { provider: Provider; onChoose(): void }): ReactNode {
-  const { id, name, description, hosts, endpointCount, custom } = provider;
+  const { name, description, hosts, endpointCount, custom } = provider;
   const { isAdmin } = useWorkspace();
   return (
     <li className={classes.card}>
@@ -110,15 +110,7 @@ function ProviderCard({ provider, onChoose }: { provider: Provider; onChoose(): 
       {custom && (
         <Group justify="space-between" mt="auto">
           <Badge color="gray">This workspace’s</Badge>
-          {isAdmin && (
-            <ConfirmButton
-              label="Remove"
-              title={`Remove the provider ${name}`}
-              action={(workspace) => request(workspace, 'DELETE /providers/{id}', { id })}
-            >
-              This is possible only while no account uses it.
-            </ConfirmButton>
-          )}
+          {isAdmin && <RemoveProvider provider={provider} />}
         </Group>
       )}
     </li>

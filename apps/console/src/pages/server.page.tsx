@@ -1,41 +1,34 @@
 import { Alert, Badge, Button, Paper } from '@mantine/core';
 import { useParams } from '@tanstack/react-router';
-import { CircleAlert, RefreshCw } from 'lucide-react';
+import { RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Server } from '../api/api-types.js';
-import { useConnections } from '../api/connection-hooks.js';
 import { useRead } from '../api/reading-hooks.js';
 import { useWrite } from '../api/writing-hooks.js';
 import { CodeName, Fact, Facts } from '../components/facts.js';
-import { PlaceLink } from '../components/links.js';
 import { Page, PageTabs, Section } from '../components/page.js';
 import { RelativeTime } from '../components/relative-time.js';
-import { TermBadge } from '../components/terms.js';
 import {
   EnabledSwitch,
   listOf,
-  placeOf,
   ReachFacts,
   RemoveSection,
+  StatusBadge,
 } from '../features/connections/connection-controls.js';
+import { needsSignIn, STATUS_POLL } from '../features/connections/connection-statuses.js';
 import { LoadedConnection } from '../features/connections/loaded-connection.js';
+import { StatusAlert } from '../features/connections/status-alert.js';
 import { GrantSection } from '../features/grants/grant-section.js';
 import { ConnectionRules } from '../features/policy/rules-section.js';
 import { AUTH_TYPES } from '../features/servers/auth-fields.js';
 import { ChangesTab } from '../features/servers/changes-tab.js';
 import { EditServerForm } from '../features/servers/server-form.js';
-import { healthOf, healthPollMs, needsSignIn } from '../features/servers/server-health.js';
 import { ToolsTab } from '../features/servers/tools-tab.js';
 import { countOf } from '../text/formats.js';
-import { RevealedProse } from '../text/revealed-text.js';
 
 export function ServerPage(): ReactNode {
   const { label } = useParams({ from: '/signed-in/workspaces/$workspace/servers/$label' });
-  const server = useRead(
-    'GET /servers/{label}',
-    { label },
-    { refetchInterval: ({ state: { data } }) => healthPollMs(data && [data]) },
-  );
+  const server = useRead('GET /servers/{label}', { label }, STATUS_POLL);
   return (
     <LoadedConnection label={label} from={server} noun="Server">
       {(found) => <ServerDetails server={found} />}
@@ -45,11 +38,8 @@ export function ServerPage(): ReactNode {
 
 function ServerDetails({ server }: { server: Server }): ReactNode {
   const { id, label, auth, health } = server;
-  const all = useConnections();
   const discover = useWrite('POST /servers/{label}/discover');
   const signsIn = auth.type === 'oauth' || (auth.type === 'none' && needsSignIn(server));
-  const fault =
-    discover.error?.message ?? (needsSignIn(server) && signsIn ? undefined : health.error?.message);
   const actions = (
     <>
       <EnabledSwitch connection={server} hasLabel />
@@ -68,22 +58,22 @@ function ServerDetails({ server }: { server: Server }): ReactNode {
       title={server.name}
       description={server.url}
       back={listOf(server)}
-      badges={<TermBadge term={healthOf(server)} />}
+      badges={<StatusBadge connection={server} />}
       actions={actions}
     >
-      {fault && (
-        <Alert color="red" icon={<CircleAlert size={18} />} title="Toolgate could not use this server">
-          <RevealedProse>{fault}</RevealedProse>
-          <PlaceLink to={placeOf(server, all)} search={{ tab: 'settings' }} c="inherit" underline="always">
-            Change its URL or credential
-          </PlaceLink>
-        </Alert>
-      )}
-      {discover.data && !fault && (
-        <Alert color="teal" role="status" withCloseButton closeButtonLabel="Dismiss" onClose={discover.reset}>
+      <StatusAlert connection={server} error={discover.error} />
+      {discover.data && (
+        <Alert
+          color={health.error ? 'gray' : 'teal'}
+          role="status"
+          withCloseButton
+          closeButtonLabel="Dismiss"
+          onClose={discover.reset}
+        >
           Connected over MCP {discover.data.protocolVersion}. It offers{' '}
           {countOf(discover.data.tools.length, 'tool')}, {countOf(discover.data.prompts.length, 'prompt')} and{' '}
           {countOf(discover.data.resources.length, 'resource')}.
+          {health.error && ' That does not show that calls work: open a tool, and try it.'}
         </Alert>
       )}
       {signsIn && <GrantSection connection={server} />}
@@ -92,7 +82,9 @@ function ServerDetails({ server }: { server: Server }): ReactNode {
           <Fact label="Label">
             <CodeName>{label}</CodeName>
           </Fact>
-          <Fact label="Authentication">{AUTH_TYPES[auth.type].label}</Fact>
+          <Fact label="Authentication">
+            {AUTH_TYPES[(server.droppedAuth ?? auth).type].label + (server.droppedAuth ? ' (dropped)' : '')}
+          </Fact>
           <ReachFacts connection={server} />
           <Fact label="Checked">{health.checkedAt && <RelativeTime time={health.checkedAt} />}</Fact>
         </Facts>

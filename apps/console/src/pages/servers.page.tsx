@@ -6,14 +6,17 @@ import { DataTable } from '../components/data-table.js';
 import { DialogButton } from '../components/dialog-buttons.js';
 import { Empty, Loaded } from '../components/loaded.js';
 import { Card, Page } from '../components/page.js';
-import { TermBadge } from '../components/terms.js';
-import { CONNECTION_COLUMNS, ConnectionName } from '../features/connections/connection-controls.js';
+import {
+  CONNECTION_COLUMNS,
+  ConnectionName,
+  StatusBadge,
+} from '../features/connections/connection-controls.js';
+import { STATUS_POLL } from '../features/connections/connection-statuses.js';
 import { NewServerForm } from '../features/servers/server-form.js';
-import { healthOf, healthPollMs } from '../features/servers/server-health.js';
 import { countOf, formatCount } from '../text/formats.js';
 
 export function ServersPage(): ReactNode {
-  const servers = useAll('GET /servers', {}, { refetchInterval: ({ state }) => healthPollMs(state.data) });
+  const servers = useAll('GET /servers', {}, STATUS_POLL);
   const add = (
     <DialogButton label="Add server" title="Add an MCP server">
       {(close) => <NewServerForm onClose={close} />}
@@ -40,11 +43,11 @@ export function ServersPage(): ReactNode {
                   cell: (server) => <ConnectionName connection={server} detail={server.url} />,
                 },
                 {
-                  title: 'Health',
+                  title: 'Status',
                   kind: 'fit',
                   cell: (server) => (
                     <>
-                      <TermBadge term={healthOf(server)} />{' '}
+                      <StatusBadge connection={server} />{' '}
                       {server.health.pendingChanges > 0 && (
                         <Badge color="yellow">{countOf(server.health.pendingChanges, 'change')}</Badge>
                       )}

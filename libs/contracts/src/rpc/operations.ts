@@ -12,12 +12,13 @@ import {
 import type { ChainBounds, Verification } from '../audit-chain.js';
 import { auditFilterSchema, auditItemSchema, type AuditPage } from '../audit.js';
 import { authoringSchema } from '../built-in.js';
+import type { CallHealth } from '../call-health.js';
 import {
   type CatalogueAnswer,
   catalogueReadSchema,
   catalogueRefSchema,
   connectionRefSchema,
-  type Health,
+  type DiscoveredHealth,
   maxBytesSchema,
   type TooLarge,
 } from '../catalogue.js';
@@ -269,8 +270,20 @@ export const operations = {
     deadlineMs: 30 * SECOND,
   }),
 
+  'executor.callHealth': returning<Record<string, CallHealth>>()({
+    callers: ['registry'],
+    input: inWorkspace.extend({ connectionIds: z.array(z.string()) }),
+    deadlineMs: 3 * SECOND,
+  }),
+
   // OAuth toward upstreams.
 
+  /** The members who have a grant of the connection, or SHARED. */
+  'executor.listGrantOwners': returning<{ owners: string[] }>()({
+    callers: ['registry'],
+    input: connectionRefSchema,
+    deadlineMs: 30 * SECOND,
+  }),
   'executor.viewGrant': returning<GrantView>()({
     callers: ['registry'],
     input: catalogueRefSchema,
@@ -284,8 +297,11 @@ export const operations = {
     }),
     deadlineMs: OAUTH_MS,
   }),
-  /** `forwardTo` is the host at which the browser must bring the answer again, since its session is there. */
-  'executor.finishConnecting': returning<GrantRef | { forwardTo: string }>()({
+  /**
+   * `forwardTo` is the host at which the browser must bring the answer again, since its session is there. `isRepeat`
+   * says that this answer has made the present grant before.
+   */
+  'executor.finishConnecting': returning<(GrantRef & { isRepeat?: boolean }) | { forwardTo: string }>()({
     callers: ['registry'],
     input: z.object({
       callback: callbackSchema,
@@ -388,7 +404,7 @@ export const operations = {
     input: catalogueRefSchema.extend({ userToken: z.string().optional() }),
     deadlineMs: DISCOVERY_MS,
   }),
-  'discovery.health': returning<Record<string, Health>>()({
+  'discovery.health': returning<Record<string, DiscoveredHealth>>()({
     callers: ['registry'],
     input: inWorkspace.extend({ connectionIds: z.array(z.string()) }),
     deadlineMs: 2 * SECOND,

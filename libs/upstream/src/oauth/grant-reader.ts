@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { authModeOf } from '#auth/auth-modes';
 import { oauthSecretPath } from '#auth/grant-path';
 import { ToolgateError } from '#contracts/errors';
-import { authorizationRequired, type GrantRef } from '#contracts/grants';
+import { authorizationRequired, type GrantRef, predatesScope } from '#contracts/grants';
 import type { Connection } from '#contracts/state';
 import { RpcClient } from '#infrastructure/rpc/rpc-client';
 import { Settings } from '#infrastructure/settings';
@@ -87,6 +87,8 @@ export class GrantReader {
   }
 
   private usable(connection: Connection, owner: string, grant?: Grant): Grant {
+    if (grant && predatesScope(connection, grant.connectedAt))
+      throw this.needsOwner(connection, owner, 'Its OAuth scopes have been changed since it was connected.');
     if (grant && !grant.refusal) return grant;
     throw this.needsOwner(connection, owner, grant?.refusal ?? 'It has not been connected yet.');
   }

@@ -30,6 +30,8 @@ export interface Grant extends Issuance {
   accessToken: string;
   refreshToken?: string;
   connectedAt: string;
+  /** Of the sign-in that made it, by which a reloaded page is recognised. */
+  stateHash?: string;
   /** In milliseconds since 1970; missing if the token has no stated lifetime. */
   renewAt?: number;
   expiresAt?: number;

@@ -1,4 +1,4 @@
-import { type Catalogue, type Health, listKinds, lists, SHARED } from '#contracts/catalogue';
+import { type Catalogue, type DiscoveredHealth, listKinds, lists, SHARED } from '#contracts/catalogue';
 import { objectOf } from '#contracts/json';
 import { Pace } from '#contracts/large-json/pace';
 import type { CatalogueEntity } from './catalogue.entity.js';
@@ -21,13 +21,14 @@ export async function columnsOf(
 }
 
 /** Of a server with a catalogue for each person, the latest success speaks for all: one bad token is no outage. */
-export function healthOf(rows: CatalogueEntity[]): Health {
+export function healthOf(rows: CatalogueEntity[]): DiscoveredHealth {
   const newest = (time: 'discoveredAt' | 'checkedAt'): CatalogueEntity | undefined =>
     rows.filter((row) => row[time]).sort((one, other) => other[time]!.getTime() - one[time]!.getTime())[0];
   const row = newest('discoveredAt') ?? newest('checkedAt') ?? rows[0]!;
   const circuitFailure = rows.find((each) => each.circuitFailure)?.circuitFailure;
-  // That one person has to connect says nothing of the server.
-  const isOnePersons = row.owner !== SHARED && row.failure?.connect !== undefined;
+  // That one person has to connect, or has lost the access that they had, says nothing of the server.
+  const hasLostAccess = row.discoveredAt !== null && row.failure?.code === 'upstream_unauthorized';
+  const isOnePersons = row.owner !== SHARED && (row.failure?.connect !== undefined || hasLostAccess);
   const failure = circuitFailure ?? (isOnePersons ? null : row.failure);
   return {
     status: failure ? 'unhealthy' : row.discoveredAt ? 'healthy' : 'unknown',
@@ -35,6 +36,7 @@ export function healthOf(rows: CatalogueEntity[]): Health {
     circuit: circuitFailure ? 'open' : 'closed',
     checkedAt: row.checkedAt?.toISOString() ?? null,
     discoveredAt: row.discoveredAt?.toISOString() ?? null,
+    recoveredAt: row.recoveredAt?.getTime(),
     protocolVersion: row.protocolVersion,
     toolCount: row.toolCount,
     pendingChanges: Math.max(...rows.map(({ pendingChanges }) => pendingChanges)),

@@ -54,11 +54,13 @@ export class CatalogueController implements OnModuleInit {
       catalogues.health(workspace, connectionIds),
     );
     // Discovery then checks for itself, so that the report does not outlive the fault.
-    const noteCircuit = ({ failure, ...ref }: CircuitChanged): Promise<void> =>
-      repository.update({ ...ref, owner: SHARED }, () => ({
+    const noteCircuit = async ({ failure, ...ref }: CircuitChanged): Promise<void> => {
+      await repository.update({ ...ref, owner: SHARED }, () => ({
         circuitFailure: failure,
         refreshAt: new Date(Date.now() + (failure ? 5000 : 0)),
       }));
+      catalogues.announceHealth(ref);
+    };
     this.bus.subscribe(subjects.circuitChanged, noteCircuit, 'discovery');
   }
 }

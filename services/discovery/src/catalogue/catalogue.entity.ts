@@ -29,6 +29,8 @@ export class CatalogueEntity {
   /** When the last attempt that has ended began. */
   @Column('timestamptz', { nullable: true }) checkedAt!: Date | null;
   @Column('json', { nullable: true }) failure!: Failure | null;
+  /** When an attempt last worked after one had failed. */
+  @Column('timestamptz', { nullable: true }) recoveredAt!: Date | null;
   @Column('integer') failures!: number;
   @Column('json', { nullable: true }) circuitFailure!: Failure | null;
   @Column('timestamptz') refreshAt!: Date;

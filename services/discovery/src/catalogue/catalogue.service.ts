@@ -1,12 +1,13 @@
 import { EventEmitter } from 'node:events';
 import { Injectable } from '@nestjs/common';
 import { authModeOf, isPerPerson } from '#auth/auth-modes';
+import type { HealthChanged } from '#contracts/call-health';
 import {
   type CatalogueAnswer,
   type CatalogueRead,
   type CatalogueRef,
   type ConnectionRef,
-  type Health,
+  type DiscoveredHealth,
   SHARED,
   type TooLarge,
 } from '#contracts/catalogue';
@@ -86,6 +87,7 @@ export class CatalogueService extends EventEmitter<{ stored: [] }> {
       await this.repository.track([connection], this.state.index.revision, each);
     const room = new FetchRoom(this.budget, tenantOf(ref), this.settings.TOOLGATE_MAX_RESULT_BYTES);
     let fetched: Fetched;
+    let isNews = false;
     try {
       fetched = await this.fetcher.fetch(connection, { memberId: owner, userToken }, room);
     } catch (cause) {
@@ -96,15 +98,17 @@ export class CatalogueService extends EventEmitter<{ stored: [] }> {
       });
       log[connect ? 'debug' : 'warn']({ ...ref, err: error }, 'Discovery failed');
       await this.repository.update(ref, (row) => {
+        isNews = row.failure?.code !== code;
         const refreshAt = after(FIRST_RETRY_MS * 2 ** row.failures);
         return isLatest(row)
           ? { checkedAt, failure: error.toJSON(), failures: row.failures + 1, refreshAt }
           : undefined;
       });
+      if (isNews) this.announceHealth(ref);
       throw error;
     }
 
-    const healthy = {
+    const healthy: Settling['columns'] = {
       checkedAt,
       discoveredAt: checkedAt,
       failure: null,
@@ -115,6 +119,8 @@ export class CatalogueService extends EventEmitter<{ stored: [] }> {
     const { catalogue, unreadable } = fetched;
     const settle: Settling['settle'] = async (row, accepted, stored) => {
       if (!isLatest(row)) return undefined;
+      isNews = !row.checkedAt || Boolean(row.failure ?? row.circuitFailure);
+      if (row.failure) healthy.recoveredAt = checkedAt;
       for (const kind of unreadable) catalogue[kind] = stored?.[kind] ?? [];
       // The setting as it is now: a manager may have turned it to manual while the server was being read.
       const isManual = this.state.index.connections.get(connection.id)?.acceptChanges !== 'automatic';
@@ -122,9 +128,10 @@ export class CatalogueService extends EventEmitter<{ stored: [] }> {
         ? holdChanges(catalogue, accepted, this.settings.TOOLGATE_MAX_DEFINITION_BYTES)
         : acceptAll(catalogue, accepted, this.settings.TOOLGATE_MAX_RESULT_BYTES);
     };
-    return this.store(ref, { columns: healthy, needsStored: unreadable.length > 0, settle }).finally(() =>
-      room.release(),
-    );
+    return this.store(ref, { columns: healthy, needsStored: unreadable.length > 0, settle }).finally(() => {
+      room.release();
+      if (isNews) this.announceHealth(ref);
+    });
   }
 
   /** The stored catalogue, however old. A person's is refreshed only here, while it is in use. */
@@ -174,12 +181,16 @@ export class CatalogueService extends EventEmitter<{ stored: [] }> {
       await this.store({ workspace, connectionId, owner }, { columns: {}, needsStored: true, settle });
   }
 
-  async health(workspace: string, connectionIds: string[]): Promise<Record<string, Health>> {
+  async health(workspace: string, connectionIds: string[]): Promise<Record<string, DiscoveredHealth>> {
     const byConnection = Map.groupBy(
       await this.repository.findAll(workspace, connectionIds),
       ({ connectionId }) => connectionId,
     );
     return Object.fromEntries(byConnection.entries().map(([id, rows]) => [id, healthOf(rows)]));
+  }
+
+  announceHealth({ workspace, connectionId }: ConnectionRef): void {
+    this.bus.publish<HealthChanged>(subjects.healthChanged, { workspace, connectionId });
   }
 
   private get freshMs(): number {

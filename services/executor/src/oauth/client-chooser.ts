@@ -12,10 +12,11 @@ import { Egress } from '#upstream/egress/egress';
 import { quote } from '#upstream/egress/quote';
 import type { Grant, Issuance } from '#upstream/oauth/grant';
 import { oauthFailure } from '#upstream/oauth/oauth-errors';
+import { HealthRecorder } from '../health/health-recorder.js';
 import { ComposioBroker } from './composio-broker.js';
 import { OAuthStore } from './oauth-store.js';
 import { issuanceAt } from './provider-issuance.js';
-import { TokenEndpoint } from './token-endpoint.js';
+import { Refusal, TokenEndpoint } from './token-endpoint.js';
 
 type Client = Issuance['client'];
 type Server = Issuance['server'];
@@ -29,6 +30,7 @@ export class ClientChooser {
     private readonly egress: Egress,
     private readonly store: OAuthStore,
     private readonly state: StateFollower,
+    private readonly health: HealthRecorder,
   ) {}
 
   async choose(connection: Connection, wanted: Omit<Issuance, 'client'>): Promise<Client> {
@@ -67,6 +69,20 @@ export class ClientChooser {
     if (issuance.broker) return new ComposioBroker({ ...issuance, client }, send);
     const words = connection.kind === 'account' ? this.state.index.providerOf(connection).errors : undefined;
     return new TokenEndpoint({ ...issuance, client }, send, words);
+  }
+
+  /** Notes whether a request of a pre-registered client was let in. Tokens that are still good would hide a wrong secret. */
+  async observed<Value>(connection: Connection, request: Promise<Value>): Promise<Value> {
+    if (!connection.oauth?.clientId) return request;
+    try {
+      const value = await request;
+      this.health.noteClient(connection);
+      return value;
+    } catch (error) {
+      if (error instanceof Refusal && error.reason === 'invalid_client')
+        this.health.noteClient(connection, `${error.message} Its client ID or secret is wrong.`);
+      throw error;
+    }
   }
 
   /** Vendors retire endpoints, so an account's grant follows its provider's file rather than its own copy. */

@@ -3,7 +3,8 @@ import { Injectable } from '@nestjs/common';
 import { authModeOf } from '#auth/auth-modes';
 import { oauthSecretPath } from '#auth/grant-path';
 import { ToolgateError } from '#contracts/errors';
-import type { GrantRef, GrantView } from '#contracts/grants';
+import type { HealthChanged } from '#contracts/call-health';
+import type { GrantRef } from '#contracts/grants';
 import type { Input, Output } from '#contracts/rpc/operations';
 import type { Connection } from '#contracts/state';
 import { subjects } from '#contracts/subjects';
@@ -40,18 +41,6 @@ export class GrantService {
     private readonly remover: GrantRemover,
   ) {}
 
-  async view(ref: GrantRef): Promise<GrantView> {
-    const grant = await this.store.find('grant', await this.store.connection(ref), ref.owner);
-    if (!grant) return { status: 'not_connected', scope: null, wantedScope: null, connectedAt: null };
-    const status = grant.refusal ? 'needs_reconnect' : grant.wantedScope ? 'needs_scope' : 'connected';
-    return {
-      status,
-      scope: grant.scope ?? null,
-      wantedScope: grant.wantedScope ?? null,
-      connectedAt: grant.connectedAt,
-    };
-  }
-
   /** Resolves when Vault holds something newer than the stale token: a new one, or the reason why there is none. */
   async renew({ stale, ...ref }: Input<'executor.renewGrant'>): Promise<void> {
     const connection = await this.store.connection(ref);
@@ -82,6 +71,7 @@ export class GrantService {
       if (grant && wantedScope !== grant.wantedScope && wantedScope.length <= MAX_SCOPE_LENGTH)
         await this.store.updateGrant(connection, ref.owner, { ...grant, wantedScope });
     });
+    this.announce(connection, ref.owner);
   }
 
   /** The tokens are forgotten whether or not the authorization server can be told. */
@@ -118,9 +108,18 @@ export class GrantService {
         const grant = await this.store.find('grant', connection, owner);
         if (grant?.accessToken !== dead.accessToken || (grant.refreshToken && !dead.wasNew)) return false;
         await this.store.updateGrant(connection, owner, { ...grant, refusal: dead.refusal });
+        this.announce(connection, owner);
         return true;
       },
     );
+  }
+
+  private announce({ workspace, id: connectionId }: Connection, owner: string): void {
+    this.bus.publish<HealthChanged>(subjects.healthChanged, {
+      workspace,
+      connectionId,
+      memberId: owner || undefined,
+    });
   }
 
   private async renewLocked(connection: Connection, owner: string, stale?: string): Promise<void> {
@@ -130,19 +129,20 @@ export class GrantService {
       return this.obtainOwnToken(connection, owner, grant);
     if (!grant) return;
     const present = this.clients.atPresentEndpoints(connection, grant);
+    const renewed = await this.refresh(connection, present);
     await this.store.updateGrant(connection, owner, {
       ...present,
-      ...(await this.refresh(connection, present)),
+      ...renewed,
     });
+    if (renewed.refusal) this.announce(connection, owner);
   }
 
   private async refresh(connection: Connection, grant: Grant): Promise<Partial<Grant>> {
     if (!grant.refreshToken)
       return { refusal: 'Its token has expired or been revoked, and cannot be refreshed.' };
     try {
-      return await (
-        await this.clients.endpoint(connection, grant, REFRESH_TIMEOUT_MS)
-      ).refresh(grant.refreshToken);
+      const endpoint = await this.clients.endpoint(connection, grant, REFRESH_TIMEOUT_MS);
+      return await this.clients.observed(connection, endpoint.refresh(grant.refreshToken));
     } catch (error) {
       log.warn({ connectionId: connection.id, err: error }, 'Could not refresh a token');
       if (!(error instanceof Refusal)) throw error;

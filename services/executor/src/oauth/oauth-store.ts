@@ -22,7 +22,9 @@ export interface Authorization extends Issuance {
 }
 
 /** A sign-in at an authorization server that has not come back yet. */
-export interface Flow extends Omit<Authorization, 'url'> {
+export interface Flow extends Authorization {
+  /** Of the settings that it asks with. */
+  settingsDigest: string;
   stateHash: string;
   expiresAt: number;
   /** The member whose browser must bring the answer. */
@@ -72,6 +74,11 @@ export class OAuthStore {
 
   locked<Value>({ connectionId, owner }: GrantRef, work: () => Promise<Value>): Promise<Value> {
     return this.locks.hold(`${connectionId} ${owner}`, work);
+  }
+
+  /** Starting a sign-in can take seconds, during which the grant's own lock must stay free for a refresh. */
+  lockedForStart<Value>({ connectionId, owner }: GrantRef, work: () => Promise<Value>): Promise<Value> {
+    return this.locks.hold(`start ${connectionId} ${owner}`, work);
   }
 
   find<Kind extends OAuthSecretKind>(

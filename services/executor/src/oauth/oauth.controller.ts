@@ -1,6 +1,7 @@
 import { Controller } from '@nestjs/common';
 import { RpcServer } from '#infrastructure/rpc/rpc-server';
 import { FlowService } from './flow.service.js';
+import { GrantViewer } from './grant-viewer.js';
 import { GrantService } from './grant.service.js';
 import { OAuthStore } from './oauth-store.js';
 import { OrphanSweeper } from './orphan-sweeper.js';
@@ -12,12 +13,17 @@ export class OAuthController {
     rpc: RpcServer,
     flows: FlowService,
     grants: GrantService,
+    viewer: GrantViewer,
     sweeper: OrphanSweeper,
     store: OAuthStore,
   ) {
     rpc.handle('executor.startConnecting', (input) => flows.start(input));
     rpc.handle('executor.finishConnecting', (input) => flows.finish(input));
-    rpc.handle('executor.viewGrant', (input) => grants.view(input));
+    rpc.handle('executor.viewGrant', (input) => viewer.view(input));
+    rpc.handle('executor.listGrantOwners', (input) => viewer.owners(input));
+    rpc.handle('executor.callHealth', ({ workspace, connectionIds }) =>
+      viewer.health(workspace, connectionIds),
+    );
     rpc.handle('executor.disconnect', (input) => grants.disconnect(input));
     rpc.handle('executor.renewGrant', (input) => grants.renew(input));
     rpc.handle('executor.wantScope', (input) => grants.wantScope(input));

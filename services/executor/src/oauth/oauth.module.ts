@@ -1,10 +1,12 @@
 import { Module } from '@nestjs/common';
 import { UpstreamModule } from '#upstream/upstream.module';
+import { HealthModule } from '../health/health.module.js';
 import { AccountAuthorizer } from './account-authorizer.js';
 import { ClientChooser } from './client-chooser.js';
 import { FlowService } from './flow.service.js';
 import { GrantLocks } from './grant-locks.js';
 import { GrantRemover } from './grant-remover.js';
+import { GrantViewer } from './grant-viewer.js';
 import { GrantService } from './grant.service.js';
 import { OAuthStore } from './oauth-store.js';
 import { OAuthController } from './oauth.controller.js';
@@ -14,7 +16,7 @@ import { ServerAuthorizer } from './server-authorizer.js';
 
 /** Obtains, renews and revokes OAuth grants for upstreams. */
 @Module({
-  imports: [UpstreamModule],
+  imports: [HealthModule, UpstreamModule],
   controllers: [OAuthController],
   providers: [
     AccountAuthorizer,
@@ -23,11 +25,12 @@ import { ServerAuthorizer } from './server-authorizer.js';
     GrantLocks,
     GrantRemover,
     GrantService,
+    GrantViewer,
     OAuthStore,
     OrphanSweeper,
     ProtectionFinder,
     ServerAuthorizer,
   ],
-  exports: [GrantService],
+  exports: [GrantService, GrantViewer],
 })
 export class OAuthModule {}

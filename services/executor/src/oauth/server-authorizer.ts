@@ -1,7 +1,7 @@
 import { computeScopeUnion } from '@modelcontextprotocol/client';
 import { Injectable } from '@nestjs/common';
 import { ToolgateError } from '#contracts/errors';
-import { redirectUri } from '#contracts/grants';
+import { predatesScope, redirectUri } from '#contracts/grants';
 import type { Connection } from '#contracts/state';
 import { Settings } from '#infrastructure/settings';
 import type { Protection } from '#upstream/oauth/authorization-server';
@@ -33,9 +33,9 @@ export class ServerAuthorizer {
       );
     }
     // A scope that a manager has set is also the most that an upstream can get.
-    const needed =
-      connection.oauth?.scope ??
-      suggestedScope(protection, await this.store.find('grant', connection, owner));
+    const grant = await this.store.find('grant', connection, owner);
+    const earlier = grant && !predatesScope(connection, grant.connectedAt) ? grant : undefined;
+    const needed = connection.oauth?.scope ?? suggestedScope(protection, earlier);
     const scope = needed && forRefreshToken(needed, server);
     const client = await this.clients.choose(connection, { server, resource, scope });
     const refreshScope = server.vendor === 'entra' ? scope : undefined;

@@ -6,6 +6,7 @@ import { BuiltInModule } from '../backends/built-in/built-in.module.js';
 import { CallersModule } from '../callers/callers.module.js';
 import { CataloguesModule } from '../catalogues/catalogues.module.js';
 import { ClientsModule } from '../clients/clients.module.js';
+import { HealthModule } from '../health/health.module.js';
 import { ListingModule } from '../listing/listing.module.js';
 import { StoredCallsModule } from '../stored/stored-calls.module.js';
 import { TasksModule } from '../tasks/tasks.module.js';
@@ -24,6 +25,7 @@ import { UpstreamGuard } from './upstream-guard.js';
     CallersModule,
     CataloguesModule,
     ClientsModule,
+    HealthModule,
     ListingModule,
     StoredCallsModule,
     TasksModule,

@@ -6,6 +6,7 @@ import { DecideStage } from './decide.stage.js';
 import { DeferStage } from './defer.stage.js';
 import { ExecuteStage } from './execute.stage.js';
 import { HandOverStage } from './hand-over.stage.js';
+import { ObserveStage } from './observe.stage.js';
 import { PresentStage } from './present.stage.js';
 import { RecordStage } from './record.stage.js';
 import { ReserveStage } from './reserve.stage.js';
@@ -29,6 +30,7 @@ export const stages = new StageList<IncomingCall>()
   .add(AdmitStage) // Applies the connection's rate limit.
   .add(ApproveStage) // Waits for a person, and claims a stored call.
   .add(ReserveStage) // Takes one of the connection's running calls, and starts the clock.
+  .add(ObserveStage) // Notes a failure in the connection's health.
   .add(RecordStage) // Writes the start record, and reads the credential meanwhile.
   .add(ExecuteStage) // Has the connection's backend send it.
   .add(HandOverStage) // Stores a call that its upstream has made a task.

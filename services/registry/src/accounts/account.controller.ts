@@ -10,10 +10,18 @@ import {
   scopeViewSchema,
 } from '#admin/account.schema';
 import { pageOf, type PageQuery, pageQuerySchema } from '#admin/common.schema';
-import { type RiskPatch, riskPatchSchema } from '#admin/connection.schema';
+import {
+  type EditPreview,
+  editPreviewSchema,
+  type RiskPatch,
+  riskPatchSchema,
+  type SignIn,
+  signInSchema,
+} from '#admin/connection.schema';
 import type { Page } from '#contracts/page';
 import type { Actor } from '../access/actor.js';
 import { ConnectionService } from '../connections/connection.service.js';
+import { LossService } from '../connections/loss.service.js';
 import { RiskService } from '../connections/risk.service.js';
 import { CurrentActor } from '../http/admin-request.js';
 import { Operation, WorkspaceRoutes } from '../http/operation-decorator.js';
@@ -26,6 +34,7 @@ export class AccountController {
     private readonly accounts: AccountService,
     private readonly connections: ConnectionService,
     private readonly risks: RiskService,
+    private readonly losses: LossService,
   ) {}
 
   @Get()
@@ -60,6 +69,22 @@ export class AccountController {
     @Body({ schema: accountPatchSchema }) patch: AccountPatch,
   ): Promise<AccountView> {
     return this.accounts.update(actor, label, patch);
+  }
+
+  @Post(':label/preview')
+  @Operation('member', 'Say what a change to an account would end, without making it', editPreviewSchema)
+  preview(
+    @CurrentActor() actor: Actor,
+    @Param('label') label: string,
+    @Body({ schema: accountPatchSchema }) patch: AccountPatch,
+  ): Promise<EditPreview> {
+    return this.accounts.preview(actor, label, patch);
+  }
+
+  @Get(':label/sign-ins')
+  @Operation('member', 'List who has connected an account', pageOf(signInSchema))
+  async signIns(@CurrentActor() actor: Actor, @Param('label') label: string): Promise<Page<SignIn>> {
+    return this.losses.signIns(await this.connections.find(actor, 'account', label));
   }
 
   @Delete(':label')

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import type { AccountAuth, AccountPatch, AccountView, NewAccount, ScopeView } from '#admin/account.schema';
 import type { PageQuery } from '#admin/common.schema';
+import type { EditPreview } from '#admin/connection.schema';
 import { ToolgateError } from '#contracts/errors';
 import { digestJson } from '#contracts/json';
 import type { Page } from '#contracts/page';
@@ -12,9 +13,14 @@ import { Settings } from '#infrastructure/settings';
 import { showRisks } from '#policy/written-target';
 import type { Actor } from '../access/actor.js';
 import { ConnectionService, type Draft } from '../connections/connection.service.js';
-import type { ConnectionEntity } from '../tables/connection.entity.js';
+import { LossService } from '../connections/loss.service.js';
+import type { Condition } from '../status/status-of.js';
+import { StatusService } from '../status/status.service.js';
+import { type ConnectionEntity, lacksCredential } from '../tables/connection.entity.js';
 import { findProvider } from '../tables/provider.entity.js';
 import { planAccount, tenantOf } from './account-plan.js';
+
+type AccountSettings = Omit<AccountView, keyof Condition | 'hidesShared'>;
 
 @Injectable()
 export class AccountService {
@@ -22,6 +28,8 @@ export class AccountService {
     private readonly settings: Settings,
     private readonly database: Database,
     private readonly connections: ConnectionService,
+    private readonly statuses: StatusService,
+    private readonly losses: LossService,
   ) {}
 
   async list(actor: Actor, query: PageQuery): Promise<Page<AccountView>> {
@@ -29,19 +37,13 @@ export class AccountService {
     const providers = new Map<string | null, Provider>();
     for (const id of new Set(page.items.map(({ providerId }) => providerId)))
       providers.set(id, await this.provider(actor, id!));
-    const hiding = await this.connections.idsHidingShared(actor, page.items);
-    return {
-      ...page,
-      items: page.items.map((account) =>
-        this.toView(account, providers.get(account.providerId)!, hiding.has(account.id)),
-      ),
-    };
+    const viewOf = await this.viewer(actor, page.items);
+    return { ...page, items: page.items.map((each) => viewOf(each, providers.get(each.providerId)!)) };
   }
 
   async get(actor: Actor, label: string): Promise<AccountView> {
     const [account, provider] = await this.find(actor, label);
-    const hiding = await this.connections.idsHidingShared(actor, [account]);
-    return this.toView(account, provider, hiding.has(account.id));
+    return (await this.viewer(actor, [account]))(account, provider);
   }
 
   async create(
@@ -50,21 +52,27 @@ export class AccountService {
   ): Promise<AccountView> {
     const provider = await this.provider(actor, providerId);
     const tenant = tenantOf(provider, host);
-    const draft = this.draft(provider, tenant, auth, { ...settings, kind: 'account', providerId, tenant });
+    const plan = planAccount(provider, tenant, auth);
+    const draft = this.draft(provider, plan, { ...settings, kind: 'account', providerId, tenant });
     const naming = { name: settings.name ?? provider.name, label, personal };
-    return this.toView(await this.connections.create(actor, naming, draft), provider);
+    const account = await this.connections.create(actor, naming, draft);
+    return (await this.viewer(actor, [account]))(account, provider);
   }
 
   async update(actor: Actor, label: string, { auth, ...settings }: AccountPatch): Promise<AccountView> {
     const [account, provider] = await this.find(actor, label);
-    const draft = this.draft(
-      provider,
-      account.tenant,
-      auth ?? (authOf(account) as AccountAuth),
-      settings,
-      account,
-    );
+    if (settings.enabled && !auth && lacksCredential(account))
+      throw new ToolgateError('credential_required', 'Its credential has been dropped. Give it again first.');
+    const draft = this.draft(provider, planEdit(provider, account, auth), {
+      ...settings,
+      ...(auth && { droppedAuth: null }),
+    });
     return this.get(actor, (await this.connections.update(actor, account, draft)).id);
+  }
+
+  async preview(actor: Actor, label: string, { auth }: AccountPatch): Promise<EditPreview> {
+    const [account, provider] = await this.find(actor, label);
+    return this.losses.preview(account, planEdit(provider, account, auth));
   }
 
   async scopes(actor: Actor, label: string): Promise<Page<ScopeView>> {
@@ -80,19 +88,13 @@ export class AccountService {
     return { items, nextCursor: null };
   }
 
-  private draft(
-    provider: Provider,
-    tenant: string | null,
-    auth: AccountAuth,
-    settings: Draft['settings'],
-    stored?: ConnectionEntity,
-  ): Draft {
-    const vet = async (manager: EntityManager, account: ConnectionEntity): Promise<AccountView> => {
+  private draft(provider: Provider, plan: Draft['plan'], settings: Draft['settings']): Draft {
+    const vet = async (manager: EntityManager, account: ConnectionEntity): Promise<AccountSettings> => {
       if (digestJson(await findProvider(manager, account.workspace, provider.id)) !== digestJson(provider))
         throw new ToolgateError('conflict', 'The provider was changed meanwhile. Try again.');
-      return this.toView(account, provider);
+      return this.settingsOf(account, provider);
     };
-    return { plan: planAccount(provider, tenant, auth, stored), settings, vet };
+    return { plan, settings, vet };
   }
 
   private async find(actor: Actor, label: string): Promise<[ConnectionEntity, Provider]> {
@@ -104,7 +106,24 @@ export class AccountService {
     return this.database.inWorkspace(workspace, (manager) => findProvider(manager, workspace, id));
   }
 
-  private toView(account: ConnectionEntity, provider: Provider, hidesShared = false): AccountView {
+  private async viewer(
+    actor: Actor,
+    accounts: ConnectionEntity[],
+  ): Promise<(account: ConnectionEntity, provider: Provider) => AccountView> {
+    const hiding = await this.connections.idsHidingShared(actor, accounts);
+    const conditionOf = await this.statuses.read(actor, accounts);
+    return (account, provider) => {
+      const { status, health } = conditionOf(account);
+      return {
+        ...this.settingsOf(account, provider),
+        hidesShared: hiding.has(account.id),
+        status,
+        health: { status: health.status, error: health.error },
+      };
+    };
+  }
+
+  private settingsOf(account: ConnectionEntity, provider: Provider): AccountSettings {
     const { id, label, tenant, name, description, enabled, availability, defaultEffect } = account;
     const { rateLimitPerSecond, callTimeoutSeconds, maxConcurrentCalls } = account;
     return {
@@ -121,8 +140,7 @@ export class AccountService {
       rateLimitPerSecond,
       callTimeoutSeconds,
       maxConcurrentCalls,
-      hidesShared,
-      auth: authOf(account),
+      auth: authOf(account, provider),
       risks: showRisks(account.riskClasses, label),
       proxyUrls: originsOf(provider, tenant).map(
         (origin) => `${this.settings.TOOLGATE_EDGE_URL}/proxy/${label}/${new URL(origin).host}`,
@@ -132,8 +150,16 @@ export class AccountService {
   }
 }
 
-function authOf({ oauth }: ConnectionEntity): AccountView['auth'] {
-  if (!oauth) return { type: 'api_key' };
+function planEdit(provider: Provider, account: ConnectionEntity, auth?: AccountAuth): Draft['plan'] {
+  if (auth) return planAccount(provider, account.tenant, auth, account);
+  const { url, urlSecretId, authType, authHeaderNames, authSecretId, oauth } = account;
+  return { credential: { url, urlSecretId, authType, authHeaderNames, authSecretId, oauth } };
+}
+
+/** If it is not known what an account had before its credential was dropped, this gives what its provider takes. */
+function authOf(account: ConnectionEntity, provider: Provider): AccountView['auth'] {
+  const { authType, oauth } = account.droppedAuth ?? account;
+  if (!oauth) return { type: authType === 'none' && !provider.apiKey ? 'oauth' : 'api_key' };
   const { grant, clientId, scope, broker } = oauth;
   return broker ? { type: broker, grant, authConfigId: clientId } : { type: 'oauth', grant, clientId, scope };
 }

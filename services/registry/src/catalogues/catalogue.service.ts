@@ -7,7 +7,7 @@ import {
   type CatalogueRead,
   type CatalogueRef,
   type DefinitionChange,
-  type Health,
+  type DiscoveredHealth,
   SHARED,
 } from '#contracts/catalogue';
 import { readCatalogue, readChanges } from '#contracts/catalogue-json';
@@ -100,7 +100,7 @@ export class CatalogueService {
   }
 
   /** The answer is empty while discovery is down, so that servers can still be listed and edited. */
-  health(workspace: string, connectionIds: string[]): Promise<Record<string, Health>> {
+  health(workspace: string, connectionIds: string[]): Promise<Record<string, DiscoveredHealth>> {
     return this.rpc.call('discovery.health', { workspace, connectionIds }).catch(() => ({}));
   }
 

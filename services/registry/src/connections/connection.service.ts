@@ -19,6 +19,7 @@ import { findManagedConnection, idsHidingShared } from '../tables/connection-que
 import { connectionDefaults, ConnectionEntity, secretIdsOf } from '../tables/connection.entity.js';
 import { findPage } from '../tables/queries.js';
 import type { CredentialPlan, StoredCredential } from './credential-plan.js';
+import { changesOrigin, changesScope } from './edit-effects.js';
 
 const MAX_PERSONAL_CONNECTIONS = 100;
 
@@ -112,10 +113,11 @@ export class ConnectionService {
       refuseMovedGrants(actor, connection, draft);
       // A tool at another origin may differ despite its name, so its class stops permitting. As a former class it
       // still restricts.
-      if (new URL(draft.plan.credential.url).origin !== new URL(connection.url).origin) {
+      if (changesOrigin(connection, draft.plan)) {
         connection.formerRiskClasses = { ...connection.formerRiskClasses, ...connection.riskClasses };
         connection.riskClasses = {};
       }
+      if (changesScope(connection, draft.plan)) connection.scopeChangedAt = new Date().toISOString();
       return connection;
     });
   }

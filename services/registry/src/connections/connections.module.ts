@@ -3,12 +3,13 @@ import { ChangesModule } from '../changes/changes.module.js';
 import { SecretsModule } from '../secrets/secrets.module.js';
 import { TargetsModule } from '../targets/targets.module.js';
 import { ConnectionService } from './connection.service.js';
+import { LossService } from './loss.service.js';
 import { RiskService } from './risk.service.js';
 
 /** What servers and accounts have in common. */
 @Module({
   imports: [ChangesModule, SecretsModule, TargetsModule],
-  providers: [ConnectionService, RiskService],
-  exports: [ConnectionService, RiskService],
+  providers: [ConnectionService, LossService, RiskService],
+  exports: [ConnectionService, LossService, RiskService],
 })
 export class ConnectionsModule {}

@@ -183,6 +183,8 @@ export class Cascade {
     const ownerId = Any(members.map(({ id }) => id));
     for (const connection of await this.manager.findBy(ConnectionEntity, { ownerId })) {
       await replaceSecrets(this.manager, connection.workspace, secretIdsOf(connection), []);
+      const { authType, authHeaderNames, oauth, urlSecretId } = connection;
+      if (authType !== 'none' || urlSecretId) connection.droppedAuth = { authType, authHeaderNames, oauth };
       await this.manager.save(Object.assign(connection, withoutCredentials));
       this.changedConnections.push(connectionSchema.parse(connection));
     }

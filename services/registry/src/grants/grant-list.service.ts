@@ -29,10 +29,10 @@ export class GrantListService {
     });
     const items: GrantStatus[] = [];
     while (due.length > 0) {
-      const asked = due.splice(0, ASKED_AT_ONCE).map(async ({ label, ref }) => ({
-        label,
-        status: (await this.rpc.call('executor.viewGrant', ref)).status,
-      }));
+      const asked = due.splice(0, ASKED_AT_ONCE).map(async ({ label, ref }) => {
+        const { status, refusal } = await this.rpc.call('executor.viewGrant', ref);
+        return { label, status, refusal };
+      });
       items.push(...(await Promise.all(asked)));
     }
     return { items, nextCursor: null };

@@ -14,9 +14,12 @@ import { loopbackAlias } from '../http/loopback-alias.js';
 import { CapabilityService } from '../people/capability.service.js';
 import { ServerService } from '../servers/server.service.js';
 import { findConnection, noSuchConnection } from '../tables/connection-queries.js';
-import { ConnectionEntity } from '../tables/connection.entity.js';
+import { ConnectionEntity, lacksCredential } from '../tables/connection.entity.js';
 
 const FIRST_DISCOVERY_MS = 10_000;
+
+/** `isRepeat` says that the same answer has come before, as when its page is reloaded. */
+export type Finished = { connection: ConnectionEntity; isRepeat?: boolean } | { forwardTo: string };
 
 /** Decides who may connect and disconnect a server. The executor does it, and alone sees the tokens. */
 @Injectable()
@@ -34,6 +37,7 @@ export class GrantService {
     const { connection, ref } = await this.find(actor, label, query);
     const { name, url, ownerId, oauth } = connection;
     const about = {
+      kind: connection.kind as ConnectionView['kind'],
       name,
       origin: new URL(url).origin,
       personal: ownerId !== null,
@@ -59,33 +63,38 @@ export class GrantService {
       sessionHost: actor.memberId && loopbackAlias(host, this.settings.TOOLGATE_ADMIN_URL),
     });
     // Only now is it known that the server has OAuth to offer.
-    if (authModeOf(connection).signIn === 'offered')
-      await this.servers.update(actor, label, { auth: { type: 'oauth', grant } });
+    if (authModeOf(connection).signIn === 'offered') await this.turnToOAuth(actor, connection.id, grant);
     return started;
   }
 
+  /** The other click of a double click may do the same meanwhile. */
+  private async turnToOAuth(actor: Actor, id: string, grant: NonNullable<Connect['grant']>): Promise<void> {
+    const isDone = async (): Promise<boolean> => (await this.servers.find(actor, id)).oauth?.grant === grant;
+    if (await isDone()) return;
+    await this.servers.update(actor, id, { auth: { type: 'oauth', grant } }).catch(async (error: unknown) => {
+      if (!(await isDone())) throw error;
+    });
+  }
+
   /** `visitor` is whoever the browser is signed in as. */
-  async finish(
-    callback: Callback,
-    visitor: Actor | undefined,
-    isForwarded: boolean,
-  ): Promise<ConnectionEntity | { forwardTo: string }> {
+  async finish(callback: Callback, visitor: Actor | undefined, isForwarded: boolean): Promise<Finished> {
     const ref = await this.rpc.call('executor.finishConnecting', {
       callback,
       memberId: visitor?.memberId,
       isForwarded,
     });
     if ('forwardTo' in ref) return ref;
-    const { workspace, connectionId: id } = ref;
+    const { workspace, connectionId: id, isRepeat } = ref;
     const connection = await this.database.inWorkspace(workspace, (manager) =>
       manager.findOneByOrFail(ConnectionEntity, { id }),
     );
+    if (isRepeat) return { connection, isRepeat };
     await this.record({ workspace, name: visitor?.name ?? 'oauth-callback' }, connection, 'connected');
     // Discover now, so that the tools are there when the person is back in their client. A failure shows in the
     // server's health.
     if (connection.kind !== 'account')
       await within(FIRST_DISCOVERY_MS, this.rpc.succeeds('discovery.discover', ref));
-    return connection;
+    return { connection };
   }
 
   async disconnect(actor: Actor, label: string): Promise<Disconnected> {
@@ -124,6 +133,11 @@ export class GrantService {
       if (!isOwn)
         throw forbidden(`This ${connection.kind} is connected for everybody, by an admin or a power user.`);
     }
+    if (connection.kind === 'account' && lacksCredential(connection))
+      throw new ToolgateError(
+        'conflict',
+        `The credential of "${label}" has been dropped. Give it again in its settings first.`,
+      );
     if (!authModeOf(connection).signIn)
       throw new ToolgateError(
         'conflict',

@@ -1,5 +1,6 @@
 import { EventEmitter, once } from 'node:events';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
+import type { HealthChanged } from '#contracts/call-health';
 import type { EventName } from '#contracts/events';
 import type { JsonObject } from '#contracts/json';
 import { subjects } from '#contracts/subjects';
@@ -13,15 +14,16 @@ import { ConnectionEntity } from '../tables/connection.entity.js';
 /** A follower that is this far behind is ended, and reads the present state when it comes back. */
 const MAX_BACKLOG = 1000;
 const RECHECK_MS = 15_000;
+const ABOUT_A_CONNECTION = new Set<LiveEvent['event']>(['tool-catalog-changed', 'status-changed']);
 
 export interface LiveEvent {
   /** `changed` is any administrative change; managers get its `action`. */
-  event: EventName | 'changed';
+  event: EventName | 'changed' | 'status-changed';
   data: JsonObject;
 }
 
 interface Heard extends LiveEvent {
-  /** For a change to the catalogue of a personal server, the id of its owner. */
+  /** For news of a personal connection, or of a person's own sign-in, the id of that person. */
   ownerId?: string | null;
 }
 
@@ -49,6 +51,10 @@ export class LiveService implements OnModuleDestroy {
     bus.subscribe<{ workspace: string; action: string }>(subjects.workspaceChanged, ({ workspace, action }) =>
       this.pass(workspace, { event: 'changed', data: { action } }),
     );
+    bus.subscribe<HealthChanged>(subjects.healthChanged, async ({ workspace, connectionId, memberId }) => {
+      if (this.heard.listenerCount(`in ${workspace}`) > 0)
+        await this.pass(workspace, { event: 'status-changed', data: { connectionId }, ownerId: memberId });
+    });
     // Events were missed while NATS was away. Ending the streams makes their clients read the present state.
     bus.onReconnect(() => {
       this.ending.abort();
@@ -94,17 +100,18 @@ export class LiveService implements OnModuleDestroy {
     return events();
   }
 
-  private async pass(workspace: string, event: LiveEvent): Promise<void> {
-    if (event.event !== 'tool-catalog-changed') return void this.heard.emit(`in ${workspace}`, event);
+  private async pass(workspace: string, event: Heard): Promise<void> {
+    if (!ABOUT_A_CONNECTION.has(event.event)) return void this.heard.emit(`in ${workspace}`, event);
     const connection = await this.database.inWorkspace(workspace, (manager) =>
       manager.findOneBy(ConnectionEntity, { id: event.data.connectionId as string }),
     );
-    if (connection) this.heard.emit(`in ${workspace}`, { ...event, ownerId: connection.ownerId });
+    if (connection)
+      this.heard.emit(`in ${workspace}`, { ...event, ownerId: event.ownerId ?? connection.ownerId });
   }
 }
 
 function visibleTo(actor: Actor, { event, data, ownerId }: Heard): LiveEvent[] {
   if (event === 'changed') return [{ event, data: isManager(actor) ? data : {} }];
-  const isTheirs = event === 'tool-catalog-changed' ? ownerId === actor.memberId : data.person === actor.name;
+  const isTheirs = ABOUT_A_CONNECTION.has(event) ? ownerId === actor.memberId : data.person === actor.name;
   return isTheirs || (isManager(actor) && !ownerId) ? [{ event, data }] : [];
 }

@@ -58,7 +58,7 @@ export function providerOfOpenApi({
   const provider = providerSchema.safeParse({
     name: lineOf(objectOf(document.info).title, 100) ?? overrides.id,
     hosts: [server?.host],
-    scheme: server?.protocol === 'http:' && !overrides.hosts ? 'http' : 'https',
+    scheme: server?.protocol === 'http:' ? 'http' : 'https',
     ...auth,
     ...overrides,
     scopes,

@@ -3,9 +3,13 @@ import { pageOf } from '#admin/common.schema';
 import {
   type ImportedProvider,
   importedProviderSchema,
+  type ProviderAccount,
+  providerAccountSchema,
   providerImportSchema,
   type ProviderSummary,
   providerSummarySchema,
+  type RemoveQuery,
+  removeQuerySchema,
   type ReplaceQuery,
   replaceQuerySchema,
 } from '#admin/provider.schema';
@@ -71,6 +75,12 @@ export class ProviderController {
     return this.providers.get(actor, id);
   }
 
+  @Get(':id/accounts')
+  @Operation('admin', "List a provider's accounts, personal ones too", pageOf(providerAccountSchema))
+  accounts(@CurrentActor() actor: Actor, @Param('id') id: string): Promise<Page<ProviderAccount>> {
+    return this.providers.accounts(actor, id);
+  }
+
   @Put(':id')
   @Operation('admin', "Replace one of the workspace's own providers", providerFieldsSchema)
   async replace(
@@ -85,7 +95,11 @@ export class ProviderController {
 
   @Delete(':id')
   @Operation('admin', "Remove one of the workspace's own providers")
-  remove(@CurrentActor() actor: Actor, @Param('id') id: string): Promise<void> {
-    return this.providers.remove(actor, id);
+  remove(
+    @CurrentActor() actor: Actor,
+    @Param('id') id: string,
+    @Query({ schema: removeQuerySchema }) { force }: RemoveQuery,
+  ): Promise<void> {
+    return this.providers.remove(actor, id, force === 'true');
   }
 }

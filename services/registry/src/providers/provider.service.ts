@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { Any, type EntityManager } from 'typeorm';
-import type { ProviderSummary } from '#admin/provider.schema';
+import type { ProviderAccount, ProviderSummary } from '#admin/provider.schema';
 import { ToolgateError } from '#contracts/errors';
 import { digestJson } from '#contracts/json';
 import type { Page } from '#contracts/page';
@@ -11,11 +11,14 @@ import { Database } from '#infrastructure/postgres/database';
 import { builtInProvider, builtInProviderIds } from '#infrastructure/providers/built-in-providers';
 import { type Actor, forbidden } from '../access/actor.js';
 import { ChangeLog, type Written } from '../changes/change-log.js';
-import { ConnectionEntity } from '../tables/connection.entity.js';
+import { Cascade } from '../endings/cascade.js';
+import { SecretService } from '../secrets/secret.service.js';
+import { ConnectionEntity, secretIdsOf } from '../tables/connection.entity.js';
 import { findProvider, ProviderEntity } from '../tables/provider.entity.js';
 import { findIds, findOrRefuse } from '../tables/queries.js';
 import { RuleEntity } from '../tables/rule.entity.js';
 import { findLoosening } from './loosening.js';
+import { accountsOf, stillInUse } from './provider-accounts.js';
 
 /** The number is bounded because every executor holds all providers in memory. */
 const MAX_CUSTOM_PROVIDERS = 100;
@@ -25,6 +28,7 @@ export class ProviderService {
   constructor(
     private readonly database: Database,
     private readonly changes: ChangeLog,
+    private readonly secrets: SecretService,
   ) {}
 
   /** Without a workspace, this lists only the providers that Toolgate ships. */
@@ -94,17 +98,40 @@ export class ProviderService {
     });
   }
 
-  remove(actor: Actor, slug: string): Promise<void> {
-    return this.changes.write(actor, async (manager) => {
-      const { row, accountIds } = await findOwn(manager, actor, slug);
-      if (accountIds.length > 0)
-        throw new ToolgateError(
-          'conflict',
-          `Remove the accounts of "${slug}" first. It has ${accountIds.length}.`,
-        );
-      await manager.delete(ProviderEntity, row.id);
-      return { value: undefined, change: { removed: [row.id] }, action: 'provider.removed', subject: slug };
+  accounts({ workspace }: Actor, slug: string): Promise<Page<ProviderAccount>> {
+    return this.database.inWorkspace(workspace, async (manager) => {
+      await findProvider(manager, workspace, slug);
+      const accounts = await accountsOf(manager, workspace, slug);
+      return {
+        items: accounts.map(({ account, owner }) => ({ label: account.label, owner })),
+        nextCursor: null,
+      };
     });
+  }
+
+  /** No admin can reach a personal account, so with `force` those go with their provider. */
+  async remove(actor: Actor, slug: string, force: boolean): Promise<void> {
+    const secretIds = await this.changes.write(actor, async (manager) => {
+      const { row } = await findOwn(manager, actor, slug);
+      const accounts = await accountsOf(manager, actor.workspace, slug);
+      const obstacles = accounts.filter(({ owner }) => !owner || !force);
+      if (obstacles.length > 0) throw stillInUse(slug, obstacles);
+      const cascade = new Cascade(manager);
+      for (const { account } of accounts) await cascade.removeConnection(account);
+      await manager.delete(ProviderEntity, row.id);
+      return cascade.addTo({
+        value: accounts.flatMap(({ account }) => secretIdsOf(account)),
+        change: { removed: [row.id] },
+        action: 'provider.removed',
+        subject: slug,
+        also: accounts.map(({ account: { id, label }, owner }) => ({
+          action: 'account.removed',
+          subject: label,
+          details: { id, owner, reason: `its provider ${slug} was removed` },
+        })),
+      });
+    });
+    await this.secrets.destroyIfUnused(secretIds);
   }
 }
 

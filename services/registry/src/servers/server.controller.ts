@@ -1,7 +1,14 @@
 import { Body, Delete, Get, Param, Patch, Post, Query, Req, type StreamableFile } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { pageOf, type PageQuery, pageQuerySchema } from '#admin/common.schema';
-import { type RiskPatch, riskPatchSchema } from '#admin/connection.schema';
+import {
+  type EditPreview,
+  editPreviewSchema,
+  type RiskPatch,
+  riskPatchSchema,
+  type SignIn,
+  signInSchema,
+} from '#admin/connection.schema';
 import {
   type AcceptChanges,
   acceptChangesRequestSchema,
@@ -19,6 +26,7 @@ import { callerHeaders } from '#contracts/platform-api';
 import type { Actor } from '../access/actor.js';
 import { CatalogueService } from '../catalogues/catalogue.service.js';
 import { ConnectionService } from '../connections/connection.service.js';
+import { LossService } from '../connections/loss.service.js';
 import { RiskService } from '../connections/risk.service.js';
 import { CurrentActor } from '../http/admin-request.js';
 import { Operation, WorkspaceRoutes } from '../http/operation-decorator.js';
@@ -31,6 +39,7 @@ export class ServerController {
     private readonly servers: ServerService,
     private readonly connections: ConnectionService,
     private readonly risks: RiskService,
+    private readonly losses: LossService,
     private readonly catalogues: CatalogueService,
   ) {}
 
@@ -66,6 +75,22 @@ export class ServerController {
     @Body({ schema: serverPatchSchema }) patch: ServerPatch,
   ): Promise<ServerView> {
     return this.servers.update(actor, label, patch);
+  }
+
+  @Post(':label/preview')
+  @Operation('member', 'Say what a change to a server would end, without making it', editPreviewSchema)
+  preview(
+    @CurrentActor() actor: Actor,
+    @Param('label') label: string,
+    @Body({ schema: serverPatchSchema }) patch: ServerPatch,
+  ): Promise<EditPreview> {
+    return this.servers.preview(actor, label, patch);
+  }
+
+  @Get(':label/sign-ins')
+  @Operation('member', 'List who has connected a server', pageOf(signInSchema))
+  async signIns(@CurrentActor() actor: Actor, @Param('label') label: string): Promise<Page<SignIn>> {
+    return this.losses.signIns(await this.connections.find(actor, 'server', label));
   }
 
   @Delete(':label')

@@ -1,18 +1,20 @@
 import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import type { PageQuery } from '#admin/common.schema';
+import type { EditPreview } from '#admin/connection.schema';
 import type { NewServer, ServerPatch, ServerView } from '#admin/server.schema';
 import { authModeOf, isPerPerson } from '#auth/auth-modes';
-import { type Health, unknownHealth } from '#contracts/catalogue';
 import { ToolgateError } from '#contracts/errors';
 import type { JsonObject } from '#contracts/json';
 import type { Page } from '#contracts/page';
 import { connectionSchema } from '#contracts/state';
 import { showRisks } from '#policy/written-target';
 import { type Actor, forbidden } from '../access/actor.js';
-import { CatalogueService } from '../catalogues/catalogue.service.js';
 import { ConnectionService } from '../connections/connection.service.js';
 import { planCredentials } from '../connections/credential-plan.js';
+import { LossService } from '../connections/loss.service.js';
+import type { Condition } from '../status/status-of.js';
+import { StatusService } from '../status/status.service.js';
 import type { ConnectionEntity } from '../tables/connection.entity.js';
 import { WorkspaceEntity } from '../tables/workspace.entity.js';
 
@@ -20,7 +22,8 @@ import { WorkspaceEntity } from '../tables/workspace.entity.js';
 export class ServerService {
   constructor(
     private readonly connections: ConnectionService,
-    private readonly catalogues: CatalogueService,
+    private readonly statuses: StatusService,
+    private readonly losses: LossService,
   ) {}
 
   async list(actor: Actor, query: PageQuery): Promise<Page<ServerView>> {
@@ -39,24 +42,34 @@ export class ServerService {
   async create(actor: Actor, { url, auth, personal, label, ...settings }: NewServer): Promise<ServerView> {
     const naming = { name: settings.name ?? label ?? new URL(url).hostname, label, personal };
     const draft = { plan: planCredentials({ url, auth }), settings: stored(settings), vet };
-    return toView(await this.connections.create(actor, naming, draft), unknownHealth);
+    return (await this.toViews(actor, [await this.connections.create(actor, naming, draft)]))[0]!;
   }
 
   async update(actor: Actor, label: string, { url, auth, ...settings }: ServerPatch): Promise<ServerView> {
     const planned = await this.find(actor, label);
-    const draft = { plan: planCredentials({ url, auth }, planned), settings: stored(settings), vet };
+    // A server whose URL was its only secret is mended by a new URL.
+    const isMended = auth !== undefined || (url !== undefined && planned.droppedAuth?.authType === 'none');
+    const draft = {
+      plan: planCredentials({ url, auth }, planned),
+      settings: { ...stored(settings), ...(isMended && { droppedAuth: null }) },
+      vet,
+    };
     return (await this.toViews(actor, [await this.connections.update(actor, planned, draft)]))[0]!;
+  }
+
+  async preview(actor: Actor, label: string, patch: ServerPatch): Promise<EditPreview> {
+    const server = await this.find(actor, label);
+    return this.losses.preview(server, planCredentials(patch, server));
   }
 
   private async toViews(actor: Actor, connections: ConnectionEntity[]): Promise<ServerView[]> {
     const hiding = await this.connections.idsHidingShared(actor, connections);
-    const health = await this.catalogues.health(
-      actor.workspace,
-      connections.map(({ id }) => id),
-    );
-    return connections.map((connection) =>
-      toView(connection, health[connection.id] ?? unknownHealth, hiding.has(connection.id)),
-    );
+    const conditionOf = await this.statuses.read(actor, connections);
+    return connections.map((connection) => ({
+      ...settingsOf(connection),
+      hidesShared: hiding.has(connection.id),
+      ...conditionOf(connection),
+    }));
   }
 }
 
@@ -74,10 +87,7 @@ async function vet(manager: EntityManager, connection: ConnectionEntity): Promis
   );
   if (twice)
     throw new ToolgateError('invalid_request', `headers: "${twice}" is among the headers in auth too.`);
-  const { health, createdAt, risks, formerRisks, hidesShared, ...details } = toView(
-    connection,
-    unknownHealth,
-  );
+  const { createdAt, risks, formerRisks, droppedAuth, ...details } = settingsOf(connection);
   return details;
 }
 
@@ -100,19 +110,22 @@ async function checkPersonalAuth(manager: EntityManager, connection: ConnectionE
   }
 }
 
-function toView(connection: ConnectionEntity, health: Health, hidesShared = false): ServerView {
-  const { workspace, kind, ownerId, ...own } = connectionSchema.parse(connection);
+function settingsOf(connection: ConnectionEntity): Omit<ServerView, keyof Condition | 'hidesShared'> {
+  const { droppedAuth: dropped } = connection;
+  const { workspace, kind, ownerId, scopeChangedAt, ...own } = connectionSchema.parse(connection);
   const { urlSecretId, authSecretId, authType, oauth, riskClasses, formerRiskClasses, ...shown } = own;
 
   return {
     ...shown,
     headers: shown.headers ?? {},
     personal: ownerId !== null,
-    hidesShared,
     auth: { type: authType, ...authModeOf(connection).show(connection) },
+    droppedAuth: dropped && {
+      type: dropped.authType,
+      ...authModeOf(dropped).show({ ...dropped, authSecretId: null }),
+    },
     risks: showRisks(riskClasses, connection.label),
     formerRisks: showRisks(formerRiskClasses, connection.label),
     createdAt: connection.createdAt.toISOString(),
-    health,
   };
 }

@@ -3,6 +3,8 @@ import type { BaseConnection, ConnectionKind, Effect } from '#contracts/state';
 import { Names } from './names.js';
 import { OwnedEntity } from './owned.entity.js';
 
+type DroppedAuth = Pick<BaseConnection, 'authType' | 'oauth'> & { authHeaderNames: string[] };
+
 @Entity('connections')
 export class ConnectionEntity extends OwnedEntity implements BaseConnection {
   @Column('text') kind!: ConnectionKind;
@@ -21,6 +23,9 @@ export class ConnectionEntity extends OwnedEntity implements BaseConnection {
   /** The member who entered the credential. Null for the admin key, and where it is not known. */
   @Column('uuid', { nullable: true }) authEnteredBy!: string | null;
   @Column('jsonb', { nullable: true }) oauth!: BaseConnection['oauth'];
+  @Column('text', { nullable: true }) scopeChangedAt!: string | null;
+  /** How it authenticated before its credential was taken from it, without any secret. */
+  @Column('jsonb', { nullable: true }) droppedAuth!: DroppedAuth | null;
   @Column('boolean') enabled!: boolean;
   @Column('text') availability!: BaseConnection['availability'];
   @Column('text', { array: true, nullable: true }) allowedTools!: string[] | null;
@@ -40,6 +45,8 @@ export const connectionDefaults = {
   providerId: null,
   tenant: null,
   headers: null,
+  scopeChangedAt: null,
+  droppedAuth: null,
   enabled: true,
   availability: 'granted',
   allowedTools: null,
@@ -58,6 +65,11 @@ export const sharedNames = {
   account: new Names(ConnectionEntity, 'label', 'shared account', { ownerId: IsNull(), kind: 'account' }),
   any: new Names(ConnectionEntity, 'label', 'shared server or account', { ownerId: IsNull() }),
 };
+
+/** An account always has some auth, so one without has lost it, also if that was before `droppedAuth` was kept. */
+export function lacksCredential({ kind, authType, droppedAuth }: ConnectionEntity): boolean {
+  return droppedAuth !== null || (kind === 'account' && authType === 'none');
+}
 
 export function secretIdsOf({
   urlSecretId,

@@ -10,6 +10,7 @@ import { AddConnectionKind1798750000000 } from '../migrations/1798750000000-add-
 import { AddWebhookOrigins1798760000000 } from '../migrations/1798760000000-add-webhook-origins.js';
 import { AddPlainHeaders1798771000000 } from '../migrations/1798771000000-add-plain-headers.js';
 import { AddTokenLineage1798773500000 } from '../migrations/1798773500000-add-token-lineage.js';
+import { AddCredentialEndings1798802000000 } from '../migrations/1798802000000-add-credential-endings.js';
 import { AddKeyUse1798803000000 } from '../migrations/1798803000000-add-key-use.js';
 import { AddSignInSteps1798803010000 } from '../migrations/1798803010000-add-sign-in-steps.js';
 import { AddWebhookNames1798804000000 } from '../migrations/1798804000000-add-webhook-names.js';
@@ -60,6 +61,7 @@ export const databaseLayout: DatabaseLayout = {
     AddWebhookOrigins1798760000000,
     AddPlainHeaders1798771000000,
     AddTokenLineage1798773500000,
+    AddCredentialEndings1798802000000,
     AddKeyUse1798803000000,
     AddSignInSteps1798803010000,
     AddWebhookNames1798804000000,

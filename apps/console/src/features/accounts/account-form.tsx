@@ -3,14 +3,17 @@ import { useForm, type UseFormReturnType } from '@mantine/form';
 import { type ReactNode, useState } from 'react';
 import type { Account, Provider } from '../../api/api-types.js';
 import { useConnections } from '../../api/connection-hooks.js';
+import { request } from '../../api/workspace-client.js';
 import { useWorkspace } from '../../api/workspace-context.js';
 import { changedFields, useWrite } from '../../api/writing-hooks.js';
 import { FieldRow, Form, SecretInput } from '../../components/form.js';
 import { useGoTo } from '../../components/links.js';
+import { useRebasedForm } from '../../components/rebased-form-hook.js';
 import { TermSelect } from '../../components/terms.js';
 import { placeOf } from '../connections/connection-controls.js';
 import { AccessFields, LimitFields, NamingFields } from '../connections/connection-fields.js';
 import { GRANT_KINDS, labelOf } from '../connections/connection-values.js';
+import { EditForm } from '../connections/edit-form.js';
 import { RedirectUri } from '../grants/redirect-uri.js';
 import {
   ACCOUNT_AUTH_TYPES,
@@ -53,7 +56,8 @@ export function NewAccountForm({ provider, startsPersonal, onClose }: NewAccount
 }
 
 export function EditAccountForm({ provider, account }: { provider: Provider; account: Account }): ReactNode {
-  const form = useForm({ initialValues: accountValuesOf(provider, account) });
+  const workspace = useWorkspace().id;
+  const form = useRebasedForm(accountValuesOf(provider, account));
   const save = useWrite('PATCH /accounts/{label}', {
     done: 'Account saved',
     onSuccess: (saved) => {
@@ -61,12 +65,23 @@ export function EditAccountForm({ provider, account }: { provider: Provider; acc
       form.reset();
     },
   });
-  const body = changedFields(accountSettingsOf(form.getInitialValues()), accountSettingsOf(form.values));
+  const after = accountSettingsOf(form.values);
+  const isDropped = account.status === 'needs_credential';
+  const body = {
+    ...changedFields(accountSettingsOf(form.getInitialValues()), after),
+    ...(isDropped && { auth: after.auth, enabled: true }),
+  };
+  const edit = { label: account.id, body };
   return (
-    <Form submitLabel="Save" submission={save} onSubmit={() => save.mutate({ label: account.id, body })}>
+    <EditForm
+      submitLabel={isDropped ? 'Save and enable' : 'Save'}
+      preview={() => request(workspace, 'POST /accounts/{label}/preview', edit)}
+      submission={save}
+      onSave={() => save.mutate(edit)}
+    >
       <AccountFields form={form} provider={provider} account={account} isPersonal={account.personal} />
       <LimitFields form={form} />
-    </Form>
+    </EditForm>
   );
 }
 
@@ -79,7 +94,7 @@ interface AccountFieldsProps {
 
 function AccountFields({ form, provider, account, isPersonal }: AccountFieldsProps): ReactNode {
   const { authType } = form.values;
-  const isStored = account?.auth.type === authType;
+  const isStored = account?.auth.type === authType && account.status !== 'needs_credential';
   const offered = [...provider.authTypes, 'composio' as const].map(
     (type) => [type, ACCOUNT_AUTH_TYPES[type]] as const,
   );
@@ -129,6 +144,7 @@ function AccountFields({ form, provider, account, isPersonal }: AccountFieldsPro
           <TextInput
             label="OAuth scopes (optional)"
             placeholder="The provider’s usual ones"
+            description={account && 'After a change, it must be connected again.'}
             {...form.getInputProps('scope')}
           />
         </>

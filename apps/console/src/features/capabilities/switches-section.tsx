@@ -1,7 +1,6 @@
 import { Badge, Switch } from '@mantine/core';
 import { ToggleRight, UserRound } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Connection, Grant } from '../../api/api-types.js';
 import { useAll, useRead } from '../../api/reading-hooks.js';
 import type { Item } from '../../api/route-types.js';
 import { useWrite } from '../../api/writing-hooks.js';
@@ -12,10 +11,9 @@ import { Empty, Loaded, together } from '../../components/loaded.js';
 import { Section } from '../../components/page.js';
 import { TermBadge } from '../../components/terms.js';
 import { RevealedText } from '../../text/revealed-text.js';
-import { ConnectionName } from '../connections/connection-controls.js';
-import { GRANT_STATUSES, useGrantStatuses } from '../grants/grant-statuses.js';
+import { ConnectionName, StatusBadge } from '../connections/connection-controls.js';
+import { GRANT_STATUSES, type GrantState, useGrantStatuses } from '../grants/grant-statuses.js';
 import { NewServerForm } from '../servers/server-form.js';
-import { healthOf } from '../servers/server-health.js';
 
 type Capability = Item<'GET /people/{person}/servers'>;
 
@@ -84,7 +82,7 @@ function OwnSignIn({
   status,
 }: {
   capability: Capability;
-  status?: Grant['status'];
+  status?: GrantState;
 }): ReactNode {
   const verb =
     status === 'connected' ? 'Manage' : !status || status === 'not_connected' ? 'Connect' : 'Reconnect';
@@ -117,7 +115,6 @@ export function PersonalSection(): ReactNode {
     useRead('GET /people/{person}/servers', ME),
   );
   const workspace = useRead('GET /', {});
-  const grantStatusOf = useGrantStatuses();
   const actions = (
     <>
       <DialogButton label="Add server" title="Add a personal server" look="plain">
@@ -128,14 +125,6 @@ export function PersonalSection(): ReactNode {
       </PlaceButton>
     </>
   );
-
-  function statusOf(connection: Connection): ReactNode {
-    if (connection.hidesShared) return <TermBadge term={HIDES_SHARED} />;
-    if ('health' in connection) return <TermBadge term={healthOf(connection)} />;
-    const status = grantStatusOf(connection);
-    if (!connection.enabled) return <TermBadge term={{ label: 'Disabled' }} />;
-    return status && <TermBadge term={GRANT_STATUSES[status]} />;
-  }
 
   return (
     <Section
@@ -163,7 +152,12 @@ export function PersonalSection(): ReactNode {
                   <ConnectionName connection={each} detail={'url' in each ? each.url : each.provider} />
                 ),
               },
-              { title: 'Status', kind: 'fit', cell: statusOf },
+              {
+                title: 'Status',
+                kind: 'fit',
+                cell: (each) =>
+                  each.hidesShared ? <TermBadge term={HIDES_SHARED} /> : <StatusBadge connection={each} />,
+              },
               {
                 title: 'On',
                 kind: 'switch',

@@ -1,8 +1,8 @@
-import { Switch } from '@mantine/core';
+import { Stack, Switch } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Connection } from '../../api/api-types.js';
 import { referenceOf, useConnections } from '../../api/connection-hooks.js';
-import { useAll } from '../../api/reading-hooks.js';
+import { useAll, useRead } from '../../api/reading-hooks.js';
 import { request } from '../../api/workspace-client.js';
 import { useWorkspace } from '../../api/workspace-context.js';
 import { useWrite } from '../../api/writing-hooks.js';
@@ -10,9 +10,13 @@ import { type Column, Subject } from '../../components/data-table.js';
 import { ConfirmButton } from '../../components/dialog-buttons.js';
 import { CodeName, Fact } from '../../components/facts.js';
 import { type Place, PlaceLink, useGoTo } from '../../components/links.js';
+import { Loaded } from '../../components/loaded.js';
 import { Section } from '../../components/page.js';
+import { TermBadge } from '../../components/terms.js';
 import { RevealedText } from '../../text/revealed-text.js';
+import { STATUSES } from './connection-statuses.js';
 import { AVAILABILITIES } from './connection-values.js';
+import { EndedSignIns } from './sign-in-list.js';
 
 const kindOf = (connection: Connection): 'server' | 'account' =>
   'provider' in connection ? 'account' : 'server';
@@ -50,6 +54,10 @@ export function ConnectionName({
       </PlaceLink>
     </Subject>
   );
+}
+
+export function StatusBadge({ connection }: { connection: Connection }): ReactNode {
+  return <TermBadge term={STATUSES[connection.status]} />;
 }
 
 const availabilityOf = ({ personal, availability }: Connection): string =>
@@ -105,6 +113,11 @@ export function ReachFacts({ connection }: { connection: Connection }): ReactNod
   );
 }
 
+function SignIns({ connection }: { connection: Connection }): ReactNode {
+  const signIns = useRead(`GET /${kindOf(connection)}s/{label}/sign-ins`, { label: connection.id });
+  return <Loaded from={signIns}>{({ items }) => <EndedSignIns signIns={items} />}</Loaded>;
+}
+
 export function RemoveSection({ connection }: { connection: Connection }): ReactNode {
   const goTo = useGoTo();
   const { id, name } = connection;
@@ -120,7 +133,10 @@ export function RemoveSection({ connection }: { connection: Connection }): React
       action={(workspace) => request(workspace, `DELETE /${kind}s/{label}`, { label: id })}
       onSuccess={() => goTo(listOf(connection).to)}
     >
-      {consequence}
+      <Stack gap="sm">
+        {consequence}
+        {connection.auth.grant && <SignIns connection={connection} />}
+      </Stack>
     </ConfirmButton>
   );
   return <Section title={`Remove this ${kind}`} description={consequence} actions={button} />;

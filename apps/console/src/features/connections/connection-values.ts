@@ -25,7 +25,10 @@ export const AVAILABILITIES: Record<Connection['availability'], Term> = {
 
 export const GRANT_KINDS: Record<GrantKind, Term> = {
   shared: { label: 'One for the workspace', description: 'Whoever is given it acts as that one account.' },
-  per_person: { label: 'Each person’s own', description: 'Everybody signs in for themselves.' },
+  per_person: {
+    label: 'Each person’s own',
+    description: 'Everybody signs in for themselves. A bound agent acts for nobody, so it cannot use this.',
+  },
 };
 
 export function connectionValuesOf(connection?: Connection): ConnectionValues {

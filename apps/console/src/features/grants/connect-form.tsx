@@ -7,13 +7,16 @@ import { useWorkspace } from '../../api/workspace-context.js';
 import { useWrite } from '../../api/writing-hooks.js';
 import { ConfirmationDialog } from '../../components/confirmation-dialog.js';
 import { FormCard } from '../../components/form-card.js';
-import { GRANT_STATUSES } from './grant-statuses.js';
+import { PlaceLink } from '../../components/links.js';
+import { GRANT_STATUSES, grantStateOf } from './grant-statuses.js';
 import { IssuerDialog } from './issuer-dialog.js';
 
 const consequences: Record<GrantKind, string> = {
   per_person: 'Only calls that are made for you use your account.',
   shared: 'Everybody and every agent who is given it acts as the account that you sign in with.',
 };
+
+const NOT_FOR_BOUND_AGENTS = 'A bound agent acts for nobody, so it cannot use this.';
 
 /** `person` is whom the link is for, if it names somebody. */
 export function ConnectForm({
@@ -25,16 +28,16 @@ export function ConnectForm({
   person?: string;
   grant: Grant;
 }): ReactNode {
-  const [chosen, setChosen] = useState<GrantKind>(grant.personal ? 'shared' : 'per_person');
+  const [chosen, setChosen] = useState<GrantKind>('shared');
   const [isConfirming, confirmation] = useDisclosure();
   const connect = useWrite('POST /servers/{label}/connect', {
     onSuccess: ({ authorizationUrl }) => location.assign(authorizationUrl),
   });
   const disconnect = useWrite('POST /servers/{label}/disconnect', { onSuccess: confirmation.close });
   const kind = grant.grant ?? chosen;
-  const notice = grant.status !== 'not_connected' && GRANT_STATUSES[grant.status];
-  const mayPin = useWorkspace().isManager || grant.personal;
-  const issuers = mayPin && connect.error instanceof ApiError && connect.error.issuers;
+  const notice = grant.status !== 'not_connected' && GRANT_STATUSES[grantStateOf(grant)];
+  const isManaged = useWorkspace().isManager || grant.personal;
+  const issuers = isManaged && connect.error instanceof ApiError && connect.error.issuers;
   const start = (): void => connect.mutate({ label, body: { grant: kind, for: person } });
   return (
     <>
@@ -47,7 +50,7 @@ export function ConnectForm({
       >
         {notice && (
           <Alert color={notice.color} role="status">
-            {notice.description}
+            {notice.description} {grant.refusal}
             {grant.scope && (
               <Text size="xs" mt={4}>
                 Granted: {grant.scope}
@@ -67,7 +70,10 @@ export function ConnectForm({
           </Alert>
         )}
         {grant.grant || grant.personal ? (
-          <Text>{consequences[grant.personal ? 'per_person' : kind]}</Text>
+          <Text>
+            {consequences[grant.personal ? 'per_person' : kind]}
+            {isManaged && kind === 'per_person' && ` ${NOT_FOR_BOUND_AGENTS}`}
+          </Text>
         ) : (
           <Radio.Group
             label="Whose account does it use?"
@@ -75,8 +81,12 @@ export function ConnectForm({
             onChange={(value) => setChosen(value as GrantKind)}
           >
             <Stack mt="xs" gap="sm">
-              <Radio value="per_person" label="Each person's own" description={consequences.per_person} />
               <Radio value="shared" label="One for the workspace" description={consequences.shared} />
+              <Radio
+                value="per_person"
+                label="Each person's own"
+                description={`${consequences.per_person} ${NOT_FOR_BOUND_AGENTS}`}
+              />
             </Stack>
           </Radio.Group>
         )}
@@ -85,6 +95,9 @@ export function ConnectForm({
             Disconnect
           </Button>
         )}
+        <PlaceLink to={isManaged ? `${grant.kind}s/${label}` : 'capabilities'} size="sm" underline="always">
+          {isManaged ? `Go to the ${grant.kind}’s page` : 'Go to my capabilities'}
+        </PlaceLink>
       </FormCard>
       {issuers && (
         <IssuerDialog
@@ -105,7 +118,8 @@ export function ConnectForm({
         onClose={confirmation.close}
       >
         <Text>
-          Toolgate gives up its token, and calls with this account fail until it is connected again.
+          Toolgate gives up its token, and {kind === 'shared' && !grant.personal ? 'everybody’s' : 'your'}{' '}
+          calls with this account fail until it is connected again.
         </Text>
       </ConfirmationDialog>
     </>

@@ -6,14 +6,15 @@ import { ErrorAlert } from '../../components/error-alert.js';
 import { PlaceButton } from '../../components/links.js';
 import { Section } from '../../components/page.js';
 import { formatTime } from '../../components/relative-time.js';
-import { GRANT_STATUSES } from './grant-statuses.js';
+import { GRANT_STATUSES, grantStateOf } from './grant-statuses.js';
 
 /** Whether a server or an account is signed in to, with the way to the page that does it. */
 export function GrantSection({ connection }: { connection: Connection }): ReactNode {
   const reference = referenceOf(connection, useConnections());
   const { data: grant, error } = useRead('GET /servers/{label}/grant', { label: connection.id });
   if (!grant) return <ErrorAlert error={error} />;
-  const { status, connectedAt } = grant;
+  const { connectedAt } = grant;
+  const status = grantStateOf(grant);
   const isConnected = status === 'connected';
   const state =
     isConnected && connectedAt

@@ -7,7 +7,9 @@ import { request } from '../../api/workspace-client.js';
 import { useWorkspace } from '../../api/workspace-context.js';
 import type { Term } from '../../components/terms.js';
 
-export const GRANT_STATUSES: Record<Grant['status'], Term> = {
+export type GrantState = Grant['status'] | 'refused';
+
+export const GRANT_STATUSES: Record<GrantState, Term> = {
   not_connected: {
     label: 'Not connected',
     color: 'yellow',
@@ -22,17 +24,26 @@ export const GRANT_STATUSES: Record<Grant['status'], Term> = {
   needs_reconnect: {
     label: 'Needs reconnecting',
     color: 'red',
-    description: 'The service no longer accepts the last sign-in.',
+    description: 'The last sign-in is no longer good: it was revoked, has expired, or was for other scopes.',
+  },
+  refused: {
+    label: 'Refused',
+    color: 'red',
+    description: 'It is signed in, but the service refuses its calls.',
   },
 };
 
-export type GrantStatusOf = (connection: { label: string; id?: string }) => Grant['status'] | undefined;
+export function grantStateOf({ status, refusal }: Pick<Grant, 'status' | 'refusal'>): GrantState {
+  return refusal ? 'refused' : status;
+}
+
+type GrantStatusOf = (connection: { label: string; id?: string }) => GrantState | undefined;
 
 /** Gives the status of each server or account that the person signs in to or manages. */
 export function useGrantStatuses(): GrantStatusOf {
   const workspace = useWorkspace().id;
   const { data } = useRead('GET /grants', {});
-  const byLabel = new Map(data?.items.map(({ label, status }) => [label, status]));
+  const byLabel = new Map(data?.items.map((grant) => [grant.label, grantStateOf(grant)]));
   // The list has only labels, so connections that share a label are asked about one by one.
   const all = useConnections();
   const ambiguous = all.filter((connection) => hasAmbiguousLabel(connection, all));
@@ -43,6 +54,8 @@ export function useGrantStatuses(): GrantStatusOf {
       enabled: Boolean(auth.grant),
     })),
   });
-  const byId = new Map(ambiguous.map(({ id }, index) => [id, grants[index]?.data?.status]));
+  const byId = new Map(
+    ambiguous.map(({ id }, index) => [id, grants[index]?.data && grantStateOf(grants[index].data)]),
+  );
   return ({ label, id }) => (id && byId.has(id) ? byId.get(id) : byLabel.get(label));
 }

@@ -20,6 +20,8 @@ interface IssuerDialogProps {
 export function IssuerDialog({ label, grant, issuers, onConfirmed, onClose }: IssuerDialogProps): ReactNode {
   const [clientSecret, setClientSecret] = useState('');
   const { data: server } = useRead('GET /servers/{label}', { label });
+  const { data: signIns } = useRead('GET /servers/{label}/sign-ins', { label });
+  const whose = signIns?.items.map(({ person }) => person ?? 'the workspace').join(', ');
   const pin = useWrite('PATCH /servers/{label}', { onSuccess: onConfirmed });
   const auth = {
     type: 'oauth',
@@ -42,7 +44,10 @@ export function IssuerDialog({ label, grant, issuers, onConfirmed, onClose }: Is
       </Text>
       <Snippet label="Expected">{issuers.expected}</Snippet>
       <Snippet label="Named in its metadata">{issuers.named}</Snippet>
-      <Text>Toolgate will then accept no other issuer for this server. Any earlier sign-ins to it end.</Text>
+      <Text>
+        Toolgate will then accept no other issuer for this server.
+        {whose && ` This ends the sign-in of ${whose}.`}
+      </Text>
       {server?.auth.hasClientSecret && (
         <SecretInput
           label="Client secret"

@@ -16,9 +16,9 @@ import { Section } from '../../components/page.js';
 import { countOf, shorten } from '../../text/formats.js';
 import { usePendingCount } from '../approvals/pending-count-hook.js';
 import { placeOf } from '../connections/connection-controls.js';
-import { GRANT_STATUSES, type GrantStatusOf, useGrantStatuses } from '../grants/grant-statuses.js';
+import { needsSignIn, problemOf, STATUSES } from '../connections/connection-statuses.js';
+import { GRANT_STATUSES, type GrantState, useGrantStatuses } from '../grants/grant-statuses.js';
 import { keyStatusOf } from '../keys/key-terms.js';
-import { healthOf, needsSignIn } from '../servers/server-health.js';
 import { type Task, TaskList } from './task-list.js';
 import { useWebhookTasks } from './webhook-tasks-hook.js';
 
@@ -55,9 +55,8 @@ export function Attention({
       color: 'indigo',
       icon: <Inbox size={16} />,
     },
-    ...inUse.map((server) => faultOf(server, all)),
-    ...[...inUse, ...accounts.filter(({ enabled }) => enabled)].map((each) =>
-      signInOf(each, all, grantStatusOf),
+    ...all.map((each) =>
+      faultOf(each, all, each.auth.grant === 'per_person' ? grantStatusOf(each) : undefined),
     ),
     ...inUse.map((server) => changesOf(server, all)),
     ...webhookTasks,
@@ -77,33 +76,18 @@ export function Attention({
   );
 }
 
-function faultOf(server: Server, all: Connection[]): Task | undefined {
-  const { label, color } = healthOf(server);
-  if (color !== 'red') return undefined;
-  const detail = shorten(server.health.error?.message ?? '', 160);
+function faultOf(connection: Connection, all: Connection[], own?: GrantState): Task | undefined {
+  const problem = problemOf(connection);
+  // Not everybody has an account of their own at each service, so having none is no problem.
+  const isOwnBroken = connection.enabled && own && own !== 'connected' && own !== 'not_connected';
+  if (!problem && !isOwnBroken) return undefined;
+  const { label, description, color = 'gray' } = problem ? STATUSES[connection.status] : GRANT_STATUSES[own!];
   return {
-    title: `${server.name} is ${label.toLowerCase()}`,
-    detail,
-    to: placeOf(server, all),
-    color,
-    icon: <ServerCrash size={16} />,
-  };
-}
-
-function signInOf(connection: Connection, all: Connection[], grantStatusOf: GrantStatusOf): Task | undefined {
-  const status =
-    grantStatusOf(connection) ??
-    ('health' in connection && needsSignIn(connection) ? 'not_connected' : 'connected');
-  // Not everybody has an account of their own at each service.
-  const isOptional = connection.auth.grant === 'per_person' && status === 'not_connected';
-  if (status === 'connected' || isOptional) return undefined;
-  const { label, description, color = 'gray' } = GRANT_STATUSES[status];
-  return {
-    title: `${connection.name}: ${label.toLowerCase()}`,
-    detail: description,
+    title: `${connection.name}${problem ? '' : ', your own sign-in'}: ${label.toLowerCase()}`,
+    detail: shorten(problem ?? description ?? '', 160),
     to: placeOf(connection, all),
     color,
-    icon: <Unplug size={16} />,
+    icon: problem && !needsSignIn(connection) ? <ServerCrash size={16} /> : <Unplug size={16} />,
   };
 }
 

@@ -8,6 +8,7 @@ import { useWorkspace } from '../../api/workspace-context.js';
 import { useChange } from '../../api/writing-hooks.js';
 import { Fact, Facts } from '../../components/facts.js';
 import { FieldRow, Form } from '../../components/form.js';
+import { TermSelect } from '../../components/terms.js';
 import { countOf, formatCount } from '../../text/formats.js';
 import { RevealedText } from '../../text/revealed-text.js';
 import { labelOf } from '../connections/connection-values.js';
@@ -17,16 +18,27 @@ type Imported = Answer<'POST /providers/import'>;
 const MAX_DOCUMENT_BYTES = 16 * 1024 * 1024;
 const MAX_SKIPPED_SHOWN = 5;
 
+const SCHEMES = {
+  '': { label: 'As the document says' },
+  https: { label: 'HTTPS' },
+  http: { label: 'Plain HTTP' },
+};
+
 interface Values {
   file: File | null;
   name: string;
   label: string | null;
   hosts: string[];
+  scheme: keyof typeof SCHEMES;
   keyHeader: string;
 }
 
 async function importProvider(workspace: string, values: Values, dryRun: boolean): Promise<Imported> {
-  const { file, name, hosts } = values;
+  const { file, name } = values;
+  // People paste a host as their browser shows it.
+  const hosts = values.hosts.map((host) => host.replace(/^https?:\/\/|\/$/gi, ''));
+  const typedSchemes = values.hosts.map((host) => /^(https?):/i.exec(host)?.[1]?.toLowerCase());
+  const scheme = values.scheme || (['https', 'http'] as const).find((each) => typedSchemes.includes(each));
   if (!file) throw new Error('Choose an OpenAPI document.');
   if (file.size > MAX_DOCUMENT_BYTES) throw new Error('The document is larger than 16 MiB.');
   const header = values.keyHeader.trim();
@@ -39,6 +51,7 @@ async function importProvider(workspace: string, values: Values, dryRun: boolean
     name,
     document,
     hosts: hosts.length > 0 ? hosts : undefined,
+    scheme,
     apiKey,
     dryRun,
   };
@@ -54,7 +67,7 @@ export function ImportForm({ onClose }: { onClose(): void }): ReactNode {
     onSuccess: onClose,
   });
   const form = useForm<Values>({
-    initialValues: { file: null, name: '', label: null, hosts: [], keyHeader: '' },
+    initialValues: { file: null, name: '', label: null, hosts: [], scheme: '', keyHeader: '' },
     onValuesChange: () => [preview, save].forEach((step) => step.reset()),
   });
   const step = preview.data ? save : preview;
@@ -77,6 +90,7 @@ export function ImportForm({ onClose }: { onClose(): void }): ReactNode {
         <TextInput label="Name" required {...form.getInputProps('name')} />
         <TextInput label="ID" required {...form.getInputProps('label')} value={labelOf(form.values)} />
         <TagsInput label="Hosts (optional)" {...fromDocument} {...form.getInputProps('hosts')} />
+        <TermSelect label="Protocol" terms={SCHEMES} {...form.getInputProps('scheme')} />
         <TextInput
           label="Header for the API key (optional)"
           {...fromDocument}
@@ -102,6 +116,11 @@ function Preview({ imported: { provider, skipped } }: { imported: Imported }): R
         <Fact label="Endpoints">{formatCount(Object.keys(endpoints).length)}</Fact>
         <Fact label="Scopes">{formatCount(Object.keys(scopes).length)}</Fact>
       </Facts>
+      {scheme === 'http' && (
+        <Alert color="yellow" title="Plain HTTP">
+          Credentials will travel unencrypted. If the API has HTTPS, choose that as its protocol.
+        </Alert>
+      )}
       {skipped.length > 0 && (
         <Alert color="yellow" title={`${countOf(skipped.length, 'endpoint')} would stay unmapped`}>
           <List size="sm">

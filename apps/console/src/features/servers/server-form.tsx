@@ -4,6 +4,8 @@ import type { ReactNode } from 'react';
 import type { Server } from '../../api/api-types.js';
 import { useConnections } from '../../api/connection-hooks.js';
 import { useCatalogue } from '../../api/definitions-hooks.js';
+import { request } from '../../api/workspace-client.js';
+import { useWorkspace } from '../../api/workspace-context.js';
 import { changedFields, useWrite } from '../../api/writing-hooks.js';
 import { FieldRow, Form } from '../../components/form.js';
 import { useGoTo } from '../../components/links.js';
@@ -12,6 +14,7 @@ import { type Term, TermSelect } from '../../components/terms.js';
 import { placeOf } from '../connections/connection-controls.js';
 import { AccessFields, LimitFields, NamingFields } from '../connections/connection-fields.js';
 import { labelOf } from '../connections/connection-values.js';
+import { EditForm } from '../connections/edit-form.js';
 import { AuthFields } from './auth-fields.js';
 import { PlainHeaderFields } from './plain-header-fields.js';
 import { serverSettingsOf, type ServerValues, serverValuesOf } from './server-values.js';
@@ -49,6 +52,7 @@ export function NewServerForm({
 }
 
 export function EditServerForm({ server }: { server: Server }): ReactNode {
+  const workspace = useWorkspace().id;
   const form = useRebasedForm(serverValuesOf(server));
   const { data: catalogue } = useCatalogue(server.id);
   const save = useWrite('PATCH /servers/{label}', {
@@ -59,13 +63,19 @@ export function EditServerForm({ server }: { server: Server }): ReactNode {
       form.reset();
     },
   });
-  const submit = (): void =>
-    save.mutate({
-      label: server.id,
-      body: changedFields(serverSettingsOf(form.getInitialValues()), serverSettingsOf(form.values)),
-    });
+  const after = serverSettingsOf(form.values);
+  const body = {
+    ...changedFields(serverSettingsOf(form.getInitialValues()), after),
+    ...(server.droppedAuth && { auth: after.auth, enabled: true }),
+  };
+  const edit = { label: server.id, body };
   return (
-    <Form submitLabel="Save" submission={save} onSubmit={submit}>
+    <EditForm
+      submitLabel={server.droppedAuth ? 'Save and enable' : 'Save'}
+      preview={() => request(workspace, 'POST /servers/{label}/preview', edit)}
+      submission={save}
+      onSave={() => save.mutate(edit)}
+    >
       <MainFields form={form} server={server} isPersonal={server.personal} />
       <FieldRow>
         <TermSelect
@@ -88,7 +98,7 @@ export function EditServerForm({ server }: { server: Server }): ReactNode {
           {...form.getInputProps('allowedTools')}
         />
       )}
-    </Form>
+    </EditForm>
   );
 }
 
@@ -109,7 +119,7 @@ function MainFields({
         type="url"
         placeholder="https://mcp.example.com/mcp"
         description={
-          server?.url.includes('***')
+          server?.url.includes('***') && !server.droppedAuth
             ? 'What may be a secret is shown as ***. Leave it to keep it.'
             : 'Streamable HTTP or SSE.'
         }

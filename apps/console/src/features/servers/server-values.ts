@@ -29,10 +29,11 @@ export interface ServerValues
 }
 
 export function serverValuesOf(server?: Server): ServerValues {
-  const auth = server?.auth;
+  const auth = server?.droppedAuth ?? server?.auth;
   return {
     ...connectionValuesOf(server),
-    url: server?.url ?? '',
+    // The hidden part of a URL is dropped with the credential.
+    url: server?.droppedAuth && server.url.includes('***') ? '' : (server?.url ?? ''),
     acceptChanges: server?.acceptChanges ?? 'manual',
     sessionMode: server?.sessionMode ?? 'caller',
     hasToolList: Boolean(server?.allowedTools),

@@ -7,6 +7,8 @@ import type { Credential } from '#upstream/credentials/credential';
 import { Egress } from '#upstream/egress/egress';
 import type { Execution } from '../../calls/backend.js';
 import type { HttpAnswer } from '../../calls/call.js';
+import { HealthRecorder } from '../../health/health-recorder.js';
+import { REFUSED_TOKEN, signOfStatus } from '../../health/symptoms.js';
 import type { AccountCall } from './account-call.js';
 import type { AccountRequest } from './account-request.js';
 import { sendThroughComposio } from './composio-proxy.js';
@@ -22,6 +24,7 @@ export class AccountSender {
     private readonly settings: Settings,
     private readonly egress: Egress,
     private readonly failures: HiddenFailures,
+    private readonly health: HealthRecorder,
   ) {}
 
   /** A request whose token was refused did not run, so a renewed token may repeat it. */
@@ -36,7 +39,10 @@ export class AccountSender {
       const isRefused = answer.status === 401 || answer.refusesToken;
       const isRenewed = isRefused && (await credential.onRefused?.(401, {}, isRetry));
       if (answer.refusesToken && !isRenewed) await this.failures.checkGrant(call, credential, isRetry);
-      if (!isRenewed || isRetry) return answer;
+      if (!isRenewed || isRetry) {
+        this.health.noteCall(call, answer.refusesToken ? REFUSED_TOKEN : signOfStatus(answer.status));
+        return answer;
+      }
       if (!http.upload.whole)
         throw new ToolgateError(
           'unavailable',

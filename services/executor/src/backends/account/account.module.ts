@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { UpstreamModule } from '#upstream/upstream.module';
+import { HealthModule } from '../../health/health.module.js';
 import { OAuthModule } from '../../oauth/oauth.module.js';
 import { AccountResolver } from './account-resolver.js';
 import { AccountSender } from './account-sender.js';
@@ -8,7 +9,7 @@ import { HiddenFailures } from './hidden-failures.js';
 
 /** The backend for SaaS accounts. */
 @Module({
-  imports: [OAuthModule, UpstreamModule],
+  imports: [HealthModule, OAuthModule, UpstreamModule],
   providers: [AccountBackend, AccountResolver, AccountSender, HiddenFailures],
   exports: [AccountBackend],
 })

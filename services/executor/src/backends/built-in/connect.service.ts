@@ -11,7 +11,7 @@ import { Bus } from '#infrastructure/nats/bus';
 import { Settings } from '#infrastructure/settings';
 import type { Caller } from '../../callers/caller.js';
 import type { Call, CallRequest } from '../../calls/call.js';
-import { GrantService } from '../../oauth/grant.service.js';
+import { GrantViewer } from '../../oauth/grant-viewer.js';
 import { featuresOf } from '../../translation/capabilities.js';
 import type { Run } from './built-in-run.js';
 import { connectable } from './connect-tool.js';
@@ -25,7 +25,7 @@ export class ConnectService implements OnModuleInit {
     private readonly settings: Settings,
     private readonly bus: Bus,
     private readonly drain: Drain,
-    private readonly grants: GrantService,
+    private readonly grants: GrantViewer,
   ) {}
 
   onModuleInit(): void {
@@ -47,7 +47,7 @@ export class ConnectService implements OnModuleInit {
     const saying =
       (text: string): Run =>
       async () => ({ content: [{ type: 'text', text }] });
-    if ((await this.grants.view(ref)).status === 'connected')
+    if ((await this.grants.stored(ref)).status === 'connected')
       return saying(`"${connection.label}" is connected. List the tools again.`);
 
     const reason = `"${connection.label}" is not connected.`;
@@ -85,7 +85,7 @@ export class ConnectService implements OnModuleInit {
       signal: AbortSignal.any([hold, this.drain.signal]),
     });
     try {
-      if ((await this.grants.view(ref)).status !== 'connected') await changes.next().catch(() => undefined);
+      if ((await this.grants.stored(ref)).status !== 'connected') await changes.next().catch(() => undefined);
     } finally {
       await changes.return?.();
     }

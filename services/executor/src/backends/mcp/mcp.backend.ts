@@ -10,6 +10,8 @@ import { type ApprovedCall, type Call, type CallRequest, followedTask } from '..
 import type { Moved } from '../../calls/outcome.js';
 import type { Unfinished } from '../../calls/task.js';
 import { CatalogueCache } from '../../catalogues/catalogue-cache.js';
+import { HealthRecorder } from '../../health/health-recorder.js';
+import { signOfReply } from '../../health/symptoms.js';
 import { SessionPool } from '../../sessions/session-pool.js';
 import { UpstreamSession } from '../../sessions/upstream-session.js';
 import { checkParamHeaders } from '../../translation/requests.js';
@@ -29,6 +31,7 @@ export class McpBackend implements Backend<Server> {
     private readonly sessions: SessionPool,
     private readonly stateless: StatelessRelay,
     private readonly tasks: TaskCaller,
+    private readonly health: HealthRecorder,
   ) {}
 
   accepts({ source }: CallRequest): boolean {
@@ -54,13 +57,15 @@ export class McpBackend implements Backend<Server> {
     const { connection, method, target, catalogue } = call;
     const relay = isStateless(call) ? this.stateless : await this.sessionOf(call);
     try {
-      return await tracedUpstream(
+      const reply = await tracedUpstream(
         () => ({ ...mcpSpan(method, target.name, catalogue.protocol.revision), url: connection.url }),
         () =>
           method === 'tools/call' && (catalogue.has('tasks') || followedTask(call))
             ? this.tasks.call(relay, withTraceparent(call), execution)
             : relay.relay(withTraceparent(call), execution),
       );
+      this.health.noteCall(call, 'upstreamTask' in reply ? 'works' : signOfReply(method, reply));
+      return reply;
     } catch (error) {
       // The server may have moved to another revision or transport.
       if ((error as ToolgateError).code === 'upstream_not_mcp') this.catalogues.reportOutdated(connection);

@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { UpstreamModule } from '#upstream/upstream.module';
 import { CataloguesModule } from '../../catalogues/catalogues.module.js';
 import { ClientsModule } from '../../clients/clients.module.js';
+import { HealthModule } from '../../health/health.module.js';
 import { SessionsModule } from '../../sessions/sessions.module.js';
 import { McpBackend } from './mcp.backend.js';
 import { StatelessRelay } from './stateless-relay.js';
@@ -9,7 +10,7 @@ import { TaskCaller } from './task-caller.js';
 
 /** The backend for MCP servers. */
 @Module({
-  imports: [UpstreamModule, CataloguesModule, ClientsModule, SessionsModule],
+  imports: [UpstreamModule, CataloguesModule, ClientsModule, HealthModule, SessionsModule],
   providers: [McpBackend, StatelessRelay, TaskCaller],
   exports: [McpBackend],
 })

@@ -24,7 +24,14 @@ const NAMES: Record<string, string> = {
 };
 
 /** These are POSTs only because they need a body. */
-const READING_POSTS = new Set(['explainPolicy', 'simulatePolicy', 'invitationPreview', 'previewSso']);
+const READING_POSTS = new Set([
+  'explainPolicy',
+  'simulatePolicy',
+  'previewServer',
+  'previewAccount',
+  'previewSso',
+  'invitationPreview',
+]);
 
 const VERBS: Record<string, string> = { POST: 'create', PUT: 'set', PATCH: 'update', DELETE: 'delete' };
 

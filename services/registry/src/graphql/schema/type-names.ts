@@ -1,6 +1,11 @@
 import { z } from 'zod';
-import { newAccountSchema } from '#admin/account.schema';
-import { riskPatchSchema } from '#admin/connection.schema';
+import { accountPatchSchema, newAccountSchema } from '#admin/account.schema';
+import {
+  connectionStatusSchema,
+  editPreviewSchema,
+  riskPatchSchema,
+  signInSchema,
+} from '#admin/connection.schema';
 import {
   connectionViewSchema,
   connectSchema,
@@ -12,7 +17,12 @@ import { issuedKeySchema } from '#admin/key.schema';
 import { capabilityViewSchema, issuedInvitationSchema, personViewSchema } from '#admin/people.schema';
 import { importedProviderSchema, providerSummarySchema } from '#admin/provider.schema';
 import { newRuleSchema, ruleViewSchema, simulateSchema, simulationViewSchema } from '#admin/rule.schema';
-import { catalogueViewSchema, changeViewSchema, newServerSchema } from '#admin/server.schema';
+import {
+  catalogueViewSchema,
+  changeViewSchema,
+  newServerSchema,
+  serverPatchSchema,
+} from '#admin/server.schema';
 import { invitationTokenSchema, signInLinkSchema } from '#admin/sign-in.schema';
 import { createdWebhookSchema, newWebhookSchema } from '#admin/webhook.schema';
 import { natsAccessSchema } from '#admin/workspace.schema';
@@ -23,6 +33,7 @@ import {
   verdictSchema,
 } from '#contracts/approvals';
 import { auditFilterSchema, auditItemSchema, decidedBySchema, outcomeSchema } from '#contracts/audit';
+import { healthSchema } from '#contracts/catalogue';
 import { explanationSchema } from '#contracts/decisions';
 import { providerFieldsSchema } from '#contracts/provider';
 import * as state from '#contracts/state';
@@ -40,6 +51,8 @@ const enums = {
   CallOutcome: outcomeSchema,
   CallState: callStateSchema,
   ChangeKind: changeViewSchema.shape.change,
+  ConnectionKind: connectionViewSchema.shape.kind,
+  ConnectionStatus: connectionStatusSchema,
   DecidedBy: decidedBySchema,
   Decision: verdictSchema.shape.decision,
   Effect: state.effectSchema,
@@ -50,6 +63,7 @@ const enums = {
   ProviderCoverage: providerFieldsSchema.shape.coverage,
   Risk: state.riskSchema,
   Role: state.roleSchema,
+  ServerHealthStatus: healthSchema.shape.status,
 };
 
 const outputs = {
@@ -60,6 +74,7 @@ const outputs = {
   CreatedWebhook: createdWebhookSchema,
   DefinitionChange: changeViewSchema,
   Disconnection: disconnectedSchema,
+  EditPreview: editPreviewSchema,
   Explanation: explanationSchema,
   Grant: connectionViewSchema,
   ImportedProvider: importedProviderSchema,
@@ -73,6 +88,8 @@ const outputs = {
   ProviderScope: providerFieldsSchema.shape.scopes.valueType,
   ProviderSummary: providerSummarySchema,
   ProviderTenant: providerFieldsSchema.shape.tenant,
+  ServerHealthError: healthSchema.shape.error,
+  SignIn: signInSchema,
   SignInLink: signInLinkSchema,
   Simulation: simulationViewSchema,
   StartedConnection: startedSchema,
@@ -92,6 +109,8 @@ const inputs = {
   ServerAuth: newServerSchema.shape.auth,
   SimulatedServer: simulateSchema.shape.servers.unwrap().valueType,
   Token: invitationTokenSchema,
+  UpdateAccount: accountPatchSchema,
+  UpdateServer: serverPatchSchema,
 };
 
 export type Direction = 'input' | 'output';

@@ -1,0 +1,73 @@
+import { Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { useAction } from '../../api/action-hook.js';
+import type { Answer } from '../../api/route-types.js';
+import { ConfirmationDialog } from '../../components/confirmation-dialog.js';
+import { Form, type Submission } from '../../components/form.js';
+import { countOf } from '../../text/formats.js';
+import { EndedSignIns } from './sign-in-list.js';
+
+type Preview = Answer<'POST /servers/{label}/preview'>;
+
+interface EditFormProps {
+  submitLabel: string;
+  preview(): Promise<Preview>;
+  submission: Submission;
+  onSave(): void;
+  children: ReactNode;
+}
+
+const losesAnything = ({ endedSignIns, dropsCredential, lapsedRisks }: Preview): boolean =>
+  endedSignIns.length > 0 || dropsCredential || lapsedRisks > 0;
+
+/** The settings of a server or an account. If saving them would lose something, it asks first. */
+export function EditForm({ submitLabel, preview, submission, onSave, children }: EditFormProps): ReactNode {
+  const check = useAction({
+    mutationFn: preview,
+    onSuccess: (found: Preview) => void (losesAnything(found) || onSave()),
+  });
+  const losses = check.data && losesAnything(check.data) ? check.data : undefined;
+  const both = { isPending: check.isPending || submission.isPending, error: check.error ?? submission.error };
+  return (
+    <>
+      <Form submitLabel={submitLabel} submission={both} onSubmit={() => check.mutate()}>
+        {children}
+      </Form>
+      <ConfirmationDialog
+        opened={Boolean(losses)}
+        title="Save these changes?"
+        confirmLabel="Save anyway"
+        color="red"
+        submission={check}
+        onConfirm={() => {
+          check.reset();
+          onSave();
+        }}
+        onClose={check.reset}
+      >
+        {losses && <Losses {...losses} />}
+      </ConfirmationDialog>
+    </>
+  );
+}
+
+function Losses({ endedSignIns, dropsCredential, lapsedRisks }: Preview): ReactNode {
+  return (
+    <>
+      <EndedSignIns signIns={endedSignIns} />
+      {endedSignIns.length > 0 && (
+        <Text size="sm">
+          Calls that use them fail until they are connected again. Undoing the change does not bring them
+          back.
+        </Text>
+      )}
+      {dropsCredential && <Text size="sm">The stored secret is deleted.</Text>}
+      {lapsedRisks > 0 && (
+        <Text size="sm">
+          At another host a tool may be a different one, so {countOf(lapsedRisks, 'classed tool')} must be
+          classed again.
+        </Text>
+      )}
+    </>
+  );
+}

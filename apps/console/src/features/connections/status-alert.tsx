@@ -1,0 +1,47 @@
+import { Alert, Group } from '@mantine/core';
+import { CircleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Connection } from '../../api/api-types.js';
+import { useConnections } from '../../api/connection-hooks.js';
+import { PlaceLink } from '../../components/links.js';
+import { RevealedProse } from '../../text/revealed-text.js';
+import { placeOf } from './connection-controls.js';
+import { needsSignIn, problemOf, STATUSES } from './connection-statuses.js';
+
+const LINK = { c: 'inherit', underline: 'always', size: 'sm' } as const;
+
+/** Why a connection does not work, with the way to mend it. A missing sign-in has a section of its own. */
+export function StatusAlert({
+  connection,
+  error,
+}: {
+  connection: Connection;
+  error?: Error | null;
+}): ReactNode {
+  const all = useConnections();
+  const problem = needsSignIn(connection) ? undefined : problemOf(connection);
+  const message = error?.message ?? problem;
+  if (!message) return null;
+  const { status, label } = connection;
+  const isMissing = status === 'needs_credential';
+  return (
+    <Alert
+      color="red"
+      icon={<CircleAlert size={18} />}
+      title={problem ? STATUSES[status].label : 'That did not work'}
+    >
+      <RevealedProse>{message}</RevealedProse>
+      {problem && !isMissing && <div>This clears when it works again.</div>}
+      <Group gap="md" mt={4}>
+        <PlaceLink to={placeOf(connection, all)} search={{ tab: 'settings' }} {...LINK}>
+          {isMissing ? 'Give it again' : `Change its ${'url' in connection ? 'URL or ' : ''}credential`}
+        </PlaceLink>
+        {!isMissing && (
+          <PlaceLink to="audit" search={{ connection: label }} {...LINK}>
+            See its calls
+          </PlaceLink>
+        )}
+      </Group>
+    </Alert>
+  );
+}

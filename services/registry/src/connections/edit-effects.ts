@@ -1,0 +1,34 @@
+import { isPerPerson } from '#auth/auth-modes';
+import { grantVersion } from '#auth/grant-path';
+import type { ConnectionEntity } from '../tables/connection.entity.js';
+import type { CredentialPlan } from './credential-plan.js';
+
+// What saving a new URL or auth does to the things that were there before.
+
+export function changesOrigin(before: ConnectionEntity, { credential }: CredentialPlan): boolean {
+  return new URL(credential.url).origin !== new URL(before.url).origin;
+}
+
+export function changesScope(before: ConnectionEntity, { credential }: CredentialPlan): boolean {
+  const setOf = (scope = ''): string => [...new Set(scope.match(/[^ ,]+/g))].sort().join();
+  const signsIn = before.authType === 'oauth' && credential.authType === 'oauth';
+  return signsIn && setOf(before.oauth?.scope) !== setOf(credential.oauth?.scope);
+}
+
+export function endsGrants(before: ConnectionEntity, plan: CredentialPlan): boolean {
+  const after = { ...before, ...plan.credential };
+  return (
+    after.authType !== before.authType ||
+    plan.urlSecret !== undefined ||
+    grantVersion(after) !== grantVersion(before) ||
+    isPerPerson(after) !== isPerPerson(before) ||
+    changesScope(before, plan)
+  );
+}
+
+export function dropsCredential(
+  before: ConnectionEntity,
+  { credential, authSecret }: CredentialPlan,
+): boolean {
+  return before.authSecretId !== null && credential.authSecretId === null && !authSecret;
+}
