@@ -70,6 +70,15 @@ test('an allow that a rule for anyone wins over is no exception', () => {
   ]);
 });
 
+test("a tool's own allow overrides a broader review with a condition, but not such a block", () => {
+  const all = rules(
+    ['send', 'allow'],
+    ['*', 'review', { when: 'args.a' }],
+    ['*', 'block', { when: 'args.b' }],
+  );
+  expect(commonPolicy(all, 'tool', 'allow')('send', 'write')).toMatchObject({ exceptions: 1, overruled: 1 });
+});
+
 test('a former class restricts, and never permits', () => {
   const effectOf = commonPolicy(rules(['write', 'block'], ['read', 'allow']), 'tool', 'review');
   expect(['write', 'read'].map((former) => effectOf('send', 'destructive', former).effect)).toEqual([

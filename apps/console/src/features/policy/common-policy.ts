@@ -11,7 +11,7 @@ export interface CommonEffect {
   ownRules: Rule[];
   /** How many rules for certain callers or arguments can make a call come out otherwise. */
   exceptions: number;
-  /** How many such rules allow in vain, because a stricter one for anyone wins over them. */
+  /** How many such rules decide nothing, because the one that is shown wins over them. */
   overruled: number;
 }
 
@@ -27,6 +27,13 @@ function spelledOut(target: string, kind: TargetKind): string {
 const isForAnyone = ({ agent, group, person, own }: Rule): boolean => !(agent || group || person || own);
 const isCommon = (rule: Rule): boolean => isForAnyone(rule) && !rule.when;
 
+/** `broaderBy` is positive if the rule's target is broader than that of the rule which gives `effect`. */
+function isOverruled(rule: Rule, effect: Effect, broaderBy: number): boolean {
+  const isMilder = STRICTEST_FIRST.indexOf(rule.effect) > STRICTEST_FIRST.indexOf(effect);
+  if (!isForAnyone(rule) || broaderBy === 0) return isMilder;
+  return broaderBy > 0 && rule.effect !== 'block';
+}
+
 export function commonPolicy(
   rules: Rule[],
   kind: TargetKind,
@@ -38,12 +45,9 @@ export function commonPolicy(
     const common = levels.map((level) => level.filter(isCommon));
     const winner = common.findIndex((level) => level.length > 0);
     const effect = STRICTEST_FIRST.find((each) => common[winner]?.some((rule) => rule.effect === each));
-    const isOverruled = (rule: Rule, level: number): boolean =>
-      rule.effect === 'allow' && !isCommon(rule) && (level >= winner || !isForAnyone(rule));
-    const overruled =
-      effect && effect !== 'allow'
-        ? levels.flatMap((all, level) => all.filter((rule) => isOverruled(rule, level))).length
-        : 0;
+    const overruled = levels.flatMap((all, level) =>
+      all.filter((rule) => effect && !isCommon(rule) && isOverruled(rule, effect, level - winner)),
+    ).length;
     const found: CommonEffect = {
       effect: effect ?? defaultEffect,
       source: (['own', 'risk', 'all'] as const)[winner] ?? 'default',

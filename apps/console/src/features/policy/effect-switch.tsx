@@ -61,7 +61,7 @@ export function EffectSwitch({ connectionId, kind, name, common }: EffectSwitchP
         <Text size="xs" c="dimmed">
           {change.isPending ? 'Saving…' : SOURCES[source]}
           {exceptions > 0 && `, ${countOf(exceptions, 'exception')}`}
-          {overruled > 0 && `, overrides ${countOf(overruled, 'allow')}`}
+          {overruled > 0 && `, overrides ${countOf(overruled, 'rule')}`}
         </Text>
         {source === 'own' && (
           <ActionIcon

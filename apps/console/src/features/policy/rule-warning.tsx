@@ -26,7 +26,9 @@ export function RuleWarning({ title, warning, suggestedRule, isBusy, onAdd }: Ru
       <Stack gap="xs">
         <span>{warning}</span>
         <span>
-          The others are those where <CodeName>{suggestedRule.when!.replace(/[\t\r\n]+/g, ' ')}</CodeName>.
+          The condition for the others:
+          <br />
+          <CodeName>{suggestedRule.when!.replace(/[\t\r\n]+/g, ' ')}</CodeName>
         </span>
         <Group gap="xs">
           {offer('Block the other calls', 'block')}

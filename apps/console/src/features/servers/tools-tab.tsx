@@ -72,9 +72,8 @@ function Tools({
     <>
       {others.size > 0 && (
         <Alert color="gray" role="note">
-          Each person uses their own account here, and can be shown other tools. Of{' '}
-          {countOf(others.size, 'tool')} that only others have been shown, you see the name and set the
-          policy. The definition is theirs.
+          Each person uses their own account here. You can govern {countOf(others.size, 'tool')} that only
+          others have been shown. Descriptions and schemas are left out, since they can be about the person.
         </Alert>
       )}
       <Notes notes={withheld} fate="withheld from clients" />
