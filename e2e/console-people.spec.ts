@@ -55,8 +55,13 @@ test("the first admin sets a password, and resets another's as the sign-in form 
   await page.getByText('Ask an admin of your workspace for a reset link').waitFor();
   await signIn(page, 'first@example.com', PASSWORD);
 
-  await openDialog(page, `Reset the password of ${email}`);
+  const answer = Promise.withResolvers();
+  await page.route('**/invitations', (route) => answer.promise.then(() => route.continue()));
+  const dialog = await openDialog(page, `Reset the password of ${email}`);
   await unlock(page);
+  await until(() => button(dialog, 'Cancel').isDisabled());
+  await page.keyboard.press('Escape');
+  answer.resolve();
   const theirs = await browser.open(await shownSecret(page, 'Reset link'), PHONE);
   await theirs.getByText('this ends your sessions').waitFor();
   expect(await accessibilityFaults(theirs)).toEqual([]);

@@ -1,9 +1,10 @@
 import { Button, type ButtonProps, Modal, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { Plus } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { useChange, type WriteOptions } from '../api/writing-hooks.js';
 import { ConfirmationDialog } from './confirmation-dialog.js';
+import { DialogLock } from './dialog-lock.js';
 
 /** `row` is the quiet button of a table's row, where the dialog's title tells it from its neighbours. */
 const LOOKS = {
@@ -32,11 +33,12 @@ export function DialogButton({
   ...opener
 }: Opener & { children(close: () => void): ReactNode }): ReactNode {
   const [opened, { open, close }] = useDisclosure();
+  const [isLocked, setLocked] = useState(false);
   return (
     <>
       <OpenButton {...opener} onClick={open} />
-      <Modal opened={opened} onClose={close} title={opener.title} size="lg">
-        {children(close)}
+      <Modal opened={opened} onClose={() => isLocked || close()} title={opener.title} size="lg">
+        <DialogLock value={setLocked}>{children(close)}</DialogLock>
       </Modal>
     </>
   );

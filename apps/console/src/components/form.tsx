@@ -1,5 +1,6 @@
 import { Button, Group, PasswordInput, type PasswordInputProps, SimpleGrid, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { useDialogLock } from './dialog-lock.js';
 import { ErrorAlert } from './error-alert.js';
 import classes from './form.module.css';
 
@@ -13,10 +14,21 @@ interface FormProps {
   submission: Submission;
   onSubmit(): void;
   onCancel?(): void;
+  /** Its answer is shown only once, so its dialog stays open until that has come. */
+  givesSecret?: boolean;
   children?: ReactNode;
 }
 
-export function Form({ submitLabel, submission, onSubmit, onCancel, children }: FormProps): ReactNode {
+export function Form({
+  submitLabel,
+  submission,
+  onSubmit,
+  onCancel,
+  givesSecret = false,
+  children,
+}: FormProps): ReactNode {
+  const isLocked = givesSecret && submission.isPending;
+  useDialogLock(isLocked);
   return (
     <form
       onSubmit={(event) => {
@@ -31,7 +43,7 @@ export function Form({ submitLabel, submission, onSubmit, onCancel, children }: 
         <ErrorAlert error={submission.error} />
         <Group justify="flex-end" gap="xs">
           {onCancel && (
-            <Button variant="default" onClick={onCancel}>
+            <Button variant="default" disabled={isLocked} onClick={onCancel}>
               Cancel
             </Button>
           )}

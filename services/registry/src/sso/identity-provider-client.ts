@@ -165,7 +165,9 @@ export function providerFailure(error: unknown): ToolgateError {
       ? cause.message
       : typeof code === 'string' && /^\w{1,64}$/.test(code)
         ? code
-        : message;
+        : cause instanceof Response && !cause.ok
+          ? `it answered with status ${cause.status}`
+          : message;
   const isClientRefused =
     code === 'invalid_client' ||
     (error instanceof oidc.WWWAuthenticateChallengeError &&

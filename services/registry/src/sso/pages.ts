@@ -6,8 +6,8 @@ export function firstSignInPage(first: FirstSignIn, cancelUrl: string): string {
   return page(
     'Before your first single sign-on',
     html`<p>
-        <b>${first.email}</b> already has an account here. Nobody had verified that address, or another
-        provider had, so going on ends what the account holds. This cannot be undone.
+        <b>${first.email}</b> already has an account here. Toolgate cannot know that it was you who used it so
+        far, so going on ends what it holds. This cannot be undone.
       </p>
       ${lossList(first)}
       <p>Afterwards you can make new keys, and connect again.</p>

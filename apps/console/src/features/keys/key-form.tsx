@@ -85,6 +85,7 @@ export function KeyForm({ kinds, agent, onClose }: KeyContext & { onClose(): voi
   return (
     <Form
       submitLabel="Create key"
+      givesSecret
       submission={issue}
       onSubmit={() => issue.mutate({ body: newKeyOf(form.values, agent) })}
       onCancel={onClose}

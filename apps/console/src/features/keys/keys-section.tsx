@@ -80,7 +80,11 @@ export function KeysSection(props: KeysSectionProps): ReactNode {
               !isOfClients && { title: 'Kind', kind: 'fit', cell: ({ kind }) => KEY_KINDS[kind].label },
               showsCaller && { title: 'Acts as', cell: actsAs },
               context.kinds.length > 0 && { title: 'Made by', cell: (key) => <Maker apiKey={key} /> },
-              { title: 'Created', kind: 'fit', cell: ({ createdAt }) => <RelativeTime time={createdAt} /> },
+              context.kinds.length === 0 && {
+                title: 'Created',
+                kind: 'fit',
+                cell: ({ createdAt }) => <RelativeTime time={createdAt} />,
+              },
               {
                 title: 'Last used',
                 kind: 'fit',
@@ -116,10 +120,13 @@ function ClientAddress({ apiKey: { address, publisher } }: { apiKey: Key }): Rea
 }
 
 function Maker({ apiKey }: { apiKey: Key }): ReactNode {
-  const { owner, person, madeBy } = apiKey;
+  const { owner, person, madeBy, createdAt } = apiKey;
   return (
     <>
       {makerOf(apiKey)}
+      <Text size="xs" c="dimmed">
+        <RelativeTime time={createdAt} />
+      </Text>
       {owner && !person && owner !== madeBy && (
         <Text size="xs" c="dimmed">
           Handed to {owner}

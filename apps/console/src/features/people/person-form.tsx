@@ -46,6 +46,7 @@ export function InviteForm({ onClose }: { onClose(): void }): ReactNode {
   return (
     <Form
       submitLabel={signsIn ? 'Create invitation' : 'Add person'}
+      givesSecret={signsIn}
       submission={submission}
       onSubmit={() => submission.mutate({ body: { email, ...chosen } })}
       onCancel={onClose}

@@ -30,7 +30,13 @@ export function ResetForm({ email, onClose }: { email: string; onClose(): void }
       </ShownOnce>
     );
   return (
-    <Form submitLabel="Create reset link" submission={reset} onSubmit={reset.mutate} onCancel={onClose}>
+    <Form
+      submitLabel="Create reset link"
+      givesSecret
+      submission={reset}
+      onSubmit={reset.mutate}
+      onCancel={onClose}
+    >
       <Text size="sm">
         Nothing changes until the link is used. That ends their {RESET_ENDS}. One account serves all of a
         person’s workspaces, so this holds in each, and needs the operator’s key.

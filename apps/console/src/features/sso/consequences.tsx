@@ -27,7 +27,7 @@ export function Consequences({ preview }: { preview: SsoPreview }): ReactNode {
       {warning && <Alert color="red">{warning}</Alert>}
       <People entries={placesOf(suspended)}>
         These people are suspended. Their sessions, keys and clients stop working until single sign-on gives
-        them access again, or their password is reset:
+        them access again. Otherwise the way back is a password reset, which ends their keys:
       </People>
       <People entries={placesOf(demoted)}>
         These people stop being admins. Their invitations, webhooks and platform keys end:
