@@ -57,7 +57,7 @@ test("the first admin sets a password, and resets another's as the sign-in form 
 
   const answer = Promise.withResolvers();
   await page.route('**/invitations', (route) => answer.promise.then(() => route.continue()));
-  const dialog = await openDialog(page, `Reset the password of ${email}`);
+  const dialog = await openDialog(page, `Reset password for ${email}`);
   await unlock(page);
   await until(() => button(dialog, 'Cancel').isDisabled());
   await page.keyboard.press('Escape');

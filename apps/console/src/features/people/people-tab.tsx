@@ -101,7 +101,7 @@ function PersonActions({ person }: { person: Person }): ReactNode {
   return (
     <>
       {canHavePassword && (
-        <DialogButton label="Reset password" title={`Reset the password of ${email}`} look="row">
+        <DialogButton label="Reset password" title={`Reset password for ${email}`} look="row">
           {(close) => <ResetForm email={email} onClose={close} />}
         </DialogButton>
       )}

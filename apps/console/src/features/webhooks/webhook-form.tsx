@@ -31,6 +31,7 @@ export function NewWebhookForm({ onClose }: { onClose(): void }): ReactNode {
   return (
     <Form
       submitLabel="Add webhook"
+      givesSecret
       submission={add}
       onSubmit={() => add.mutate({ body: { ...form.values, name: form.values.name.trim() || undefined } })}
       onCancel={onClose}
