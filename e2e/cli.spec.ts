@@ -61,7 +61,9 @@ test('from an empty workspace to a call, a block and its record', async () => {
   });
   expect(await json(`rules update ${rule.id} --no-when`)).toMatchObject({ when: null, effect: 'block' });
   expect((await run('call up__echo', { env })).code).toBe(7);
-  await until(async () => /My bot +up echo +block +refused/.test(await ok('audit --kind call --since 1h')));
+  await until(async () =>
+    /My bot +up echo +block +- +refused/.test(await ok('audit --kind call --since 1h')),
+  );
 
   expect(await json('servers update up --default-effect none --name none')).toMatchObject({
     defaultEffect: null,

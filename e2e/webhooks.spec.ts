@@ -6,7 +6,7 @@ import { serveOnLoopback } from '#testing/loopback-server';
 import { ScriptedUpstream } from '#testing/scripted-upstream';
 import { TestWorkspace } from '#testing/test-workspace';
 import { until } from '#testing/until';
-import { cliOf } from './cli/cli-runner.js';
+import { adminProxy, cliOf } from './cli/cli-runner.js';
 import { DeliveryClock } from './webhooks/delivery-clock.js';
 
 const TOOL = '<!channel> & `pay`';
@@ -117,7 +117,13 @@ test('the status follows real deliveries and tests, in the list and in toolgate 
     { problem: expect.stringContaining('HTTP 410'), remedy: "toolgate webhooks test 'On call'" },
   ]);
   const { key } = await (await workspace.invite('power_user')).api('POST /keys', { kind: 'management' });
-  expect(await attention({ TOOLGATE_KEY: key })).toEqual([]);
+  const asked = [];
+  const proxy = await adminProxy(workspace, (request) => void asked.push(request));
+  expect(await attention({ ...proxy.env, TOOLGATE_KEY: key })).toEqual([]);
+  // Asking would leave a refusal in the audit log.
+  expect(asked.join()).not.toContain('/webhooks');
+  const ofNobody = await workspace.api('POST /keys', { kind: 'management' });
+  expect(await attention({ TOOLGATE_KEY: ofNobody.key })).toHaveLength(1);
 
   const test = () => workspace.api(`POST /webhooks/${webhook.id}/test`);
   expect(await test()).toMatchObject({ event: 'test', status: 'failed', nextAttemptAt: null });

@@ -47,9 +47,9 @@ export function start(args, { env, stdin = '', typed = undefined, signal = new A
   return { seen, ended, closeOutput: () => terminal.stdout.destroy() };
 }
 
-export function cliOf(workspace) {
+export function cliOf(workspace, env = {}) {
   const run = (args, options = {}) =>
-    start(args, { ...options, env: { ...environmentOf(workspace), ...options.env } }).ended;
+    start(args, { ...options, env: { ...environmentOf(workspace), ...env, ...options.env } }).ended;
   const ok = async (args, options = {}) => {
     const { code, stdout, stderr } = await run(args, options);
     if (code !== 0) throw new Error(`toolgate ${args} ended with ${code}: ${stdout}${stderr}`);
@@ -60,9 +60,9 @@ export function cliOf(workspace) {
   return { run, ok, json };
 }
 
-/** Stands between the CLI and the admin API, and lists the writes. `intercept` returns true if it has answered. */
+/** Stands between the CLI and the admin API, and lists the writes and all that succeeded. `intercept` returns true if it has answered. */
 export async function adminProxy({ stack }, intercept = undefined) {
-  const writes = [];
+  const [writes, successes] = [[], []];
   const { origin } = await serveOnLoopback(async (request, response) => {
     const { method, url, headers } = request;
     const body = method === 'GET' ? undefined : await buffer(request);
@@ -73,7 +73,8 @@ export async function adminProxy({ stack }, intercept = undefined) {
       body,
       headers: { authorization: headers.authorization },
     });
+    if (answer.ok) successes.push(`${method} ${url}`);
     response.writeHead(answer.status).end(await answer.text());
   });
-  return { writes, env: { TOOLGATE_ADMIN_URL: origin } };
+  return { writes, successes, env: { TOOLGATE_ADMIN_URL: origin } };
 }

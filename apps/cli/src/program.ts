@@ -69,7 +69,10 @@ export async function runProgram(program: Command, args: string[], terminal: Ter
     })
     .exitOverride()
     // A command's code is loaded, and its options declared, only once it is chosen.
-    .hook('preSubcommand', (_, chosen) => declare(chosen));
+    .hook('preSubcommand', async (_, chosen) => {
+      await declare(chosen);
+      chosen.hook('preSubcommand', refuseUnknownSubcommand);
+    });
   for (const command of program.commands) command.copyInheritedSettings(program);
   for (const [name, [description]] of Object.entries(COMMANDS))
     program.command(name).description(description);
@@ -86,4 +89,12 @@ export async function runProgram(program: Command, args: string[], terminal: Ter
     else context.output.remark(message, ...details);
     return exitCodes[kind];
   }
+}
+
+/** Commander would take a mistyped subcommand for an argument of the default one. */
+function refuseUnknownSubcommand(command: Command, chosen: Command): void {
+  const [word] = command.args;
+  if (!word || word.startsWith('-') || word === chosen.name()) return;
+  const names = command.commands.map((each) => each.name()).join(', ');
+  command.error(`error: unknown command '${word}'. There are: ${names}.`);
 }

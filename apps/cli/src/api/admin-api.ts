@@ -31,6 +31,11 @@ export class AdminApi {
     return this.endpoint.url;
   }
 
+  /** Whether the key that requests are sent with begins like this. */
+  hasKey(prefix: string): boolean {
+    return this.endpoint.key.startsWith(prefix);
+  }
+
   async request<Answer = unknown>(method: Method, path: string, body?: object): Promise<Answer> {
     return readJson(this.url, await this.open(method, path, body));
   }

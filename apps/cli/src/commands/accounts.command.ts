@@ -64,10 +64,11 @@ export function define(accounts: Command, context: CommandContext): void {
 
   withAccountOptions(accounts.command('update <label>'))
     .description('change settings or the credential')
-    .action(async (label: string, options: AccountOptions) => {
+    .option('-y, --yes', 'do not ask')
+    .action(async (label: string, { yes, ...options }: AccountOptions & { yes?: boolean }) => {
       const body = requireChange(await bodyOf(context, options));
       const path = route('accounts', label);
-      const account = await saveEdit(context, path, await withStoredAuth(context, path, body));
+      const account = await saveEdit(context, path, await withStoredAuth(context, path, body), yes);
       context.output.result(account, [`Changed the account ${label}.`]);
     });
 

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { URL_MASK } from '#contracts/credentials';
 import { counted } from '../terminal/output.js';
-import { askSecrets } from '../terminal/prompts.js';
+import { askIfAttended, askSecrets } from '../terminal/prompts.js';
 import { readTextFile } from '../terminal/text-file.js';
 import { changesBetween, linesOf } from '../workspace-file/change-list.js';
 import { faultOfSecret, secretsNeeded, shownUrl } from '../workspace-file/connection-credentials.js';
@@ -20,6 +20,7 @@ interface ApplyOptions {
   prune?: boolean;
   force?: boolean;
   secretsStdin?: boolean;
+  yes?: boolean;
 }
 
 export function define(command: Command, context: CommandContext): void {
@@ -29,13 +30,14 @@ export function define(command: Command, context: CommandContext): void {
     .option('--prune', 'also delete what the sections of the file do not have')
     .option('--force', 'replace a provider although its accounts would then permit more')
     .option('--secrets-stdin', 'read the secrets that are needed from stdin, as NAME=value lines')
+    .option('-y, --yes', 'do not ask before deleting')
     .action((file: string, options: ApplyOptions) => apply(context, file, options));
 }
 
 async function apply(
   context: CommandContext,
   file: string,
-  { dryRun, prune = false, force, secretsStdin }: ApplyOptions,
+  { dryRun, prune = false, force, secretsStdin, yes }: ApplyOptions,
 ): Promise<void> {
   const source = new SourceFile(file, await readTextFile(file));
   const { api, output, terminal, isJson } = context;
@@ -83,6 +85,12 @@ async function apply(
       changes.length > 0 ? `${extent} to make. This was a dry run.` : 'Nothing to change.',
     ]);
 
+  const deletions = changes.filter(({ action }) => action === 'delete').length;
+  await askIfAttended(
+    terminal,
+    yes,
+    () => prune && deletions > 0 && `Make ${extent}, with ${counted(deletions, 'deletion')}?`,
+  );
   const questions = needed.map(({ name, connection }) => ({ name, hint: shownUrl(connection) }));
   const secrets = await askSecrets(terminal, questions, secretsStdin);
   source.refuse(

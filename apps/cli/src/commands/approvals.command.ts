@@ -5,7 +5,7 @@ import { route } from '../api/admin-api.js';
 import { fieldsOf, revealed } from '../terminal/output.js';
 import { APPROVAL_STATUSES } from './choices.js';
 import type { CommandContext } from './command-context.js';
-import { choice } from './options.js';
+import { choice, idFrom } from './options.js';
 
 const STATUSES = [...APPROVAL_STATUSES, 'all'];
 
@@ -43,7 +43,8 @@ export function define(approvals: Command, context: CommandContext): void {
     );
 
   approvals
-    .command('show <id>')
+    .command('show')
+    .argument('<id>', 'as the list shows it', idFrom('approvals'))
     .description('show a call with its exact arguments')
     .action(async (id: string) => {
       const approval = await context.api.get<ApprovalDetail>(route('approvals', id));
@@ -52,7 +53,8 @@ export function define(approvals: Command, context: CommandContext): void {
     });
 
   approvals
-    .command('approve <id>')
+    .command('approve')
+    .argument('<id>', 'as the list shows it', idFrom('approvals'))
     .description('let the call run once')
     .option('--always', 'also save a rule that allows this tool for this caller')
     .addOption(
@@ -63,7 +65,8 @@ export function define(approvals: Command, context: CommandContext): void {
     .action(decide('approve'));
 
   approvals
-    .command('deny <id>')
+    .command('deny')
+    .argument('<id>', 'as the list shows it', idFrom('approvals'))
     .description('refuse the call')
     .option('--reason <text>', 'the agent is told')
     .action(decide('deny'));

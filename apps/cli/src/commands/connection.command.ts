@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import type { AccountPatch, AccountView } from '#admin/account.schema';
 import type { connectionSettings, RiskPatch, SignIn } from '#admin/connection.schema';
-import type { Disconnected, Started } from '#admin/grant.schema';
 import type { ServerPatch, ServerView } from '#admin/server.schema';
 import type { Risk } from '#contracts/state';
 import { route } from '../api/admin-api.js';
@@ -10,6 +9,7 @@ import { requireConsent } from '../terminal/prompts.js';
 import { AVAILABILITIES, EFFECTS, RISKS } from './choices.js';
 import type { CommandContext } from './command-context.js';
 import { choice, countOrNone, nullIfNone, type WithNone } from './options.js';
+import { defineSignInCommands } from './sign-in.command.js';
 import { remarkEnded } from './save-edit.js';
 
 type ConnectionView = ServerView | AccountView;
@@ -75,19 +75,7 @@ export function defineConnectionCommands(
       context.output.record((await context.api.get<ConnectionView>(pathOf(label))).risks);
     });
 
-  subcommand('connect', 'print the link at which to sign in with OAuth').action(async (label: string) => {
-    const started = await context.api.request<Started>('POST', pathOf(label, 'connect'), {});
-    context.output.remark('Open this in a browser within 15 minutes:');
-    context.output.result(started, [started.authorizationUrl]);
-  });
-
-  subcommand('disconnect', 'revoke the OAuth grant').action(async (label: string) => {
-    const answer = await context.api.request<Disconnected>('POST', pathOf(label, 'disconnect'));
-    context.output.result(answer, [
-      `The ${kind} ${label} is disconnected.`,
-      ...(answer.notice ? [answer.notice] : []),
-    ]);
-  });
+  defineSignInCommands(parent, context, kind);
 
   subcommand('remove', 'remove it with its rules and secrets')
     .option('-y, --yes', 'do not ask')

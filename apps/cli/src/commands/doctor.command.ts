@@ -3,10 +3,12 @@ import type { AccountView } from '#admin/account.schema';
 import type { ServerView } from '#admin/server.schema';
 import { locateEdgeUrl } from '../api/endpoints.js';
 import { requireReady } from '../api/http.js';
+import { ownRole } from '../api/own-role.js';
 import { CliError } from '../terminal/cli-error.js';
 import { counted, tableOf } from '../terminal/output.js';
 import type { CommandContext } from './command-context.js';
 import { concernsOf } from './concerns.js';
+import { concernsOfWebhooks } from './webhook-concerns.js';
 
 interface Finding {
   check: string;
@@ -45,7 +47,11 @@ export function define(command: Command, context: CommandContext): void {
       await check('connections', async () => {
         const servers = await context.api.list<ServerView>('/servers');
         const accounts = await context.api.list<AccountView>('/accounts');
-        for (const { label, problem, remedy, isBroken } of concernsOf(servers, accounts)) {
+        const ofWebhooks = await concernsOfWebhooks(context.api, await ownRole(context.api));
+        for (const { label, problem, remedy, isBroken } of [
+          ...concernsOf(servers, accounts),
+          ...ofWebhooks,
+        ]) {
           findings.push({
             check: label,
             result: isBroken ? 'failed' : 'warning',

@@ -1,11 +1,10 @@
 import type { Command } from 'commander';
 import type { AccountView } from '#admin/account.schema';
-import type { GroupPatch, GroupView } from '#admin/group.schema';
+import type { GroupPatch, GroupUses, GroupView } from '#admin/group.schema';
 import type { PersonPatch, PersonView } from '#admin/people.schema';
-import type { RuleView } from '#admin/rule.schema';
 import { type AdminApi, route } from '../api/admin-api.js';
 import { CliError } from '../terminal/cli-error.js';
-import { counted } from '../terminal/output.js';
+import { counted, naming } from '../terminal/output.js';
 import { requireConsent } from '../terminal/prompts.js';
 import type { CommandContext } from './command-context.js';
 import { list, requireChange } from './options.js';
@@ -83,10 +82,15 @@ export function define(groups: Command, context: CommandContext): void {
     .description('remove a group with its rules')
     .option('-y, --yes', 'do not ask')
     .action(async (name: string, { yes }: { yes?: boolean }) => {
-      const { people } = await findGroup(context.api, name);
-      const rules = (await context.api.list<RuleView>('/rules')).filter(({ group }) => group === name);
-      const question = `Remove the group ${name} with ${counted(rules.length, 'rule')}? It has ${counted(people.length, 'member')}.`;
-      await requireConsent(context.terminal, question, yes);
+      const uses = await context.api.get<GroupUses>(route('groups', name, 'uses'));
+      // The API would refuse, so a question would be in vain.
+      if (uses.mappings.length > 0)
+        throw new CliError(
+          'conflict',
+          `Single sign-on gives the group ${name} to ${uses.mappings.join(', ')}.`,
+          ['Take it out of those mappings first: toolgate sso map PROVIDER-GROUP --groups OTHERS'],
+        );
+      await requireConsent(context.terminal, questionOf(name, uses), yes);
       await context.api.request('DELETE', route('groups', name));
       context.output.result({ removed: name }, [`Removed the group ${name}.`]);
     });
@@ -96,6 +100,19 @@ function withGroupOptions(command: Command): Command {
   return command
     .option('--servers <labels>', 'the whole list, separated by commas', list)
     .option('--accounts <labels>', 'the whole list, separated by commas', list);
+}
+
+function questionOf(
+  name: string,
+  { people, invitations, agents, keys, rules, conditions }: GroupUses,
+): string[] {
+  return [
+    ...naming('People who lose what it grants', [...people, ...invitations]),
+    ...naming('Agents that are open to it', agents),
+    ...naming('Keys that act for its people', keys),
+    ...(conditions > 0 ? [`It is named in the condition of ${counted(conditions, 'other rule')}.`] : []),
+    `Remove the group ${name} with ${counted(rules, 'rule')}?`,
+  ];
 }
 
 async function readGroups(api: AdminApi): Promise<Group[]> {

@@ -5,7 +5,7 @@ import { route } from '../api/admin-api.js';
 import { askIfAttended } from '../terminal/prompts.js';
 import { KEY_KINDS } from './choices.js';
 import type { CommandContext } from './command-context.js';
-import { choice, list, time } from './options.js';
+import { choice, idFrom, list, time } from './options.js';
 import { titleOfKey } from './person-losses.js';
 
 type NewKeyInput = z.input<typeof newKeySchema>;
@@ -19,10 +19,11 @@ export function define(keys: Command, context: CommandContext): void {
       context.output.list(await context.api.list<KeyView>(agent ? route('agents', agent, 'keys') : '/keys'), {
         ID: ({ id }) => id,
         PREFIX: ({ prefix }) => prefix,
-        NAME: ({ name }) => name,
+        NAME: ({ name, address }) => (address ? `${name} at ${address}` : name),
         FOR: (key) => [key.agent, ...key.agents, key.person].filter(Boolean),
         'MADE BY': makerOf,
         STATE: stateOf,
+        'LAST USED': ({ lastUsedAt }) => lastUsedAt,
       }),
     );
 
@@ -46,7 +47,8 @@ export function define(keys: Command, context: CommandContext): void {
     });
 
   keys
-    .command('revoke <id>')
+    .command('revoke')
+    .argument('<id>', 'as the list shows it', idFrom('keys'))
     .description('revoke a key, and the keys, invitations and webhooks that were made with it')
     .option('-y, --yes', 'do not ask')
     .action(async (id: string, { yes }: { yes?: boolean }) => {
@@ -66,8 +68,9 @@ function makerOf({ madeBy, owner, person }: KeyView): string {
   return isHandedOver ? `${madeBy}, handed to ${owner}` : (madeBy ?? 'unknown');
 }
 
-function stateOf({ revokedAt, expiresAt }: KeyView): string {
+function stateOf({ revokedAt, expiresAt, suspended }: KeyView): string {
   if (revokedAt) return 'revoked';
-  if (!expiresAt) return 'active';
-  return Date.parse(expiresAt) <= Date.now() ? 'expired' : `until ${expiresAt}`;
+  if (expiresAt && Date.parse(expiresAt) <= Date.now()) return 'expired';
+  if (suspended) return 'suspended';
+  return expiresAt ? `until ${expiresAt}` : 'active';
 }

@@ -12,6 +12,14 @@ export function count(text: string): number {
   throw new InvalidArgumentError('Give a whole number from 1.');
 }
 
+/** Reads the id of something that `listing` lists. The error does not quote it, since it may be a key itself. */
+export const idFrom =
+  (listing: string) =>
+  (text: string): string => {
+    if (/^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(text)) return text.toLowerCase();
+    throw new CliError('invalid', `Give an ID as "toolgate ${listing}" lists it.`);
+  };
+
 /** For an option that may be repeated, and may have commas. */
 export function list(text: string, before: string[] = []): string[] {
   return [...before, ...text.split(',').map((item) => item.trim())].filter(Boolean);

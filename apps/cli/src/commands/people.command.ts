@@ -8,6 +8,7 @@ import type {
   RemovalQuery,
   Switch,
 } from '#admin/people.schema';
+import type { Callable } from '#admin/rule.schema';
 import type { RemovalView } from '#admin/sso.schema';
 import type { Page } from '#contracts/page';
 import { route, withQuery } from '../api/admin-api.js';
@@ -20,10 +21,11 @@ import { lossesOf } from './person-losses.js';
 type Consent = { yes?: boolean };
 
 const PERSON = 'an address, or "me" with a key in your name';
+const SELF = '"me"; with the admin key, an address';
 
 export function define(people: Command, context: CommandContext): void {
-  const subcommand = (name: string, description: string): Command =>
-    people.command(name).description(description).argument('<email>', PERSON);
+  const subcommand = (name: string, description: string, who = PERSON): Command =>
+    people.command(name).description(description).argument('<email>', who);
 
   people
     .command('list', { isDefault: true })
@@ -69,6 +71,10 @@ export function define(people: Command, context: CommandContext): void {
       }
       const changed = await api.request('PATCH', route('people', email), patch);
       output.result(changed, [`Changed ${person.email}.`]);
+      if (person.isMapped)
+        output.remark(
+          'Single sign-on decides their role and some groups, and sets them again at its next check.',
+        );
     });
 
   subcommand('remove', 'remove a person with their keys, rules and personal servers and accounts')
@@ -107,7 +113,7 @@ export function define(people: Command, context: CommandContext): void {
       ]);
     });
 
-  subcommand('agents', 'list the agents that their personal keys may act through').action(
+  subcommand('agents', 'list the agents that their personal keys may act through', SELF).action(
     async (email: string) =>
       context.output.list(
         (await context.api.get<Page<AgentChoice>>(route('people', email, 'agents'))).items,
@@ -118,7 +124,7 @@ export function define(people: Command, context: CommandContext): void {
       ),
   );
 
-  subcommand('servers', 'list the servers and accounts that are available to them').action(
+  subcommand('servers', 'list the servers and accounts that are available to them', SELF).action(
     async (email: string) =>
       context.output.list(
         (await context.api.get<Page<CapabilityView>>(route('people', email, 'servers'))).items,
@@ -131,8 +137,17 @@ export function define(people: Command, context: CommandContext): void {
       ),
   );
 
+  subcommand('tools', 'list the tools or scopes of a server or account that they could call', SELF)
+    .argument('<label>')
+    .action(async (email: string, label: string) => {
+      const { items } = await context.api.get<Page<Callable>>(
+        route('people', email, 'servers', label, 'tools'),
+      );
+      context.output.list(items, { NAME: ({ name }) => name, KIND: ({ kind }) => kind });
+    });
+
   for (const state of ['on', 'off']) {
-    subcommand(`switch-${state}`, `switch a server or account ${state} for them`)
+    subcommand(`switch-${state}`, `switch a server or account ${state} for them`, SELF)
       .argument('<label>')
       .action(async (email: string, label: string) => {
         const body: Switch = { on: state === 'on' };

@@ -7,8 +7,9 @@ import type {
 } from '#admin/provider.schema';
 import type { Provider } from '#contracts/provider';
 import { route, withQuery } from '../api/admin-api.js';
+import { CliError } from '../terminal/cli-error.js';
 import { readDataFile } from '../terminal/data-file.js';
-import { counted, fieldsOf, tableOf } from '../terminal/output.js';
+import { counted, fieldsOf, naming, tableOf } from '../terminal/output.js';
 import { requireConsent } from '../terminal/prompts.js';
 import { readTextFile } from '../terminal/text-file.js';
 import { SCHEMES } from './choices.js';
@@ -18,6 +19,8 @@ import { choice, hintAtForce, list } from './options.js';
 type ImportOptions = Pick<ProviderImport, 'name' | 'hosts' | 'scheme' | 'dryRun'> & {
   keyHeader?: string;
   keyFormat?: string;
+  authorizationUrl?: string;
+  tokenUrl?: string;
 };
 
 const DEFINITION = 'JSON or YAML, as "toolgate providers show ID --json" prints it';
@@ -46,13 +49,19 @@ export function define(providers: Command, context: CommandContext): void {
     .addOption(choice('--scheme <scheme>', "in place of the document's", SCHEMES))
     .option('--key-header <name>', 'it takes an API key in this header')
     .option('--key-format <text>', 'how the key is sent, as in "Bearer {key}"')
+    .option('--authorization-url <url>', 'with --token-url: it takes OAuth')
+    .option('--token-url <url>', 'where its tokens come from')
     .option('--dry-run', 'show the provider, and do not add it')
-    .action(async (id: string, file: string, { keyHeader, keyFormat, ...options }: ImportOptions) => {
+    .action(async (id: string, file: string, given: ImportOptions) => {
+      const { keyHeader, keyFormat, authorizationUrl, tokenUrl, ...options } = given;
+      const oauth = authorizationUrl || tokenUrl ? { authorizationUrl, tokenUrl } : undefined;
       const isOwnHeader = keyHeader && keyHeader.toLowerCase() !== 'authorization';
       const format = keyFormat ?? (isOwnHeader ? '{key}' : undefined);
       const apiKey = keyHeader || keyFormat ? { header: keyHeader, format } : undefined;
-      const body = { id, document: await readTextFile(file), apiKey, ...options };
-      const imported = await context.api.request<ImportedProvider>('POST', '/providers/import', body);
+      const body = { id, document: await readTextFile(file), apiKey, oauth, ...options };
+      const imported = await context.api
+        .request<ImportedProvider>('POST', '/providers/import', body)
+        .catch(hintAtOptions);
       context.output.result(imported, [
         ...(options.dryRun ? linesOf(imported.provider) : [added(imported.provider)]),
         ...imported.skipped.map(({ endpoint, reason }) => `Left unmapped: ${endpoint}: ${reason}`),
@@ -86,20 +95,31 @@ export function define(providers: Command, context: CommandContext): void {
   providers
     .command('remove <id>')
     .description('remove one of your own')
-    .option('-y, --yes', 'do not ask')
     .option('--force', "with people's personal accounts of it")
+    .option('-y, --yes', 'do not ask')
     .action(async (id: string, { yes, force }: { yes?: boolean; force?: boolean }) => {
-      const accounts = force
-        ? await context.api.list<ProviderAccount>(route('providers', id, 'accounts'))
-        : [];
-      for (const { label, owner } of accounts)
-        if (owner) context.output.remark(`This removes the account ${label} of ${owner}.`);
-      const { endpoints } = await context.api.get<Provider>(route('providers', id));
-      const question = `Remove the provider ${id} with ${counted(Object.keys(endpoints).length, 'endpoint')}?`;
-      await requireConsent(context.terminal, question, yes);
-      await context.api.request('DELETE', route('providers', id) + (force ? '?force=true' : ''));
+      const { api, terminal } = context;
+      // What the API would refuse is refused before the question.
+      if (!(await api.list<ProviderSummary>('/providers')).some((each) => each.id === id && each.custom))
+        throw new CliError('notFound', `There is no provider "${id}" of this workspace's own.`);
+      const accounts = await api.list<ProviderAccount>(route('providers', id, 'accounts'));
+      const obstacles = accounts.filter(({ owner }) => !owner || !force);
+      if (obstacles.length > 0) throw inUse(id, obstacles);
+      const personal = accounts.map(({ label, owner }) => `${label} of ${owner}`);
+      const losses = naming('Personal accounts that are removed with it', personal);
+      await requireConsent(terminal, [...losses, `Remove the provider ${id}?`], yes);
+      await api.request('DELETE', withQuery(route('providers', id), { force }));
       context.output.result({ removed: id }, [`Removed the provider ${id}.`]);
     });
+}
+
+/** For a `catch`: the API asks for fields, which here are options. */
+function hintAtOptions(error: unknown): never {
+  if (error instanceof CliError)
+    error.message = error.message
+      .replace('give hosts', 'give --hosts')
+      .replace('give oauth or apiKey', 'give --key-header, or --authorization-url and --token-url');
+  throw error;
 }
 
 export async function listProviders({ api, output }: CommandContext): Promise<void> {
@@ -109,6 +129,15 @@ export async function listProviders({ api, output }: CommandContext): Promise<vo
     AUTH: ({ authTypes }) => authTypes,
     OWN: ({ custom }) => custom,
   });
+}
+
+function inUse(id: string, accounts: ProviderAccount[]): CliError {
+  const remedies = accounts.map(({ label, owner }) =>
+    owner
+      ? `${label} of ${owner}: add --force to remove it too`
+      : `${label}: toolgate accounts remove ${label}`,
+  );
+  return new CliError('conflict', `The provider ${id} still has accounts.`, remedies);
 }
 
 function added({ id, endpoints, apiKey }: Provider): string {

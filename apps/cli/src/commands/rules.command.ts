@@ -1,13 +1,16 @@
-import { Argument, type Command, type Option } from 'commander';
+import { Argument, type Command } from 'commander';
 import type { Explain, NewRule, RulePatch, RuleQuery, RuleView } from '#admin/rule.schema';
 import type { Effect } from '#contracts/state';
 import { route } from '../api/admin-api.js';
-import { audienceOf } from '../api/rule-audience.js';
+import { audienceOf, titleOfRule } from '../api/rule-audience.js';
 import { type Columns, tableOf } from '../terminal/output.js';
+import { askIfAttended } from '../terminal/prompts.js';
 import { readArguments } from './call-arguments.js';
-import { APPROVERS, EFFECTS } from './choices.js';
+import { EFFECTS } from './choices.js';
 import type { CommandContext } from './command-context.js';
-import { choice, requireChange } from './options.js';
+import { choice, idFrom, requireChange } from './options.js';
+import { approverOption, type RuleOptions, withRuleOptions } from './rule-options.js';
+import { defineSimulate } from './simulate.command.js';
 
 const COLUMNS: Columns<RuleView> = {
   ID: ({ id }) => id,
@@ -21,8 +24,6 @@ const COLUMNS: Columns<RuleView> = {
       .filter(Boolean)
       .join(', ') || null,
 };
-const approverOption = (): Option =>
-  choice('--approver <who>', 'with "other", nobody approves a call made for them', APPROVERS);
 
 function adviceOn({ warning, suggestedRule }: RuleView): string[] {
   return warning && suggestedRule ? [warning, `The condition of that rule: ${suggestedRule.when}`] : [];
@@ -40,33 +41,19 @@ export function define(rules: Command, context: CommandContext): void {
       context.output.list(await context.api.list<RuleView>('/rules', query), COLUMNS),
     );
 
-  rules
-    .command('add')
+  withRuleOptions(rules.command('add'))
     .description('add a rule')
     .argument('<connection>', 'a server, an account, or "toolgate" for the built-in tools')
     .argument('<target>', `a tool, a scope, prompt:NAME, resource:URI, a risk class or '*'`)
     .addArgument(new Argument('<effect>').choices(EFFECTS))
-    .option('--agent <name>', 'only for this agent')
-    .option('--group <name>', 'only for this group')
-    .option('--person <email>', 'only for this person')
-    .option('--own', 'only for yourself; it can only tighten')
-    .option('--force', 'although the server does not list the tool or prompt')
-    .option('--when <condition>', 'CEL, as in "args.amount > 100"')
-    .addOption(approverOption())
-    .action(
-      async (
-        connection: string,
-        target: string,
-        effect: Effect,
-        options: Omit<NewRule, 'connection' | 'target' | 'effect'>,
-      ) => {
-        const body: NewRule = { connection, target, effect, ...options };
-        show(await context.api.request('POST', '/rules', body));
-      },
-    );
+    .action(async (connection: string, target: string, effect: Effect, options: RuleOptions) => {
+      const body: NewRule = { connection, target, effect, ...options };
+      show(await context.api.request('POST', '/rules', body));
+    });
 
   rules
-    .command('update <id>')
+    .command('update')
+    .argument('<id>', 'as the list shows it', idFrom('rules'))
     .description('change a rule')
     .addOption(choice('--effect <effect>', 'the new effect', EFFECTS))
     .option('--when <condition>', 'the new condition')
@@ -83,9 +70,15 @@ export function define(rules: Command, context: CommandContext): void {
     });
 
   rules
-    .command('remove <id>')
+    .command('remove')
+    .argument('<id>', 'as the list shows it', idFrom('rules'))
     .description('remove a rule')
-    .action(async (id: string) => {
+    .option('-y, --yes', 'do not ask')
+    .action(async (id: string, { yes }: { yes?: boolean }) => {
+      await askIfAttended(context.terminal, yes, async () => {
+        const rule = (await context.api.list<RuleView>('/rules')).find((each) => each.id === id);
+        return rule && `Remove the rule "${titleOfRule(rule)}"?`;
+      });
       await context.api.request('DELETE', route('rules', id));
       context.output.result({ removed: id }, [`Removed the rule ${id}.`]);
     });
@@ -107,4 +100,6 @@ export function define(rules: Command, context: CommandContext): void {
         context.output.record(await context.api.request('POST', '/policy/explain', body));
       },
     );
+
+  defineSimulate(rules, context);
 }

@@ -1,18 +1,30 @@
 import type { EditPreview, SignIn } from '#admin/connection.schema';
-import { requireConsent } from '../terminal/prompts.js';
+import { askIfAttended } from '../terminal/prompts.js';
 import type { CommandContext } from './command-context.js';
 
-/** Says first whose sign-ins an edit of a server or an account ends. A person is asked, and a script goes on. */
+/** Says first what an edit of a server or an account ends. A person is asked, and a script goes on. */
 export async function saveEdit(
   context: CommandContext,
   path: string,
   patch: { url?: string; auth?: object },
+  yes?: boolean,
 ): Promise<unknown> {
-  const { api, terminal } = context;
+  const { api, output, terminal } = context;
   if (patch.url || patch.auth) {
-    const { endedSignIns } = await api.request<EditPreview>('POST', `${path}/preview`, patch);
+    const { endedSignIns, dropsCredential, lapsedRisks } = await api.request<EditPreview>(
+      'POST',
+      `${path}/preview`,
+      patch,
+    );
     remarkEnded(context, endedSignIns);
-    if (endedSignIns.length > 0 && terminal.stdin.isTTY) await requireConsent(terminal, 'Save it?');
+    if (dropsCredential) output.remark('This deletes its stored secret.');
+    if (lapsedRisks > 0)
+      output.remark('At the new address, the risk classes of its tools no longer permit anything.');
+    await askIfAttended(
+      terminal,
+      yes,
+      () => (endedSignIns.length > 0 || dropsCredential || lapsedRisks > 0) && 'Save it?',
+    );
   }
   return api.request('PATCH', path, patch);
 }

@@ -28,7 +28,7 @@ import { withStoredAuth } from './stored-auth.js';
 
 type ServerOptions = ConnectionOptions &
   Pick<NewServer, 'personal' | 'allowedTools' | 'acceptChanges' | 'sessionMode'> &
-  Pick<ServerAuth<'oauth'>, 'clientId' | 'scope' | 'grant' | 'tokenEndpoint'> & {
+  Pick<ServerAuth<'oauth'>, 'clientId' | 'scope' | 'grant' | 'authorizationEndpoint' | 'tokenEndpoint'> & {
     issuer?: string | false;
     url?: string;
     auth?: AuthInput['type'];
@@ -37,7 +37,7 @@ type ServerOptions = ConnectionOptions &
     askClientSecret?: boolean;
   };
 
-type UpdateOptions = ServerOptions & { allTools?: boolean; removePlainHeader?: string[] };
+type UpdateOptions = ServerOptions & { allTools?: boolean; yes?: boolean; removePlainHeader?: string[] };
 
 /** Custom headers have an option of their own, --header. */
 const AUTH_TYPES = SERVER_AUTH_TYPES.filter((type) => type !== 'headers');
@@ -80,7 +80,8 @@ export function define(servers: Command, context: CommandContext): void {
     .option('--all-tools', 'lift --allowed-tools')
     .option('--no-issuer', 'OAuth: remove the pinned issuer')
     .option('--remove-plain-header <name>', 'stop sending it', list)
-    .action(async (label: string, { allTools, removePlainHeader, ...options }: UpdateOptions) => {
+    .option('-y, --yes', 'do not ask')
+    .action(async (label: string, { allTools, removePlainHeader, yes, ...options }: UpdateOptions) => {
       const path = route('servers', label);
       const settings = await bodyOf(context, options);
       if (options.plainHeader || removePlainHeader) {
@@ -89,7 +90,7 @@ export function define(servers: Command, context: CommandContext): void {
       }
       const allowedTools = settings.allowedTools ?? (allTools ? null : undefined);
       const body = requireChange<ServerPatch>({ ...settings, allowedTools });
-      const server = await saveEdit(context, path, await withStoredAuth(context, path, body));
+      const server = await saveEdit(context, path, await withStoredAuth(context, path, body), yes);
       context.output.result(server, [`Changed the server ${label}.`]);
     });
 
@@ -148,7 +149,8 @@ function withServerOptions(command: Command): Command {
     .option('--scope <scopes>', 'OAuth: in place of those that the server suggests')
     .addOption(choice('--grant <whose>', 'OAuth: one sign-in for all, or one each', GRANTS))
     .option('--issuer <url>', 'OAuth: pin it, or confirm the one that its metadata names')
-    .option('--token-endpoint <url>', 'OAuth: where it is not discovered')
+    .option('--authorization-endpoint <url>', 'OAuth: where it is not discovered')
+    .option('--token-endpoint <url>', 'OAuth: likewise')
     .option('--allowed-tools <names>', 'offer only these, separated by commas', list)
     .addOption(choice('--accept-changes <how>', 'new and changed tools', ACCEPT_CHANGES))
     .addOption(choice('--session-mode <mode>', 'who shares an upstream session', SESSION_MODES));
@@ -165,13 +167,21 @@ async function bodyOf({ terminal }: CommandContext, options: ServerOptions): Pro
     scope,
     grant,
     issuer,
+    authorizationEndpoint,
     tokenEndpoint,
     allowedTools,
     acceptChanges,
     sessionMode,
     ...settings
   } = options;
-  const client = { clientId, scope, grant, issuer: issuer === false ? null : issuer, tokenEndpoint };
+  const client = {
+    clientId,
+    scope,
+    grant,
+    issuer: issuer === false ? null : issuer,
+    authorizationEndpoint,
+    tokenEndpoint,
+  };
   if (
     type !== 'oauth' &&
     type !== 'client_credentials' &&

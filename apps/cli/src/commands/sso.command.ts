@@ -1,38 +1,53 @@
-import { type Command, InvalidArgumentError } from 'commander';
-import type { Mapping, SsoInput, SsoView } from '#admin/sso.schema';
+import type { Command } from 'commander';
+import type { Mapping, SsoPreview, SsoTest, SsoView } from '#admin/sso.schema';
 import { route, withQuery } from '../api/admin-api.js';
 import { CliError, unless } from '../terminal/cli-error.js';
 import { fieldsOf, tableOf } from '../terminal/output.js';
-import { requireConsent, requireSecrets } from '../terminal/prompts.js';
+import { requireConsent } from '../terminal/prompts.js';
 import type { CommandContext } from './command-context.js';
 import { withStandingOptions } from './invitations.command.js';
-import { hintAtForce, list, requireChange } from './options.js';
+import { hintAtForce, requireChange } from './options.js';
+import {
+  lossesIn,
+  type SettingOptions,
+  type Settings,
+  settingsOf,
+  withSettingOptions,
+} from './sso-settings.js';
 
 type Guards = { force?: boolean; yes?: boolean };
-type SetOptions = Partial<Omit<SsoInput, 'clientSecret' | 'mappings' | 'parameters'>> &
-  Guards & { askClientSecret?: boolean; parameter?: Record<string, string>; removeParameter?: string[] };
 
 const SSO = '/api/v1/sso';
 const GROUP = `a value of the groups claim, or '*' for everybody`;
 
 export function define(sso: Command, context: CommandContext): void {
   const read = (): Promise<SsoView> => context.api.get<SsoView>(SSO).catch(hintAtSetUp);
-
-  /** The API takes the settings whole. */
-  async function save(
-    stored: SsoView | undefined,
-    changes: Partial<SsoInput>,
-    force?: boolean,
-  ): Promise<SsoView> {
-    const { redirectUris, withoutRefreshToken, ...kept } = stored ?? ({ mappings: [] } as Partial<SsoView>);
-    const path = withQuery(SSO, { force });
-    const saved = await context.api.request<SsoView>('PUT', path, { ...kept, ...changes }).catch(hintAtForce);
-    context.output.result(saved, linesOf(saved));
-    return saved;
-  }
-
+  const find = (): Promise<SsoView | undefined> => read().catch(unless('notFound'));
+  const preview = (settings: Settings | null): Promise<SsoPreview> =>
+    context.api.request('POST', `${SSO}/preview`, { settings });
   const isMappingOf = (group: string) => (mapping: Mapping) =>
     mapping.providerGroup === group && mapping.workspace === context.workspace;
+
+  async function save(
+    stored: SsoView | undefined,
+    settings: Settings,
+    { force, yes }: Guards,
+  ): Promise<void> {
+    const { api, output, terminal } = context;
+    if (!yes) {
+      // Only what this change adds is worth a question.
+      const known = new Set(stored && lossesIn(await preview(await settingsOf(terminal, stored))));
+      const losses = lossesIn(await preview(settings)).filter((loss) => !known.has(loss));
+      if (losses.length > 0) await requireConsent(terminal, [...losses, 'Save it?']);
+    }
+    const saved = await api.request<SsoView>('PUT', withQuery(SSO, { force }), settings).catch(hintAtForce);
+    output.result(saved, linesOf(saved));
+    if (saved.mappings.length === 0) output.remark('It lets nobody in. Next: toolgate sso map GROUP');
+  }
+
+  async function remap(stored: SsoView, mappings: Mapping[], guards: Guards): Promise<void> {
+    await save(stored, { ...(await settingsOf(context.terminal, stored)), mappings }, guards);
+  }
 
   sso
     .command('show', { isDefault: true })
@@ -42,40 +57,24 @@ export function define(sso: Command, context: CommandContext): void {
       context.output.result(stored, linesOf(stored));
     });
 
-  withGuards(sso.command('set'))
-    .description('set it up, or change the settings that you give')
-    .option('--issuer <url>', 'of the OpenID Connect provider')
-    .option('--client-id <id>', 'with a new one or a new issuer, the secret is asked for, or read from stdin')
-    .option('--ask-client-secret', 'replace the secret alone')
-    .option('--name <text>', 'shown on the button')
-    .option('--scopes <scopes>', 'the whole list, separated by commas', list)
-    .option('--parameter <name=value>', 'add it to the authorization request', parameter)
-    .option('--remove-parameter <name>', 'stop adding it', list)
-    .option('--groups-claim <name>', 'the claim that has the groups')
-    .option('--trust-emails', 'take an address as verified if the provider does not say')
-    .option('--no-trust-emails', 'only if it says so')
-    .option('--password-sign-in', 'passwords work as well')
-    .option('--no-password-sign-in', 'passwords and invitations stop working')
-    .action(async ({ force, yes, ...options }: SetOptions) => {
-      const { api, output, terminal } = context;
-      const { askClientSecret, parameter: added, removeParameter = [], ...changes } = requireChange(options);
-      const stored = await api.get<SsoView>(SSO).catch(unless('notFound'));
-      const { issuer, clientId } = { ...stored, ...changes };
-      if (!issuer || !clientId) throw new CliError('invalid', 'To set it up, give --issuer and --client-id.');
-      const isNewClient = issuer !== stored?.issuer || clientId !== stored.clientId;
-      const warnings = warningsOf(stored, changes, isNewClient);
-      if (warnings.length > 0) await requireConsent(terminal, `${warnings.join(' ')} Go on?`, yes);
-      const [clientSecret] = await requireSecrets(
-        terminal,
-        isNewClient || askClientSecret ? ['clientSecret'] : [],
-      );
-      const parameters = { ...stored?.parameters, ...added };
-      for (const name of removeParameter) delete parameters[name];
-      const { mappings } = await save(stored, { ...changes, parameters, clientSecret }, force);
-      if (mappings.length === 0) output.remark('It lets nobody in yet. Next: toolgate sso map GROUP');
+  withSettingOptions(sso.command('test'))
+    .description('print a link at which to try a sign-in, with these options; it changes nothing')
+    .action(async (options: SettingOptions) => {
+      const settings = await settingsOf(context.terminal, await find(), options);
+      const test = await context.api.request<SsoTest>('POST', `${SSO}/test`, settings);
+      context.output.remark(`Open this in a browser before ${test.expiresAt}:`);
+      context.output.result(test, [test.url]);
     });
 
-  withStandingOptions(withGuards(sso.command('map')))
+  withGuards(withSettingOptions(sso.command('set')))
+    .description('set it up, or change the settings that you give')
+    .action(async ({ force, yes, ...options }: SettingOptions & Guards) => {
+      const stored = await find();
+      if (stored) requireChange(options);
+      await save(stored, await settingsOf(context.terminal, stored, options), { force, yes });
+    });
+
+  withGuards(withStandingOptions(sso.command('map')))
     .description("let a group of the provider's into this workspace, or change what it gives")
     .argument('<provider-group>', GROUP)
     .action(async (providerGroup: string, { force, yes, ...standing }: Partial<Mapping> & Guards) => {
@@ -86,30 +85,20 @@ export function define(sso: Command, context: CommandContext): void {
           'conflict',
           `${providerGroup} has several mappings to this workspace. Unmap it first.`,
         );
-      if (earlier?.role === 'admin' && standing.role && standing.role !== 'admin') {
-        const question = `Whoever is an admin through ${providerGroup} alone loses their webhooks, platform keys and invitations. Go on?`;
-        await requireConsent(context.terminal, question, yes);
-      }
       // The API has defaults for the role and the groups.
       const mapping = { ...earlier, providerGroup, workspace: context.workspace, ...standing } as Mapping;
-      await save(
-        stored,
-        { mappings: [...stored.mappings.filter((each) => each !== earlier), mapping] },
-        force,
-      );
+      await remap(stored, [...stored.mappings.filter((each) => each !== earlier), mapping], { force, yes });
     });
 
   withGuards(sso.command('unmap'))
     .description("stop letting a group of the provider's into this workspace")
     .argument('<provider-group>', GROUP)
-    .action(async (group: string, { force, yes }: Guards) => {
+    .action(async (group: string, guards: Guards) => {
       const stored = await read();
       const mappings = stored.mappings.filter((mapping) => !isMappingOf(group)(mapping));
       if (mappings.length === stored.mappings.length)
         throw new CliError('notFound', `${group} has no mapping to the workspace ${context.workspace}.`);
-      const question = `Whoever is in ${context.workspace} through ${group} alone is suspended, and others may get a lower role. Go on?`;
-      await requireConsent(context.terminal, question, yes);
-      await save(stored, { mappings }, force);
+      await remap(stored, mappings, guards);
     });
 
   sso
@@ -117,8 +106,8 @@ export function define(sso: Command, context: CommandContext): void {
     .description('free an address that has passed to somebody else at the provider')
     .option('-y, --yes', 'do not ask')
     .action(async (email: string, { yes }: Guards) => {
-      const question = `Unlink ${email}? That ends their sessions, keys, webhooks and sign-ins at upstreams in every workspace.`;
-      await requireConsent(context.terminal, question, yes);
+      const loss = `This ends the sessions, keys, webhooks and upstream sign-ins of ${email}, in every workspace.`;
+      await requireConsent(context.terminal, [loss, 'Unlink them?'], yes);
       await context.api.request('DELETE', SSO + route('identities', email));
       context.output.result({ unlinked: email }, [
         `Unlinked ${email}, who is suspended until somebody signs in with the address.`,
@@ -129,8 +118,8 @@ export function define(sso: Command, context: CommandContext): void {
     .description('end single sign-on')
     .action(async ({ force, yes }: Guards) => {
       const { issuer } = await read();
-      const question = `End single sign-on at ${issuer}? Its mappings are lost, and everybody who uses it is suspended in every workspace.`;
-      await requireConsent(context.terminal, question, yes);
+      const question = `End single sign-on at ${issuer}, and delete its settings and mappings?`;
+      await requireConsent(context.terminal, [...lossesIn(await preview(null)), question], yes);
       await context.api.request('DELETE', withQuery(SSO, { force })).catch(hintAtForce);
       context.output.result({ removed: issuer }, ['Single sign-on has ended.']);
     });
@@ -140,23 +129,6 @@ function withGuards(command: Command): Command {
   return command
     .option('--force', 'although a workspace is left without an admin who can sign in')
     .option('-y, --yes', 'do not ask');
-}
-
-function parameter(text: string, before: Record<string, string> = {}): Record<string, string> {
-  const [, name, value] = /^(\w+)=(.*)$/s.exec(text) ?? [];
-  if (!name) throw new InvalidArgumentError('Give NAME=value.');
-  return { ...before, [name]: value! };
-}
-
-function warningsOf(stored: SsoView | undefined, changes: Partial<SsoInput>, isNewClient: boolean): string[] {
-  return [
-    !stored &&
-      "A person's first single sign-on ends their password, keys, webhooks and sign-ins at upstreams, agents' keys that they made included.",
-    stored && isNewClient && 'Everybody who uses single sign-on is suspended until they sign in again.',
-    changes.passwordSignIn === false &&
-      stored?.passwordSignIn !== false &&
-      'Passwords and invitations stop working, and whoever has signed in with a password is signed out.',
-  ].filter((warning) => typeof warning === 'string');
 }
 
 function hintAtSetUp(error: unknown): never {

@@ -3,6 +3,7 @@ import type { AccountView } from '#admin/account.schema';
 import type { RuleView } from '#admin/rule.schema';
 import type { ServerView } from '#admin/server.schema';
 import type { WorkspaceView } from '#admin/workspace.schema';
+import { ownRole } from '../api/own-role.js';
 import { fieldsOf } from '../terminal/output.js';
 import type { CommandContext } from './command-context.js';
 import { concernsOf, concernsOfRules } from './concerns.js';
@@ -19,7 +20,8 @@ export function define(command: Command, context: CommandContext): void {
       api.list('/approvals', { status: 'pending' }),
     ]);
     const attention = [...concernsOf(servers, accounts), ...concernsOfRules(rules, servers)];
-    attention.push(...(await concernsOfWebhooks(api)));
+    const role = await ownRole(api);
+    attention.push(...(await concernsOfWebhooks(api, role)));
     const summary = {
       adminUrl: api.url,
       workspace: api.workspace,
@@ -34,5 +36,6 @@ export function define(command: Command, context: CommandContext): void {
       ...fieldsOf(summary),
       ...attention.flatMap(({ label, problem, remedy }) => ['', `${label}: ${problem}`, `  ${remedy}`]),
     ]);
+    if (role === 'member') output.remark('As a member, you are shown only what is yours.');
   });
 }

@@ -1,12 +1,12 @@
+import type { PersonView } from '#admin/people.schema';
 import type { WebhookView } from '#admin/webhook.schema';
 import type { AdminApi } from '../api/admin-api.js';
-import { unless } from '../terminal/cli-error.js';
 import { shellWord } from '../terminal/output.js';
 import type { Concern } from './concerns.js';
 
-/** The webhooks that are failing. A power user, who may not list them, is told of none. */
-export async function concernsOfWebhooks(api: AdminApi): Promise<Concern[]> {
-  const webhooks = (await api.list<WebhookView>('/webhooks').catch(unless('notPermitted'))) ?? [];
+/** The webhooks that are failing. Only admins may list them. */
+export async function concernsOfWebhooks(api: AdminApi, role: PersonView['role']): Promise<Concern[]> {
+  const webhooks = role === 'admin' ? await api.list<WebhookView>('/webhooks') : [];
   return webhooks
     .filter(({ status }) => status === 'failing')
     .map(({ name, lastError }) => ({

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { NatsAccess, WorkspacePatch, WorkspaceView } from '#admin/workspace.schema';
 import { route } from '../api/admin-api.js';
+import { CliError } from '../terminal/cli-error.js';
 import { revealedJson } from '../terminal/output.js';
 import { EFFECTS } from './choices.js';
 import type { CommandContext } from './command-context.js';
@@ -20,7 +21,7 @@ export function define(workspaces: Command, context: CommandContext): void {
     .command('list', { isDefault: true })
     .description('with the admin key: list the workspaces')
     .action(async () =>
-      context.output.list(await context.api.list<WorkspaceView>(ALL), {
+      context.output.list(await context.api.list<WorkspaceView>(ALL).catch(hintAtShow), {
         ID: ({ id }) => id,
         NAME: ({ name }) => name,
         DEFAULT: ({ defaultEffect }) => defaultEffect,
@@ -53,6 +54,12 @@ export function define(workspaces: Command, context: CommandContext): void {
       context.output.result(access, revealedJson(access, 2).split('\n'));
     },
   );
+}
+
+function hintAtShow(error: unknown): never {
+  if (error instanceof CliError && error.code === 'forbidden')
+    error.details.push('For the workspace of your key: toolgate workspaces show');
+  throw error;
 }
 
 function withWorkspaceOptions(command: Command): Command {

@@ -30,11 +30,13 @@ export async function requireConsent(
   if (!(await confirm(terminal, question))) throw new CliError('interrupted', 'Nothing was changed.');
 }
 
+type Doubt = string | false | undefined;
+
 /** For the commands that scripts may run without --yes: only a person is asked, and only if there is a question. */
 export async function askIfAttended(
   terminal: Terminal,
   isGiven: boolean | undefined,
-  questionOf: () => Promise<string | false | undefined>,
+  questionOf: () => Doubt | Promise<Doubt>,
 ): Promise<void> {
   const question = !isGiven && terminal.stdin.isTTY && (await questionOf());
   if (question) await requireConsent(terminal, question);

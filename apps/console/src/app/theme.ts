@@ -53,7 +53,10 @@ export const theme = createTheme({
     Select: { defaultProps: longList },
     MultiSelect: { defaultProps: { ...longList, hidePickedOptions: true } },
     Autocomplete: { defaultProps: { limit: longList.limit } },
-    Notification: { defaultProps: { withBorder: true, closeButtonProps: { 'aria-label': 'Dismiss' } } },
+    Notification: {
+      defaultProps: { withBorder: true, closeButtonProps: { 'aria-label': 'Dismiss' } },
+      styles: { description: { color: 'var(--mantine-color-text)' } },
+    },
     // A stray click must not lose what was typed, or a key that is shown once.
     Modal: {
       ...overlay,

@@ -20,7 +20,6 @@ export async function findProvider(
 ): Promise<Provider> {
   const own = await manager.findOneBy(ProviderEntity, { workspace, slug });
   const provider = own ? providerFieldsSchema.parse(own.definition) : builtInProvider(slug);
-  if (!provider)
-    throw new ToolgateError('not_found', `There is no provider "${slug}". GET /providers lists them.`);
+  if (!provider) throw new ToolgateError('not_found', `There is no provider "${slug}".`);
   return provider;
 }

@@ -41,15 +41,25 @@ export function WebhooksSection(): ReactNode {
               </Empty>
             }
             columns={[
-              { title: 'Webhook', cell: ({ name, url }) => <Subject detail={url}>{name}</Subject> },
+              {
+                title: 'Webhook',
+                cell: ({ name, url, madeBy }) => (
+                  <>
+                    <Subject detail={url}>{name}</Subject>
+                    {madeBy && <Note>Made by {madeBy}</Note>}
+                  </>
+                ),
+              },
               { title: 'Status', cell: (webhook) => <Status webhook={webhook} /> },
               {
                 title: 'Sends',
                 cell: ({ format, events }) => (
-                  <Subject detail={events.map(eventTitleOf).join(' · ')}>{FORMATS[format].label}</Subject>
+                  <>
+                    {FORMATS[format].label}
+                    <Note>{events.map(eventTitleOf).join(' · ')}</Note>
+                  </>
                 ),
               },
-              { title: 'Made by', cell: ({ madeBy }) => madeBy ?? 'Unknown' },
               { title: 'Actions', kind: 'actions', cell: (webhook) => <WebhookActions webhook={webhook} /> },
             ]}
           />
@@ -63,11 +73,21 @@ function Status({ webhook: { status, lastError, lastAttemptAt } }: { webhook: We
   return (
     <>
       <TermBadge term={STATUSES[status]} />
-      <Text size="xs" c="dimmed" mt={2}>
-        {status === 'unknown' ? 'The service that sends events does not answer.' : lastError}{' '}
-        {lastAttemptAt && <RelativeTime time={lastAttemptAt} />}
-      </Text>
+      <Note>{status === 'unknown' ? 'The service that sends events does not answer.' : lastError}</Note>
+      {lastAttemptAt && (
+        <Note>
+          Tried <RelativeTime time={lastAttemptAt} />
+        </Note>
+      )}
     </>
+  );
+}
+
+function Note({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <Text size="xs" c="dimmed" mt={2}>
+      {children}
+    </Text>
   );
 }
 
