@@ -56,7 +56,7 @@ test('an approval is sent once however it is clicked, and the log names its appr
 
   await page.goto(page.url().replace(`approvals/${id}`, `audit?agent=writer`));
   await row(page, 'Success').getByRole('cell', { name: ann.email, exact: true }).waitFor();
-  await row(page, /approval\.approved.*send on mail for writer/).waitFor();
+  await row(page, /approval\.approved.*send on mail for person/).waitFor();
   await row(page, 'agent.created').waitFor();
 });
 

@@ -40,4 +40,10 @@ export const nameSchema = text(64).regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N} ._-]*$/u
   error: 'use letters, digits, spaces, dots, hyphens and underscores, starting with a letter or digit',
 });
 
+export const timeSchema = z.iso.datetime({ offset: true });
+
+export const modeSchema = z
+  .enum(['enforce', 'observe'])
+  .describe('With "observe" it changes nothing, and the audit log has what it would have done');
+
 export const rateSchema = z.int().min(1).max(1_000_000_000).nullable();

@@ -1,13 +1,16 @@
 import { z } from 'zod';
+import { matchesSchema } from '#contracts/audit';
 import { simulationSchema } from '#contracts/decisions';
 import { approverSchema, effectSchema, riskSchema } from '#contracts/state';
 import { text } from '#contracts/text.schema';
-import { pageQuerySchema } from './common.schema.js';
+import { approvalTimesSchema } from './approval-times.schema.js';
+import { modeSchema, pageQuerySchema, timeSchema } from './common.schema.js';
 
 const connection = text(63).describe('The label of a server or an account');
 
 export const newRuleSchema = z.strictObject({
-  connection,
+  name: text(100).min(1).nullish(),
+  connection: text(63).describe('The label of a server or an account, or "*" for all, personal ones too'),
   target: text(2048)
     .min(1)
     .describe(
@@ -18,10 +21,18 @@ export const newRuleSchema = z.strictObject({
   group: text(64).nullish(),
   person: text(254).nullish(),
   own: z.boolean().optional().describe('For yourself on a shared server. Such a rule can only tighten'),
-  when: text(1000).min(1).nullish().describe('A CEL condition on args and caller'),
+  when: text(1000).min(1).nullish().describe('A CEL condition on args, caller, call and now'),
   approver: approverSchema
     .optional()
     .describe('With "other", the person whom a call is for cannot approve it'),
+  approvers: z
+    .strictObject({ group: text(64), count: z.int().min(1).max(10).optional().describe('By default 1') })
+    .nullish()
+    .describe('Of a review: so many people of this group must approve, none of them the requester'),
+  ...approvalTimesSchema.partial().shape,
+  message: text(500).min(1).nullish().describe('Shown to the agent that it refuses, and to the approver'),
+  expiresAt: timeSchema.nullish().describe('The rule is removed then'),
+  mode: modeSchema.optional(),
   fromApproval: z
     .boolean()
     .optional()
@@ -31,7 +42,18 @@ export const newRuleSchema = z.strictObject({
     .optional()
     .describe('Save it although the server lacks the tool or prompt, as "tool:NAME" does'),
 });
-export const rulePatchSchema = newRuleSchema.pick({ effect: true, when: true, approver: true }).partial();
+export const rulePatchSchema = newRuleSchema
+  .omit({
+    connection: true,
+    target: true,
+    agent: true,
+    group: true,
+    person: true,
+    own: true,
+    fromApproval: true,
+    force: true,
+  })
+  .partial();
 export const ruleQuerySchema = pageQuerySchema.extend({ connection: connection.optional() });
 
 const warningSchema = z.object({
@@ -43,6 +65,7 @@ export const ruleViewSchema = z.object({
   id: z.uuid(),
   ...newRuleSchema.omit({ force: true }).shape,
   matchesNothing: z.boolean().describe('Its connection does not list the tool, prompt or scope at present'),
+  ...matchesSchema.partial().shape,
   warning: warningSchema.shape.warning.nullable(),
   suggestedRule: warningSchema.shape.suggestedRule.nullable(),
   createdAt: z.iso.datetime(),
@@ -59,6 +82,7 @@ export const explainSchema = z.strictObject({
   person: text(254).optional(),
   keyKind: z.literal('webhook').optional().describe('To see the effect of the webhook gate'),
   arguments: z.record(z.string(), z.unknown()).optional(),
+  at: timeSchema.optional().describe('When the call is made; by default now'),
 });
 
 export const simulateSchema = z.strictObject({

@@ -32,6 +32,21 @@ export const decidedBySchema = z.enum([
 ]);
 export type DecidedBy = z.infer<typeof decidedBySchema>;
 
+/** What a rule or a quota in the mode `observe` would have done to a call. */
+export const observationSchema = z.object({
+  ruleId: z.uuid().optional(),
+  quotaId: z.uuid().optional(),
+  effect: effectSchema,
+});
+export type Observation = z.infer<typeof observationSchema>;
+
+export const matchesSchema = z.object({
+  lastMatchedAt: z.iso.datetime().nullable().describe('When it last applied to a call'),
+  observedCalls: z.int().describe('How many calls it would have decided while it only observed'),
+});
+/** By the id of a rule or a quota. One that has never matched is missing. */
+export type RuleMatches = Record<string, z.infer<typeof matchesSchema>>;
+
 const kindSchema = z.enum(['call', 'change', 'count']);
 
 const factsSchema = z.object({
@@ -76,6 +91,12 @@ const factsSchema = z.object({
     .optional()
     .describe('Of a personal call: the workspace let managers read such arguments then'),
   ruleId: z.uuid().optional(),
+  ruleName: z.string().optional(),
+  alsoMatched: z.array(z.uuid()).optional().describe('Rules that applied, and did not decide'),
+  observed: z
+    .array(observationSchema)
+    .optional()
+    .describe('What the rules and quotas that only observe would have done'),
   argumentDigest: z.string().optional(),
   traceId: z.string().optional(),
   outcome: outcomeSchema.optional(),
@@ -132,6 +153,11 @@ export const auditFilterSchema = z.strictObject({
   tool: filterText.optional(),
   decision: effectSchema.optional(),
   outcome: outcomeSchema.exclude(['running']).optional(),
+  observed: z
+    .uuid()
+    .toLowerCase()
+    .optional()
+    .describe('The calls that this observing rule or quota would have decided'),
   since: z.iso.datetime({ offset: true }).optional(),
   until: z.iso.datetime({ offset: true }).optional(),
   cursor: z

@@ -1,12 +1,19 @@
 import { z } from 'zod';
-import { decidedBySchema, incompleteSchema } from './audit.js';
+import { decidedBySchema, incompleteSchema, observationSchema } from './audit.js';
 import { effectSchema, riskSchema, ruleSchema } from './state.js';
 
 export const explanationSchema = z.object({
   effect: effectSchema,
   decidedBy: decidedBySchema,
   ruleId: z.uuid().optional(),
+  ruleName: z.string().optional(),
+  message: z.string().optional().describe("The rule's"),
   needsOtherApprover: z.boolean(),
+  approvers: z
+    .array(z.object({ group: z.string(), count: z.int() }))
+    .optional()
+    .describe('So many people of each group must approve'),
+  observed: z.array(observationSchema).optional().describe('What the rules that only observe would do'),
   risk: riskSchema,
   scope: z.string().optional().describe('For an account: the scope that decided'),
   isListed: z.boolean(),

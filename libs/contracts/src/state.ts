@@ -36,6 +36,14 @@ const optionalId = z.uuid().nullable();
 /** May still name things that have been removed. Ids are never reused, so those match nothing. */
 const ids = z.array(z.uuid());
 
+/** A field that an older replica does not know is null until its feature is used. */
+function unlessUnused<Schema extends z.ZodType>(schema: Schema): z.ZodDefault<z.ZodNullable<Schema>> {
+  return schema.nullable().default(null as never);
+}
+
+/** How long a caller is held for a decision, and how long the approval lasts. A rule's come before an agent's. */
+const approvalTimes = { holdSeconds: unlessUnused(z.int()), approvalExpirySeconds: unlessUnused(z.int()) };
+
 export const workspaceSchema = z.object({
   id: z.string(),
   defaultEffect: effectSchema,
@@ -152,9 +160,13 @@ export const keySchema = z.object({
   revokedAt: z.iso.datetime().nullable(),
 });
 
+/** So many different people of a group must approve. */
+const approversSchema = z.object({ groupId: z.uuid(), count: z.int() });
+
 export const ruleSchema = z.object({
   ...owned,
-  connectionId: z.uuid(),
+  /** Null for a rule of the whole workspace. */
+  connectionId: optionalId,
   /** `*`, `risk:` and a class, or `tool:`, `prompt:`, `resource:`, `template:` or `scope:` and the upstream's own name. */
   target: z.string().regex(/^(\*$|(risk|tool|prompt|resource|template|scope):)/),
   effect: effectSchema,
@@ -168,6 +180,13 @@ export const ruleSchema = z.object({
   approver: approverSchema,
   /** Saved by "always allow". It spares a review, and never lifts a block. */
   fromApproval: z.boolean(),
+  name: unlessUnused(z.string()),
+  /** Shown to the agent that it refuses, and to the approver. */
+  message: unlessUnused(z.string()),
+  expiresAt: unlessUnused(z.iso.datetime()),
+  mode: unlessUnused(z.literal('observe')),
+  approvers: unlessUnused(approversSchema),
+  ...approvalTimes,
 });
 
 export const webhookSchema = z.object({
@@ -226,9 +245,17 @@ export type OAuthSettings = z.infer<typeof oauthSettingsSchema>;
 export type Agent = z.infer<typeof agentSchema>;
 export type Key = z.infer<typeof keySchema>;
 export type Rule = z.infer<typeof ruleSchema>;
+export type Approvers = z.infer<typeof approversSchema>;
 export type Webhook = z.infer<typeof webhookSchema>;
 export type CustomProvider = z.infer<typeof customProviderSchema>;
 export type StateChange = z.infer<typeof stateChangeSchema>;
+
+/** What a rule has unless it says otherwise. */
+export const PLAIN_RULE = {
+  ...{ agentId: null, groupId: null, memberId: null, isOwn: false, condition: null, fromApproval: false },
+  ...{ name: null, message: null, expiresAt: null, mode: null },
+  ...{ approver: 'any' as const, approvers: null, holdSeconds: null, approvalExpirySeconds: null },
+} satisfies Partial<Rule>;
 
 export const TEMPLATE = 'template:';
 

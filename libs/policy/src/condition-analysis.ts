@@ -1,9 +1,12 @@
 import type { parse } from '@bufbuild/cel';
+import { FIELDS, noSuchField } from './condition-variables.js';
+import { LIST_FUNCTIONS, MAX_NAME_LENGTH, MAX_NAMES } from './functions/cel-functions.js';
 
 export type Expression = NonNullable<ReturnType<typeof parse>['expr']>;
 
 export interface Usage {
   readsArguments: boolean;
+  readsTime: boolean;
   /** The arguments that it reads; undefined if it could read any. */
   argumentNames?: Set<string>;
 }
@@ -14,10 +17,13 @@ export interface Extent {
   longest: number;
 }
 
-export const CALLER_FIELDS = ['agent', 'person', 'role', 'groups', 'keyKind'];
 const TYPE_NAMES = ['bool', 'bytes', 'double', 'int', 'list', 'map', 'null_type', 'string', 'type', 'uint'];
 const STEP_COST = 20;
 const REGEX_COST = 50;
+/** For each character that one of Toolgate's own functions parses. */
+const PARSE_COST = 100;
+/** The library makes a formatter each time that it is given a time zone. */
+const TIME_ZONE_COST = 30_000;
 
 export function childrenOf({ exprKind: { case: kind, value } }: Expression): Expression[] {
   if (kind === 'selectExpr') return [value.operand!];
@@ -47,7 +53,7 @@ export function namesIn(expression: Expression): string[] {
 
 /** Finds what an expression reads, and throws at a name that means nothing: a typo would never match. */
 export function inspect(root: Expression, isFunction: (name: string) => boolean): Usage {
-  const usage: Usage = { readsArguments: false, argumentNames: new Set() };
+  const usage: Usage = { readsArguments: false, readsTime: false, argumentNames: new Set() };
 
   function visit(expression: Expression, locals: string[], field?: string): void {
     const { case: kind, value } = expression.exprKind;
@@ -67,10 +73,13 @@ export function inspect(root: Expression, isFunction: (name: string) => boolean)
     if (value.name === 'args') {
       usage.readsArguments = true;
       usage.argumentNames = field === undefined ? undefined : usage.argumentNames?.add(field);
-    } else if (value.name !== 'caller')
-      throw new Error(`"${value.name}" is not known; a condition sees args and caller`);
-    else if (field && !CALLER_FIELDS.includes(field))
-      throw new Error(`caller has ${CALLER_FIELDS.join(', ')}, but no "${field}"`);
+    } else if (value.name === 'now') usage.readsTime = true;
+    else {
+      const fields = FIELDS.get(value.name);
+      if (!fields)
+        throw new Error(`"${value.name}" is not known; a condition sees args, caller, call and now`);
+      if (field && !fields.includes(field)) throw noSuchField(value.name, field);
+    }
   }
 
   visit(root, []);
@@ -96,21 +105,27 @@ export function estimateCost(root: Expression, input: Extent): number {
     const parts = childrenOf(expression).map((child) => estimate(child, locals));
     const total = (measure: 'size' | 'longest' | 'cost'): number =>
       parts.reduce((sum, part) => sum + part[measure], 0);
-    const own =
-      kind !== 'callExpr'
-        ? 0
-        : value.function === 'matches'
-          ? parts[0]!.size * ((parts[1]?.size ?? 0) + REGEX_COST)
-          : total('size');
+    const own = kind === 'callExpr' ? costOfCall(value.function, parts, total('size')) : 0;
+    const cost = total('cost') + own + STEP_COST;
+    if (kind === 'callExpr' && LIST_FUNCTIONS.includes(value.function))
+      return { size: Math.min(total('size'), MAX_NAMES * MAX_NAME_LENGTH), longest: MAX_NAMES, cost };
     const isTest =
       kind === 'callExpr' &&
-      /^(_(==|!=|<|<=|>|>=|&&|\|\|)_|!_|@in|matches|contains|startsWith|endsWith|size)$/.test(value.function);
+      /^(_(==|!=|<|<=|>|>=|&&|\|\|)_|!_|@in|matches|pathUnder|contains|startsWith|endsWith|size)$/.test(
+        value.function,
+      );
     const added = kind === 'listExpr' || kind === 'structExpr' ? parts.length : 0;
     return {
       size: isTest ? 1 : total('size'),
       longest: total('longest') + added,
-      cost: total('cost') + own + STEP_COST,
+      cost,
     };
   }
   return estimate(root, new Map()).cost;
+}
+
+function costOfCall(name: string, [first, second]: Extent[], size: number): number {
+  if (name === 'matches') return first!.size * ((second?.size ?? 0) + REGEX_COST);
+  if (name === 'pathUnder' || LIST_FUNCTIONS.includes(name)) return size * PARSE_COST;
+  return size + (name.startsWith('get') && second ? TIME_ZONE_COST : 0);
 }

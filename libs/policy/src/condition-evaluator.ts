@@ -26,20 +26,22 @@ import {
   UNKNOWN,
   type Value,
 } from './condition-values.js';
+import { FIELDS } from './condition-variables.js';
+import { functions, MAIL_DOMAINS } from './functions/cel-functions.js';
 
 /** With the string extensions whose result is no longer than their input. */
 export const environment = celEnv({
-  funcs: strings.filter(({ name }) => ['lowerAscii', 'upperAscii', 'trim'].includes(name)),
+  funcs: [...strings.filter(({ name }) => ['lowerAscii', 'upperAscii', 'trim'].includes(name)), ...functions],
 });
 
-interface ConditionInput {
-  /** `args`, `caller`, and the variables of the loops that are running. */
+interface Bindings {
+  /** `args`, `caller`, `call`, `now` and the variables of the loops that are running. */
   variables: Map<string, Value | Missing>;
   /** Of a request to an account: there is a body, but `args.body` is null because it cannot be read. */
   hasUnreadBody: boolean;
 }
 
-export type Evaluator = (input: ConditionInput) => Value | Missing;
+export type Evaluator = (input: Bindings) => Value | Missing;
 
 const equals = plan(environment, parse('one == other'));
 const exactly = (one: CelValue, other: CelValue): boolean => equals({ one, other }) === true;
@@ -105,6 +107,16 @@ export function compile(expression: Expression): Evaluator {
           : isPresent(read(container, item!, input));
       });
     }
+    case MAIL_DOMAINS: {
+      const operate = operationOf(expression);
+      return (input) => {
+        const fields = parts.map((part) => part(input));
+        if (fields.includes(UNKNOWN)) return UNKNOWN;
+        return fields.every(isMissing)
+          ? ABSENT
+          : operate(fields.map((field) => (isMissing(field) ? null : field)));
+      };
+    }
     default: {
       const isJoin = kind !== 'callExpr' || value.function === '_+_';
       const carried = children.flatMap((child, at) => (isJoin && !isAuthors(child) ? [at] : []));
@@ -166,9 +178,7 @@ function compileLoop(
 }
 
 /** How to read from what an expression gives. Only the arguments have other spellings, and only they can be absent. */
-function readerOf(
-  source: Expression,
-): (container: Value, key: Value, input: ConditionInput) => CelValue | Missing {
+function readerOf(source: Expression): (container: Value, key: Value, input: Bindings) => CelValue | Missing {
   if (!isAuthors(source)) {
     return (container, key, { hasUnreadBody, variables }) => {
       const found = lookUp(container, key);
@@ -184,7 +194,7 @@ function readerOf(
 
 /** Whether its value owes nothing to the arguments. A loop's variable may. */
 function isAuthors(expression: Expression): boolean {
-  return namesIn(expression).every((name) => name === 'caller');
+  return namesIn(expression).every((name) => name === 'now' || FIELDS.has(name));
 }
 
 /**
@@ -193,7 +203,7 @@ function isAuthors(expression: Expression): boolean {
  */
 function strict(
   parts: Evaluator[],
-  operate: (operands: Value[], input: ConditionInput) => Value | Missing,
+  operate: (operands: Value[], input: Bindings) => Value | Missing,
   carried: number[] = [],
 ): Evaluator {
   return (input) => {

@@ -1,7 +1,9 @@
 import { type CelFunc, celType, type CelValue, isCelError, parse, plan } from '@bufbuild/cel';
-import { CALLER_FIELDS, childrenOf, type Expression } from './condition-analysis.js';
+import { childrenOf, type Expression } from './condition-analysis.js';
 import { environment, libraryCall } from './condition-evaluator.js';
 import { kindOfType } from './condition-values.js';
+import { FIELDS, noSuchField } from './condition-variables.js';
+import { LIST_FUNCTIONS } from './functions/cel-functions.js';
 
 /** What is known of an expression before any call. */
 interface Shape {
@@ -9,6 +11,8 @@ interface Shape {
   types: string[];
   /** Of a list's items or a map's keys, which is what a loop and `in` see. */
   items?: Shape;
+  /** The name of a variable that has `fields`. */
+  variable?: string;
   fields?: Map<unknown, Shape>;
   constant?: CelValue;
 }
@@ -16,6 +20,7 @@ interface Shape {
 const TIMESTAMP = 'google.protobuf.Timestamp';
 const BOOL: Shape = { types: ['bool'] };
 const STRING: Shape = { types: ['string'] };
+const STRINGS: Shape = { types: ['list'], items: STRING };
 /** An integer is an `int` only if a double would round it. */
 const JSON_VALUE: Shape = { types: ['null_type', 'bool', 'double', 'int', 'string', 'list', 'map'] };
 JSON_VALUE.items = JSON_VALUE;
@@ -24,16 +29,11 @@ const ANYTHING: Shape = {
 };
 const VARIABLES = new Map<string, Shape>([
   ['args', { types: ['map'], items: STRING }],
-  [
-    'caller',
-    {
-      types: ['map'],
-      items: STRING,
-      fields: new Map(
-        CALLER_FIELDS.map((name) => [name, name === 'groups' ? { types: ['list'], items: STRING } : STRING]),
-      ),
-    },
-  ],
+  ['now', { types: [TIMESTAMP] }],
+  ...[...FIELDS].map(([variable, names]): [string, Shape] => {
+    const fields = new Map(names.map((name) => [name, name === 'groups' ? STRINGS : STRING]));
+    return [variable, { types: ['map'], items: STRING, variable, fields }];
+  }),
 ]);
 /** A function that fails on each of these fails because of its constant operands, such as a pattern or a time zone. */
 const SAMPLES = new Map(
@@ -133,6 +133,8 @@ function shapeOfCall(call: Expression, name: string, isMethod: boolean, parts: S
       .filter((result) => !isCelError(result) || !result.message.includes('no matching overload'));
     if (tries.length > 0 && tries.every(isCelError)) shapeOfResult(tries[0]!, shown);
   }
+  if (name === 'pathUnder' && others) shapeOfResult(run(['/', ...others]), name);
+  if (LIST_FUNCTIONS.includes(name)) return STRINGS;
   return results.includes('dyn') ? ANYTHING : { types: [...new Set(results)] };
 }
 
@@ -149,7 +151,7 @@ function memberOf(container: Shape, name: unknown): Shape {
   if (!container.fields)
     return container === JSON_VALUE || container === VARIABLES.get('args') ? JSON_VALUE : ANYTHING;
   const field = name === undefined ? ANYTHING : container.fields.get(name);
-  if (!field) throw new Error(`caller has ${CALLER_FIELDS.join(', ')}, but no "${String(name)}"`);
+  if (!field) throw noSuchField(container.variable!, name);
   return field;
 }
 

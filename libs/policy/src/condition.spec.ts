@@ -5,7 +5,11 @@ import { Condition, conditionOf } from './condition.js';
 
 const principal = { key: { kind: 'agent' }, groups: [] };
 const evaluate = (text, args) =>
-  new Condition(text).evaluate(principal, typeof args === 'string' ? parseJson(args) : args);
+  new Condition(text).evaluate({
+    principal,
+    call: {},
+    args: typeof args === 'string' ? parseJson(args) : args,
+  });
 
 test.each([
   ['args.n >', /at 1:/],
@@ -130,14 +134,17 @@ test.each([
 
 test('nothing is absent from a body that could not be read', () => {
   const verdicts = ['has(args.body.a)', 'args.bodyBytes > 1', 'args.body == null'].map((text) =>
-    new Condition(text).evaluate(principal, { body: null }, true),
+    new Condition(text).evaluate({ principal, call: {}, args: { body: null }, hasUnreadBody: true }),
   );
   expect(verdicts).toEqual(['unknown', 'unknown', true]);
 });
 
 test('a stored condition with a part that always fails still decides by the rest', () => {
   const condition = conditionOf({ condition: 'args.n > 1 || args.q.matches("(")' });
-  expect([2, 0].map((n) => condition.evaluate(principal, { n, q: '' }))).toEqual([true, 'unknown']);
+  expect([2, 0].map((n) => condition.evaluate({ principal, call: {}, args: { n, q: '' } }))).toEqual([
+    true,
+    'unknown',
+  ]);
 });
 
 test('a condition that is decided is decided as CEL has it', () => {
@@ -164,7 +171,7 @@ test('a condition that is decided is decided as CEL has it', () => {
   const args = fc.record({ a: value, b: value }, { requiredKeys: [], noNullPrototype: true });
   fc.assert(
     fc.property(condition, args, (text, given) => {
-      const verdict = conditionOf({ condition: text }).evaluate(principal, given);
+      const verdict = conditionOf({ condition: text }).evaluate({ principal, call: {}, args: given });
       const asMaps = JSON.parse(JSON.stringify(given), (_name, each) =>
         each?.constructor?.name === 'Object' ? new Map(Object.entries(each)) : each,
       );

@@ -1,4 +1,4 @@
-import { type CelInput, celList, celMap, type CelValue, parse } from '@bufbuild/cel';
+import { celList, celMap, type CelValue, parse, plan } from '@bufbuild/cel';
 import { ToolgateError } from '#contracts/errors';
 import { isObject, type JsonObject, numberOf } from '#contracts/json';
 import { foldName, readingsOf } from '#contracts/json-names';
@@ -7,7 +7,8 @@ import type { Rule } from '#contracts/state';
 import { estimateCost, type Expression, type Extent, inspect } from './condition-analysis.js';
 import { compile, environment, type Evaluator } from './condition-evaluator.js';
 import { checkTypes } from './condition-types.js';
-import { ABSENT } from './condition-values.js';
+import { ABSENT, type Missing, UNKNOWN } from './condition-values.js';
+import { type CallFacts, callerValue, mapOf } from './condition-variables.js';
 import type { Principal } from './reach.js';
 
 /** In units of about one character looked at; some tens of milliseconds at worst. */
@@ -19,10 +20,22 @@ const MAX_COST = 20_000_000;
  */
 export type Verdict = boolean | 'absent' | 'unknown';
 
-/** A rule's CEL condition on `args` and `caller`. */
+/** What a condition is asked about. */
+export interface ConditionInput {
+  principal: Principal;
+  call: CallFacts;
+  /** Missing when they are not known, as in a list. */
+  args?: JsonObject;
+  /** Missing in a list, which a client keeps for any length of time. */
+  time?: number;
+  hasUnreadBody?: boolean;
+}
+
+/** A rule's CEL condition. */
 export class Condition {
   private readonly expression: Expression;
   private readonly readsArguments: boolean;
+  private readonly readsTime: boolean;
   /** The arguments that it reads, folded; undefined if it could read any. */
   private readonly names?: Set<string>;
   private readonly run: Evaluator;
@@ -33,6 +46,7 @@ export class Condition {
       this.expression = parse(text).expr!;
       const usage = inspect(this.expression, (name) => environment.funcs.find(name) !== undefined);
       this.readsArguments = usage.readsArguments;
+      this.readsTime = usage.readsTime;
       this.names = usage.argumentNames && new Set([...usage.argumentNames].map(foldName));
       if (estimateCost(this.expression, { size: 100, longest: 10 }) > MAX_COST)
         throw new Error('it is too costly to evaluate');
@@ -46,14 +60,16 @@ export class Condition {
     }
   }
 
-  evaluate(principal: Principal, args?: JsonObject, hasUnreadBody = false): Verdict {
+  evaluate({ principal, call, args, time, hasUnreadBody = false }: ConditionInput): Verdict {
     if (this.readsArguments && !args) return 'unknown';
     // Only what the condition names is looked at, so a large attachment beside it does no harm.
     const named = this.readsArguments ? Object.entries(args!).filter(([name]) => this.couldRead(name)) : [];
     const extent = { size: 100, longest: principal.groups.length, isUnread: false };
-    const variables = new Map([
+    const variables = new Map<string, CelValue | Missing>([
       ['args', toCel(Object.fromEntries(named), extent)],
-      ['caller', callerOf(principal)],
+      ['caller', callerValue(principal)],
+      ['call', mapOf(call)],
+      ['now', this.readsTime && time !== undefined ? timestampOf(time) : UNKNOWN],
     ]);
     if (extent.isUnread || estimateCost(this.expression, extent) > MAX_COST) return 'unknown';
     const value = this.run({ variables, hasUnreadBody });
@@ -87,16 +103,10 @@ export function conditionOf(rule: Rule): Pick<Condition, 'evaluate'> {
   return condition;
 }
 
-function callerOf({ key, agent, member, groups }: Omit<Principal, 'workspace'>): CelValue {
-  const fields = {
-    agent: agent?.name ?? '',
-    person: member?.email ?? '',
-    role: member?.role ?? '',
-    keyKind: key.kind,
-  };
-  return celMap(
-    new Map<string, CelInput>([...Object.entries(fields), ['groups', groups.map(({ name }) => name)]]),
-  );
+const parseTime = plan(environment, parse('timestamp(text)'));
+
+function timestampOf(time: number): CelValue {
+  return parseTime({ text: new Date(time).toISOString() }) as CelValue;
 }
 
 /** Objects become maps, because the library would take one with a `$typeName` for a protobuf message. */

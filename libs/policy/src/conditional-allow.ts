@@ -1,5 +1,6 @@
 import { type Risk, type Rule, rulesKeyOf, TEMPLATE } from '#contracts/state';
-import { decideUnder, type Policy } from './decide.js';
+import { decideUnder } from './decide.js';
+import type { Policy } from './matching.js';
 import { riskOf } from './reach.js';
 import { type NamedTarget, targetOf } from './target.js';
 import { resemblesTemplate } from './uri-template.js';
@@ -16,7 +17,9 @@ export function isConditionalAllow({ effect, condition, fromApproval }: Rule): b
 export function restrictsNothing(rule: Rule, policy: Policy, scopeRisk: Risk = 'destructive'): boolean {
   if (!isConditionalAllow(rule)) return false;
   const rulesFor = (key: string): Rule[] =>
-    [...policy.rulesFor(key)].filter((other) => !other.fromApproval && coversCallersOf(other, rule));
+    [...policy.rulesFor(key)].filter(
+      (other) => !other.fromApproval && !other.mode && coversCallersOf(other, rule),
+    );
   const same = rulesFor(rulesKeyOf(rule)).filter(({ target }) => target === rule.target);
   // Such a rule is taken for the one that stops the other calls.
   if (same.some(({ effect, condition }) => effect !== 'allow' && condition !== null)) return false;

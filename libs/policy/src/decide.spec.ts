@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import { rulesKeyOf } from '#contracts/state';
 import { judge } from './decide.js';
+import { examine } from './examine.js';
 
 const effects = ['allow', 'review', 'block'];
 const subjects = {
@@ -17,10 +18,10 @@ const rule = (target, effect, subject = 'anyone', condition = null, approver = '
   ...{ target, effect, condition, approver, ...subjects[subject] },
 });
 
-function judgeWith(rules, { defaultEffect = null, classes, ...question } = {}) {
+function judgeWith(rules, { defaultEffect = null, classes, ...question } = {}, decide = judge) {
   const member = { id: 'ann', email: 'ann@example.com', role: 'member', switches: {} };
   const groups = ['g1', 'g2'].map((id) => ({ id, name: id }));
-  return judge({
+  return decide({
     workspace: { id: 'w', defaultEffect: 'review' },
     principal: {
       workspace: 'w',
@@ -227,4 +228,97 @@ test('the order of rules does not matter', () => {
     ),
     runs,
   );
+});
+
+describe('a rule of the whole workspace', () => {
+  const wide = (...parts) => ({ ...rule(...parts), id: `wide ${parts.join()}`, connectionId: null });
+  const personal = (more) => ({ classes: { ownerId: 'ann', label: 'mine', ...more } });
+
+  test.each([
+    [
+      'is not lifted by a rule of the connection',
+      [wide('risk:destructive', 'review'), rule('tool:t', 'allow')],
+      {},
+      'review',
+    ],
+    ['nor by its default', [wide('*', 'block')], { defaultEffect: 'allow' }, 'block'],
+    ['does not loosen its default', [wide('*', 'review')], { defaultEffect: 'block' }, 'block'],
+    ['allows on a shared connection without a default', [wide('*', 'allow')], {}, 'allow'],
+    ['and on none that has one', [wide('*', 'allow')], { defaultEffect: 'review' }, 'review'],
+    ['or is personal', [wide('*', 'allow')], personal(), 'review'],
+    ['where it is no exception either', [wide('*', 'block'), wide('tool:t', 'allow')], personal(), 'block'],
+    [
+      "follows a manager's class",
+      [wide('risk:destructive', 'block')],
+      { classes: { riskClasses: { 'tool:t': 'read' } } },
+      'review',
+    ],
+    [
+      "but not an owner's",
+      [wide('risk:destructive', 'block')],
+      personal({ riskClasses: { 'tool:t': 'read' } }),
+      'block',
+    ],
+    [
+      'unless that restricts',
+      [wide('risk:write', 'block')],
+      personal({ riskClasses: { 'tool:t': 'write' } }),
+      'block',
+    ],
+    [
+      "is not lifted by an owner's label",
+      [wide('*', 'block', 'anyone', 'call.connection != "mine"')],
+      personal(),
+      'block',
+    ],
+    [
+      'nor by label and class together',
+      [wide('*', 'block', 'anyone', 'call.connection == "mine" && call.risk != "read"')],
+      personal({ riskClasses: { 'tool:t': 'read' } }),
+      'block',
+    ],
+  ])('%s', (_title, rules, question, effect) => {
+    expect(judgeWith(rules, question).strictest.effect).toBe(effect);
+  });
+});
+
+test('a rule ends at its expiry', () => {
+  const rules = [{ ...rule('tool:t', 'allow'), expiresAt: new Date(1000).toISOString() }];
+  expect([999, 1000].map((now) => judgeWith(rules, { now }).strictest.effect)).toEqual(['allow', 'review']);
+});
+
+test('a list shows a tool that only the time blocks', () => {
+  const rules = [rule('tool:t', 'block', 'anyone', 'now.getHours() < 9')];
+  expect(judgeWith(rules, { now: 0 }).mildest.effect).toBe('block');
+  expect(judgeWith(rules, { now: 0, isListing: true }).mildest.effect).toBe('review');
+});
+
+test('the demands of all rules that ask for approvers add up, and a rule from an approval lifts none', () => {
+  const asking = (target, subject, groupId, count) => ({
+    ...rule(target, 'review', subject),
+    approvers: { groupId, count },
+  });
+  const rules = [
+    asking('*', 'agent', 'finance', 2),
+    asking('tool:t', 'anyone', 'finance', 1),
+    asking('tool:t', 'group', 'legal', 1),
+    rule('tool:t', 'review', 'person', null, 'other'),
+    { ...rule('tool:t', 'allow', 'agent'), fromApproval: true },
+  ];
+  for (const some of [rules, rules.toReversed()])
+    expect(judgeWith(some).strictest).toMatchObject({
+      needsOtherApprover: true,
+      approvers: [
+        { groupId: 'finance', count: 2 },
+        { groupId: 'legal', count: 1 },
+      ],
+    });
+});
+
+test('an observing rule changes nothing, and says what it would have done', () => {
+  const observing = (...parts) => ({ ...rule(...parts), mode: 'observe' });
+  const rules = [rule('tool:t', 'allow'), observing('*', 'block'), observing('*', 'block', 'agent')];
+  const { strictest, matched, observed } = judgeWith(rules, {}, examine);
+  expect([strictest.effect, matched.length]).toEqual(['allow', 3]);
+  expect(observed).toEqual([{ ruleId: rules[2].id, effect: 'block' }]);
 });

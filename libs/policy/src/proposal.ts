@@ -1,6 +1,8 @@
 import type { Proposal } from '#contracts/decisions';
 import { type Effect, rulesKeyOf } from '#contracts/state';
-import { isFor, judge, type Policy, type Situation } from './decide.js';
+import { judge } from './decide.js';
+import { isFor } from './layers.js';
+import type { Policy, Situation } from './matching.js';
 
 /** An effect is missing where it depends on arguments that are not known. */
 export interface Comparison {
@@ -20,7 +22,9 @@ export function underProposal<Today extends Policy>(today: Today, proposal: Prop
     connection: { ...connection, ...proposal.connections[connection.id] },
     rulesFor: (key: string) => [
       ...[...today.rulesFor(key)].filter(({ id }) => !proposal.removeRuleIds.includes(id)),
-      ...proposal.addRules.filter((rule) => rule.connectionId === connection.id && rulesKeyOf(rule) === key),
+      ...proposal.addRules.filter(
+        (rule) => (rule.connectionId ?? connection.id) === connection.id && rulesKeyOf(rule) === key,
+      ),
     ],
   };
 }

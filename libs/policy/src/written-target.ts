@@ -25,6 +25,9 @@ export function readTarget(written: string, context: TargetContext): string {
   return written === '*' ? written : readNamedTarget(written, context);
 }
 
+/** In the place of a label, for a rule of the whole workspace. */
+export const EVERY_CONNECTION = '*';
+
 export function isBareRiskClass(written: string): boolean {
   return RISK_CLASS.test(written) && !written.includes(':');
 }
@@ -32,6 +35,8 @@ export function isBareRiskClass(written: string): boolean {
 /** The stored form of one of a connection's tools, prompts, resources or scopes. */
 export function readNamedTarget(written: string, { label, scopes }: TargetContext): string {
   if (label === BUILT_IN_LABEL) return parseBuiltInTool(written);
+  const scope = label === EVERY_CONNECTION && /^scope:\s*(.+)$/is.exec(written)?.[1];
+  if (scope) return ruleTarget({ kind: 'scope', name: scope });
   return scopes ? parseScope(written, scopes, label) : parseNamedTarget(written, label);
 }
 
@@ -77,13 +82,16 @@ export function showTarget(stored: string, label: string): string {
   const [, kind, name = ''] = /^(tool|risk|scope):(.*)$/s.exec(stored) ?? [];
   const isPlain =
     kind === 'risk' ||
-    kind === 'scope' ||
+    (kind === 'scope' && label !== EVERY_CONNECTION) ||
     (kind === 'tool' && !KIND.test(name) && !RISK_CLASS.test(name) && !doubtAbout(name, label));
   return isPlain ? name : stored.replace(/^template:/, 'resource:');
 }
 
 function doubtAbout(name: string, label: string): string | undefined {
   if (name.startsWith(`${label}__`)) return `use the upstream's own name of the tool, without "${label}__"`;
+  if (label === EVERY_CONNECTION && name.includes('__'))
+    return "use the upstream's own name of the tool, without a label";
+  if (label === EVERY_CONNECTION && name === UNMAPPED) return `write a scope as "scope:${UNMAPPED}"`;
   if (name.includes('*')) return '"*" stands alone; there are no patterns';
   if (name.includes('://')) return 'write a resource as "resource:URI"';
   return /^risk:/i.test(name) ? 'the risk classes are read, write and destructive' : undefined;

@@ -4,6 +4,7 @@ import { CreateAuditLog1798675200000 } from './migrations/1798675200000-create-a
 import { CreateCountedApprovals1798730000000 } from './migrations/1798730000000-create-counted-approvals.js';
 import { CreatePayloads1798740000000 } from './migrations/1798740000000-create-payloads.js';
 import { CreateMentions1798800000000 } from './migrations/1798800000000-create-mentions.js';
+import { CreateRuleMatches1798810000000 } from './migrations/1798810000000-create-rule-matches.js';
 import { ProofModule } from './proof/proof.module.js';
 import { SearchModule } from './search/search.module.js';
 
@@ -17,6 +18,7 @@ import { SearchModule } from './search/search.module.js';
           CreateCountedApprovals1798730000000,
           CreatePayloads1798740000000,
           CreateMentions1798800000000,
+          CreateRuleMatches1798810000000,
         ],
       },
       providers: [payloadSealerProvider('audit')],

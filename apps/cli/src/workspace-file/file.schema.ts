@@ -107,7 +107,10 @@ export const shapes = {
     approver: or(oneOf(given(rule.approver)), 'any'),
     fromApproval: or(flag, false),
     force: or(flag, false),
-  } satisfies FieldsOf<NewRule, 'own'>,
+  } satisfies FieldsOf<
+    NewRule,
+    'own' | 'name' | 'message' | 'expiresAt' | 'mode' | 'approvers' | 'holdSeconds' | 'approvalExpirySeconds'
+  >,
 };
 
 /** A provider's definition has its own types, so it is kept as JSON text. */

@@ -1181,7 +1181,7 @@ export interface paths {
     delete: operations['RuleController_remove'];
     options?: never;
     head?: never;
-    /** Change a rule's effect, condition or approver */
+    /** Change a rule, except for its connection, target and audience */
     patch: operations['RuleController_update'];
     trace?: never;
   };
@@ -1549,6 +1549,8 @@ export interface operations {
           | 'failed'
           | 'cancelled'
           | 'unknown';
+        /** @description The calls that this observing rule or quota would have decided */
+        observed?: string;
         since?: string;
         until?: string;
         cursor?: string;
@@ -1623,6 +1625,18 @@ export interface operations {
               argumentsShared?: boolean;
               /** Format: uuid */
               ruleId?: string;
+              ruleName?: string;
+              /** @description Rules that applied, and did not decide */
+              alsoMatched?: string[];
+              /** @description What the rules and quotas that only observe would have done */
+              observed?: {
+                /** Format: uuid */
+                ruleId?: string;
+                /** Format: uuid */
+                quotaId?: string;
+                /** @enum {string} */
+                effect: 'allow' | 'review' | 'block';
+              }[];
               argumentDigest?: string;
               traceId?: string;
               /** @enum {string} */
@@ -5521,6 +5535,8 @@ export interface operations {
           | 'failed'
           | 'cancelled'
           | 'unknown';
+        /** @description The calls that this observing rule or quota would have decided */
+        observed?: string;
         since?: string;
         until?: string;
         cursor?: string;
@@ -5597,6 +5613,18 @@ export interface operations {
               argumentsShared?: boolean;
               /** Format: uuid */
               ruleId?: string;
+              ruleName?: string;
+              /** @description Rules that applied, and did not decide */
+              alsoMatched?: string[];
+              /** @description What the rules and quotas that only observe would have done */
+              observed?: {
+                /** Format: uuid */
+                ruleId?: string;
+                /** Format: uuid */
+                quotaId?: string;
+                /** @enum {string} */
+                effect: 'allow' | 'review' | 'block';
+              }[];
               argumentDigest?: string;
               traceId?: string;
               /** @enum {string} */
@@ -5680,6 +5708,8 @@ export interface operations {
           | 'failed'
           | 'cancelled'
           | 'unknown';
+        /** @description The calls that this observing rule or quota would have decided */
+        observed?: string;
         since?: string;
         until?: string;
         /** @description Unfiltered JSON Lines are the chain itself, and can be verified */
@@ -7486,7 +7516,8 @@ export interface operations {
         'application/json': {
           /** @default [] */
           addRules?: {
-            /** @description The label of a server or an account */
+            name?: string | null;
+            /** @description The label of a server or an account, or "*" for all, personal ones too */
             connection: string;
             /** @description The upstream's own name of a tool, "prompt:NAME", "resource:URI"; an account's scope or "unmapped"; a risk class or "*" */
             target: string;
@@ -7497,13 +7528,35 @@ export interface operations {
             person?: string | null;
             /** @description For yourself on a shared server. Such a rule can only tighten */
             own?: boolean;
-            /** @description A CEL condition on args and caller */
+            /** @description A CEL condition on args, caller, call and now */
             when?: string | null;
             /**
              * @description With "other", the person whom a call is for cannot approve it
              * @enum {string}
              */
             approver?: 'any' | 'other';
+            /** @description Of a review: so many people of this group must approve, none of them the requester */
+            approvers?: {
+              group: string;
+              /** @description By default 1 */
+              count?: number;
+            } | null;
+            /** @description How long a caller is held for a decision */
+            holdSeconds?: number | null;
+            /** @description How long an approval lasts */
+            approvalExpirySeconds?: number | null;
+            /** @description Shown to the agent that it refuses, and to the approver */
+            message?: string | null;
+            /**
+             * Format: date-time
+             * @description The rule is removed then
+             */
+            expiresAt?: string | null;
+            /**
+             * @description With "observe" it changes nothing, and the audit log has what it would have done
+             * @enum {string}
+             */
+            mode?: 'enforce' | 'observe';
             /** @description Of an allow that "always allow" saved: it spares a review, and never lifts a block */
             fromApproval?: boolean;
             /** @description Save it although the server lacks the tool or prompt, as "tool:NAME" does */
@@ -7594,6 +7647,11 @@ export interface operations {
           arguments?: {
             [key: string]: unknown;
           };
+          /**
+           * Format: date-time
+           * @description When the call is made; by default now
+           */
+          at?: string;
         };
       };
     };
@@ -7617,7 +7675,24 @@ export interface operations {
               | 'unmapped';
             /** Format: uuid */
             ruleId?: string;
+            ruleName?: string;
+            /** @description The rule's */
+            message?: string;
             needsOtherApprover: boolean;
+            /** @description So many people of each group must approve */
+            approvers?: {
+              group: string;
+              count: number;
+            }[];
+            /** @description What the rules that only observe would do */
+            observed?: {
+              /** Format: uuid */
+              ruleId?: string;
+              /** Format: uuid */
+              quotaId?: string;
+              /** @enum {string} */
+              effect: 'allow' | 'review' | 'block';
+            }[];
             /** @enum {string} */
             risk: 'read' | 'write' | 'destructive';
             /** @description For an account: the scope that decided */
@@ -7664,7 +7739,8 @@ export interface operations {
         'application/json': {
           /** @default [] */
           addRules?: {
-            /** @description The label of a server or an account */
+            name?: string | null;
+            /** @description The label of a server or an account, or "*" for all, personal ones too */
             connection: string;
             /** @description The upstream's own name of a tool, "prompt:NAME", "resource:URI"; an account's scope or "unmapped"; a risk class or "*" */
             target: string;
@@ -7675,13 +7751,35 @@ export interface operations {
             person?: string | null;
             /** @description For yourself on a shared server. Such a rule can only tighten */
             own?: boolean;
-            /** @description A CEL condition on args and caller */
+            /** @description A CEL condition on args, caller, call and now */
             when?: string | null;
             /**
              * @description With "other", the person whom a call is for cannot approve it
              * @enum {string}
              */
             approver?: 'any' | 'other';
+            /** @description Of a review: so many people of this group must approve, none of them the requester */
+            approvers?: {
+              group: string;
+              /** @description By default 1 */
+              count?: number;
+            } | null;
+            /** @description How long a caller is held for a decision */
+            holdSeconds?: number | null;
+            /** @description How long an approval lasts */
+            approvalExpirySeconds?: number | null;
+            /** @description Shown to the agent that it refuses, and to the approver */
+            message?: string | null;
+            /**
+             * Format: date-time
+             * @description The rule is removed then
+             */
+            expiresAt?: string | null;
+            /**
+             * @description With "observe" it changes nothing, and the audit log has what it would have done
+             * @enum {string}
+             */
+            mode?: 'enforce' | 'observe';
             /** @description Of an allow that "always allow" saved: it spares a review, and never lifts a block */
             fromApproval?: boolean;
             /** @description Save it although the server lacks the tool or prompt, as "tool:NAME" does */
@@ -7763,7 +7861,8 @@ export interface operations {
               warning: string;
               /** @description The rule to add beside it, so that it does */
               suggestedRule: {
-                /** @description The label of a server or an account */
+                name?: string | null;
+                /** @description The label of a server or an account, or "*" for all, personal ones too */
                 connection: string;
                 /** @description The upstream's own name of a tool, "prompt:NAME", "resource:URI"; an account's scope or "unmapped"; a risk class or "*" */
                 target: string;
@@ -7774,13 +7873,35 @@ export interface operations {
                 person?: string | null;
                 /** @description For yourself on a shared server. Such a rule can only tighten */
                 own?: boolean;
-                /** @description A CEL condition on args and caller */
+                /** @description A CEL condition on args, caller, call and now */
                 when?: string | null;
                 /**
                  * @description With "other", the person whom a call is for cannot approve it
                  * @enum {string}
                  */
                 approver?: 'any' | 'other';
+                /** @description Of a review: so many people of this group must approve, none of them the requester */
+                approvers?: {
+                  group: string;
+                  /** @description By default 1 */
+                  count?: number;
+                } | null;
+                /** @description How long a caller is held for a decision */
+                holdSeconds?: number | null;
+                /** @description How long an approval lasts */
+                approvalExpirySeconds?: number | null;
+                /** @description Shown to the agent that it refuses, and to the approver */
+                message?: string | null;
+                /**
+                 * Format: date-time
+                 * @description The rule is removed then
+                 */
+                expiresAt?: string | null;
+                /**
+                 * @description With "observe" it changes nothing, and the audit log has what it would have done
+                 * @enum {string}
+                 */
+                mode?: 'enforce' | 'observe';
                 /** @description Of an allow that "always allow" saved: it spares a review, and never lifts a block */
                 fromApproval?: boolean;
                 /** @description Save it although the server lacks the tool or prompt, as "tool:NAME" does */
@@ -9311,7 +9432,8 @@ export interface operations {
             items: {
               /** Format: uuid */
               id: string;
-              /** @description The label of a server or an account */
+              name?: string | null;
+              /** @description The label of a server or an account, or "*" for all, personal ones too */
               connection: string;
               /** @description The upstream's own name of a tool, "prompt:NAME", "resource:URI"; an account's scope or "unmapped"; a risk class or "*" */
               target: string;
@@ -9322,22 +9444,52 @@ export interface operations {
               person?: string | null;
               /** @description For yourself on a shared server. Such a rule can only tighten */
               own?: boolean;
-              /** @description A CEL condition on args and caller */
+              /** @description A CEL condition on args, caller, call and now */
               when?: string | null;
               /**
                * @description With "other", the person whom a call is for cannot approve it
                * @enum {string}
                */
               approver?: 'any' | 'other';
+              /** @description Of a review: so many people of this group must approve, none of them the requester */
+              approvers?: {
+                group: string;
+                /** @description By default 1 */
+                count?: number;
+              } | null;
+              /** @description How long a caller is held for a decision */
+              holdSeconds?: number | null;
+              /** @description How long an approval lasts */
+              approvalExpirySeconds?: number | null;
+              /** @description Shown to the agent that it refuses, and to the approver */
+              message?: string | null;
+              /**
+               * Format: date-time
+               * @description The rule is removed then
+               */
+              expiresAt?: string | null;
+              /**
+               * @description With "observe" it changes nothing, and the audit log has what it would have done
+               * @enum {string}
+               */
+              mode?: 'enforce' | 'observe';
               /** @description Of an allow that "always allow" saved: it spares a review, and never lifts a block */
               fromApproval?: boolean;
               /** @description Its connection does not list the tool, prompt or scope at present */
               matchesNothing: boolean;
+              /**
+               * Format: date-time
+               * @description When it last applied to a call
+               */
+              lastMatchedAt?: string | null;
+              /** @description How many calls it would have decided while it only observed */
+              observedCalls?: number;
               /** @description Why the rule does not do what it seems to */
               warning: string | null;
               /** @description The rule to add beside it, so that it does */
               suggestedRule: {
-                /** @description The label of a server or an account */
+                name?: string | null;
+                /** @description The label of a server or an account, or "*" for all, personal ones too */
                 connection: string;
                 /** @description The upstream's own name of a tool, "prompt:NAME", "resource:URI"; an account's scope or "unmapped"; a risk class or "*" */
                 target: string;
@@ -9348,13 +9500,35 @@ export interface operations {
                 person?: string | null;
                 /** @description For yourself on a shared server. Such a rule can only tighten */
                 own?: boolean;
-                /** @description A CEL condition on args and caller */
+                /** @description A CEL condition on args, caller, call and now */
                 when?: string | null;
                 /**
                  * @description With "other", the person whom a call is for cannot approve it
                  * @enum {string}
                  */
                 approver?: 'any' | 'other';
+                /** @description Of a review: so many people of this group must approve, none of them the requester */
+                approvers?: {
+                  group: string;
+                  /** @description By default 1 */
+                  count?: number;
+                } | null;
+                /** @description How long a caller is held for a decision */
+                holdSeconds?: number | null;
+                /** @description How long an approval lasts */
+                approvalExpirySeconds?: number | null;
+                /** @description Shown to the agent that it refuses, and to the approver */
+                message?: string | null;
+                /**
+                 * Format: date-time
+                 * @description The rule is removed then
+                 */
+                expiresAt?: string | null;
+                /**
+                 * @description With "observe" it changes nothing, and the audit log has what it would have done
+                 * @enum {string}
+                 */
+                mode?: 'enforce' | 'observe';
                 /** @description Of an allow that "always allow" saved: it spares a review, and never lifts a block */
                 fromApproval?: boolean;
                 /** @description Save it although the server lacks the tool or prompt, as "tool:NAME" does */
@@ -9401,7 +9575,8 @@ export interface operations {
     requestBody: {
       content: {
         'application/json': {
-          /** @description The label of a server or an account */
+          name?: string | null;
+          /** @description The label of a server or an account, or "*" for all, personal ones too */
           connection: string;
           /** @description The upstream's own name of a tool, "prompt:NAME", "resource:URI"; an account's scope or "unmapped"; a risk class or "*" */
           target: string;
@@ -9412,13 +9587,35 @@ export interface operations {
           person?: string | null;
           /** @description For yourself on a shared server. Such a rule can only tighten */
           own?: boolean;
-          /** @description A CEL condition on args and caller */
+          /** @description A CEL condition on args, caller, call and now */
           when?: string | null;
           /**
            * @description With "other", the person whom a call is for cannot approve it
            * @enum {string}
            */
           approver?: 'any' | 'other';
+          /** @description Of a review: so many people of this group must approve, none of them the requester */
+          approvers?: {
+            group: string;
+            /** @description By default 1 */
+            count?: number;
+          } | null;
+          /** @description How long a caller is held for a decision */
+          holdSeconds?: number | null;
+          /** @description How long an approval lasts */
+          approvalExpirySeconds?: number | null;
+          /** @description Shown to the agent that it refuses, and to the approver */
+          message?: string | null;
+          /**
+           * Format: date-time
+           * @description The rule is removed then
+           */
+          expiresAt?: string | null;
+          /**
+           * @description With "observe" it changes nothing, and the audit log has what it would have done
+           * @enum {string}
+           */
+          mode?: 'enforce' | 'observe';
           /** @description Of an allow that "always allow" saved: it spares a review, and never lifts a block */
           fromApproval?: boolean;
           /** @description Save it although the server lacks the tool or prompt, as "tool:NAME" does */
@@ -9436,7 +9633,8 @@ export interface operations {
           'application/json': {
             /** Format: uuid */
             id: string;
-            /** @description The label of a server or an account */
+            name?: string | null;
+            /** @description The label of a server or an account, or "*" for all, personal ones too */
             connection: string;
             /** @description The upstream's own name of a tool, "prompt:NAME", "resource:URI"; an account's scope or "unmapped"; a risk class or "*" */
             target: string;
@@ -9447,22 +9645,52 @@ export interface operations {
             person?: string | null;
             /** @description For yourself on a shared server. Such a rule can only tighten */
             own?: boolean;
-            /** @description A CEL condition on args and caller */
+            /** @description A CEL condition on args, caller, call and now */
             when?: string | null;
             /**
              * @description With "other", the person whom a call is for cannot approve it
              * @enum {string}
              */
             approver?: 'any' | 'other';
+            /** @description Of a review: so many people of this group must approve, none of them the requester */
+            approvers?: {
+              group: string;
+              /** @description By default 1 */
+              count?: number;
+            } | null;
+            /** @description How long a caller is held for a decision */
+            holdSeconds?: number | null;
+            /** @description How long an approval lasts */
+            approvalExpirySeconds?: number | null;
+            /** @description Shown to the agent that it refuses, and to the approver */
+            message?: string | null;
+            /**
+             * Format: date-time
+             * @description The rule is removed then
+             */
+            expiresAt?: string | null;
+            /**
+             * @description With "observe" it changes nothing, and the audit log has what it would have done
+             * @enum {string}
+             */
+            mode?: 'enforce' | 'observe';
             /** @description Of an allow that "always allow" saved: it spares a review, and never lifts a block */
             fromApproval?: boolean;
             /** @description Its connection does not list the tool, prompt or scope at present */
             matchesNothing: boolean;
+            /**
+             * Format: date-time
+             * @description When it last applied to a call
+             */
+            lastMatchedAt?: string | null;
+            /** @description How many calls it would have decided while it only observed */
+            observedCalls?: number;
             /** @description Why the rule does not do what it seems to */
             warning: string | null;
             /** @description The rule to add beside it, so that it does */
             suggestedRule: {
-              /** @description The label of a server or an account */
+              name?: string | null;
+              /** @description The label of a server or an account, or "*" for all, personal ones too */
               connection: string;
               /** @description The upstream's own name of a tool, "prompt:NAME", "resource:URI"; an account's scope or "unmapped"; a risk class or "*" */
               target: string;
@@ -9473,13 +9701,35 @@ export interface operations {
               person?: string | null;
               /** @description For yourself on a shared server. Such a rule can only tighten */
               own?: boolean;
-              /** @description A CEL condition on args and caller */
+              /** @description A CEL condition on args, caller, call and now */
               when?: string | null;
               /**
                * @description With "other", the person whom a call is for cannot approve it
                * @enum {string}
                */
               approver?: 'any' | 'other';
+              /** @description Of a review: so many people of this group must approve, none of them the requester */
+              approvers?: {
+                group: string;
+                /** @description By default 1 */
+                count?: number;
+              } | null;
+              /** @description How long a caller is held for a decision */
+              holdSeconds?: number | null;
+              /** @description How long an approval lasts */
+              approvalExpirySeconds?: number | null;
+              /** @description Shown to the agent that it refuses, and to the approver */
+              message?: string | null;
+              /**
+               * Format: date-time
+               * @description The rule is removed then
+               */
+              expiresAt?: string | null;
+              /**
+               * @description With "observe" it changes nothing, and the audit log has what it would have done
+               * @enum {string}
+               */
+              mode?: 'enforce' | 'observe';
               /** @description Of an allow that "always allow" saved: it spares a review, and never lifts a block */
               fromApproval?: boolean;
               /** @description Save it although the server lacks the tool or prompt, as "tool:NAME" does */
@@ -9566,20 +9816,43 @@ export interface operations {
     requestBody: {
       content: {
         'application/json': {
+          name?: string | null;
           /** @enum {string} */
           effect?: 'allow' | 'review' | 'block';
-          /** @description A CEL condition on args and caller */
+          /** @description A CEL condition on args, caller, call and now */
           when?: string | null;
           /**
            * @description With "other", the person whom a call is for cannot approve it
            * @enum {string}
            */
           approver?: 'any' | 'other';
+          /** @description Of a review: so many people of this group must approve, none of them the requester */
+          approvers?: {
+            group: string;
+            /** @description By default 1 */
+            count?: number;
+          } | null;
+          /** @description How long a caller is held for a decision */
+          holdSeconds?: number | null;
+          /** @description How long an approval lasts */
+          approvalExpirySeconds?: number | null;
+          /** @description Shown to the agent that it refuses, and to the approver */
+          message?: string | null;
+          /**
+           * Format: date-time
+           * @description The rule is removed then
+           */
+          expiresAt?: string | null;
+          /**
+           * @description With "observe" it changes nothing, and the audit log has what it would have done
+           * @enum {string}
+           */
+          mode?: 'enforce' | 'observe';
         };
       };
     };
     responses: {
-      /** @description Change a rule's effect, condition or approver */
+      /** @description Change a rule, except for its connection, target and audience */
       200: {
         headers: {
           [name: string]: unknown;
@@ -9588,7 +9861,8 @@ export interface operations {
           'application/json': {
             /** Format: uuid */
             id: string;
-            /** @description The label of a server or an account */
+            name?: string | null;
+            /** @description The label of a server or an account, or "*" for all, personal ones too */
             connection: string;
             /** @description The upstream's own name of a tool, "prompt:NAME", "resource:URI"; an account's scope or "unmapped"; a risk class or "*" */
             target: string;
@@ -9599,22 +9873,52 @@ export interface operations {
             person?: string | null;
             /** @description For yourself on a shared server. Such a rule can only tighten */
             own?: boolean;
-            /** @description A CEL condition on args and caller */
+            /** @description A CEL condition on args, caller, call and now */
             when?: string | null;
             /**
              * @description With "other", the person whom a call is for cannot approve it
              * @enum {string}
              */
             approver?: 'any' | 'other';
+            /** @description Of a review: so many people of this group must approve, none of them the requester */
+            approvers?: {
+              group: string;
+              /** @description By default 1 */
+              count?: number;
+            } | null;
+            /** @description How long a caller is held for a decision */
+            holdSeconds?: number | null;
+            /** @description How long an approval lasts */
+            approvalExpirySeconds?: number | null;
+            /** @description Shown to the agent that it refuses, and to the approver */
+            message?: string | null;
+            /**
+             * Format: date-time
+             * @description The rule is removed then
+             */
+            expiresAt?: string | null;
+            /**
+             * @description With "observe" it changes nothing, and the audit log has what it would have done
+             * @enum {string}
+             */
+            mode?: 'enforce' | 'observe';
             /** @description Of an allow that "always allow" saved: it spares a review, and never lifts a block */
             fromApproval?: boolean;
             /** @description Its connection does not list the tool, prompt or scope at present */
             matchesNothing: boolean;
+            /**
+             * Format: date-time
+             * @description When it last applied to a call
+             */
+            lastMatchedAt?: string | null;
+            /** @description How many calls it would have decided while it only observed */
+            observedCalls?: number;
             /** @description Why the rule does not do what it seems to */
             warning: string | null;
             /** @description The rule to add beside it, so that it does */
             suggestedRule: {
-              /** @description The label of a server or an account */
+              name?: string | null;
+              /** @description The label of a server or an account, or "*" for all, personal ones too */
               connection: string;
               /** @description The upstream's own name of a tool, "prompt:NAME", "resource:URI"; an account's scope or "unmapped"; a risk class or "*" */
               target: string;
@@ -9625,13 +9929,35 @@ export interface operations {
               person?: string | null;
               /** @description For yourself on a shared server. Such a rule can only tighten */
               own?: boolean;
-              /** @description A CEL condition on args and caller */
+              /** @description A CEL condition on args, caller, call and now */
               when?: string | null;
               /**
                * @description With "other", the person whom a call is for cannot approve it
                * @enum {string}
                */
               approver?: 'any' | 'other';
+              /** @description Of a review: so many people of this group must approve, none of them the requester */
+              approvers?: {
+                group: string;
+                /** @description By default 1 */
+                count?: number;
+              } | null;
+              /** @description How long a caller is held for a decision */
+              holdSeconds?: number | null;
+              /** @description How long an approval lasts */
+              approvalExpirySeconds?: number | null;
+              /** @description Shown to the agent that it refuses, and to the approver */
+              message?: string | null;
+              /**
+               * Format: date-time
+               * @description The rule is removed then
+               */
+              expiresAt?: string | null;
+              /**
+               * @description With "observe" it changes nothing, and the audit log has what it would have done
+               * @enum {string}
+               */
+              mode?: 'enforce' | 'observe';
               /** @description Of an allow that "always allow" saved: it spares a review, and never lifts a block */
               fromApproval?: boolean;
               /** @description Save it although the server lacks the tool or prompt, as "tool:NAME" does */

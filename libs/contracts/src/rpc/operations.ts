@@ -10,7 +10,7 @@ import {
   viewerSchema,
 } from '../approvals.js';
 import type { ChainBounds, Verification } from '../audit-chain.js';
-import { auditFilterSchema, auditItemSchema, type AuditPage } from '../audit.js';
+import { auditFilterSchema, auditItemSchema, type AuditPage, type RuleMatches } from '../audit.js';
 import { authoringSchema } from '../built-in.js';
 import type { CallHealth } from '../call-health.js';
 import {
@@ -236,6 +236,7 @@ export const operations = {
       keyKind: z.literal('webhook').optional(),
       /** JSON text. */
       arguments: z.string().optional(),
+      at: z.string().optional(),
     }),
     deadlineMs: 30 * SECOND,
   }),
@@ -417,6 +418,11 @@ export const operations = {
     callers: ['registry'],
     input: inWorkspace.extend({ filter: auditFilterSchema, personId: z.string().optional() }),
     deadlineMs: AUDIT_MS,
+  }),
+  'audit.ruleMatches': returning<RuleMatches>()({
+    callers: ['registry'],
+    input: inWorkspace.extend({ ids: z.array(z.uuid()) }),
+    deadlineMs: 2 * SECOND,
   }),
   'audit.activity': returning<Activity>()({
     callers: ['registry'],

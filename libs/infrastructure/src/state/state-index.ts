@@ -54,7 +54,10 @@ export class StateIndex {
   /** By the id of each row that this replica could not read, its workspace. */
   readonly unreadable = new Map<string, string>();
   private readonly keys = new Table<Key>(({ hash }) => ['', hash]);
-  private readonly rules = new Table<Rule>((rule) => [rule.connectionId + rulesKeyOf(rule), rule.id]);
+  private readonly rules = new Table<Rule>((rule) => [
+    `${rule.connectionId ?? `${rule.workspace} `}${rulesKeyOf(rule)}`,
+    rule.id,
+  ]);
 
   /** If not, a rule may mean more than this replica sees, and what seems to be gone may still exist. */
   understands(workspace: string): boolean {
@@ -85,12 +88,14 @@ export class StateIndex {
     return this.byAvailability.group(`everyone ${workspace}`).values();
   }
 
-  ruleById(id: string): Rule | undefined {
-    return this.rules.get(id);
+  /** The connection's own, and those of its whole workspace. */
+  rulesFor({ id, workspace }: Connection, target: string): Iterable<Rule> {
+    const [own, wide] = [this.rules.group(id + target), this.rules.group(`${workspace} ${target}`)];
+    return wide.size === 0 ? own.values() : [...own.values(), ...wide.values()];
   }
 
-  rulesFor(connectionId: string, target: string): Iterable<Rule> {
-    return this.rules.group(connectionId + target).values();
+  ruleById(id: string | null | undefined): Rule | undefined {
+    return this.rules.get(id);
   }
 
   /** The workspace's own comes first: a later release may ship one of the same id, with other hosts. */
@@ -110,8 +115,10 @@ export class StateIndex {
     const { removed = [] } = change;
     for (const { id } of this.connections.change(removed, change.connections)) touched.connectionIds.add(id);
     this.byAvailability.change(removed, change.connections);
-    for (const { connectionId } of this.rules.change(removed, change.rules))
-      touched.connectionIds.add(connectionId);
+    for (const { connectionId, workspace } of this.rules.change(removed, change.rules)) {
+      if (connectionId) touched.connectionIds.add(connectionId);
+      else touched.workspaces.add(workspace);
+    }
     for (const { id } of this.agents.change(removed, change.agents)) touched.callerPartIds.add(id);
     for (const { id } of this.members.change(removed, change.members)) touched.callerPartIds.add(id);
     for (const { id } of this.keys.change(removed, change.keys)) touched.callerPartIds.add(id);

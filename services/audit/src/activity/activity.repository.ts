@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import type { Activity, ActivityRange } from '#contracts/activity';
-import type { AuditRecord } from '#contracts/audit';
+import type { AuditRecord, RuleMatches } from '#contracts/audit';
 import { Database } from '#infrastructure/postgres/database';
+import { readMatches } from './rule-matches.js';
 
 const SLOT_MS = 5 * 60_000;
 const ERRORS = new Set<unknown>(['error', 'failed', 'unknown']);
@@ -80,6 +81,10 @@ function measuresOf({ kind, phase, decision, outcome, durationMs }: AuditRecord)
 @Injectable()
 export class ActivityRepository {
   constructor(private readonly database: Database) {}
+
+  matches(workspace: string, ids: string[]): Promise<RuleMatches> {
+    return this.database.inWorkspace(workspace, (manager) => readMatches(manager, workspace, ids));
+  }
 
   async read(workspace: string, range: ActivityRange): Promise<Omit<Activity, 'incomplete'>> {
     const { stepMinutes, steps } = ranges[range];

@@ -4,6 +4,8 @@ import type { AuditRecord } from '#contracts/audit';
 import { GENESIS_HASH, linkHash } from '#contracts/audit-chain';
 import { Database } from '#infrastructure/postgres/database';
 import { countActivity } from '../activity/activity.repository.js';
+import { noteMatches } from '../activity/rule-matches.js';
+import { addObserved, type IndexedRow } from '../mentions/mention-index.js';
 import { PayloadRepository } from '../payloads/payload.repository.js';
 import { addColumns } from './record-row.js';
 
@@ -48,6 +50,8 @@ export class ChainRepository {
       const opened = fresh.filter(({ id, phase }) => phase === 'start' && !seen.has(`${id}end`));
       await trackOpenCalls(manager, workspace, records, opened);
       await countActivity(manager, workspace, fresh);
+      await noteMatches(manager, workspace, fresh);
+      await addObserved(manager, workspace, rows as unknown as IndexedRow[]);
     });
   }
 }

@@ -8,7 +8,7 @@ import { mentionsOf } from './mentions.js';
 const BATCH = 500;
 const SEARCH_WAIT_MS = 1000;
 
-interface ChangeRow {
+export interface IndexedRow {
   sequence: number;
   body: string;
 }
@@ -44,10 +44,10 @@ export class MentionIndex implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   /** Adds whatever of these records is missing. No hash covers the index, so the check of a chain restores it. */
-  async mend(workspace: string, rows: (ChangeRow & { kind: string | null })[]): Promise<void> {
-    const changes = rows.filter(({ kind }) => kind === 'change');
-    if (changes.length > 0)
-      await this.database.inWorkspace(workspace, (manager) => add(manager, workspace, changes));
+  async mend(workspace: string, rows: (IndexedRow & { kind: string | null })[]): Promise<void> {
+    const indexed = rows.filter((row) => row.kind === 'change' || isObserved(row));
+    if (indexed.length > 0)
+      await this.database.inWorkspace(workspace, (manager) => add(manager, workspace, indexed));
   }
 
   private async behind(): Promise<string[]> {
@@ -59,6 +59,20 @@ export class MentionIndex implements OnApplicationBootstrap, OnModuleDestroy {
     );
     return rows.map(({ workspace }) => workspace);
   }
+}
+
+/** The cursor passes over calls, so the few that a rule or quota has observed are added as they are stored. */
+export async function addObserved(
+  manager: EntityManager,
+  workspace: string,
+  rows: IndexedRow[],
+): Promise<void> {
+  const observed = rows.filter(isObserved);
+  if (observed.length > 0) await add(manager, workspace, observed);
+}
+
+function isObserved({ body }: IndexedRow): boolean {
+  return body.includes('"observed":[');
 }
 
 /** Names must not outlast the records that they came from. */
@@ -82,7 +96,7 @@ async function advance(manager: EntityManager, workspace: string): Promise<numbe
     [workspace],
   );
   if (head === null || head <= done) return 0;
-  const rows = await manager.query<ChangeRow[]>(
+  const rows = await manager.query<IndexedRow[]>(
     `SELECT sequence, body FROM audit.records
      WHERE workspace = $1 AND kind = 'change' AND sequence > $2 AND sequence <= $3 ORDER BY sequence LIMIT ${BATCH}`,
     [workspace, done, head],
@@ -95,7 +109,7 @@ async function advance(manager: EntityManager, workspace: string): Promise<numbe
   return rows.length;
 }
 
-async function add(manager: EntityManager, workspace: string, rows: ChangeRow[]): Promise<void> {
+async function add(manager: EntityManager, workspace: string, rows: IndexedRow[]): Promise<void> {
   const found = rows.flatMap(({ sequence, body }) =>
     mentionsIn(body).map((mention) => ({ mention, sequence })),
   );

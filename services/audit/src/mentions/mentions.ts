@@ -22,7 +22,14 @@ const DETAILS = new Map<string, Party>([
 const MAX_NAME_LENGTH = 256;
 
 /** Whom and what a change concerns. People are known by their address, wherever it stands. */
-export function mentionsOf({ actor = '', action = '', subject = '', details = {} }: AuditRecord): string[] {
+export function mentionsOf({
+  actor = '',
+  action = '',
+  subject = '',
+  details = {},
+  observed,
+}: AuditRecord): string[] {
+  if (observed) return observed.map(({ ruleId, quotaId }) => `observed:${ruleId ?? quotaId}`);
   const [, resource, name] = /^\w+ \/(\w+)s\/([^/]+)/.exec(subject) ?? [];
   const named: [Party | undefined, unknown][] = [
     action === 'request.refused'
@@ -51,7 +58,7 @@ function addressesIn(text: string): string[] {
 
 /** What a change must mention to match a filter. With none, the filter is for calls alone or needs no index. */
 export function mentionsWanted(filter: AuditFilter): string[] {
-  const { kind = 'change', tool, decision, outcome } = filter;
-  if (kind !== 'change' || (tool ?? decision ?? outcome) !== undefined) return [];
+  const { kind = 'change', tool, decision, outcome, observed } = filter;
+  if (kind !== 'change' || (tool ?? decision ?? outcome ?? observed) !== undefined) return [];
   return PARTIES.flatMap((party) => (filter[party] === undefined ? [] : `${party}:${filter[party]}`));
 }

@@ -21,6 +21,7 @@ export class SearchController implements OnModuleInit {
       const incomplete = !(await this.progress.caughtUp(workspace));
       return { ...(await this.activities.read(workspace, range)), incomplete };
     });
+    this.rpc.handle('audit.ruleMatches', ({ workspace, ids }) => this.activities.matches(workspace, ids));
     this.rpc.handle('audit.search', async ({ workspace, filter, personId }) => {
       const isStored = Boolean(filter.cursor) || (await this.progress.caughtUp(workspace));
       // A member is shown their calls alone.

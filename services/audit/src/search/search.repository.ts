@@ -98,6 +98,12 @@ function selectsFor({ filter, personId, mentions }: Search, bind: (value: unknow
   if (filter.kind !== 'change' || mentions.length === 0) {
     // Toolgate wrote the body, and a quotation mark within one of its strings is escaped, so nothing else looks like this.
     const own = personId ? [`strpos(first.body, ${bind(`"personId":"${personId}"`)}) > 0`] : [];
+    if (filter.observed) {
+      const mention = bind(`observed:${filter.observed}`);
+      own.push(
+        `first.sequence IN (SELECT sequence FROM audit.mentions WHERE workspace = $1 AND mention = ${mention})`,
+      );
+    }
     // The outcome is in a call's last record, and the rest in its first.
     const first = filter.outcome ? 'JOIN audit.records first USING (id)' : ITSELF;
     selects.push(select(`audit.records found ${first}`, 'found.sequence', [...matching(filter), ...own]));

@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import type { AlwaysFor } from '#contracts/approvals';
 import type { JsonObject } from '#contracts/json';
-import type { Rule } from '#contracts/state';
+import { PLAIN_RULE, type Rule } from '#contracts/state';
 import { throughAgent } from '#policy/condition';
-import { type Decision, judge, type Situation } from '#policy/decide';
+import { judge } from '#policy/decide';
+import type { Decision } from '#policy/decision';
+import type { Situation } from '#policy/matching';
 import { type RequestTarget, ruleTarget, type ScopeTarget, UNMAPPED_TARGET } from '#policy/target';
 
 /** The rules that "always allow" can save, or why there is none. */
@@ -18,9 +20,10 @@ export function alwaysAllow(situation: Situation): AlwaysAllow {
   if (!target) return notOffered('This request does not have one known scope that a rule could name.');
   const memberId = principal.member?.id ?? null;
   const wide: Rule = {
+    ...PLAIN_RULE,
     ...{ id: randomUUID(), workspace: connection.workspace, connectionId: connection.id },
-    ...{ memberId, agentId: memberId ? null : principal.agent!.id, groupId: null, isOwn: false },
-    ...{ target: ruleTarget(target), effect: 'allow', condition: null, approver: 'any', fromApproval: true },
+    ...{ memberId, agentId: memberId ? null : principal.agent!.id },
+    ...{ target: ruleTarget(target), effect: 'allow', fromApproval: true },
   };
   // For this call the two rules are the same, so one check stands for both.
   const whyNot = objectionTo(wide, situation);

@@ -1,7 +1,7 @@
 import { POLICY } from '#contracts/approvals';
 import { type Connection, endpointVersion, OPERATOR } from '#contracts/state';
 import type { StateIndex } from '#infrastructure/state/state-index';
-import type { Decision } from '#policy/decide';
+import type { Decision } from '#policy/decision';
 import type { Call } from '../calls/call.js';
 import type { StoredCall } from '../stored/stored-call.entity.js';
 

@@ -1,8 +1,18 @@
 import { ToolgateError } from '#contracts/errors';
 import { BUILT_IN_LABEL } from '#contracts/names';
-import { type Agent, type Connection, type Group, hasLapsed, type Key, type Member } from '#contracts/state';
+import {
+  type Agent,
+  type Connection,
+  type Group,
+  hasLapsed,
+  type Key,
+  type Member,
+  type Rule,
+} from '#contracts/state';
 import type { StateIndex } from '#infrastructure/state/state-index';
-import { judge, type Judgement, type Situation } from '#policy/decide';
+import { judge, type Judgement } from '#policy/decide';
+import type { Decision } from '#policy/decision';
+import type { Situation } from '#policy/matching';
 import { givenConnectionIds, mayActThrough, type Principal, reaches } from '#policy/reach';
 
 export interface CallerIds {
@@ -11,7 +21,7 @@ export interface CallerIds {
   memberId?: string | null;
 }
 
-export type Question = Pick<Situation, 'target' | 'args' | 'isChanged'>;
+export type Question = Pick<Situation, 'target' | 'args' | 'isChanged' | 'isListing'> & { now?: number };
 
 export function groupsOf(state: StateIndex, member?: Member): Group[] {
   return member?.groupIds.flatMap((id) => state.groups.get(id) ?? []) ?? [];
@@ -29,7 +39,8 @@ export function situationOf(
     principal,
     connection,
     ...question,
-    rulesFor: (target) => state.rulesFor(connection.id, target),
+    now: question.now ?? Date.now(),
+    rulesFor: (target) => state.rulesFor(connection, target),
   };
 }
 
@@ -147,8 +158,19 @@ export class Caller implements Principal {
 
   /** Undefined if the connection no longer exists. */
   judge(connection: Connection, question: Question): Judgement | undefined {
+    const situation = this.situation(connection, question);
+    return situation && judge(situation);
+  }
+
+  /** Undefined if the connection no longer exists. */
+  situation(connection: Connection, question: Question): Situation | undefined {
     const current = this.current(connection);
-    return current && judge(situationOf(this.state, this, current, question));
+    return current && situationOf(this.state, this, current, question);
+  }
+
+  /** The rule that made a decision, unless it has been removed since. */
+  ruleOf({ ruleId }: Pick<Decision, 'ruleId'>): Rule | undefined {
+    return this.state.ruleById(ruleId);
   }
 
   /** It hides a shared connection that has since taken its label. A bound agent has no personal connections. */

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { SpanKind } from '@opentelemetry/api';
 import { POLICY } from '#contracts/approvals';
-import { type AuditRecord, auditText } from '#contracts/audit';
+import { type AuditRecord, auditText, type Observation } from '#contracts/audit';
 import { errorStatus, ToolgateError } from '#contracts/errors';
 import { digestJson } from '#contracts/json';
 import { sizeOf, writeJson } from '#contracts/json-text';
@@ -9,13 +9,17 @@ import type { Connection, Workspace } from '#contracts/state';
 import type { AuditTrail } from '#infrastructure/audit/audit-trail';
 import { asToolgateError } from '#infrastructure/log';
 import { traced } from '#infrastructure/telemetry/tracing';
-import type { Decision } from '#policy/decide';
+import type { Decision } from '#policy/decision';
+import type { Examination } from '#policy/examine';
 import { reportCall } from './call-telemetry.js';
 import type { CallRequest, HttpRequest, StoredCallFacts } from './call.js';
 import type { AnsweredOutcome } from './outcome.js';
 
 /** Larger arguments of a reviewed call are in its approval. */
 const MAX_ARGUMENT_BYTES = 64 * 1024;
+
+/** Of the rules that matched a call, so that its record stays small. */
+const MAX_LISTED = 32;
 
 type Ending = AnsweredOutcome | { outcome: 'pending' };
 
@@ -94,6 +98,18 @@ export class AuditEntry {
     if (decision?.effect !== 'review' && !this.keepsAllArguments) return;
     const json = writeJson(this.args ?? {});
     if (sizeOf(json) <= MAX_ARGUMENT_BYTES) this.facts.arguments = Buffer.concat(json).toString();
+  }
+
+  setRules({ strictest, matched, observed }: Examination): void {
+    for (const { id, name } of matched.slice(0, MAX_LISTED)) {
+      if (id === strictest.ruleId) this.facts.ruleName = name ?? undefined;
+      else (this.facts.alsoMatched ??= []).push(id);
+    }
+    for (const observation of observed) this.addObservation(observation);
+  }
+
+  addObservation(observation: Observation): void {
+    if ((this.facts.observed?.length ?? 0) < MAX_LISTED) (this.facts.observed ??= []).push(observation);
   }
 
   setStoredCall({ id, approval, decidedBy, task }: StoredCallFacts): void {

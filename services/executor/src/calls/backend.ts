@@ -2,7 +2,7 @@ import type { AuditItem } from '#contracts/audit';
 import type { JsonObject } from '#contracts/json';
 import type { RpcReply } from '#contracts/mcp/protocol';
 import type { Connection } from '#contracts/state';
-import type { Decision } from '#policy/decide';
+import type { Decision } from '#policy/decision';
 import { type McpTarget, type NamedTarget, type Target, targetOf } from '#policy/target';
 import type { Credential } from '#upstream/credentials/credential';
 import type { Caller } from '../callers/caller.js';

@@ -5,7 +5,7 @@ import type { HttpHeaders } from '#contracts/providers/proxy';
 import type { CallerAuth, McpClient } from '#contracts/rpc/call-messages';
 import type { Connection } from '#contracts/state';
 import type { IncomingBody } from '#infrastructure/rpc/envelope';
-import type { Decision } from '#policy/decide';
+import type { Decision } from '#policy/decision';
 import type { Target } from '#policy/target';
 import type { Credential } from '#upstream/credentials/credential';
 import type { Caller } from '../callers/caller.js';

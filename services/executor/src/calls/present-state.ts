@@ -1,17 +1,26 @@
 import { objectOf } from '#contracts/json';
 import { type Connection, endpointVersion } from '#contracts/state';
-import { type Decision, OUT_OF_REACH } from '#policy/decide';
+import { OUT_OF_REACH } from '#policy/decide';
+import type { Decision } from '#policy/decision';
+import { type Examination, examine } from '#policy/examine';
 import type { ApprovedCall, Call } from './call.js';
 
 /** A tool that takes no rules is allowed, and its record names nothing as the reason. */
 const ALWAYS_ALLOWED = { effect: 'allow' } as Decision;
 
 /** The decision under the present state, however long ago the caller was identified. */
-export function decisionOn({ caller, connection, target, params, item, takesRules }: Call): Decision {
+export function decisionOn(call: Call): Decision {
+  return examinationOf(call).strictest;
+}
+
+/** The decision, with the rules that matched and what the observing ones would have done. */
+export function examinationOf({ caller, connection, target, params, item, takesRules }: Call): Examination {
   const question = { target, args: objectOf(params.arguments), isChanged: item?.changeId !== undefined };
   const present = caller.refreshed();
-  if (present && !takesRules) return ALWAYS_ALLOWED;
-  return present?.judge(connection, question)?.strictest ?? OUT_OF_REACH;
+  const situation = takesRules ? present?.situation(connection, question) : undefined;
+  if (situation) return examine(situation);
+  const decision = present && !takesRules ? ALWAYS_ALLOWED : OUT_OF_REACH;
+  return { strictest: decision, mildest: decision, matched: [], observed: [] };
 }
 
 /** Asked of a call that has waited, or that stays open as a subscription. */

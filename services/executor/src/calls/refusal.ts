@@ -1,11 +1,21 @@
 import { ToolgateError } from '#contracts/errors';
 import { exposedName } from '#contracts/names';
-import type { Decision } from '#policy/decide';
+import type { Decision } from '#policy/decision';
 import type { McpTarget } from '#policy/target';
 import type { Call } from './call.js';
 
 /** Worded for a model: what happened, and whether trying again can help. */
-export function refusalOf(
+export function refusalOf(call: Call, decision: Decision): ToolgateError {
+  const { code, message } = plainRefusalOf(call, decision);
+  return new ToolgateError(code, message + ruleMessage(call.caller.ruleOf(decision)?.message));
+}
+
+/** What a rule's author has to say, to follow Toolgate's own words. */
+export function ruleMessage(message: string | null | undefined): string {
+  return message ? ` The rule says: ${message}` : '';
+}
+
+function plainRefusalOf(
   { connection, target, serverLabel }: Call,
   { effect, decidedBy, scope }: Decision,
 ): ToolgateError {

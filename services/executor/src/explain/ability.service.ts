@@ -50,7 +50,11 @@ export class AbilityService {
     const abilities = connections.map(async (connection) =>
       pace.map(await this.targetsOf(connection, principal), ({ target, changeId }): Ability[] => {
         const { strictest, mildest } = judge(
-          situationOf(index, principal, connection, { target, isChanged: changeId !== undefined }),
+          situationOf(index, principal, connection, {
+            target,
+            isChanged: changeId !== undefined,
+            isListing: true,
+          }),
         );
         if (strictest.decidedBy === 'reach') return [];
         const { effect, decidedBy, ruleId } = strictest;

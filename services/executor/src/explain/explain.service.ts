@@ -5,6 +5,7 @@ import { objectOf, parseJson } from '#contracts/json';
 import type { Input } from '#contracts/rpc/operations';
 import { StateFollower } from '#infrastructure/state/state-follower';
 import { judge } from '#policy/decide';
+import { examine } from '#policy/examine';
 import { type Principal, riskOf } from '#policy/reach';
 import { Backends } from '../backends/backends.js';
 import { groupsOf, situationOf } from '../callers/caller.js';
@@ -52,15 +53,24 @@ export class ExplainService {
     const situation = situationOf(index, principal, connection, {
       target,
       isChanged: item?.changeId !== undefined,
+      now: input.at === undefined ? undefined : Date.parse(input.at),
     });
-    const listing = judge(situation);
-    const { strictest, mildest } = args ? judge({ ...situation, args }) : listing;
+    const listing = judge({ ...situation, isListing: true });
+    const { strictest, mildest, observed } = examine({ ...situation, args });
+    const rule = index.ruleById(strictest.ruleId);
     const dependsOnArguments = !args && strictest.effect !== mildest.effect;
     const deciding =
       target.kind === 'request' ? target.scopes.find(({ name }) => name === strictest.scope)! : target;
     return {
       needsOtherApprover: false,
       ...strictest,
+      ruleName: rule?.name ?? undefined,
+      message: rule?.message ?? undefined,
+      approvers: strictest.approvers?.map(({ groupId, count }) => ({
+        group: index.groups.get(groupId)!.name,
+        count,
+      })),
+      ...(observed.length > 0 && { observed }),
       risk: riskOf(connection, deciding),
       isListed: listing.mildest.effect !== 'block',
       dependsOnArguments,

@@ -65,7 +65,8 @@ export class SimulationService {
     const item = listed?.get(name);
     if (listed && !item) return UNCHANGED;
     const isChanged = item?.changeId !== undefined;
-    return compare(situationOf(index, principal, connection, { target, args, isChanged }), proposal);
+    const now = Date.parse(call.time);
+    return compare(situationOf(index, principal, connection, { target, args, isChanged, now }), proposal);
   }
 }
 
@@ -73,7 +74,8 @@ function touches(index: StateIndex, proposal: Proposal, { id, defaultEffect }: C
   return (
     id in proposal.connections ||
     (proposal.defaultEffect !== undefined && defaultEffect === null) ||
-    proposal.addRules.some(({ connectionId }) => connectionId === id) ||
-    proposal.removeRuleIds.some((ruleId) => index.ruleById(ruleId)?.connectionId === id)
+    [...proposal.addRules, ...proposal.removeRuleIds.flatMap((ruleId) => index.ruleById(ruleId) ?? [])].some(
+      ({ connectionId }) => (connectionId ?? id) === id,
+    )
   );
 }

@@ -91,7 +91,7 @@ function needsOfferOfTasks({ revision, capabilities }: ListRequest['client']): b
 function mayTakeLong(caller: Caller, { connection, catalogue: { head } }: Listed, item: Item): boolean {
   if (item.taskSupport) return false;
   if (head.protocol.transport === 'stateless' && head.has('tasks')) return true;
-  const question = { target: item.target, isChanged: item.changeId !== undefined };
+  const question = { target: item.target, isChanged: item.changeId !== undefined, isListing: true };
   return caller.judge(connection, question)?.strictest.effect !== 'allow';
 }
 

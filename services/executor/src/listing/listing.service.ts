@@ -55,7 +55,7 @@ export class ListingService {
     { hostsApps = false } = {},
   ): Promise<Item[]> {
     const isOpen = (target: Target): boolean =>
-      (caller.judge(connection, { target })?.mildest.effect ?? 'block') !== 'block';
+      (caller.judge(connection, { target, isListing: true })?.mildest.effect ?? 'block') !== 'block';
     const { targets } = this.backends.of(connection);
     const items = [...catalogue.items[kind].values()].filter(
       ({ app }) => hostsApps || app?.isForModel !== false,

@@ -4,7 +4,7 @@ import { CredentialReader } from '#upstream/credentials/credential-reader';
 import { Backends } from '../backends/backends.js';
 import type { CallContext } from '../calls/call-context.js';
 import { type Call, type DecidedCall, followedTask, reviewableMethods } from '../calls/call.js';
-import { decisionOn } from '../calls/present-state.js';
+import { examinationOf } from '../calls/present-state.js';
 import { refusalOf } from '../calls/refusal.js';
 import type { DecidingStage } from './stage.js';
 
@@ -20,10 +20,12 @@ export class DecideStage implements DecidingStage<Call, DecidedCall> {
   run(call: Call, { audit }: Pick<CallContext, 'audit'>): DecidedCall | Promise<DecidedCall> {
     const { caller, connection, source, params } = call;
     const { revision, workspaces } = this.state.index;
-    const decision = decisionOn(call);
+    const examination = examinationOf(call);
+    const decision = examination.strictest;
     // A run that only follows an upstream's task is not decided: its call was, and has been sent.
     const isFollowing = followedTask(call) !== undefined;
     audit.setDecision(isFollowing ? undefined : decision);
+    if (!isFollowing) audit.setRules(examination);
     if (call.isPersonal) audit.setPersonal(workspaces.get(caller.workspace)!);
     const decided = { ...call, decision, revision };
     if (isFollowing) return decided;

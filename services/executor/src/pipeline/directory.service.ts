@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Pace } from '#contracts/large-json/pace';
 import { AuditTrail } from '#infrastructure/audit/audit-trail';
-import type { Decision } from '#policy/decide';
+import type { Decision } from '#policy/decision';
 import { builtInListed } from '../backends/built-in/built-in-catalogue.js';
 import type { Caller } from '../callers/caller.js';
 import { AuditEntry } from '../calls/audit-entry.js';

@@ -58,7 +58,7 @@ export class CallAnnouncer implements OnApplicationBootstrap, OnModuleDestroy {
     const post = <Name extends EventName>(name: Name, event: EventOf<Name>): void =>
       void messages.push([subjects.event(workspace, name), event]);
     const record = (action: string, actor: string, why = reason): void => {
-      const subject = `${tool} on ${connection} for ${[agent, person].filter(Boolean).join(' and ')}`;
+      const subject = `${tool} on ${connection} for ${person ?? agent}`;
       const details = { id: callId, connection, tool, agent, person, reason: why };
       const links = {
         ...(approval && { approvalId: callId, ruleId: call.ruleId ?? undefined }),

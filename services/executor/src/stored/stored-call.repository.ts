@@ -22,7 +22,7 @@ import { Database } from '#infrastructure/postgres/database';
 import { Settings } from '#infrastructure/settings';
 import { StateFollower } from '#infrastructure/state/state-follower';
 import { Vault } from '#infrastructure/vault/vault';
-import type { Decision } from '#policy/decide';
+import type { Decision } from '#policy/decision';
 import type { Caller } from '../callers/caller.js';
 import { digestOf, essentialParams, splitMeta } from '../calls/call-identity.js';
 import type { Call } from '../calls/call.js';

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Any, IsNull, Not } from 'typeorm';
-import type { AuditFilter, AuditItem, AuditPage } from '#contracts/audit';
+import type { AuditFilter, AuditItem, AuditPage, RuleMatches } from '#contracts/audit';
 import { Database } from '#infrastructure/postgres/database';
 import { RpcClient } from '#infrastructure/rpc/rpc-client';
 import { type Actor, isManager } from '../access/actor.js';
@@ -27,6 +27,13 @@ export class AuditSearchService {
     const page = await this.rpc.call('audit.search', request);
     for (const item of await this.withPrivateArguments(actor, page.items)) delete item.arguments;
     return page;
+  }
+
+  /** When some rules or quotas last matched. While the audit service is away they can still be listed, without that. */
+  async matches({ workspace }: Actor, ids: string[]): Promise<(id: string) => Partial<RuleMatches[string]>> {
+    const found =
+      ids.length > 0 && (await this.rpc.call('audit.ruleMatches', { workspace, ids }).catch(() => undefined));
+    return (id) => (found ? (found[id] ?? { lastMatchedAt: null, observedCalls: 0 }) : {});
   }
 
   /** The calls to other people's personal connections whose arguments the workspace does not share. */

@@ -1,5 +1,6 @@
-import { ArrayContains, type EntityManager, Like, MoreThan } from 'typeorm';
+import { ArrayContains, type EntityManager, IsNull, Like, MoreThan, Not } from 'typeorm';
 import type { GroupUses } from '#admin/group.schema';
+import { ToolgateError } from '#contracts/errors';
 import { AgentEntity } from '../tables/agent.entity.js';
 import type { GroupEntity } from '../tables/group.entity.js';
 import { InvitationEntity } from '../tables/invitation.entity.js';
@@ -37,4 +38,17 @@ export async function providerGroupsMappedTo(
   const mappings = (await findSso(manager))?.mappings ?? [];
   const naming = mappings.filter((each) => each.workspace === workspace && each.groups.includes(name));
   return [...new Set(naming.map(({ providerGroup }) => providerGroup))];
+}
+
+/** Without the group such a rule could be met by nobody, and removing the rule with it would free its calls. */
+export async function refuseIfApprovers(
+  manager: EntityManager,
+  { id, workspace, name }: GroupEntity,
+): Promise<void> {
+  const rules = await manager.findBy(RuleEntity, { workspace, approvers: Not(IsNull()) });
+  if (rules.some(({ approvers }) => approvers!.groupId === id))
+    throw new ToolgateError(
+      'conflict',
+      `A rule takes its approvers from the group "${name}". Change that rule first.`,
+    );
 }

@@ -13,7 +13,7 @@ import { Cascade } from '../endings/cascade.js';
 import { assignmentReader, reassignedIds, unassignedLabels } from '../tables/assignments.js';
 import { GroupEntity, groupNames } from '../tables/group.entity.js';
 import { findPage } from '../tables/queries.js';
-import { providerGroupsMappedTo, usesOf } from './group-uses.js';
+import { providerGroupsMappedTo, refuseIfApprovers, usesOf } from './group-uses.js';
 
 @Injectable()
 export class GroupService {
@@ -57,6 +57,7 @@ export class GroupService {
   remove(actor: Actor, name: string): Promise<void> {
     return this.changes.write(actor, async (manager) => {
       const group = await groupNames.find(manager, actor.workspace, name);
+      await refuseIfApprovers(manager, group);
       const mapped = await providerGroupsMappedTo(manager, group);
       if (mapped.length > 0)
         throw new ToolgateError(

@@ -23,7 +23,7 @@ export class PolicyService {
   /** `exactArguments` is the JSON text of `input.arguments`, with every digit. */
   async explain(
     actor: Actor,
-    { connection: label, target, agent, person, keyKind }: Explain,
+    { connection: label, target, agent, person, keyKind, at }: Explain,
     exactArguments?: string,
   ): Promise<Explanation> {
     const { workspace } = actor;
@@ -48,7 +48,13 @@ export class PolicyService {
           : (await namedTargetReader(manager, connection))(target);
       return { connectionId: connection.id, target: stored, agentId, memberId };
     });
-    return this.rpc.call('executor.explain', { workspace, ...question, keyKind, arguments: exactArguments });
+    return this.rpc.call('executor.explain', {
+      workspace,
+      ...question,
+      keyKind,
+      at,
+      arguments: exactArguments,
+    });
   }
 
   /** A base or portable agent acts for a person: the one who asks, unless another is named. */

@@ -1,7 +1,8 @@
 import { Any, type EntityManager, IsNull } from 'typeorm';
 import { type Provider, UNMAPPED } from '#contracts/provider';
 import type { Agent, BaseConnection, Group, Member, Rule, Workspace } from '#contracts/state';
-import { type Decision, judge } from '#policy/decide';
+import { judge } from '#policy/decide';
+import type { Decision } from '#policy/decision';
 import type { Principal } from '#policy/reach';
 import type { ScopeTarget } from '#policy/target';
 import { ConnectionEntity } from '../tables/connection.entity.js';
@@ -23,7 +24,10 @@ export async function findLoosening(
   if (!moves) return 'Too many endpoints change to tell whether an account would permit more';
 
   const workspace = await manager.findOneByOrFail(WorkspaceEntity, { id: workspaceId });
-  const rules = await manager.findBy(RuleEntity, { connectionId: Any(accounts.map(({ id }) => id)) });
+  const rules = await manager.findBy(RuleEntity, [
+    { connectionId: Any(accounts.map(({ id }) => id)) },
+    { workspace: workspaceId, connectionId: IsNull() },
+  ]);
   const rulesOf = Map.groupBy(rules, ({ connectionId }) => connectionId);
   const hasReadOnlyKeys = await manager.existsBy(KeyEntity, {
     workspace: workspaceId,
@@ -36,7 +40,7 @@ export async function findLoosening(
       const change = looseningOf(move, {
         workspace,
         account,
-        rules: rulesOf.get(account.id) ?? [],
+        rules: [account.id, null].flatMap((id) => rulesOf.get(id) ?? []),
         hasReadOnlyKeys,
       });
       const whose = account.ownerId ? 'a personal account' : `the account "${account.label}"`;
@@ -79,6 +83,7 @@ function looseningOf(
       const decide = (scopes: ScopeTarget[]): Decision =>
         judge({
           workspace,
+          now: Date.now(),
           principal: principalOf(workspace.id, rule, isReadOnly),
           connection: { ...account, defaultEffect, enabled: true, ownerId: null, availability: 'everyone' },
           target: { kind: 'request', name: example, scopes },

@@ -3,10 +3,11 @@ import type { NewRule, RuleWarning } from '#admin/rule.schema';
 import type { Proposal } from '#contracts/decisions';
 import { type Rule, rulesKeyOf } from '#contracts/state';
 import { isConditionalAllow, restrictsNothing } from '#policy/conditional-allow';
-import type { Policy } from '#policy/decide';
 import { isListable } from '#policy/listed-targets';
+import type { Policy } from '#policy/matching';
 import { underProposal } from '#policy/proposal';
 import { targetOf } from '#policy/target';
+import { EVERY_CONNECTION } from '#policy/written-target';
 import type { Actor } from '../access/actor.js';
 import { ConnectionEntity } from '../tables/connection.entity.js';
 import { findProvider } from '../tables/provider.entity.js';
@@ -17,6 +18,9 @@ import { knownTo } from '../targets/target.service.js';
 const RESTRICTS_NOTHING =
   'This rule restricts nothing: calls that do not meet its condition are allowed too, by the default or another rule. ' +
   'To allow only those that meet it, add a rule that blocks or reviews the others.';
+
+/** Stands for the connections that an allow of the whole workspace reaches. */
+const ANY_CONNECTION = { id: '', kind: 'server', riskClasses: {} } as ConnectionEntity;
 
 /**
  * Warns of each rule that does not do what it seems to, by its position: under today's policy, or under a proposal.
@@ -37,15 +41,22 @@ export async function warningsAbout(
   if (doubtful.size === 0) return warnings;
 
   const workspace = await manager.findOneByOrFail(WorkspaceEntity, { id: actor.workspace });
-  const connections = await manager.findBy(ConnectionEntity, { id: Any([...doubtful.keys()]) });
-  for (const connection of await knownTo(manager, actor, connections)) {
+  const connections = await manager.findBy(ConnectionEntity, {
+    id: Any([...doubtful.keys()].filter((id) => id !== null)),
+  });
+  const wide = await manager.findBy(RuleEntity, { workspace: workspace.id, connectionId: IsNull() });
+  for (const connection of [
+    ...(await knownTo(manager, actor, connections)),
+    ...(doubtful.has(null) ? [ANY_CONNECTION] : []),
+  ]) {
     const { id, providerId } = connection;
-    const byKey = Map.groupBy(await manager.findBy(RuleEntity, { connectionId: id }), rulesKeyOf);
+    const ofConnection = id ? await manager.findBy(RuleEntity, { connectionId: id }) : [];
+    const byKey = Map.groupBy([...ofConnection, ...wide], rulesKeyOf);
     const today: Policy = { workspace, connection, rulesFor: (key) => byKey.get(key) ?? [] };
     const policy = proposal ? underProposal(today, proposal) : today;
     const scopes = providerId ? (await findProvider(manager, workspace.id, providerId)).scopes : {};
-    const reference = await referenceOf(manager, actor, connection);
-    for (const [at, rule] of doubtful.get(id)!) {
+    const reference = id ? await referenceOf(manager, actor, connection) : EVERY_CONNECTION;
+    for (const [at, rule] of doubtful.get(id || null)!) {
       if (!restrictsNothing(rule, policy, scopes[targetOf(rule.target).name]?.risk)) continue;
       const { target, agent, group, person, own } = written[at]!;
       const suggestedRule: NewRule = {

@@ -36,7 +36,7 @@ export class RuleController {
   }
 
   @Patch(':id')
-  @Operation('member', "Change a rule's effect, condition or approver", ruleViewSchema)
+  @Operation('member', 'Change a rule, except for its connection, target and audience', ruleViewSchema)
   update(
     @CurrentActor() actor: Actor,
     @Param('id', { schema: idSchema }) id: string,

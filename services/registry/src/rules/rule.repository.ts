@@ -2,7 +2,7 @@ import { Any, type EntityManager, type FindOptionsWhere, IsNull } from 'typeorm'
 import type { RuleView, RuleWarning } from '#admin/rule.schema';
 import { sortedJson } from '#contracts/json';
 import { type Rule, ruleSchema } from '#contracts/state';
-import { showTarget } from '#policy/written-target';
+import { EVERY_CONNECTION, showTarget } from '#policy/written-target';
 import { type Actor, isManager } from '../access/actor.js';
 import type { Written } from '../changes/change-log.js';
 import { agentNames } from '../tables/agent.entity.js';
@@ -11,37 +11,55 @@ import { groupNames } from '../tables/group.entity.js';
 import { memberNames } from '../tables/member.entity.js';
 import { findIds, findOrRefuse } from '../tables/queries.js';
 import { RuleEntity } from '../tables/rule.entity.js';
+import { requireAdminFor } from './rule-builder.js';
 
 /** What is stored of a rule, as the API and the audit log show it. */
 type StoredView = Omit<RuleView, 'matchesNothing' | keyof RuleWarning>;
 
-/** A person sees and changes their own rules and those of their personal servers; a manager also the shared servers'. */
+/**
+ * A person sees and changes their own rules and those of their personal servers; a manager also the shared servers'.
+ * Managers see those of the whole workspace too.
+ */
 export async function writable(
   manager: EntityManager,
   actor: Actor,
-  only?: { id: string },
+  only?: { id: string | null },
 ): Promise<FindOptionsWhere<RuleEntity>[]> {
   const { workspace, memberId } = actor;
+  const wide = { workspace, connectionId: isManager(actor) ? IsNull() : Any([]) };
+  if (only?.id === null) return [wide];
   const owners = [...(memberId ? [memberId] : []), ...(isManager(actor) ? [IsNull()] : [])];
-  const some = only && { id: only.id };
+  const some = only && { id: only.id! };
   const connectionIds = await findIds(
     manager,
     ConnectionEntity,
     owners.map((ownerId) => ({ workspace, ownerId, ...some })),
   );
-  const own = { workspace, isOwn: true, memberId, ...(only && { connectionId: only.id }) };
-  return [{ workspace, isOwn: false, connectionId: Any(connectionIds) }, ...(memberId ? [own] : [])];
+  const own = { workspace, isOwn: true, memberId, ...(only && { connectionId: only.id! }) };
+  return [
+    { workspace, isOwn: false, connectionId: Any(connectionIds) },
+    ...(memberId ? [own] : []),
+    ...(only ? [] : [wide]),
+  ];
 }
 
 export async function findRule(manager: EntityManager, actor: Actor, id: string): Promise<RuleEntity> {
   const what = `rule ${id} that you can change`;
   const { connectionId } = await findOrRefuse(manager, RuleEntity, { workspace: actor.workspace, id }, what);
   const where = (await writable(manager, actor, { id: connectionId })).map((some) => ({ ...some, id }));
-  return findOrRefuse(manager, RuleEntity, where, what);
+  const rule = await findOrRefuse(manager, RuleEntity, where, what);
+  requireAdminFor(rule, actor);
+  return rule;
 }
 
-export function rulesOfTarget(manager: EntityManager, { connectionId, target }: Rule): Promise<RuleEntity[]> {
-  return manager.find(RuleEntity, { where: { connectionId, target }, order: { position: 'ASC' } });
+export function rulesOfTarget(
+  manager: EntityManager,
+  { workspace, connectionId, target }: Rule,
+): Promise<RuleEntity[]> {
+  return manager.find(RuleEntity, {
+    where: { workspace, connectionId: connectionId ?? IsNull(), target },
+    order: { position: 'ASC' },
+  });
 }
 
 /** Equal for two rules that differ in nothing but their id. */
@@ -49,13 +67,17 @@ export function contentOf(rule: Rule): string {
   return sortedJson({ ...ruleSchema.parse(rule), id: null });
 }
 
-export async function deleteRule(manager: EntityManager, rule: RuleEntity): Promise<Written<undefined>> {
+export async function deleteRule(
+  manager: EntityManager,
+  rule: RuleEntity,
+  action = 'rule.removed',
+): Promise<Written<undefined>> {
   const [details] = await toViews(manager, [rule]);
   await manager.delete(RuleEntity, rule.id);
   return {
     value: undefined,
     change: { removed: [rule.id] },
-    action: 'rule.removed',
+    action,
     subject: ruleTitle(details!),
     details,
   };
@@ -77,9 +99,9 @@ export async function saveRule(
 }
 
 /** For the audit log, as in `review send on mail for support-bot`. */
-function ruleTitle({ effect, target, connection, agent, group, person }: StoredView): string {
+function ruleTitle({ name, effect, target, connection, agent, group, person }: StoredView): string {
   const audience = agent ?? person ?? (group && `the group ${group}`);
-  return `${effect} ${target} on ${connection}${audience ? ` for ${audience}` : ''}`;
+  return `${name ? `${name}: ` : ''}${effect} ${target} on ${connection}${audience ? ` for ${audience}` : ''}`;
 }
 
 export async function toViews(manager: EntityManager, rules: RuleEntity[]): Promise<StoredView[]> {
@@ -93,16 +115,18 @@ export async function toViews(manager: EntityManager, rules: RuleEntity[]): Prom
   );
   const groups = await groupNames.lookUp(
     manager,
-    rules.map((rule) => rule.groupId),
+    rules.flatMap((rule) => [rule.groupId, rule.approvers?.groupId ?? null]),
   );
   const people = await memberNames.lookUp(
     manager,
     rules.map((rule) => rule.memberId),
   );
+  const labelOf = ({ connectionId }: Rule): string => labels.one(connectionId) ?? EVERY_CONNECTION;
   return rules.map((rule) => ({
     id: rule.id,
-    connection: labels.one(rule.connectionId)!,
-    target: showTarget(rule.target, labels.one(rule.connectionId)!),
+    name: rule.name,
+    connection: labelOf(rule),
+    target: showTarget(rule.target, labelOf(rule)),
     effect: rule.effect,
     agent: agents.one(rule.agentId),
     group: groups.one(rule.groupId),
@@ -110,6 +134,12 @@ export async function toViews(manager: EntityManager, rules: RuleEntity[]): Prom
     own: rule.isOwn,
     when: rule.condition,
     approver: rule.approver,
+    approvers: rule.approvers && { group: groups.one(rule.approvers.groupId)!, count: rule.approvers.count },
+    holdSeconds: rule.holdSeconds,
+    approvalExpirySeconds: rule.approvalExpirySeconds,
+    message: rule.message,
+    expiresAt: rule.expiresAt,
+    mode: rule.mode ?? 'enforce',
     fromApproval: rule.fromApproval,
     createdAt: rule.createdAt.toISOString(),
   }));

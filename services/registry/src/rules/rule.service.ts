@@ -4,13 +4,15 @@ import type { NewRule, RulePatch, RuleQuery, RuleView } from '#admin/rule.schema
 import type { Page } from '#contracts/page';
 import type { Rule } from '#contracts/state';
 import { Database } from '#infrastructure/postgres/database';
+import { EVERY_CONNECTION } from '#policy/written-target';
 import { type Actor, forbidden, isManager } from '../access/actor.js';
+import { AuditSearchService } from '../audit/audit-search.service.js';
 import { ChangeLog, type Unchanged, type Written } from '../changes/change-log.js';
 import { findConnection } from '../tables/connection-queries.js';
 import { findPage } from '../tables/queries.js';
 import { RuleEntity } from '../tables/rule.entity.js';
 import { TargetService } from '../targets/target.service.js';
-import { buildRule, checked } from './rule-builder.js';
+import { buildRule, checked, settingsOf } from './rule-builder.js';
 import { warningsAbout } from './rule-warnings.js';
 import {
   contentOf,
@@ -34,17 +36,36 @@ export class RuleService {
     private readonly database: Database,
     private readonly changes: ChangeLog,
     private readonly targets: TargetService,
+    private readonly log: AuditSearchService,
   ) {}
 
   async list(actor: Actor, query: RuleQuery): Promise<Page<RuleView>> {
     const { items, views, nextCursor } = await this.database.inWorkspace(actor.workspace, async (manager) => {
+      const { connection: label } = query;
       const only =
-        query.connection === undefined ? undefined : await findConnection(manager, actor, query.connection);
+        label === EVERY_CONNECTION
+          ? { id: null }
+          : label === undefined
+            ? undefined
+            : await findConnection(manager, actor, label);
       const page = await findPage(manager, RuleEntity, await writable(manager, actor, only), query);
       return { ...page, views: await warnedViews(manager, actor, page.items) };
     });
-    const unmatched = await this.targets.unmatched(actor, items);
-    return { items: views.map((view) => ({ ...view, matchesNothing: unmatched.has(view.id) })), nextCursor };
+    const [unmatched, matchesOf] = await Promise.all([
+      this.targets.unmatched(actor, items),
+      this.log.matches(
+        actor,
+        items.map(({ id }) => id),
+      ),
+    ]);
+    return {
+      items: views.map((view) => ({
+        ...view,
+        matchesNothing: unmatched.has(view.id),
+        ...matchesOf(view.id),
+      })),
+      nextCursor,
+    };
   }
 
   /** If the same rule exists, that one is the answer, so a request can be repeated. */
@@ -80,15 +101,15 @@ export class RuleService {
     });
   }
 
-  async update(actor: Actor, id: string, { when, ...patch }: RulePatch): Promise<RuleView> {
+  async update(actor: Actor, id: string, patch: RulePatch): Promise<RuleView> {
     const { rule, view } = await this.save(actor, async (manager) => {
       const rule = await findRule(manager, actor, id);
       const before = contentOf(rule);
-      Object.assign(rule, patch, when !== undefined && { condition: when });
+      Object.assign(rule, await settingsOf(manager, actor, patch));
       rule.fromApproval &&= rule.effect === 'allow';
       return contentOf(rule) === before
         ? { unchanged: rule }
-        : saveRule(manager, checked(rule), 'rule.updated');
+        : saveRule(manager, checked(rule, actor), 'rule.updated');
     });
     return { ...view, matchesNothing: (await this.targets.unmatched(actor, [rule])).has(rule.id) };
   }

@@ -1,13 +1,15 @@
 import { Module } from '@nestjs/common';
+import { AuditModule } from '../audit/audit.module.js';
 import { ChangesModule } from '../changes/changes.module.js';
 import { TargetsModule } from '../targets/targets.module.js';
+import { RuleExpiry } from './rule-expiry.js';
 import { RuleController } from './rule.controller.js';
 import { RuleService } from './rule.service.js';
 
 @Module({
-  imports: [ChangesModule, TargetsModule],
+  imports: [AuditModule, ChangesModule, TargetsModule],
   controllers: [RuleController],
-  providers: [RuleService],
+  providers: [RuleExpiry, RuleService],
   exports: [RuleService],
 })
 export class RulesModule {}

@@ -14,6 +14,7 @@ import { AddCredentialEndings1798802000000 } from '../migrations/1798802000000-a
 import { AddKeyUse1798803000000 } from '../migrations/1798803000000-add-key-use.js';
 import { AddSignInSteps1798803010000 } from '../migrations/1798803010000-add-sign-in-steps.js';
 import { AddWebhookNames1798804000000 } from '../migrations/1798804000000-add-webhook-names.js';
+import { ExtendRules1798810000000 } from '../migrations/1798810000000-extend-rules.js';
 import { AgentEntity } from './agent.entity.js';
 import { AssignmentEntity } from './assignment.entity.js';
 import { ConnectionEntity } from './connection.entity.js';
@@ -65,5 +66,6 @@ export const databaseLayout: DatabaseLayout = {
     AddKeyUse1798803000000,
     AddSignInSteps1798803010000,
     AddWebhookNames1798804000000,
+    ExtendRules1798810000000,
   ],
 };

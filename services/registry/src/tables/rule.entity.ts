@@ -1,10 +1,11 @@
 import { Column, Entity } from 'typeorm';
 import type { Effect, Rule } from '#contracts/state';
+import { IsoTimeColumn } from './iso-time.js';
 import { OwnedEntity } from './owned.entity.js';
 
 @Entity('rules')
 export class RuleEntity extends OwnedEntity implements Rule {
-  @Column('uuid') connectionId!: string;
+  @Column('uuid', { nullable: true }) connectionId!: string | null;
   @Column('text') target!: string;
   @Column('text') effect!: Effect;
   @Column('uuid', { nullable: true }) agentId!: string | null;
@@ -14,4 +15,11 @@ export class RuleEntity extends OwnedEntity implements Rule {
   @Column('text', { nullable: true }) condition!: string | null;
   @Column('text') approver!: Rule['approver'];
   @Column('boolean') fromApproval!: boolean;
+  @Column('text', { nullable: true }) name!: string | null;
+  @Column('text', { nullable: true }) message!: string | null;
+  @IsoTimeColumn() expiresAt!: string | null;
+  @Column('text', { nullable: true }) mode!: Rule['mode'];
+  @Column('jsonb', { nullable: true }) approvers!: Rule['approvers'];
+  @Column('integer', { nullable: true }) holdSeconds!: number | null;
+  @Column('integer', { nullable: true }) approvalExpirySeconds!: number | null;
 }

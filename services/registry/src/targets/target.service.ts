@@ -8,7 +8,7 @@ import { Database } from '#infrastructure/postgres/database';
 import { checkClassed, checkListed, isForcedClass, isListable } from '#policy/listed-targets';
 import { reaches } from '#policy/reach';
 import { targetOf, UNMAPPED_TARGET } from '#policy/target';
-import { isBareRiskClass, readTarget } from '#policy/written-target';
+import { EVERY_CONNECTION, isBareRiskClass, readTarget } from '#policy/written-target';
 import { type Actor, isManager } from '../access/actor.js';
 import { findConnection } from '../tables/connection-queries.js';
 import { ConnectionEntity } from '../tables/connection.entity.js';
@@ -32,6 +32,7 @@ export class TargetService {
   async check(actor: Actor, rules: NewRule[]): Promise<boolean[]> {
     const unmatched = new Set<NewRule>();
     for (const [name, some] of Map.groupBy(rules, ({ connection }) => connection)) {
+      if (name === EVERY_CONNECTION) continue;
       const [server] = await this.database.inWorkspace(actor.workspace, async (manager) =>
         knownTo(
           manager,
@@ -64,10 +65,12 @@ export class TargetService {
   /** The ids of those rules that name a tool, prompt or scope which their connection does not have. */
   async unmatched(actor: Actor, rules: Rule[]): Promise<Set<string>> {
     const { workspace } = actor;
-    const named = rules.filter(({ target }) => isListable(target) || target.startsWith('scope:'));
+    const named = rules.filter(
+      ({ connectionId, target }) => connectionId && (isListable(target) || target.startsWith('scope:')),
+    );
     if (named.length === 0) return new Set();
     const { connections, scopes } = await this.database.inWorkspace(workspace, async (manager) => {
-      const id = Any(named.map(({ connectionId }) => connectionId));
+      const id = Any(named.map(({ connectionId }) => connectionId!));
       const connections = await knownTo(manager, actor, await manager.findBy(ConnectionEntity, { id }));
       return { connections, scopes: await scopesOf(manager, workspace, connections) };
     });
@@ -78,7 +81,9 @@ export class TargetService {
       .map(async (server) => [server.id, await this.catalogue.of(server, actor.memberId)] as const);
     const listed = new Map([...scopes, ...(await this.catalogue.ofAll(common)), ...(await Promise.all(own))]);
     return new Set(
-      named.filter(({ connectionId, target }) => lacks(listed.get(connectionId), target)).map(({ id }) => id),
+      named
+        .filter(({ connectionId, target }) => lacks(listed.get(connectionId!), target))
+        .map(({ id }) => id),
     );
   }
 }

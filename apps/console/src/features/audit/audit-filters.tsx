@@ -21,6 +21,7 @@ const BLANK: Values = {
   person: '',
   decision: '',
   outcome: '',
+  observed: '',
   since: '',
   until: '',
 };

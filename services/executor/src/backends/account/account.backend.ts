@@ -6,7 +6,7 @@ import { originsOf } from '#contracts/providers/proxy';
 import { MemoryBudget } from '#infrastructure/memory-budget';
 import { Settings } from '#infrastructure/settings';
 import { StateFollower } from '#infrastructure/state/state-follower';
-import type { Decision } from '#policy/decide';
+import type { Decision } from '#policy/decision';
 import type { McpTarget } from '#policy/target';
 import { MessageRoom, readWithin } from '#upstream/egress/message-room';
 import type { AuditEntry } from '../../calls/audit-entry.js';

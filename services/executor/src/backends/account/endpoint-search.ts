@@ -14,7 +14,7 @@ export function searchEndpoints({ caller, connection, params }: Call, provider: 
   const { query, limit } = searchOf(params.arguments);
   const map = EndpointMap.of(provider);
   const judgements = new Map(
-    map.everything.map((target) => [target.name, caller.judge(connection, { target })]),
+    map.everything.map((target) => [target.name, caller.judge(connection, { target, isListing: true })]),
   );
   const matches = indexOf(provider).search(query, {
     filter: ({ id }) => judgements.get(provider.endpoints[id as string]!.scope)?.mildest.effect !== 'block',
