@@ -57,7 +57,11 @@ export function ConnectionName({
 }
 
 export function StatusBadge({ connection }: { connection: Connection }): ReactNode {
-  return <TermBadge term={STATUSES[connection.status]} />;
+  const term = STATUSES[connection.status];
+  // An account counts as healthy from its sign-in on, which may be all that has been tried.
+  const isSignedIn =
+    connection.status === 'healthy' && 'provider' in connection && connection.auth.grant === 'shared';
+  return <TermBadge term={isSignedIn ? { ...term, label: 'Connected' } : term} />;
 }
 
 const availabilityOf = ({ personal, availability }: Connection): string =>

@@ -1,7 +1,7 @@
 import { Alert, FileInput, List, TagsInput, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
-import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { useAction } from '../../api/action-hook.js';
 import type { Answer } from '../../api/route-types.js';
 import { request } from '../../api/workspace-client.js';
 import { useWorkspace } from '../../api/workspace-context.js';
@@ -61,7 +61,7 @@ async function importProvider(workspace: string, values: Values, dryRun: boolean
 /** Shows what the document would give before anything is saved. */
 export function ImportForm({ onClose }: { onClose(): void }): ReactNode {
   const { id } = useWorkspace();
-  const preview = useMutation({ mutationFn: (values: Values) => importProvider(id, values, true) });
+  const preview = useAction({ mutationFn: (values: Values) => importProvider(id, values, true) });
   const save = useChange((workspace, values: Values) => importProvider(workspace, values, false), {
     done: 'Provider added',
     onSuccess: onClose,
