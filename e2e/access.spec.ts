@@ -16,7 +16,8 @@ const theMember = ['member', 'membersManagementKey'];
 const insiders = [...theMember, ...managers];
 /** Those who stand for a person of the workspace. */
 const people = [...theMember, 'powerUser', 'admin'];
-const signedIn = ['member', 'powerUser', 'admin', 'foreignAdmin'];
+const auditors = ['auditor', 'auditorsManagementKey'];
+const signedIn = ['member', 'auditor', 'powerUser', 'admin', 'foreignAdmin'];
 const everyManagementCredential = [...insiders, 'foreignAdmin', 'foreignManagementKey'];
 const platforms = ['platformKey', 'decidingPlatformKey'];
 const callers = ['agentKey', 'webhookKey', 'personalKey', ...platforms];
@@ -496,13 +497,21 @@ const table = [
 ].map(([title, allowed, request = () => ({}), options]) => ({
   title,
   route: title.split(': ')[0],
-  allowed,
+  allowed: withAuditors(title, allowed),
   request,
   ...options,
 }));
 
+/** No row names auditors: they have every read that an admin has, and besides only these. */
+function withAuditors(title, allowed) {
+  const isQuestion =
+    /^admin (GET |POST ~\/(policy\/(explain|simulate)|audit\/verification|keys: management))/;
+  const isAdmins = allowed !== anyone && allowed !== signedIn && allowed.includes('admin');
+  return isAdmins && isQuestion.test(title) ? [...allowed, ...auditors] : allowed;
+}
+
 const REFUSAL =
-  /"code":"(unauthenticated|forbidden|not_bound|not_found|unknown_name|unknown_call|unknown_session)"|Only the person who started/;
+  /"code":"(unauthenticated|forbidden|not_bound|not_found|unknown_name|unknown_call|unknown_session)"|Only the person who started|An auditor reads everything/;
 
 /** Anything that is neither, such as a 400 or a 500, is shown as it came and fails the row. */
 async function outcomeOf({ route, shows = /^/, listsOwn }, actor, request) {

@@ -11,8 +11,8 @@ const bearer = (key) => ({ authorization: `Bearer ${key}` });
 /** A workspace with someone of each role and a key of each kind. An actor is `{ headers, person? }`. */
 async function populate() {
   const workspace = await TestWorkspace.create();
-  const [admin, powerUser, member] = await Promise.all(
-    ['admin', 'power_user', 'member'].map((role) => workspace.invite(role)),
+  const [admin, powerUser, member, auditor] = await Promise.all(
+    ['admin', 'power_user', 'member', 'auditor'].map((role) => workspace.invite(role)),
   );
   await workspace.api('POST /groups', { name: 'users' });
   await workspace.api('POST /people', { email: PLATFORM_USER, groups: ['users'] });
@@ -30,6 +30,8 @@ async function populate() {
     admin: signedIn(admin),
     powerUser: signedIn(powerUser),
     member: signedIn(member),
+    auditor: signedIn(auditor),
+    auditorsManagementKey: { headers: await key({ kind: 'management' }, auditor), person: auditor },
     managementKey: { headers: await key({ kind: 'management' }) },
     membersManagementKey: { headers: await key({ kind: 'management' }, member), person: member },
     agentKey: { headers: await key({ kind: 'agent', agent: 'bot' }) },

@@ -56,7 +56,9 @@ export const keyViewSchema = z.object({
     .string()
     .nullable()
     .describe('The person with whom it ends: whose it is, who made it, or who was handed it'),
-  suspended: z.boolean().describe('It does not work while its person is suspended'),
+  suspended: z
+    .boolean()
+    .describe('It does not work while its person is suspended, or calls no tools while they are an auditor'),
   address: z.string().nullable().describe('Of an authorised client: where its access was sent'),
   publisher: z.string().nullable().describe('Of an authorised client: the host of its metadata document'),
   lastUsedAt: z.iso.datetime().nullable().describe('Up to a few seconds behind. Null if no use is recorded'),

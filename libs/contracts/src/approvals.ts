@@ -89,5 +89,7 @@ export const viewerSchema = z.object({
   /** Calls made in the member's name before this time were made by an earlier person with that address. */
   heldSince: z.string().optional(),
   isManager: z.boolean(),
+  /** Sees every approval, and decides none. */
+  isAuditor: z.boolean().optional(),
 });
 export type Viewer = z.infer<typeof viewerSchema>;

@@ -4,7 +4,8 @@ import { providerFieldsSchema } from './provider.js';
 
 export const effectSchema = z.enum(['allow', 'review', 'block']);
 export const riskSchema = z.enum(['read', 'write', 'destructive']);
-export const roleSchema = z.enum(['admin', 'power_user', 'member']);
+/** Of several roles that single sign-on gives, the first counts. `roles.ts` says what each may do. */
+export const roleSchema = z.enum(['admin', 'power_user', 'auditor', 'member']);
 export const availabilitySchema = z.enum(['granted', 'opt_in', 'everyone']);
 export const sessionModeSchema = z.enum(['caller', 'client_session', 'shared']);
 export const authTypeSchema = z.enum([

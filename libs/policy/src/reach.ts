@@ -1,4 +1,5 @@
 import { builtInTools, isBuiltInTool } from '#contracts/built-in';
+import { RIGHTS } from '#contracts/roles';
 import type { Agent, BaseConnection, Group, Key, Member, Risk } from '#contracts/state';
 import { type NamedTarget, ruleTarget } from './target.js';
 
@@ -16,6 +17,7 @@ export function reaches(
   connection: BaseConnection,
 ): boolean {
   const { id, ownerId, availability } = connection;
+  if (member && !RIGHTS[member.role].acts) return false;
   if (connection.kind === 'built-in') return connection.workspace === workspace;
   if (!connection.enabled || connection.workspace !== workspace || member?.switches[id] === false)
     return false;
@@ -27,7 +29,7 @@ export function reaches(
   if (!member) return false;
   if (ownerId) return ownerId === member.id;
   // Managers try what they manage. They could give it to themselves anyway.
-  if (key.kind === 'console' && member.role !== 'member') return true;
+  if (key.kind === 'console' && RIGHTS[member.role].manages) return true;
   if (availability === 'granted') return groups.some((group) => asSet(group.connectionIds).has(id));
   return availability === 'everyone' || member.switches[id] === true;
 }
@@ -37,9 +39,11 @@ export function mayActThrough(
   { everyone, groupIds, memberIds }: Pick<Agent, 'everyone' | 'groupIds' | 'memberIds'>,
   member: Member,
 ): boolean {
+  const { acts, manages } = RIGHTS[member.role];
+  if (!acts) return false;
   return (
     everyone ||
-    member.role !== 'member' ||
+    manages ||
     asSet(memberIds).has(member.id) ||
     member.groupIds.some((id) => asSet(groupIds).has(id))
   );
@@ -65,7 +69,7 @@ export function reachesTarget(
   const isGated =
     principal.key.kind === 'webhook' && !principal.key.allowTools && riskOf(connection, target) !== 'read';
   const isForManagers = connection.kind === 'built-in' && riskOf(connection, target) !== 'read';
-  if (isForManagers && (principal.member?.role ?? 'member') === 'member') return false;
+  if (isForManagers && !RIGHTS[principal.member?.role ?? 'member'].manages) return false;
   return !isLeftOut && !isGated && reaches(principal, connection);
 }
 

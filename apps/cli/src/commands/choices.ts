@@ -75,7 +75,12 @@ export const ACTIVITY_RANGES = valuesOf<ActivityQuery['range']>({
   '7d': true,
   '30d': true,
 });
-export const ROLES = valuesOf<NewPerson['role']>({ member: true, power_user: true, admin: true });
+export const ROLES = valuesOf<NewPerson['role']>({
+  member: true,
+  auditor: true,
+  power_user: true,
+  admin: true,
+});
 export const SCHEMES = valuesOf<ProviderImport['scheme']>({ https: true, http: true });
 export const WEBHOOK_FORMATS = valuesOf<NewWebhook['format']>({ standard: true, slack: true });
 export const EVENTS = valuesOf<NewWebhook['events'][number]>({

@@ -6,7 +6,7 @@ import type { Concern } from './concerns.js';
 
 /** The webhooks that are failing. Only admins may list them. */
 export async function concernsOfWebhooks(api: AdminApi, role: PersonView['role']): Promise<Concern[]> {
-  const webhooks = role === 'admin' ? await api.list<WebhookView>('/webhooks') : [];
+  const webhooks = role === 'admin' || role === 'auditor' ? await api.list<WebhookView>('/webhooks') : [];
   return webhooks
     .filter(({ status }) => status === 'failing')
     .map(({ name, lastError }) => ({

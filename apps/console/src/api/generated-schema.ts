@@ -1817,7 +1817,7 @@ export interface operations {
               id: string;
               name: string;
               /** @enum {string} */
-              role: 'admin' | 'power_user' | 'member';
+              role: 'admin' | 'power_user' | 'auditor' | 'member';
             }[];
             /** @description The workspaces in which they are suspended */
             suspendedIn: {
@@ -1875,7 +1875,7 @@ export interface operations {
             workspaceName: string;
             email: string;
             /** @enum {string} */
-            role: 'admin' | 'power_user' | 'member';
+            role: 'admin' | 'power_user' | 'auditor' | 'member';
             /** @description If so, accepting takes its password; otherwise it sets one */
             hasAccount: boolean;
             /** @description Accepting replaces an account's password, and ends its keys and sessions */
@@ -2037,7 +2037,7 @@ export interface operations {
               id: string;
               name: string;
               /** @enum {string} */
-              role: 'admin' | 'power_user' | 'member';
+              role: 'admin' | 'power_user' | 'auditor' | 'member';
             }[];
             /** @description The workspaces in which they are suspended */
             suspendedIn: {
@@ -2101,7 +2101,7 @@ export interface operations {
               id: string;
               name: string;
               /** @enum {string} */
-              role: 'admin' | 'power_user' | 'member';
+              role: 'admin' | 'power_user' | 'auditor' | 'member';
             }[];
             /** @description The workspaces in which they are suspended */
             suspendedIn: {
@@ -2202,7 +2202,7 @@ export interface operations {
               id: string;
               name: string;
               /** @enum {string} */
-              role: 'admin' | 'power_user' | 'member';
+              role: 'admin' | 'power_user' | 'auditor' | 'member';
             }[];
             /** @description The workspaces in which they are suspended */
             suspendedIn: {
@@ -2312,7 +2312,7 @@ export interface operations {
               id: string;
               name: string;
               /** @enum {string} */
-              role: 'admin' | 'power_user' | 'member';
+              role: 'admin' | 'power_user' | 'auditor' | 'member';
             }[];
             /** @description The workspaces in which they are suspended */
             suspendedIn: {
@@ -2400,7 +2400,7 @@ export interface operations {
                * @default member
                * @enum {string}
                */
-              role: 'admin' | 'power_user' | 'member';
+              role: 'admin' | 'power_user' | 'auditor' | 'member';
               /**
                * @description The workspace's groups that it gives
                * @default []
@@ -2489,7 +2489,7 @@ export interface operations {
              * @default member
              * @enum {string}
              */
-            role?: 'admin' | 'power_user' | 'member';
+            role?: 'admin' | 'power_user' | 'auditor' | 'member';
             /**
              * @description The workspace's groups that it gives
              * @default []
@@ -2549,7 +2549,7 @@ export interface operations {
                * @default member
                * @enum {string}
                */
-              role: 'admin' | 'power_user' | 'member';
+              role: 'admin' | 'power_user' | 'auditor' | 'member';
               /**
                * @description The workspace's groups that it gives
                * @default []
@@ -2718,7 +2718,7 @@ export interface operations {
                * @default member
                * @enum {string}
                */
-              role?: 'admin' | 'power_user' | 'member';
+              role?: 'admin' | 'power_user' | 'auditor' | 'member';
               /**
                * @description The workspace's groups that it gives
                * @default []
@@ -2832,7 +2832,7 @@ export interface operations {
              * @default member
              * @enum {string}
              */
-            role?: 'admin' | 'power_user' | 'member';
+            role?: 'admin' | 'power_user' | 'auditor' | 'member';
             /**
              * @description The workspace's groups that it gives
              * @default []
@@ -4873,7 +4873,7 @@ export interface operations {
               madeWith: string | null;
               /** @description The person with whom it ends: whose it is, who made it, or who was handed it */
               owner: string | null;
-              /** @description It does not work while its person is suspended */
+              /** @description It does not work while its person is suspended, or calls no tools while they are an auditor */
               suspended: boolean;
               /** @description Of an authorised client: where its access was sent */
               address: string | null;
@@ -4969,7 +4969,7 @@ export interface operations {
             madeWith: string | null;
             /** @description The person with whom it ends: whose it is, who made it, or who was handed it */
             owner: string | null;
-            /** @description It does not work while its person is suspended */
+            /** @description It does not work while its person is suspended, or calls no tools while they are an auditor */
             suspended: boolean;
             /** @description Of an authorised client: where its access was sent */
             address: string | null;
@@ -6436,7 +6436,7 @@ export interface operations {
                * @description What the person has once they accept
                * @enum {string}
                */
-              role: 'admin' | 'power_user' | 'member';
+              role: 'admin' | 'power_user' | 'auditor' | 'member';
               groups: string[];
               resetPassword: boolean;
               /** @description Who made it. Null if the maker is unknown */
@@ -6488,7 +6488,7 @@ export interface operations {
       content: {
         'application/json': {
           /** @enum {string} */
-          role?: 'admin' | 'power_user' | 'member';
+          role?: 'admin' | 'power_user' | 'auditor' | 'member';
           groups?: string[];
           email: string;
           /**
@@ -6514,7 +6514,7 @@ export interface operations {
              * @description What the person has once they accept
              * @enum {string}
              */
-            role: 'admin' | 'power_user' | 'member';
+            role: 'admin' | 'power_user' | 'auditor' | 'member';
             groups: string[];
             resetPassword: boolean;
             /** @description Who made it. Null if the maker is unknown */
@@ -6637,7 +6637,7 @@ export interface operations {
               madeWith: string | null;
               /** @description The person with whom it ends: whose it is, who made it, or who was handed it */
               owner: string | null;
-              /** @description It does not work while its person is suspended */
+              /** @description It does not work while its person is suspended, or calls no tools while they are an auditor */
               suspended: boolean;
               /** @description Of an authorised client: where its access was sent */
               address: string | null;
@@ -6797,7 +6797,7 @@ export interface operations {
             madeWith: string | null;
             /** @description The person with whom it ends: whose it is, who made it, or who was handed it */
             owner: string | null;
-            /** @description It does not work while its person is suspended */
+            /** @description It does not work while its person is suspended, or calls no tools while they are an auditor */
             suspended: boolean;
             /** @description Of an authorised client: where its access was sent */
             address: string | null;
@@ -7000,7 +7000,7 @@ export interface operations {
               id: string;
               email: string;
               /** @enum {string} */
-              role: 'admin' | 'power_user' | 'member';
+              role: 'admin' | 'power_user' | 'auditor' | 'member';
               groups: string[];
               canSignIn: boolean;
               /** @description The identity provider no longer gives them access to this workspace */
@@ -7053,7 +7053,7 @@ export interface operations {
       content: {
         'application/json': {
           /** @enum {string} */
-          role?: 'admin' | 'power_user' | 'member';
+          role?: 'admin' | 'power_user' | 'auditor' | 'member';
           groups?: string[];
           email: string;
         };
@@ -7071,7 +7071,7 @@ export interface operations {
             id: string;
             email: string;
             /** @enum {string} */
-            role: 'admin' | 'power_user' | 'member';
+            role: 'admin' | 'power_user' | 'auditor' | 'member';
             groups: string[];
             canSignIn: boolean;
             /** @description The identity provider no longer gives them access to this workspace */
@@ -7132,7 +7132,7 @@ export interface operations {
             id: string;
             email: string;
             /** @enum {string} */
-            role: 'admin' | 'power_user' | 'member';
+            role: 'admin' | 'power_user' | 'auditor' | 'member';
             groups: string[];
             canSignIn: boolean;
             /** @description The identity provider no longer gives them access to this workspace */
@@ -7228,7 +7228,7 @@ export interface operations {
       content: {
         'application/json': {
           /** @enum {string} */
-          role?: 'admin' | 'power_user' | 'member';
+          role?: 'admin' | 'power_user' | 'auditor' | 'member';
           groups?: string[];
           /** @description The admin who gets the platform keys and webhooks that would end with this change of role */
           handOverTo?: string;
@@ -7247,7 +7247,7 @@ export interface operations {
             id: string;
             email: string;
             /** @enum {string} */
-            role: 'admin' | 'power_user' | 'member';
+            role: 'admin' | 'power_user' | 'auditor' | 'member';
             groups: string[];
             canSignIn: boolean;
             /** @description The identity provider no longer gives them access to this workspace */
@@ -11589,7 +11589,7 @@ export interface operations {
         'application/json': {
           email: string;
           /** @enum {string} */
-          role?: 'admin' | 'power_user' | 'member';
+          role?: 'admin' | 'power_user' | 'auditor' | 'member';
           /**
            * @description Make a link that works although passwords are turned off
            * @default false

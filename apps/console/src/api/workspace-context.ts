@@ -7,5 +7,9 @@ export const WorkspaceContext = createContext<Membership | null>(null);
 export function useWorkspace(): Membership & { isManager: boolean; isAdmin: boolean } {
   const membership = use(WorkspaceContext);
   if (!membership) throw new Error('This page must be inside a workspace.');
-  return { ...membership, isManager: membership.role !== 'member', isAdmin: membership.role === 'admin' };
+  return {
+    ...membership,
+    isManager: membership.role === 'admin' || membership.role === 'power_user',
+    isAdmin: membership.role === 'admin',
+  };
 }

@@ -1,4 +1,5 @@
 import { POLICY } from '#contracts/approvals';
+import { RIGHTS } from '#contracts/roles';
 import { type Connection, endpointVersion, OPERATOR } from '#contracts/state';
 import type { StateIndex } from '#infrastructure/state/state-index';
 import type { Decision } from '#policy/decision';
@@ -38,7 +39,9 @@ export function covers(
   const approver = state.members.get(approverId);
   const mayApprove =
     approverId === null ||
-    (approver?.suspended === false && (approver.role !== 'member' || approverId === stored.memberId));
+    (approver?.suspended === false &&
+      RIGHTS[approver.role].acts &&
+      (RIGHTS[approver.role].manages || approverId === stored.memberId));
   return (
     isApprovedByPerson(stored) &&
     !hasChanged &&

@@ -73,7 +73,7 @@ export class ApprovalService {
     shares: Shares,
   ): Promise<Output<'executor.getApproval'>> {
     const call = await this.find(workspace, viewer, id);
-    const canDecide = call.approval === 'pending' && !this.mustBeOther(call, viewer);
+    const canDecide = call.approval === 'pending' && !viewer.isAuditor && !this.mustBeOther(call, viewer);
     const isPrivate = this.isPrivate(call, viewer);
     const params = isPrivate ? undefined : await this.payloads.findParams(call, shares);
     if (!params) {
@@ -115,6 +115,8 @@ export class ApprovalService {
     decision,
     reason,
   }: Input<'executor.decideApproval'>): Promise<Approval> {
+    if (this.state.index.members.get(viewer.memberId)?.role === 'auditor')
+      throw new ToolgateError('forbidden', 'An auditor decides no approval.');
     const call = await this.find(workspace, viewer, id);
     if (this.mustBeOther(call, viewer) && decision === 'approve') {
       throw new ToolgateError(
@@ -216,6 +218,6 @@ export class ApprovalService {
   }
 }
 
-function ownOnly({ isManager, memberId, heldSince }: Viewer): FindOptionsWhere<StoredCall> {
-  return isManager ? {} : { memberId: memberId!, createdAt: MoreThan(new Date(heldSince ?? 0)) };
+function ownOnly({ isManager, isAuditor, memberId, heldSince }: Viewer): FindOptionsWhere<StoredCall> {
+  return isManager || isAuditor ? {} : { memberId: memberId!, createdAt: MoreThan(new Date(heldSince ?? 0)) };
 }

@@ -1,4 +1,5 @@
 import { ToolgateError } from '#contracts/errors';
+import { RIGHTS } from '#contracts/roles';
 import { BUILT_IN_LABEL } from '#contracts/names';
 import {
   type Agent,
@@ -77,6 +78,8 @@ export class Caller implements Principal {
         'unauthenticated',
         "This key's person is suspended. Ask an admin of the workspace.",
       );
+    if (key.memberId && !RIGHTS[member!.role].acts)
+      throw new ToolgateError('unauthenticated', "This key's person is an auditor, and calls no tools.");
     if (key.kind === 'personal' && agent && !isOpenTo(agent, member!))
       throw new ToolgateError(
         'unauthenticated',
@@ -85,7 +88,7 @@ export class Caller implements Principal {
     const caller = new Caller(state, key, agent, member, userToken);
     const isBound =
       agent &&
-      !member?.suspended &&
+      (!member || (!member.suspended && RIGHTS[member.role].acts)) &&
       key.agentIds.includes(agent.id) &&
       (!ids.memberId || caller.groups.some(({ id }) => key.groupIds.includes(id)));
     if (key.kind === 'platform' && !isBound) throw outsideBinding();

@@ -1,4 +1,5 @@
 import { ToolgateError } from '#contracts/errors';
+import { RIGHTS } from '#contracts/roles';
 import type { Role } from '#contracts/state';
 
 /** Who makes an administrative request, and in which workspace. The guard has checked both. */
@@ -24,8 +25,24 @@ export interface Actor {
 }
 
 export function isManager({ role }: Actor): boolean {
-  return role !== 'member';
+  return RIGHTS[role].manages;
 }
+
+/** Managers and auditors. Ask this for what somebody may see, and `isManager` for what they may change. */
+export function oversees({ role }: Actor): boolean {
+  return RIGHTS[role].oversees;
+}
+
+export function isReadOnly({ role }: Pick<Actor, 'role'>): boolean {
+  return !RIGHTS[role].acts;
+}
+
+/** For a question that changes nothing, such as a simulation: an auditor may ask whatever an admin may. */
+export function asAsker(actor: Actor): Actor {
+  return actor.role === 'auditor' ? { ...actor, role: 'admin' } : actor;
+}
+
+export const READ_ONLY = 'An auditor reads everything, and changes nothing.';
 
 export function forbidden(reason: string): ToolgateError {
   return new ToolgateError('forbidden', reason);

@@ -88,6 +88,7 @@ function about(actor: Actor): { workspace: string; viewer: Viewer } {
       memberId: actor.memberId,
       heldSince: actor.heldSince,
       isManager: isManager(actor),
+      isAuditor: actor.role === 'auditor',
     },
   };
 }

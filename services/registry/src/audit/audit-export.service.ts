@@ -4,7 +4,7 @@ import { stringify } from 'csv-stringify/sync';
 import { type AuditFilter, auditItemSchema, type AuditPage } from '#contracts/audit';
 import type { Output } from '#contracts/rpc/operations';
 import { RpcClient } from '#infrastructure/rpc/rpc-client';
-import { type Actor, isManager } from '../access/actor.js';
+import { type Actor, oversees } from '../access/actor.js';
 import { AuditSearchService } from './audit-search.service.js';
 
 export type ExportFilter = Omit<AuditFilter, 'cursor' | 'limit'>;
@@ -27,7 +27,7 @@ export class AuditExportService {
   ): Promise<{ text: Readable; incomplete: boolean }> {
     const { workspace } = actor;
     if (
-      isManager(actor) &&
+      oversees(actor) &&
       format === 'jsonl' &&
       Object.values(filter).every((value) => value === undefined)
     ) {

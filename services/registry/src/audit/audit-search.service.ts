@@ -3,7 +3,7 @@ import { Any, IsNull, Not } from 'typeorm';
 import type { AuditFilter, AuditItem, AuditPage, RuleMatches } from '#contracts/audit';
 import { Database } from '#infrastructure/postgres/database';
 import { RpcClient } from '#infrastructure/rpc/rpc-client';
-import { type Actor, isManager } from '../access/actor.js';
+import { type Actor, oversees } from '../access/actor.js';
 import { ConnectionEntity } from '../tables/connection.entity.js';
 import { findIds } from '../tables/queries.js';
 import { WorkspaceEntity } from '../tables/workspace.entity.js';
@@ -21,7 +21,7 @@ export class AuditSearchService {
     const since =
       heldSince && !(Date.parse(filter.since ?? '') > Date.parse(heldSince)) ? heldSince : filter.since;
     // The index is on the address, but an address can pass to another person, so the member's id must match too.
-    const request = isManager(actor)
+    const request = oversees(actor)
       ? { workspace, filter }
       : { workspace, filter: { ...filter, person: email, since }, personId: memberId };
     const page = await this.rpc.call('audit.search', request);

@@ -7,8 +7,8 @@ import { AuditTrail } from '#infrastructure/audit/audit-trail';
 import { vouchFor } from '#infrastructure/http/connection-guard';
 import { HealthController } from '#infrastructure/http/health.controller';
 import { Settings } from '#infrastructure/settings';
-import { type Actor, forbidden, isManager } from '../access/actor.js';
-import type { RouteAccess } from '../access/route-access.js';
+import { type Actor, forbidden, isManager, READ_ONLY } from '../access/actor.js';
+import { isForAuditors, type RouteAccess } from '../access/route-access.js';
 import type { AdminRequest } from '../http/admin-request.js';
 import { isFromAnotherSite } from '../http/request-origin.js';
 import { SESSION_COOKIE } from '../sessions/session-cookie.js';
@@ -49,7 +49,7 @@ export class AccessGuard implements CanActivate {
     if (access === 'public') return undefined;
 
     const actor = await this.authenticate(request);
-    const refusal = refusalOf(access, actor);
+    const refusal = refusalOf(request, access, actor);
     if (refusal) throw forbidden(refusal);
     request.actor = actor;
     this.admittedAt.set(request, performance.now());
@@ -77,9 +77,14 @@ export class AccessGuard implements CanActivate {
   }
 }
 
-function refusalOf(access: RouteAccess, actor: Actor): string | undefined {
+function refusalOf(
+  { method, routeOptions }: AdminRequest,
+  access: RouteAccess,
+  actor: Actor,
+): string | undefined {
   if (access === 'operator' && !actor.isOperator) return 'This needs the admin key.';
   if (access === 'signed_in' && !actor.userId) return 'This needs a person who is signed in.';
+  if (actor.role === 'auditor') return isForAuditors(method, routeOptions.url) ? undefined : READ_ONLY;
   if (access === 'admin' && actor.role !== 'admin') return "This is for the workspace's admins.";
   return access === 'manager' && !isManager(actor) ? 'This is for admins and power users.' : undefined;
 }

@@ -1,7 +1,7 @@
 import type { EntityManager } from 'typeorm';
 import { ToolgateError } from '#contracts/errors';
 import { roleSchema } from '#contracts/state';
-import { type Actor, forbidden } from '../access/actor.js';
+import { type Actor, forbidden, isReadOnly } from '../access/actor.js';
 import { KeyEntity, liveKey } from '../tables/key.entity.js';
 import { MemberEntity } from '../tables/member.entity.js';
 import { findSignedIn } from '../tables/session-queries.js';
@@ -25,6 +25,7 @@ export async function confirmAuthor(
   )
     throw new ToolgateError('unauthenticated', 'Your access ended while this request was on its way.');
   const highestFirst = roleSchema.options;
-  if (member && role && highestFirst.indexOf(member.role) > highestFirst.indexOf(role))
+  if (!member || !role || member.role === role) return;
+  if (isReadOnly(member) || highestFirst.indexOf(member.role) > highestFirst.indexOf(role))
     throw forbidden('Your role was lowered while this request was on its way.');
 }

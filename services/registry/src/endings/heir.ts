@@ -1,5 +1,6 @@
 import type { EntityManager } from 'typeorm';
 import { ToolgateError } from '#contracts/errors';
+import { RIGHTS } from '#contracts/roles';
 import type { KeyEntity } from '../tables/key.entity.js';
 import { findMember, type MemberEntity } from '../tables/member.entity.js';
 import type { WebhookEntity } from '../tables/webhook.entity.js';
@@ -19,7 +20,7 @@ export async function findHeir(
   });
   if (heir.id === from.id) throw refusal('must be somebody else.');
   if (heir.suspended) throw refusal(`${heir.email} is suspended.`);
-  if (heir.role === 'member') throw refusal(`${heir.email} is neither an admin nor a power user.`);
+  if (!RIGHTS[heir.role].manages) throw refusal(`${heir.email} is neither an admin nor a power user.`);
   if (heir.role !== 'admin' && keys.some(({ kind }) => kind === 'platform'))
     throw refusal(`there are platform keys to hand over, and ${heir.email} is not an admin.`);
   if (heir.role !== 'admin' && webhooks.length > 0)

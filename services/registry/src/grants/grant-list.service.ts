@@ -5,7 +5,7 @@ import { ownerOf } from '#auth/auth-modes';
 import type { Page } from '#contracts/page';
 import { Database } from '#infrastructure/postgres/database';
 import { RpcClient } from '#infrastructure/rpc/rpc-client';
-import { type Actor, isManager } from '../access/actor.js';
+import { type Actor, oversees } from '../access/actor.js';
 import { CapabilityService } from '../people/capability.service.js';
 import { ConnectionEntity } from '../tables/connection.entity.js';
 
@@ -46,7 +46,7 @@ export class GrantListService {
     const all = await this.database.inWorkspace(workspace, (manager) =>
       manager.find(ConnectionEntity, { where, order: { label: 'ASC' } }),
     );
-    if (isManager(actor)) return all;
+    if (oversees(actor)) return all;
     const { items } = await this.capabilities.list(actor, memberId!);
     const own = new Set(items.filter(({ connectsOwn }) => connectsOwn).map(({ label }) => label));
     return all.filter(({ ownerId, label }) => ownerId !== null || own.has(label));

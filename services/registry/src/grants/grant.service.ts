@@ -8,7 +8,7 @@ import { Database } from '#infrastructure/postgres/database';
 import { RpcClient } from '#infrastructure/rpc/rpc-client';
 import { Settings } from '#infrastructure/settings';
 import { within } from '#infrastructure/timing';
-import { type Actor, forbidden, isManager, ownMemberId } from '../access/actor.js';
+import { type Actor, forbidden, isReadOnly, oversees, ownMemberId, READ_ONLY } from '../access/actor.js';
 import { ChangeLog } from '../changes/change-log.js';
 import { loopbackAlias } from '../http/loopback-alias.js';
 import { CapabilityService } from '../people/capability.service.js';
@@ -78,6 +78,7 @@ export class GrantService {
 
   /** `visitor` is whoever the browser is signed in as. */
   async finish(callback: Callback, visitor: Actor | undefined, isForwarded: boolean): Promise<Finished> {
+    if (visitor && isReadOnly(visitor)) throw forbidden(READ_ONLY);
     const ref = await this.rpc.call('executor.finishConnecting', {
       callback,
       memberId: visitor?.memberId,
@@ -124,7 +125,7 @@ export class GrantService {
       throw new ToolgateError('not_found', 'The built-in tools need no sign-in.');
     const isOwn = authModeOf(connection).signIn === 'required' && isPerPerson(connection);
     const ref = { workspace, connectionId: connection.id, owner: isOwn ? ownMemberId(actor) : SHARED };
-    if (!connection.ownerId && !isManager(actor)) {
+    if (!connection.ownerId && !oversees(actor)) {
       const { items } = await this.capabilities.list(actor, actor.memberId!);
       const isKnown =
         items.some((each) => each.label === connection.label && !each.personal) ||

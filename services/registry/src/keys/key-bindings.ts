@@ -2,7 +2,7 @@ import { Any, type EntityManager, Not } from 'typeorm';
 import type { NewKey } from '#admin/key.schema';
 import { ToolgateError } from '#contracts/errors';
 import { mayActThrough } from '#policy/reach';
-import { type Actor, forbidden, isManager, ownMemberId } from '../access/actor.js';
+import { type Actor, forbidden, isManager, isReadOnly, ownMemberId } from '../access/actor.js';
 import { AgentEntity, agentNames, portableAgentsOf } from '../tables/agent.entity.js';
 import { groupNames } from '../tables/group.entity.js';
 import type { KeyEntity } from '../tables/key.entity.js';
@@ -21,6 +21,8 @@ export async function bindingsOf(
   input: NewKey,
 ): Promise<Partial<KeyEntity>> {
   const { workspace } = actor;
+  if (isReadOnly(actor) && input.kind !== 'management')
+    throw forbidden('An auditor can make only a management key, which is as read-only as they are.');
   switch (input.kind) {
     case 'agent':
     case 'webhook':
@@ -31,6 +33,7 @@ export async function bindingsOf(
       };
     case 'personal': {
       const member = await personOf(manager, actor, input.person);
+      if (isReadOnly(member)) throw forbidden(`${member.email} is an auditor, and calls no tools.`);
       const agent = input.agent ? await agentFor(manager, actor, member, input.agent) : undefined;
       return { memberId: member.id, agentId: agent?.id ?? null };
     }

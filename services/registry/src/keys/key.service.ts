@@ -8,7 +8,7 @@ import type { Page } from '#contracts/page';
 import { OPERATOR } from '#contracts/state';
 import { Database } from '#infrastructure/postgres/database';
 import { mayActThrough } from '#policy/reach';
-import { type Actor, isManager } from '../access/actor.js';
+import { type Actor, asAsker, forbidden, isManager, isReadOnly, READ_ONLY } from '../access/actor.js';
 import { ChangeLog, type Written } from '../changes/change-log.js';
 import { Cascade } from '../endings/cascade.js';
 import { AgentEntity, agentNames, agentStates } from '../tables/agent.entity.js';
@@ -30,7 +30,7 @@ export class KeyService {
   list(actor: Actor, query: PageQuery, agentName?: string): Promise<Page<KeyView>> {
     return this.database.inWorkspace(actor.workspace, async (manager) => {
       const agent = agentName && { agentId: (await agentNames.find(manager, actor.workspace, agentName)).id };
-      const where = manageable(actor);
+      const where = manageable(asAsker(actor));
       const page = await findPage(
         manager,
         KeyEntity,
@@ -52,6 +52,8 @@ export class KeyService {
   /** What was made with the key ends too. */
   revoke(actor: Actor, id: string): Promise<void> {
     return this.changes.write(actor, async (manager) => {
+      if (isReadOnly(actor) && !(await manager.existsBy(KeyEntity, { id, memberId: actor.memberId! })))
+        throw forbidden(READ_ONLY);
       const key = await findOrRefuse(
         manager,
         KeyEntity,

@@ -8,7 +8,7 @@ import { inBackground } from '#infrastructure/log';
 import { Bus } from '#infrastructure/nats/bus';
 import { Database } from '#infrastructure/postgres/database';
 import { within } from '#infrastructure/timing';
-import { type Actor, isManager } from '../access/actor.js';
+import { type Actor, oversees } from '../access/actor.js';
 import { ConnectionEntity } from '../tables/connection.entity.js';
 
 /** A follower that is this far behind is ended, and reads the present state when it comes back. */
@@ -111,7 +111,7 @@ export class LiveService implements OnModuleDestroy {
 }
 
 function visibleTo(actor: Actor, { event, data, ownerId }: Heard): LiveEvent[] {
-  if (event === 'changed') return [{ event, data: isManager(actor) ? data : {} }];
+  if (event === 'changed') return [{ event, data: oversees(actor) ? data : {} }];
   const isTheirs = ABOUT_A_CONNECTION.has(event) ? ownerId === actor.memberId : data.person === actor.name;
-  return isTheirs || (isManager(actor) && !ownerId) ? [{ event, data }] : [];
+  return isTheirs || (oversees(actor) && !ownerId) ? [{ event, data }] : [];
 }

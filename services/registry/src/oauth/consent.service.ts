@@ -4,7 +4,7 @@ import { ToolgateError } from '#contracts/errors';
 import type { JsonObject } from '#contracts/json';
 import { generateKey, hashKey } from '#contracts/keys';
 import { Database } from '#infrastructure/postgres/database';
-import { forbidden } from '../access/actor.js';
+import { forbidden, isReadOnly } from '../access/actor.js';
 import { ChangeLog } from '../changes/change-log.js';
 import type { PageSession } from '../sessions/page-session.service.js';
 import { KeyEntity, keyState } from '../tables/key.entity.js';
@@ -158,6 +158,7 @@ async function memberOf(
     suspended: false,
   });
   if (!member) throw forbidden('You are not a member of that workspace.');
+  if (isReadOnly(member)) throw forbidden('You are an auditor of that workspace, and call no tools there.');
   return member;
 }
 

@@ -23,7 +23,7 @@ import {
   switchSchema,
 } from '#admin/people.schema';
 import type { Page } from '#contracts/page';
-import { type Actor, forbidden, isManager, ownMemberId } from '../access/actor.js';
+import { type Actor, forbidden, oversees, ownMemberId } from '../access/actor.js';
 import { CurrentActor } from '../http/admin-request.js';
 import { Operation, WorkspaceRoutes } from '../http/operation-decorator.js';
 import { CapabilityService } from './capability.service.js';
@@ -147,6 +147,6 @@ export class PeopleController {
 
 function named(actor: Actor, person: string): string {
   if (person === 'me') return ownMemberId(actor);
-  if (!isManager(actor)) throw forbidden('Members can ask only about "me".');
+  if (!oversees(actor)) throw forbidden('Members can ask only about "me".');
   return person;
 }

@@ -14,7 +14,7 @@ import {
 } from '#admin/rule.schema';
 import { type Explanation, explanationSchema } from '#contracts/decisions';
 import { objectOf } from '#contracts/json';
-import type { Actor } from '../access/actor.js';
+import { type Actor, asAsker } from '../access/actor.js';
 import { CurrentActor } from '../http/admin-request.js';
 import { exactBodyOf } from '../http/json-body.js';
 import { Operation, WorkspaceRoutes } from '../http/operation-decorator.js';
@@ -48,7 +48,7 @@ export class PolicyController {
     @CurrentActor() actor: Actor,
     @Body({ schema: simulateSchema }) input: Simulate,
   ): Promise<SimulationView> {
-    return this.proposals.simulate(actor, input);
+    return this.proposals.simulate(asAsker(actor), input);
   }
 
   @Post('apply')

@@ -5,7 +5,7 @@ import { ToolgateError } from '#contracts/errors';
 import type { Page } from '#contracts/page';
 import { Database } from '#infrastructure/postgres/database';
 import { RpcClient } from '#infrastructure/rpc/rpc-client';
-import { type Actor, forbidden, isManager, ownMemberId } from '../access/actor.js';
+import { type Actor, forbidden, oversees, ownMemberId } from '../access/actor.js';
 import { agentNames } from '../tables/agent.entity.js';
 import { findConnection, noSuchConnection } from '../tables/connection-queries.js';
 import { findMember } from '../tables/member.entity.js';
@@ -27,14 +27,14 @@ export class PolicyService {
     exactArguments?: string,
   ): Promise<Explanation> {
     const { workspace } = actor;
-    if (person && !isManager(actor))
+    if (person && !oversees(actor))
       throw forbidden('Members can ask only about themselves: leave out "person".');
     const question = await this.database.inWorkspace(workspace, async (manager) => {
       const connection = await findConnection(manager, actor, label);
       const named = person ? (await findMember(manager, workspace, person)).id : undefined;
-      const memberId = named ?? (agent && isManager(actor) ? undefined : actor.memberId);
+      const memberId = named ?? (agent && oversees(actor) ? undefined : actor.memberId);
       const { id: agentId, kind } = agent ? await agentNames.find(manager, workspace, agent) : {};
-      if (kind === 'bound' && !isManager(actor))
+      if (kind === 'bound' && !oversees(actor))
         throw forbidden("A bound agent's policy is for admins and power users.");
       if (!agentId && !memberId)
         throw new ToolgateError('invalid_request', 'Give an agent, a person, or both.');

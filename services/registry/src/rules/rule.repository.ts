@@ -3,7 +3,7 @@ import type { RuleView, RuleWarning } from '#admin/rule.schema';
 import { sortedJson } from '#contracts/json';
 import { type Rule, ruleSchema } from '#contracts/state';
 import { EVERY_CONNECTION, showTarget } from '#policy/written-target';
-import { type Actor, isManager } from '../access/actor.js';
+import { type Actor, oversees } from '../access/actor.js';
 import type { Written } from '../changes/change-log.js';
 import { agentNames } from '../tables/agent.entity.js';
 import { ConnectionEntity, sharedNames } from '../tables/connection.entity.js';
@@ -18,7 +18,7 @@ type StoredView = Omit<RuleView, 'matchesNothing' | keyof RuleWarning>;
 
 /**
  * A person sees and changes their own rules and those of their personal servers; a manager also the shared servers'.
- * Managers see those of the whole workspace too.
+ * Managers see those of the whole workspace too, and an auditor sees what a manager does.
  */
 export async function writable(
   manager: EntityManager,
@@ -26,9 +26,9 @@ export async function writable(
   only?: { id: string | null },
 ): Promise<FindOptionsWhere<RuleEntity>[]> {
   const { workspace, memberId } = actor;
-  const wide = { workspace, connectionId: isManager(actor) ? IsNull() : Any([]) };
+  const wide = { workspace, connectionId: oversees(actor) ? IsNull() : Any([]) };
   if (only?.id === null) return [wide];
-  const owners = [...(memberId ? [memberId] : []), ...(isManager(actor) ? [IsNull()] : [])];
+  const owners = [...(memberId ? [memberId] : []), ...(oversees(actor) ? [IsNull()] : [])];
   const some = only && { id: only.id! };
   const connectionIds = await findIds(
     manager,

@@ -2,7 +2,7 @@ import { Any, type EntityManager, IsNull } from 'typeorm';
 import { z } from 'zod';
 import { ToolgateError } from '#contracts/errors';
 import type { BaseConnection, ConnectionKind } from '#contracts/state';
-import { type Actor, forbidden, isManager } from '../access/actor.js';
+import { type Actor, forbidden, oversees } from '../access/actor.js';
 import { ConnectionEntity } from './connection.entity.js';
 
 export function noSuchConnection(label: string, kind?: ConnectionKind): ToolgateError {
@@ -26,7 +26,7 @@ export async function findConnection(
   const found = await manager.findBy(ConnectionEntity, where);
   const [own, shared] = [found.find(({ ownerId }) => ownerId), found.find(({ ownerId }) => !ownerId)];
   // Guessing which one is meant could put a manager's own token on the shared server, or a block on the wrong one.
-  if (own && shared && isManager(actor))
+  if (own && shared && oversees(actor))
     throw new ToolgateError(
       'conflict',
       `"${label}" is the label of both a shared ${shared.kind} and a personal ${own.kind} of yours. ` +
@@ -52,6 +52,7 @@ export async function idsHidingShared(
   return new Set(personal.filter(({ label }) => taken.has(label)).map(({ id }) => id));
 }
 
+/** An auditor finds shared ones too. The guard has kept them from the routes that change one. */
 export async function findManagedConnection(
   manager: EntityManager,
   actor: Actor,
@@ -59,7 +60,7 @@ export async function findManagedConnection(
   label: string,
 ): Promise<ConnectionEntity> {
   const connection = await findConnection(manager, actor, label, kind);
-  if (!connection.ownerId && !isManager(actor))
+  if (!connection.ownerId && !oversees(actor))
     throw forbidden(`Shared ${kind}s are managed by admins and power users.`);
   return connection;
 }

@@ -1,11 +1,11 @@
 import { Any, type EntityManager } from 'typeorm';
 import type { KeyView } from '#admin/key.schema';
 import type { JsonObject } from '#contracts/json';
+import { isReadOnly } from '../access/actor.js';
 import { agentNames } from './agent.entity.js';
 import { groupNames } from './group.entity.js';
 import { type KeyEntity, keyState } from './key.entity.js';
 import { MemberEntity, memberNames } from './member.entity.js';
-import { findIds } from './queries.js';
 
 export async function keyViews(manager: EntityManager, keys: KeyEntity[]): Promise<KeyView[]> {
   if (keys.length === 0) return [];
@@ -21,10 +21,10 @@ export async function keyViews(manager: EntityManager, keys: KeyEntity[]): Promi
     manager,
     keys.flatMap(({ memberId, ownerId }) => [memberId, ownerId]),
   );
-  const suspended = await findIds(manager, MemberEntity, {
+  const members = await manager.findBy(MemberEntity, {
     id: Any(keys.flatMap(({ memberId }) => memberId ?? [])),
-    suspended: true,
   });
+  const byId = new Map<string | null, MemberEntity>(members.map((member) => [member.id, member]));
   return keys.map((key) => {
     const { workspace, hash, agentId, memberId, agentIds, groupIds, holderIds, ...shown } = keyState(key);
     const person = people.one(memberId);
@@ -40,13 +40,17 @@ export async function keyViews(manager: EntityManager, keys: KeyEntity[]): Promi
       madeBy: key.kind === 'oauth' ? person : key.madeBy,
       madeWith: key.parentId,
       owner: person ?? people.one(key.ownerId),
-      suspended: memberId !== null && suspended.includes(memberId),
+      suspended: isIdle(key, byId.get(memberId)),
       address: key.address ?? null,
       publisher: key.publisher ?? null,
       lastUsedAt: key.lastUsedAt?.toISOString() ?? null,
       createdAt: key.createdAt.toISOString(),
     };
   });
+}
+
+function isIdle({ kind }: KeyEntity, person?: MemberEntity): boolean {
+  return person !== undefined && (person.suspended || (isReadOnly(person) && kind !== 'management'));
 }
 
 /** For the audit log, as in `agent key "CI" (tg_agent_3kTx) of deployer`. */

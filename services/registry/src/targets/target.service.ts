@@ -9,7 +9,7 @@ import { checkClassed, checkListed, isForcedClass, isListable } from '#policy/li
 import { reaches } from '#policy/reach';
 import { targetOf, UNMAPPED_TARGET } from '#policy/target';
 import { EVERY_CONNECTION, isBareRiskClass, readTarget } from '#policy/written-target';
-import { type Actor, isManager } from '../access/actor.js';
+import { type Actor, oversees } from '../access/actor.js';
 import { findConnection } from '../tables/connection-queries.js';
 import { ConnectionEntity } from '../tables/connection.entity.js';
 import { GroupEntity } from '../tables/group.entity.js';
@@ -90,7 +90,7 @@ export class TargetService {
 
 /** Where each person has a catalogue, only managers learn the names in other people's. */
 function ownerFor(actor: Actor, server: ConnectionEntity): string {
-  return isPerPerson(server) && !isManager(actor) ? actor.memberId! : SHARED;
+  return isPerPerson(server) && !oversees(actor) ? actor.memberId! : SHARED;
 }
 
 function lacks(listed: Listed, target: string): boolean {
@@ -103,7 +103,7 @@ export async function knownTo(
   actor: Actor,
   connections: ConnectionEntity[],
 ): Promise<ConnectionEntity[]> {
-  if (isManager(actor)) return connections;
+  if (oversees(actor)) return connections;
   const member = await manager.findOneByOrFail(MemberEntity, { id: actor.memberId! });
   const groups = await manager.findBy(GroupEntity, { id: Any(member.groupIds) });
   const principal = {
@@ -120,7 +120,7 @@ export async function knownTo(
 
 function mayBeNamed(actor: Actor, { ownerId, allowedTools }: ConnectionEntity, target: string): boolean {
   const { kind, name } = targetOf(target);
-  return isManager(actor) || ownerId !== null || kind !== 'tool' || (allowedTools?.includes(name) ?? true);
+  return oversees(actor) || ownerId !== null || kind !== 'tool' || (allowedTools?.includes(name) ?? true);
 }
 
 /** The scopes of each account among the connections, by its id. */

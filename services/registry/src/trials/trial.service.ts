@@ -5,7 +5,7 @@ import { generateKey, hashKey } from '#contracts/keys';
 import type { CallView } from '#contracts/platform-api';
 import { Database } from '#infrastructure/postgres/database';
 import { ExecutorClient } from '#infrastructure/rpc/executor-client';
-import { type Actor, forbidden } from '../access/actor.js';
+import { type Actor, forbidden, isReadOnly } from '../access/actor.js';
 import { ChangeLog } from '../changes/change-log.js';
 import { KeyEntity, keyState } from '../tables/key.entity.js';
 
@@ -25,6 +25,7 @@ export class TrialService {
     // A management key decides approvals, so it must not call tools too.
     if (!actor.userId)
       throw forbidden('This needs a person who is signed in. With a key, call /v1/calls on the edge.');
+    if (isReadOnly(actor)) throw forbidden('An auditor calls no tools.');
     const keyHash = await this.keyHashOf(actor);
     const body = JSON.stringify(request);
     const reply = await this.executor.stream('executor.platform', { keyHash, operation, body });

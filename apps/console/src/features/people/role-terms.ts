@@ -3,6 +3,11 @@ import type { Term } from '../../components/terms.js';
 
 export const ROLES: Record<Role, Term> = {
   member: { label: 'Member', description: 'Has their own switches, servers and approvals.' },
+  auditor: {
+    label: 'Auditor',
+    color: 'grape',
+    description: 'Reads everything but secrets. Changes nothing, calls no tools and decides no approval.',
+  },
   power_user: {
     label: 'Power user',
     color: 'teal',

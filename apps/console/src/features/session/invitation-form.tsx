@@ -13,6 +13,7 @@ import { replaceSession } from './session-queries.js';
 const MIN_PASSWORD_LENGTH = 12;
 const ROLES: Record<Invitation['role'], string> = {
   admin: 'an admin',
+  auditor: 'an auditor',
   power_user: 'a power user',
   member: 'a member',
 };
