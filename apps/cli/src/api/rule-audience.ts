@@ -7,6 +7,12 @@ export function audienceOf({ agent, group, person }: Pick<NewRule, 'agent' | 'gr
 
 /** As in "block echo on tour for anyone". */
 export function titleOfRule(rule: NewRule): string {
-  const { effect, target, connection, own, when } = rule;
-  return `${effect} ${target} on ${connection} for ${own ? 'yourself' : audienceOf(rule)}${when ? ` when ${when}` : ''}`;
+  const { effect, target, connection, own, when, name, mode, expiresAt, approvers } = rule;
+  const notes = [
+    name && `"${name}"`,
+    approvers && `by ${approvers.count ?? 1} of ${approvers.group}`,
+    expiresAt && `until ${expiresAt}`,
+    mode === 'observe' && 'observing',
+  ].filter(Boolean);
+  return `${effect} ${target} on ${connection} for ${own ? 'yourself' : audienceOf(rule)}${when ? ` when ${when}` : ''}${notes.length > 0 ? ` (${notes.join(', ')})` : ''}`;
 }

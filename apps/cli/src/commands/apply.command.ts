@@ -11,7 +11,7 @@ import { notesOnWiderAllows } from '../workspace-file/replaced-rules.js';
 import { SourceFile } from '../workspace-file/source-file.js';
 import { planSteps } from '../workspace-file/step-planner.js';
 import { runSteps } from '../workspace-file/step-runner.js';
-import type { Workspace } from '../workspace-file/workspace-model.js';
+import { hasExpired, type Workspace } from '../workspace-file/workspace-model.js';
 import { readWorkspace } from '../workspace-file/workspace-reader.js';
 import type { CommandContext } from './command-context.js';
 
@@ -68,7 +68,7 @@ async function apply(
     changes,
     kept,
     secretsNeeded: needed.map(({ name }) => name),
-    notes: [...notesOnUrls(live, wanted), ...notesOnWiderAllows(wanted)],
+    notes: [...notesOnExpiredRules(source), ...notesOnUrls(live, wanted), ...notesOnWiderAllows(wanted)],
   };
   if (!isJson) {
     output.result(report, [
@@ -103,6 +103,12 @@ async function apply(
   );
   await runSteps(api, planSteps(live, wanted, secrets, force), source, terminal.watchForInterruption());
   output.result({ ...report, applied: true }, [`Made ${extent} in the workspace ${api.workspace}.`]);
+}
+
+function notesOnExpiredRules(source: SourceFile): string[] {
+  return (source.content.rules ?? []).flatMap((rule, index) =>
+    hasExpired(rule) ? [`${source.placeOf(['rules', index])}: this rule has expired, and is left out.`] : [],
+  );
 }
 
 /** An edit of the part of a URL that the API hides cannot be noticed, and must not pass for applied. */

@@ -109,6 +109,7 @@ function withFilters(command: Command): Command {
     .option('--person <email>', 'calls for this person')
     .addOption(choice('--decision <effect>', 'what policy said', EFFECTS))
     .option('--outcome <outcome>', 'such as success, error or refused')
+    .option('--observed <id>', 'the calls that this observing rule or quota would have decided')
     .option('--since <when>', 'as in 2h or 2027-01-31', time(-1))
     .option('--until <when>', 'likewise', time(-1));
 }

@@ -3,26 +3,54 @@ import type { Explain, NewRule, RulePatch, RuleQuery, RuleView } from '#admin/ru
 import type { Effect } from '#contracts/state';
 import { route } from '../api/admin-api.js';
 import { audienceOf, titleOfRule } from '../api/rule-audience.js';
-import { type Columns, tableOf } from '../terminal/output.js';
+import { type Columns, counted, tableOf } from '../terminal/output.js';
 import { askIfAttended } from '../terminal/prompts.js';
 import { readArguments } from './call-arguments.js';
 import { EFFECTS } from './choices.js';
 import type { CommandContext } from './command-context.js';
-import { choice, idFrom, requireChange } from './options.js';
-import { approverOption, type RuleOptions, withRuleOptions } from './rule-options.js';
+import { choice, idFrom, requireChange, time } from './options.js';
+import {
+  fieldsOfOptions,
+  type RuleOptions,
+  type SettingOptions,
+  withRuleOptions,
+  withSettingOptions,
+} from './rule-options.js';
 import { defineSimulate } from './simulate.command.js';
 
 const COLUMNS: Columns<RuleView> = {
   ID: ({ id }) => id,
+  NAME: ({ name }) => name,
   CONNECTION: ({ connection }) => connection,
   TARGET: ({ target }) => target,
-  EFFECT: ({ effect, approver }) => (approver === 'other' ? `${effect} by another` : effect),
+  EFFECT: ({ effect, approver, approvers }) =>
+    approvers
+      ? `${effect} by ${approvers.count} of ${approvers.group}`
+      : approver === 'other'
+        ? `${effect} by another`
+        : effect,
   FOR: (rule) => (rule.own ? 'yourself' : audienceOf(rule)),
   WHEN: ({ when }) => when,
-  NOTE: ({ matchesNothing, warning, fromApproval }) =>
-    [matchesNothing && 'matches nothing', warning && 'restricts nothing', fromApproval && 'from an approval']
+  EXPIRES: ({ expiresAt }) => expiresAt,
+  'LAST MATCH': ({ lastMatchedAt }) => (lastMatchedAt === null ? 'never' : lastMatchedAt),
+  NOTE: ({ mode, observedCalls, matchesNothing, warning, fromApproval }) =>
+    [
+      mode === 'observe' &&
+        `observing${observedCalls === undefined ? '' : `: ${counted(observedCalls, 'call')}`}`,
+      matchesNothing && 'matches nothing',
+      warning && 'restricts nothing',
+      fromApproval && 'from an approval',
+    ]
       .filter(Boolean)
       .join(', ') || null,
+};
+
+/** Only a review has these. */
+const NO_REVIEW: RulePatch = {
+  approver: 'any',
+  approvers: null,
+  holdSeconds: null,
+  approvalExpirySeconds: null,
 };
 
 function adviceOn({ warning, suggestedRule }: RuleView): string[] {
@@ -36,35 +64,40 @@ export function define(rules: Command, context: CommandContext): void {
   rules
     .command('list', { isDefault: true })
     .description('list the rules that you can change')
-    .option('--connection <label>', 'only those of this server or account')
+    .option('--connection <label>', "only those of this server or account, or with '*' the workspace's")
     .action(async (query: Pick<RuleQuery, 'connection'>) =>
       context.output.list(await context.api.list<RuleView>('/rules', query), COLUMNS),
     );
 
   withRuleOptions(rules.command('add'))
     .description('add a rule')
-    .argument('<connection>', 'a server, an account, or "toolgate" for the built-in tools')
+    .argument('<connection>', `a server, an account, "toolgate" for the built-in tools, or '*' for all`)
     .argument('<target>', `a tool, a scope, prompt:NAME, resource:URI, a risk class or '*'`)
     .addArgument(new Argument('<effect>').choices(EFFECTS))
     .action(async (connection: string, target: string, effect: Effect, options: RuleOptions) => {
-      const body: NewRule = { connection, target, effect, ...options };
+      const body: NewRule = { connection, target, effect, ...fieldsOfOptions(options) };
       show(await context.api.request('POST', '/rules', body));
     });
 
-  rules
-    .command('update')
+  const ruleWith = async (id: string): Promise<RuleView | undefined> =>
+    (await context.api.list<RuleView>('/rules')).find((each) => each.id === id);
+
+  withSettingOptions(rules.command('update'))
     .argument('<id>', 'as the list shows it', idFrom('rules'))
     .description('change a rule')
     .addOption(choice('--effect <effect>', 'the new effect', EFFECTS))
-    .option('--when <condition>', 'the new condition')
     .option('--no-when', 'take the condition away')
-    .addOption(approverOption())
-    .action(async (id: string, options: Omit<RulePatch, 'when'> & { when?: string | false }) => {
+    .option('--no-name', 'take the name away')
+    .option('--no-message', 'take the message away')
+    .option('--no-expires', 'keep it for good')
+    .option('--no-approvers', 'ask no particular group')
+    .option('--no-hold', "use the agent's or the instance's time")
+    .option('--no-approval-expiry', "use the agent's or the instance's time")
+    .action(async (id: string, options: SettingOptions & Pick<RulePatch, 'effect'>) => {
+      const present = (options.approvers ?? options.approvals) ? await ruleWith(id) : undefined;
       const patch = requireChange<RulePatch>({
-        // Only a review has an approver.
-        ...(options.effect && options.effect !== 'review' && { approver: 'any' }),
-        ...options,
-        when: options.when === false ? null : options.when,
+        ...(options.effect && options.effect !== 'review' && NO_REVIEW),
+        ...fieldsOfOptions(options, present?.approvers),
       });
       show(await context.api.request('PATCH', route('rules', id), patch));
     });
@@ -76,7 +109,7 @@ export function define(rules: Command, context: CommandContext): void {
     .option('-y, --yes', 'do not ask')
     .action(async (id: string, { yes }: { yes?: boolean }) => {
       await askIfAttended(context.terminal, yes, async () => {
-        const rule = (await context.api.list<RuleView>('/rules')).find((each) => each.id === id);
+        const rule = await ruleWith(id);
         return rule && `Remove the rule "${titleOfRule(rule)}"?`;
       });
       await context.api.request('DELETE', route('rules', id));
@@ -88,12 +121,13 @@ export function define(rules: Command, context: CommandContext): void {
     .description('give the effect of a call without making it')
     .option('--agent <name>', 'who calls')
     .option('--person <email>', 'for whom')
+    .option('--at <time>', 'when, as in 3d or 2027-01-31T09:00+01:00 (default: now)', time(1))
     .action(
       async (
         connection: string,
         target: string,
         json: string | undefined,
-        options: Pick<Explain, 'agent' | 'person'>,
+        options: Pick<Explain, 'agent' | 'person' | 'at'>,
       ) => {
         const args = json ? await readArguments(json, context.terminal) : undefined;
         const body: Explain = { connection, target, ...options, arguments: args };

@@ -9,7 +9,7 @@ import { requireConsent } from '../terminal/prompts.js';
 import { EFFECTS } from './choices.js';
 import type { CommandContext } from './command-context.js';
 import { choice, count, list } from './options.js';
-import { type RuleOptions, withRuleOptions } from './rule-options.js';
+import { fieldsOfOptions, type RuleOptions, withRuleOptions } from './rule-options.js';
 
 type Proposal = Partial<Simulate>;
 type Options = RuleOptions &
@@ -70,7 +70,9 @@ async function proposalOf(
       'Say what to simulate: a rule to add, --remove, --default-effect or --file.',
     );
   const written = file ? await readDataFile<Proposal>(file) : {};
-  const added = effect ? [{ connection: connection!, target: target!, effect, ...ofRule }] : [];
+  const added = effect
+    ? [{ connection: connection!, target: target!, effect, ...fieldsOfOptions(ofRule) }]
+    : [];
   return {
     ...written,
     addRules: [written.addRules ?? [], added].flat(),

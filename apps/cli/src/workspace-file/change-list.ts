@@ -1,5 +1,11 @@
 import { shownUrl } from './connection-credentials.js';
-import { decidingRules, describeRule, differences, type Workspace } from './workspace-model.js';
+import {
+  decidingRules,
+  describeRule,
+  differences,
+  settingsOfRule,
+  type Workspace,
+} from './workspace-model.js';
 
 export interface Change {
   action: 'create' | 'update' | 'delete';
@@ -75,7 +81,7 @@ function thingsOf({
           {
             kind: 'rule',
             name: describeRule(rule),
-            fields: { effect: rule.effect, approver: rule.approver },
+            fields: settingsOfRule(rule),
           },
         ] as const,
     ),

@@ -23,6 +23,7 @@ interface Circumstances {
   /** Whether another step, such as a change of an agent's kind, can both tighten and loosen calls to any connection. */
   hasOtherTwoWayChange: boolean;
   hasNewProvider: boolean;
+  hasWorkspaceRules: boolean;
   secrets: Secrets;
 }
 
@@ -78,7 +79,7 @@ export function changedConnectionSteps(
       ![before, after].some(({ availability }) => availability === 'everyone')) ||
     (circumstances.hasOtherTwoWayChange && !isSame(before.risks, after.risks));
   const between = {
-    ...stricterOf(before, after, circumstances.defaultEffect),
+    ...stricterOf(before, after, circumstances),
     enabled: before.enabled && after.enabled && !mustPause,
   };
   // A shared session goes only with a shared credential, so it ends before the credential changes or begins after.
@@ -110,14 +111,21 @@ export function changedConnectionSteps(
 }
 
 /** Settings under which nothing is allowed that either of these forbids. */
-function stricterOf(before: Connection, after: Connection, workspaceDefault: Effect): Settings {
+function stricterOf(
+  before: Connection,
+  after: Connection,
+  { defaultEffect: workspaceDefault, hasWorkspaceRules }: Circumstances,
+): Settings {
   const strictness = ({ defaultEffect }: Connection): number =>
     strictnessOf({ effect: defaultEffect ?? workspaceDefault });
+  const { defaultEffect } = strictness(after) >= strictness(before) ? after : before;
+  // A default of its own also keeps the workspace's rules from permitting anything there.
+  const needsOwn = hasWorkspaceRules && Boolean(before.defaultEffect ?? after.defaultEffect);
   const [old, fresh] = [before.allowedTools, after.allowedTools];
   return {
     ...settingsOf(after),
     availability: after.availability === 'everyone' ? before.availability : after.availability,
-    defaultEffect: (strictness(after) >= strictness(before) ? after : before).defaultEffect,
+    defaultEffect: defaultEffect ?? (needsOwn ? workspaceDefault : null),
     allowedTools: old && fresh ? fresh.filter((name) => old.includes(name)) : (old ?? fresh),
     acceptChanges: after.acceptChanges === 'automatic' ? before.acceptChanges : after.acceptChanges,
   };

@@ -1,5 +1,6 @@
 // Every scalar of the file arrives as text or null, so that YAML's guesses (an id as a float) change nothing.
 import { z } from 'zod';
+import { timeSchema } from '#admin/common.schema';
 import { isObject } from '#contracts/json';
 import { text as apiText } from '#contracts/text.schema';
 import { bareName, sameName } from '#policy/spelling';
@@ -41,6 +42,13 @@ export const wholeNumber = (schema: z.ZodNumber): z.ZodType<number> =>
     .regex(/^\d+$/, { error: 'must be a whole number, in digits alone' })
     .transform(Number)
     .pipe(schema);
+
+/** In UTC, so that equal times compare equal. */
+export const time = text(apiText(100))
+  .refine((written) => timeSchema.safeParse(written).success, {
+    error: 'must be a time with its zone, as in 2027-01-31T17:00:00+01:00',
+  })
+  .transform((written) => new Date(written).toISOString());
 
 /** A field that is missing or left blank has its default. */
 export const or = <Value, const Default>(

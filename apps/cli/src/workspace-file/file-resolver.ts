@@ -4,15 +4,30 @@ import { type Provider, readTenant } from '#contracts/provider';
 import type { Risk } from '#contracts/state';
 import { Condition } from '#policy/condition';
 import { checkClassed, checkListed, isForced, isForcedClass } from '#policy/listed-targets';
-import { readNamedTarget, readTarget, showTarget, type TargetContext } from '#policy/written-target';
+import {
+  EVERY_CONNECTION,
+  readNamedTarget,
+  readTarget,
+  showTarget,
+  type TargetContext,
+} from '#policy/written-target';
 import { connectionFaults } from './connection-checks.js';
 import { shownUrl } from './connection-credentials.js';
 import type { Entry, WorkspaceFile } from './file.schema.js';
 import type { KnownNames } from './known-names.js';
 import { rulesThatStay } from './replaced-rules.js';
 import type { Fault, Path } from './source-file.js';
-import { type Connection, identityOf, type Rule, type Workspace } from './workspace-model.js';
+import {
+  type Connection,
+  describeRule,
+  hasExpired,
+  identityOf,
+  type Rule,
+  type Workspace,
+} from './workspace-model.js';
 import { unambiguous } from './workspace-reader.js';
+
+const ALWAYS_THERE = [BUILT_IN_LABEL, EVERY_CONNECTION];
 
 /** Works out what the workspace is to become, and finds all that the file gets wrong about it. */
 export class FileResolver {
@@ -59,12 +74,15 @@ export class FileResolver {
 
     const rules = new Map<string, Rule>();
     file.rules?.forEach((entry, index) => {
+      // It is not checked either: whom it was for may have left since.
+      if (hasExpired(entry)) return;
       const rule = this.ruleOf(entry, index);
       if (rules.has(identityOf(rule))) this.fault(['rules', index], 'an earlier rule is for the same calls');
       rules.set(identityOf(rule), rule);
     });
     const others = prune && file.rules ? [] : rulesThatStay(live.rules, [...rules.values()]);
     this.wanted.rules = [...rules.values(), ...others.filter((rule) => !this.missingIn(rule))];
+    for (const rule of this.wanted.rules) this.checkApprovers(rule);
   }
 
   private addProvider(id: string, definition: Provider): void {
@@ -172,6 +190,11 @@ export class FileResolver {
       this.fault(at(), 'give at most one of agent, group and person');
     if (approver === 'other' && effect !== 'review')
       this.fault(at('approver'), 'only a rule with the effect "review" has one');
+    for (const field of ['approvers', 'holdSeconds', 'approvalExpirySeconds'] as const)
+      if (entry[field] !== undefined && effect !== 'review')
+        this.fault(at(field), 'only a rule with the effect "review" has it');
+    if (entry.fromApproval && connection === EVERY_CONNECTION)
+      this.fault(at('fromApproval'), 'such a rule is for one connection');
     if (entry.fromApproval && effect !== 'allow')
       this.fault(at('fromApproval'), 'only a rule with the effect "allow" has it');
     if (when) this.check(at('when'), () => new Condition(when));
@@ -189,13 +212,22 @@ export class FileResolver {
     return { ...entry, target, index, force: isExempt || isForced(entry) };
   }
 
+  /** A rule does not go with the group of its approvers, since its calls would then need no approval. */
+  private checkApprovers(rule: Rule): void {
+    const { approvers, index } = rule;
+    if (!approvers || this.wanted.groups.has(approvers.group)) return;
+    if (index === undefined)
+      this.fault(['groups'], `the rule ${describeRule(rule)} still needs "${approvers.group}"`);
+    else this.fault(['rules', index, 'approvers'], this.noSuch('group', approvers.group));
+  }
+
   private checkPerson(path: Path, person: string): void {
     if (!this.known.people.has(person))
       this.fault(path, `${person} is not in this workspace; invite them first`);
   }
 
   private missingIn({ connection, agent, group }: Rule): 'connection' | 'agent' | 'group' | undefined {
-    if (connection !== BUILT_IN_LABEL && !this.wanted.connections.has(connection)) return 'connection';
+    if (!ALWAYS_THERE.includes(connection) && !this.wanted.connections.has(connection)) return 'connection';
     if (agent && !this.wanted.agents.has(agent)) return 'agent';
     return group && !this.wanted.groups.has(group) ? 'group' : undefined;
   }
@@ -214,7 +246,7 @@ export class FileResolver {
   /** Undefined if the connection or its provider is missing, which is a fault of its own. */
   private contextOf(label: string): TargetContext | undefined {
     const connection = this.wanted.connections.get(label);
-    if (label === BUILT_IN_LABEL || connection?.kind === 'server') return { label };
+    if (ALWAYS_THERE.includes(label) || connection?.kind === 'server') return { label };
     const provider = connection && this.providerOf(connection);
     return provider && { label, scopes: Object.keys(provider.scopes) };
   }

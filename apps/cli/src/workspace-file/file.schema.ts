@@ -22,6 +22,7 @@ import {
   section,
   setOf,
   text,
+  time,
   wholeNumber,
 } from './field.schema.js';
 
@@ -38,6 +39,7 @@ const server = newServerSchema.shape;
 const account = newAccountSchema.shape;
 const agent = agentPatchSchema.shape;
 const rule = newRuleSchema.shape;
+const approvers = given(rule.approvers).shape;
 
 const connection = {
   name: optional(text(connectionSettings.name)),
@@ -96,21 +98,28 @@ export const shapes = {
     rateLimitPerSecond: or(wholeNumber(given(agent.rateLimitPerSecond)), null),
   } satisfies FieldsOf<AgentPatch>,
   rule: {
+    name: optional(text(given(rule.name))),
     connection: text(rule.connection),
     target: text(rule.target),
     effect: oneOf(rule.effect),
-    // A blank is refused, because it would quietly make the rule one for anyone, or for any arguments.
+    // A blank is refused, because it would quietly make the rule one for anyone, for any arguments or for ever.
     agent: text(given(rule.agent)).min(1).optional(),
     group: text(given(rule.group)).min(1).optional(),
     person: person.min(1).optional(),
     when: text(given(rule.when)).optional(),
+    expiresAt: time.optional(),
+    mode: or(oneOf(given(rule.mode)), 'enforce'),
     approver: or(oneOf(given(rule.approver)), 'any'),
+    approvers: fields({
+      group: text(approvers.group).min(1),
+      count: or(wholeNumber(given(approvers.count)), 1),
+    }).optional(),
+    holdSeconds: optional(wholeNumber(given(rule.holdSeconds))),
+    approvalExpirySeconds: optional(wholeNumber(given(rule.approvalExpirySeconds))),
+    message: optional(text(given(rule.message))),
     fromApproval: or(flag, false),
     force: or(flag, false),
-  } satisfies FieldsOf<
-    NewRule,
-    'own' | 'name' | 'message' | 'expiresAt' | 'mode' | 'approvers' | 'holdSeconds' | 'approvalExpirySeconds'
-  >,
+  } satisfies FieldsOf<NewRule, 'own'>,
 };
 
 /** A provider's definition has its own types, so it is kept as JSON text. */

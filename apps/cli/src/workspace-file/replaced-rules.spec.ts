@@ -39,6 +39,21 @@ test.each([
   expect(stay).toEqual([...staying.map((text) => rule(text)), ...others]);
 });
 
+const [observing, expiring] = [{ mode: 'observe' }, { expiresAt: '2030-01-01T00:00:00.000Z' }];
+
+test.each([
+  ['block a > 10', {}, 'block a > 10', observing, false],
+  ['block a > 10', observing, 'block a > 20', {}, false],
+  ['block a > 10', {}, 'block a > 20', observing, true],
+  ['review', {}, 'block', observing, true],
+  ['allow', {}, 'allow a < 10', observing, true],
+  ['allow', {}, 'allow', expiring, false],
+  ['review', {}, 'block', expiring, true],
+  ['block', {}, 'review', { approvers: { group: 'Finance', count: 2 } }, false],
+])('%s %j, beside the entry %s %j, stays: %s', (old, ofOld, entry, ofEntry, stays) => {
+  expect(rulesThatStay([rule(old, ofOld)], [rule(entry, ofEntry)])).toHaveLength(Number(stays));
+});
+
 test('an allow that a wider one outside the file makes pointless is pointed out', () => {
   const notes = (wide) =>
     notesOnWiderAllows({

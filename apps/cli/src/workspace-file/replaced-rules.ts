@@ -3,6 +3,7 @@ import {
   decidingRules,
   describeRule,
   identityOf,
+  observes,
   type Rule,
   strictnessOf,
   subjectOfRule,
@@ -28,11 +29,17 @@ export function rulesThatStay(live: Rule[], inFile: Rule[]): Rule[] {
 function replacedAmong(others: Rule[], entries: Rule[], isNew: (entry: Rule) => boolean): Rule[] {
   const replaced = new Set<Rule>();
   const unpaired = new Set(entries.filter(isNew));
-  // An entry is paired first with a rule of the same effect. A stricter rule never gives way to an entry of another effect.
+  // An entry is paired first with a rule for the same calls, and then with one of the same effect. A stricter rule for
+  // other calls never gives way to an entry of another effect.
   for (const fits of [
     (entry: Rule, old: Rule): boolean =>
-      old.effect === entry.effect && old.fromApproval === entry.fromApproval,
-    (entry: Rule, old: Rule): boolean => strictnessOf(old) <= strictnessOf(entry),
+      old.when === entry.when &&
+      old.fromApproval === entry.fromApproval &&
+      (old.effect === entry.effect || (old.mode === entry.mode && old.expiresAt === entry.expiresAt)),
+    (entry: Rule, old: Rule): boolean =>
+      old.effect === entry.effect && old.fromApproval === entry.fromApproval && outlasts(entry, old),
+    (entry: Rule, old: Rule): boolean =>
+      strictnessOf(old) <= strictnessOf(entry) && old.mode === entry.mode && outlasts(entry, old),
   ]) {
     for (const entry of unpaired) {
       const [nearest] = others
@@ -47,17 +54,27 @@ function replacedAmong(others: Rule[], entries: Rule[], isNew: (entry: Rule) => 
 
   // An older allow goes too, because it would undo what the file has tightened. One that an approval saved stays
   // as long as the file brings no new allow.
-  const allows = entries.filter(({ effect, fromApproval }) => effect === 'allow' && !fromApproval);
-  const isOutdated = ({ effect, fromApproval }: Rule): boolean =>
-    effect === 'allow' && (fromApproval ? allows.some(isNew) : allows.length > 0);
+  const allows = entries.filter(isWrittenAllow);
+  const isOutdated = (old: Rule): boolean =>
+    old.effect === 'allow' && !observes(old) && (old.fromApproval ? allows.some(isNew) : allows.length > 0);
   return others.filter((old) => replaced.has(old) || isOutdated(old));
+}
+
+/** An entry that only observes, or that ends sooner, does not do the work of a rule that is in force. */
+function outlasts(entry: Rule, old: Rule): boolean {
+  const endOf = ({ expiresAt }: Rule): number => (expiresAt ? Date.parse(expiresAt) : Infinity);
+  return observes(old) || (!observes(entry) && endOf(entry) >= endOf(old));
+}
+
+function isWrittenAllow(rule: Rule): boolean {
+  return rule.effect === 'allow' && !rule.fromApproval && !observes(rule);
 }
 
 /** An allow that was narrowed to one tool or one caller cannot be told from a further rule, so the wider one stays. */
 export function notesOnWiderAllows({ rules, connections }: Workspace): string[] {
   const classOf = ({ connection, target }: Rule): string =>
     `risk:${connections.get(connection)?.risks[target]}`;
-  const allows = rules.filter(({ effect, fromApproval }) => effect === 'allow' && !fromApproval);
+  const allows = rules.filter(isWrittenAllow);
   const kept = Map.groupBy(
     allows.filter(({ index }) => index === undefined),
     ({ connection }) => connection,

@@ -1,26 +1,30 @@
-import type { NewRule, RulePatch, RuleView } from '#admin/rule.schema';
-import { route } from '../api/admin-api.js';
+import { randomUUID } from 'node:crypto';
+import { EVERY_CONNECTION } from '#policy/written-target';
 import { audienceOf } from '../api/rule-audience.js';
-import type { Step, Writer } from './step.js';
+import { RuleHandle } from './rule-handle.js';
+import type { Step } from './step.js';
 import {
   decidingRules,
-  describeRule,
   identityOf,
+  isSame,
+  observes,
   type Rule,
+  settingsOfRule,
   strictnessOf,
   subjectOfRule,
   type Workspace,
 } from './workspace-model.js';
 
-type Ruling = Pick<Rule, 'effect' | 'approver'>;
+/** A rule as it is and as it is to be. One of them is missing if it comes or goes. */
+type Move = [old: Rule | undefined, fresh: Rule | undefined];
 
-const BLOCK: Ruling = { effect: 'block', approver: 'any' };
 const BROAD_TARGET = /^(\*$|risk:|resource:.*\{)/;
 
 /**
  * Adding a block or removing an allow can only tighten, and the reverse only loosen. A review rule can do both, since it
  * may stand in the way of a broader block. Where it might, it passes through being a block on its way in or out.
  * A new condition can do both too, so it is set in one step only where nothing else of that kind happens to the connection.
+ * A rule that only observes counts as none.
  */
 export function ruleSteps(
   live: Workspace,
@@ -32,123 +36,121 @@ export function ruleSteps(
   const loosening: Step[] = [];
   // These come first, because once a rule's successor exists, a later apply could not tell that the rule was to go.
   const withdrawals: Step[] = [];
-  const broad = [...live.rules, ...wanted.rules].filter(({ target }) => BROAD_TARGET.test(target));
+  const mayLoosen = overridingReviews(live, wanted);
+
+  const existing = Map.groupBy(live.rules, identityOf);
+  const deciding = decidingRules(wanted.rules);
+  const fresh = [...deciding].flatMap(([identity, rule]) => (existing.has(identity) ? [] : [rule]));
+  const isTakenAlong = ({ connection, agent }: Rule): boolean =>
+    (live.connections.has(connection) && !wanted.connections.has(connection)) ||
+    (agent !== undefined && !wanted.agents.has(agent));
+  const gone = live.rules.filter((each) => !deciding.has(identityOf(each)) && !isTakenAlong(each));
+  const edits = soleEdits(gone, fresh).filter(([{ connection }]) => !hasOtherTwoWayChange(connection));
+  const edited = new Set(edits.flat());
+  const moves = [
+    ...[...deciding].flatMap(([identity, rule]) => changesTo(rule, existing.get(identity) ?? [])),
+    ...comingAndGoing(
+      gone.filter((rule) => !edited.has(rule)),
+      fresh.filter((rule) => !edited.has(rule)),
+    ),
+  ];
+
+  for (const [old, rule] of moves) {
+    const subject = (rule ?? old)!;
+    const handle = new RuleHandle(old, subject);
+    const [from, to] = [old, rule].map((each) => (each && !observes(each) ? each : undefined));
+    const early = to || !from ? tightening : withdrawals;
+    // On some connections an allow of the workspace counts as no rule at all.
+    const counts = (each?: Rule): boolean =>
+      each !== undefined && (each.effect !== 'allow' || each.connection !== EVERY_CONNECTION);
+    if (!from && isOff(subject.connection)) early.push(handle.become(rule));
+    else if ((to && !counts(from) && mayLoosen(to)) || (from && !counts(to) && mayLoosen(from))) {
+      early.push(handle.become(standInFor((to ?? from)!)));
+      loosening.push(handle.become(rule));
+    } else (onlyTightens(from, to) ? early : loosening).push(handle.become(rule));
+  }
+  return {
+    tightening: [...withdrawals, ...tightening],
+    twoWay: edits.map(([old, rule]) => new RuleHandle(old, rule).become(rule)),
+    loosening,
+  };
+}
+
+function onlyTightens(from?: Rule, to?: Rule): boolean {
+  if (from && to) return strictnessOf(to) >= strictnessOf(from);
+  return from ? from.effect === 'allow' : to?.effect !== 'allow';
+}
+
+/** Its name is new, because the API would answer with an equal rule that exists, and later steps would change that one. */
+function standInFor(rule: Rule): Rule {
+  const ofReview = { approvers: undefined, holdSeconds: undefined, approvalExpirySeconds: undefined };
+  const name = `While a file is applied (${randomUUID().slice(0, 8)})`;
+  return { ...rule, ...ofReview, name, effect: 'block', approver: 'any' };
+}
+
+/** Tells the reviews that may stand in the way of a stricter default, or of a broader rule that demands more. */
+function overridingReviews(live: Workspace, wanted: Workspace): (rule: Rule) => boolean {
+  const broad = [...live.rules, ...wanted.rules].filter(
+    (rule) => BROAD_TARGET.test(rule.target) && !observes(rule),
+  );
   const blocksByDefault = (label: string): boolean =>
     [live, wanted].some(
       ({ connections, settings }) =>
         (connections.get(label)?.defaultEffect ?? settings.defaultEffect) === 'block',
     );
-  const mayOverrideBlock = (rule: Rule): boolean =>
-    blocksByDefault(rule.connection) ||
-    broad.some(
-      (other) =>
-        other.connection === rule.connection &&
-        audienceOf(other) === audienceOf(rule) &&
-        other.target !== rule.target &&
-        strictnessOf(other) > strictnessOf(rule),
-    );
-
-  const existing = Map.groupBy(live.rules, identityOf);
-  const deciding = decidingRules(wanted.rules);
-  const fresh = [...deciding].flatMap(([identity, rule]) => (existing.has(identity) ? [] : [rule]));
-  const gone = live.rules.filter((each) => !deciding.has(identityOf(each)));
-  const edits = soleEdits(gone, fresh).filter(([{ connection }]) => !hasOtherTwoWayChange(connection));
-  const edited = new Set(edits.flat());
-  const twoWay = edits.map(([old, rule]) => new RuleHandle({ ...rule, id: old.id }).edit(old));
-
-  for (const [identity, rule] of deciding) {
-    if (edited.has(rule)) continue;
-    const duplicates = existing.get(identity) ?? [];
-    if (duplicates.length === 0) {
-      const handle = new RuleHandle(rule);
-      if (rule.effect === 'allow' && !isOff(rule.connection)) loosening.push(handle.add(rule));
-      else if (rule.effect === 'review' && !isOff(rule.connection) && mayOverrideBlock(rule)) {
-        tightening.push(handle.add(BLOCK));
-        loosening.push(handle.change(BLOCK, rule));
-      } else tightening.push(handle.add(rule));
-    } else if (Math.max(...duplicates.map(strictnessOf)) !== strictnessOf(rule)) {
-      for (const duplicate of duplicates.filter((each) => strictnessOf(each) !== strictnessOf(rule))) {
-        const phase = strictnessOf(rule) > strictnessOf(duplicate) ? tightening : loosening;
-        phase.push(new RuleHandle({ ...duplicate, index: rule.index }).change(duplicate, rule));
-      }
-    }
-  }
-
-  for (const rule of gone.filter((each) => !edited.has(each))) {
-    const isTakenAlong =
-      (live.connections.has(rule.connection) && !wanted.connections.has(rule.connection)) ||
-      (rule.agent && !wanted.agents.has(rule.agent));
-    if (isTakenAlong) continue;
-    const handle = new RuleHandle(rule);
-    if (rule.effect === 'allow') withdrawals.push(handle.remove(rule));
-    else if (rule.effect === 'review' && mayOverrideBlock(rule)) {
-      withdrawals.push(handle.change(rule, BLOCK));
-      loosening.push(handle.remove(BLOCK));
-    } else loosening.push(handle.remove(rule));
-  }
-  return { tightening: [...withdrawals, ...tightening], twoWay, loosening };
+  const demandsMore = (other: Rule, rule: Rule): boolean =>
+    strictnessOf(other) > strictnessOf(rule) ||
+    (other.approvers !== undefined && other.approvers.group !== rule.approvers?.group);
+  return (rule) =>
+    rule.effect === 'review' &&
+    (blocksByDefault(rule.connection) ||
+      broad.some(
+        (other) =>
+          other.connection === rule.connection &&
+          audienceOf(other) === audienceOf(rule) &&
+          other.target !== rule.target &&
+          demandsMore(other, rule),
+      ));
 }
 
-/** Pairs a rule that goes with the new one for the same target and audience. Each connection gets at most one pair. */
+/** What becomes of the existing rules that have this one's identity. */
+function changesTo(rule: Rule, duplicates: Rule[]): Move[] {
+  const [strictest] = decidingRules(duplicates).values();
+  if (!strictest || isSame(settingsOfRule(strictest), settingsOfRule(rule))) return [];
+  return duplicates
+    .filter((each) => !isSame(settingsOfRule(each), settingsOfRule(rule)))
+    .map((each) => [each, rule]);
+}
+
+/** A rule that observes, before or afterwards, is changed in place, so that it keeps its id and with that its calls. */
+function comingAndGoing(gone: Rule[], fresh: Rule[]): Move[] {
+  const left = new Set(gone);
+  const coming = fresh.map((rule): Move => {
+    const fitting = [...left].filter((old) => canBecome(old, rule) && (observes(old) || observes(rule)));
+    const old = fitting.find(({ when }) => when === rule.when) ?? fitting[0];
+    if (old) left.delete(old);
+    return [old, rule];
+  });
+  return [...coming, ...[...left].map((old): Move => [old, undefined])];
+}
+
+function canBecome(old: Rule, rule: Rule): boolean {
+  return subjectOfRule(old) === subjectOfRule(rule) && !rule.fromApproval && !old.fromApproval;
+}
+
+/**
+ * Pairs a rule that goes with the new one for the same target and audience. Each connection gets at most one pair, and the
+ * workspace, whose rules hold on all of them, gets one only if none of them does.
+ */
 function soleEdits(gone: Rule[], fresh: Rule[]): [old: Rule, fresh: Rule][] {
-  const successors = new Map(fresh.map((rule) => [subjectOfRule(rule), rule]));
+  const successors = new Map(
+    fresh.filter((rule) => !observes(rule)).map((rule) => [subjectOfRule(rule), rule]),
+  );
   const edits = gone.flatMap((old): [Rule, Rule][] => {
     const rule = successors.get(subjectOfRule(old));
-    return rule && !rule.fromApproval && !old.fromApproval ? [[old, rule]] : [];
+    return rule && !observes(old) && canBecome(old, rule) ? [[old, rule]] : [];
   });
-  return [...new Map(edits.map((edit) => [edit[0].connection, edit])).values()];
-}
-
-/** Follows a rule's id from step to step: a new rule has none yet, and undoing a removal gives another. */
-class RuleHandle {
-  private id?: string;
-
-  constructor(private readonly rule: Rule) {
-    this.id = rule.id;
-  }
-
-  add(ruling: Ruling): Step {
-    return { ...this.about('create', ruling), run: this.post(ruling), undo: this.delete };
-  }
-
-  change(from: Ruling, to: Ruling): Step {
-    return { ...this.about('set', to), run: this.patch(to), undo: this.patch(from) };
-  }
-
-  edit(old: Rule): Step {
-    const become =
-      ({ effect, approver, when = null }: Ruling & { when?: string | null }): Step['run'] =>
-      (api) =>
-        api.request('PATCH', route('rules', this.id!), { effect, approver, when } satisfies RulePatch);
-    return { ...this.about('set', this.rule), run: become(this.rule), undo: become(old) };
-  }
-
-  remove(ruling: Ruling): Step {
-    return { ...this.about('delete', ruling), run: this.delete, undo: this.post(ruling) };
-  }
-
-  private about(verb: string, { effect }: Ruling): Pick<Step, 'text' | 'origin'> {
-    const { index } = this.rule;
-    return {
-      text: `${verb} rule ${describeRule(this.rule)}: ${effect}`,
-      origin: index === undefined ? ['rules'] : ['rules', index],
-    };
-  }
-
-  private post({ effect, approver }: Ruling): Step['run'] {
-    const { id, index, ...rule } = this.rule;
-    // A rule that is put back must be accepted even if its tool has gone.
-    if (id) rule.force = true;
-    return async (api) =>
-      (this.id = (
-        await api.request<RuleView>('POST', '/rules', { ...rule, effect, approver } satisfies NewRule)
-      ).id);
-  }
-
-  private patch({ effect, approver }: Ruling): Step['run'] {
-    return (api) => api.request('PATCH', route('rules', this.id!), { effect, approver } satisfies RulePatch);
-  }
-
-  private readonly delete = (api: Writer): Promise<unknown> =>
-    api.request('DELETE', route('rules', this.id!));
+  const byConnection = new Map(edits.map((edit) => [edit[0].connection, edit]));
+  if (byConnection.size > 1) byConnection.delete(EVERY_CONNECTION);
+  return [...byConnection.values()];
 }

@@ -47,7 +47,7 @@ export class SourceFile {
       uniqueKeys: isSameKey,
     });
     const fence = text.search(/^```/m);
-    this.refuseAt(fence < 0 ? this.syntaxFaults() : [[fence, 'remove the Markdown fence']]);
+    this.refuseAt(fence < 0 ? this.syntaxFaults(plainText) : [[fence, 'remove the Markdown fence']]);
     if (!isMap(this.document.contents))
       throw new CliError(
         'invalid',
@@ -89,11 +89,15 @@ export class SourceFile {
     );
   }
 
-  private syntaxFaults(): [number, string][] {
+  private syntaxFaults(text: string): [number, string][] {
     const [error] = this.document.errors;
     if (error?.code === 'DUPLICATE_KEY') return [[error.pos[0], 'this name is given twice']];
     if (error?.code === 'MULTIPLE_DOCS')
       return [[error.pos[0], 'a second YAML document begins here; give one']];
+    if (error && /^\*([\s,\]}]|$)/.test(text.slice(error.pos[0])))
+      return [
+        [error.pos[0], `write "*" with its quotes, since YAML takes a bare * for an alias. ${QUOTE_ADVICE}`],
+      ];
     if (error)
       return [
         [

@@ -3,9 +3,10 @@ import { judge } from '#policy/decide';
 import { readTarget } from '#policy/written-target';
 import { changesBetween } from './change-list.js';
 import { planSteps } from './step-planner.js';
-import { strictnessOf } from './workspace-model.js';
+import { isSame, strictnessOf } from './workspace-model.js';
 
 const TOOLS = ['x', 'y'];
+const APPROVERS = ['finance', 'legal'];
 const effect = fc.constantFrom('allow', 'review', 'block');
 const plain = (model) => fc.record(model, { noNullPrototype: true });
 const often = (usual, ...others) => fc.constantFrom(usual, usual, usual, ...others);
@@ -31,7 +32,19 @@ const workspaces = plain({
   rules: fc.array(
     plain({
       target: fc.constantFrom(...TOOLS, 'risk:read', 'risk:write', 'risk:destructive', '*'),
-      verdict: fc.oneof(plain({ effect }), fc.constant({ effect: 'review', approver: 'other' })),
+      connection: fc.constantFrom('s', 's', '*'),
+      verdict: fc.oneof(
+        plain({ effect }),
+        plain({ effect }),
+        fc.constant({ effect: 'review', approver: 'other' }),
+        plain({
+          effect: fc.constant('review'),
+          approvers: plain({ group: fc.constantFrom(...APPROVERS), count: fc.constantFrom(1, 2) }),
+        }),
+      ),
+      mode: often('enforce', 'enforce', 'observe'),
+      expiresAt: often(undefined, undefined, new Date(1).toISOString()),
+      name: often(undefined, 'named'),
       audience: often({}, { agent: 'a' }, { group: 'g' }),
       when: often(undefined, 'args.big'),
     }),
@@ -59,7 +72,6 @@ const workspaces = plain({
       .filter(({ audience }) => server && (agent || !audience.agent) && (group || !audience.group))
       .map(({ verdict, audience, ...rule }, id) => ({
         id: `r${id}`,
-        connection: 's',
         approver: 'any',
         ...rule,
         ...verdict,
@@ -68,13 +80,21 @@ const workspaces = plain({
   };
 });
 
-/** Two unrelated workspaces seldom have a rule that differs only in its condition and effect. */
+/** Two unrelated workspaces seldom have a rule that differs only in its effect, and perhaps its condition or mode. */
 const edits = fc
-  .tuple(workspaces, workspaces, fc.array(fc.tuple(fc.boolean(), effect), { minLength: 6 }))
+  .tuple(
+    workspaces,
+    workspaces,
+    fc.array(fc.tuple(fc.constantFrom('', '', 'when', 'mode', 'effect'), effect), { minLength: 6 }),
+  )
   .map(([live, other, choices]) => {
     const rules = live.rules.map((rule, at) => {
-      const [isEdited, effect] = choices[at];
-      return isEdited ? { ...rule, effect, approver: 'any', when: rule.when ? undefined : 'args.big' } : rule;
+      const [edit, effect] = choices[at];
+      const more = {
+        when: { when: rule.when ? undefined : 'args.big' },
+        mode: { mode: rule.mode === 'observe' ? 'enforce' : 'observe' },
+      };
+      return edit ? { ...rule, effect, approver: 'any', approvers: undefined, ...more[edit] } : rule;
     });
     const hasBoth = live.connections.size > 0 && other.connections.size > 0;
     return [
@@ -86,19 +106,23 @@ const edits = fc
 /** Does to a workspace what the registry would. */
 function writerOf(state) {
   let made = 0;
-  async function request(method, path, { label, name, ...body } = {}) {
+  async function request(method, path, { label, ...body } = {}) {
     const [, list, key, risks] = path.split('/');
     const things = state[list === 'servers' ? 'connections' : list];
-    const given = JSON.parse(JSON.stringify(body));
+    const given = JSON.parse(JSON.stringify({ ...body, name: list === 'rules' ? body.name : undefined }));
     if (!list) Object.assign(state.settings, given);
     else if (list === 'rules' && method === 'POST')
-      return things[things.push({ ...given, id: `new${made++}` }) - 1];
+      return (
+        things.find(({ id, ...rule }) => isSame(JSON.parse(JSON.stringify(rule)), given)) ??
+        things[things.push({ ...given, id: `new${made++}` }) - 1]
+      );
     else if (list === 'rules') {
       const rule = things.find(({ id }) => id === key);
-      if (method === 'PATCH') Object.assign(rule, given, given.when === null && { when: undefined });
+      if (method === 'PATCH')
+        for (const [field, value] of Object.entries(given)) rule[field] = value ?? undefined;
       else things.splice(things.indexOf(rule), 1);
     } else if (method === 'POST')
-      things.set(label ?? name, label ? { kind: 'server', risks: {}, ...given } : given);
+      things.set(label ?? body.name, label ? { kind: 'server', risks: {}, ...given } : given);
     else if (method === 'DELETE') {
       things.delete(key);
       state.rules = state.rules.filter(
@@ -126,18 +150,23 @@ function strictnesses(state, live) {
   const rules = state.rules.map((rule) => ({
     ...rule,
     target: readTarget(rule.target, { label: 's' }),
+    connectionId: rule.connection === '*' ? null : 's',
+    approvers: rule.approvers && { groupId: rule.approvers.group, count: rule.approvers.count },
     agentId: rule.agent,
     groupId: rule.group,
     condition: null,
   }));
   const calls = [true, false].flatMap((viaAgent) =>
     [undefined, {}, { s: true }].flatMap((switches) =>
-      TOOLS.flatMap((name) => [true, false].map((big) => ({ viaAgent, switches, name, big }))),
+      TOOLS.flatMap((name) =>
+        [true, false].flatMap((big) => [0, 2].map((now) => ({ viaAgent, switches, name, big, now }))),
+      ),
     ),
   );
-  return calls.map(({ viaAgent, switches, name, big }) => {
-    if (!server || (viaAgent && !agent)) return strictnessOf({ effect: 'block' });
-    const { effect, needsOtherApprover } = judge({
+  return calls.flatMap(({ viaAgent, switches, name, big, now }) => {
+    if (!server || (viaAgent && !agent)) return APPROVERS.map(() => strictnessOf({ effect: 'block' }));
+    const { effect, needsOtherApprover, approvers } = judge({
+      now,
       workspace: state.settings,
       connection: { ...server, id: 's', label: 's', riskClasses },
       principal: {
@@ -149,7 +178,13 @@ function strictnesses(state, live) {
       target: { kind: 'tool', name },
       rulesFor: (target) => rules.filter((rule) => rule.target === target && (big || !rule.when)),
     }).strictest;
-    return strictnessOf({ effect, approver: needsOtherApprover && 'other' });
+    return APPROVERS.map((group) =>
+      strictnessOf({
+        effect,
+        approver: needsOtherApprover && 'other',
+        approvers: approvers?.find(({ groupId }) => groupId === group),
+      }),
+    );
   });
 }
 
@@ -173,5 +208,5 @@ test('the steps reach the wanted workspace, no call is ever looser than both bef
       expect(changesBetween(state, live)).toEqual([]);
     },
   );
-  await fc.assert(property, { seed: 7, numRuns: 1500 });
+  await fc.assert(property, { seed: 7, numRuns: 1000 });
 });

@@ -1,3 +1,4 @@
+import { EVERY_CONNECTION } from '#policy/written-target';
 import type { Secrets } from './connection-credentials.js';
 import { changedConnectionSteps, newConnectionSteps } from './connection-steps.js';
 import type { Entry } from './file.schema.js';
@@ -27,6 +28,9 @@ export function planSteps(live: Workspace, wanted: Workspace, secrets: Secrets, 
   };
   const agents = assigneeSteps('agent', live.agents, wanted.agents);
   const groups = assigneeSteps('group', live.groups, wanted.groups);
+  const hasWorkspaceRules = [...live.rules, ...wanted.rules].some(
+    ({ connection }) => connection === EVERY_CONNECTION,
+  );
   const connections = new Map(
     [...wanted.connections].map(([label, after]) => {
       const before = live.connections.get(label);
@@ -39,6 +43,7 @@ export function planSteps(live: Workspace, wanted: Workspace, secrets: Secrets, 
         ...settings,
         hasOtherTwoWayChange: agents.twoWay.length > 0,
         hasNewProvider,
+        hasWorkspaceRules,
         secrets,
       };
       return [label, changedConnectionSteps(label, before, after, circumstances)];
@@ -50,7 +55,11 @@ export function planSteps(live: Workspace, wanted: Workspace, secrets: Secrets, 
     live,
     wanted,
     (label) => connections.get(label)?.isOff ?? false,
-    (label) => agents.twoWay.length > 0 || Boolean(connections.get(label)?.twoWay.length),
+    (label) =>
+      agents.twoWay.length > 0 ||
+      Boolean(
+        (label === EVERY_CONNECTION ? ofConnections('twoWay') : connections.get(label)?.twoWay)?.length,
+      ),
   );
   const gone = <Value>(before: Map<string, Value>, after: Map<string, Value>): [string, Value][] =>
     [...before].filter(([name]) => !after.has(name));

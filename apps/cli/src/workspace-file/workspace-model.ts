@@ -1,4 +1,4 @@
-import type { NewRule } from '#admin/rule.schema';
+import type { NewRule, RulePatch } from '#admin/rule.schema';
 import type { WorkspaceView } from '#admin/workspace.schema';
 import { digestJson } from '#contracts/json';
 import type { Provider } from '#contracts/provider';
@@ -33,9 +33,43 @@ export interface Workspace {
   rules: Rule[];
 }
 
-/** Rules with the same identity match the same calls. A rule from an approval has another identity, since it never matches a blocked call. */
+/**
+ * Rules with the same identity match the same calls for the same time, and the strictest makes the others pointless.
+ * A rule from an approval has another identity, since it never matches a blocked call.
+ */
 export function identityOf(rule: Rule): string {
-  return JSON.stringify([subjectOfRule(rule), rule.when, rule.fromApproval]);
+  const { when, fromApproval, expiresAt, approvers } = rule;
+  return JSON.stringify([
+    subjectOfRule(rule),
+    when,
+    fromApproval,
+    observes(rule),
+    expiresAt,
+    approvers?.group,
+  ]);
+}
+
+export const observes = ({ mode }: Rule): boolean => mode === 'observe';
+
+export const hasExpired = ({ expiresAt }: Pick<NewRule, 'expiresAt'>): boolean =>
+  Date.parse(expiresAt ?? '') <= Date.now();
+
+/** The fields of a rule that can be changed, with null for those that it lacks. */
+export function settingsOfRule(rule: Rule): Required<RulePatch> {
+  const { effect, approver, mode, name = null, when = null, message = null, expiresAt = null } = rule;
+  const { approvers = null, holdSeconds = null, approvalExpirySeconds = null } = rule;
+  return {
+    effect,
+    approver,
+    approvers,
+    holdSeconds,
+    approvalExpirySeconds,
+    name,
+    message,
+    when,
+    mode,
+    expiresAt,
+  };
 }
 
 /** What a rule is about, and whom it is for. */
@@ -43,19 +77,38 @@ export function subjectOfRule({ connection, target, agent, group, person }: Rule
   return JSON.stringify([connection, target, agent, group, person]);
 }
 
-export function strictnessOf({ effect, approver }: Pick<NewRule, 'effect' | 'approver'>): number {
-  return { allow: 0, review: approver === 'other' ? 2 : 1, block: 3 }[effect];
+export function strictnessOf({
+  effect,
+  approver,
+  approvers,
+}: Pick<NewRule, 'effect' | 'approver' | 'approvers'>): number {
+  const review = approvers ? 2 + (approvers.count ?? 1) : approver === 'other' ? 2 : 1;
+  return { allow: 0, review, block: 100 }[effect];
 }
 
-/** The API permits rules that differ only in their effect. Of those, the strictest decides. */
+/** The API permits rules that differ only in their effect. Of those, the strictest decides, whatever their order. */
 export function decidingRules(rules: Rule[]): Map<string, Rule> {
-  const mildestFirst = rules.toSorted((one, other) => strictnessOf(one) - strictnessOf(other));
+  const textOf = (rule: Rule): string => JSON.stringify(settingsOfRule(rule));
+  const mildestFirst = rules.toSorted(
+    (one, other) =>
+      strictnessOf(one) - strictnessOf(other) ||
+      Number(textOf(one) > textOf(other)) - Number(textOf(one) < textOf(other)),
+  );
   return new Map(mildestFirst.map((rule) => [identityOf(rule), rule]));
 }
 
 export function describeRule(rule: Rule): string {
-  const { connection, target, when, fromApproval } = rule;
-  return `${connection} ${target} for ${audienceOf(rule)}${when ? ` when ${when}` : ''}${fromApproval ? ' (from an approval)' : ''}`;
+  const { connection, target, when, expiresAt, approvers, fromApproval } = rule;
+  return [
+    `${connection} ${target} for ${audienceOf(rule)}`,
+    when && `when ${when}`,
+    expiresAt && `until ${expiresAt}`,
+    approvers && `(approved by ${approvers.count} of ${approvers.group})`,
+    observes(rule) && '(observing)',
+    fromApproval && '(from an approval)',
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
 /** The fields of `after` whose values differ from those in `before`. */

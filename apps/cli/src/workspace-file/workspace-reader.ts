@@ -11,7 +11,7 @@ import { type AdminApi, route } from '../api/admin-api.js';
 import { CliError } from '../terminal/cli-error.js';
 import { type Auth, AUTH_FIELDS } from './auth.schema.js';
 import { type Entry, shapes } from './file.schema.js';
-import type { Connection, Workspace } from './workspace-model.js';
+import { type Connection, hasExpired, type Workspace } from './workspace-model.js';
 
 type ConnectionView = ServerView | AccountView;
 
@@ -59,6 +59,7 @@ export async function readWorkspace(api: AdminApi): Promise<Workspace> {
     ),
     rules: rules
       .filter(({ own, connection, agent }) => !own && !personal.has(connection) && !portable.has(agent))
+      .filter((view) => !hasExpired(view))
       .map((view) => {
         const given = Object.fromEntries(Object.entries(view).filter(([, value]) => value !== null));
         const { id, target, connection, matchesNothing } = view;
