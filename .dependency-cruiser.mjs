@@ -12,7 +12,7 @@ const layers = {
     features('overview', 'capabilities', 'agents', 'groups', 'providers', 'sso'),
     features('servers', 'accounts', 'people', 'approvals', 'audit', 'webhooks', 'workspace'),
     features('connections', 'grants', 'keys', 'trial'),
-    features('policy', 'session'),
+    features('pause', 'policy', 'session'),
     ['components'],
     ['api', 'text'],
   ],
@@ -30,7 +30,7 @@ const layers = {
     // Other faces on the features below.
     ['authoring', 'console', 'graphql'],
     // The features, each with its routes: first those that build on other features.
-    ['agents', 'approvals', 'grants', 'oauth', 'sign-in'],
+    ['agents', 'approvals', 'expiries', 'grants', 'oauth', 'sign-in'],
     ['policy', 'sso'],
     ['accounts', 'providers', 'rules', 'servers', 'webhooks'],
     ['audit', 'groups', 'keys', 'live', 'people', 'trials', 'workspaces'],

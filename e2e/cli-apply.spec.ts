@@ -325,11 +325,11 @@ test('the file has every field that the admin API takes', async () => {
   const lacking = (taken, shape, ...elsewhere) =>
     Object.keys(taken).filter((name) => !(name in shape) && !elsewhere.includes(name));
 
-  expect(lacking(bodyOf('', 'patch'), shapes.workspace, 'name')).toEqual([]);
+  expect(lacking(bodyOf('', 'patch'), shapes.workspace, 'name', 'pauseReason')).toEqual([]);
   for (const noun of ['server', 'account', 'group', 'agent', 'rule'])
-    expect(lacking(bodyOf(`/${noun}s`, 'post'), shapes[noun], 'label', 'name', 'personal', 'own')).toEqual(
-      [],
-    );
+    expect(
+      lacking(bodyOf(`/${noun}s`, 'post'), shapes[noun], 'label', 'name', 'personal', 'own', 'pauseReason'),
+    ).toEqual([]);
   for (const noun of ['server', 'account'])
     for (const { properties } of bodyOf(`/${noun}s`, 'post').auth.oneOf) {
       const shape = AUTH_FIELDS[noun][properties.type.const ?? properties.type.enum[0]];

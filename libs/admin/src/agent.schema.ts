@@ -3,8 +3,10 @@ import { agentKindSchema, toolModeSchema } from '#contracts/state';
 import { text } from '#contracts/text.schema';
 import { assignmentsSchema } from './assignment.schema.js';
 import { emailSchema, nameSchema, rateSchema } from './common.schema.js';
+import { pauseFieldsSchema } from './pause.schema.js';
 
 const settings = {
+  ...pauseFieldsSchema.shape,
   ...assignmentsSchema.shape,
   everyone: z.boolean().describe('Of a base agent: every member may act through it with a personal key'),
   groups: z.array(text(64)).max(1000).describe('Of a base agent: the groups whose members may'),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { text } from '#contracts/text.schema';
+import { untilSchema } from './common.schema.js';
 
 const labels = z.array(text(63)).max(10_000);
 
@@ -7,5 +8,6 @@ const labels = z.array(text(63)).max(10_000);
 export const assignmentsSchema = z.object({
   servers: labels.describe('Labels of shared servers'),
   accounts: labels.describe('Labels of shared accounts'),
+  until: untilSchema.describe('By label: when each of those is taken away again. The others last'),
 });
 export type Assignments = z.infer<typeof assignmentsSchema>;

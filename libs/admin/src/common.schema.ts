@@ -42,6 +42,8 @@ export const nameSchema = text(64).regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N} ._-]*$/u
 
 export const timeSchema = z.iso.datetime({ offset: true });
 
+export const untilSchema = z.record(text(64), timeSchema);
+
 export const modeSchema = z
   .enum(['enforce', 'observe'])
   .describe('With "observe" it changes nothing, and the audit log has what it would have done');

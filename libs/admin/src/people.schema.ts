@@ -1,14 +1,21 @@
 import { z } from 'zod';
 import { agentKindSchema, roleSchema } from '#contracts/state';
 import { text } from '#contracts/text.schema';
-import { emailSchema } from './common.schema.js';
+import { emailSchema, untilSchema } from './common.schema.js';
+import { pauseFieldsSchema } from './pause.schema.js';
 
 const roleAndGroupsSchema = z
   .strictObject({ role: roleSchema, groups: z.array(text(64)).max(1000) })
   .partial();
 const handOverTo = text(254).min(1).optional();
 
-export const personPatchSchema = roleAndGroupsSchema.extend({
+const limits = {
+  ...pauseFieldsSchema.shape,
+  groupsUntil: untilSchema.describe('By name: when they leave each of their groups again. The others last'),
+};
+const standingSchema = roleAndGroupsSchema.extend(limits).partial();
+
+export const personPatchSchema = standingSchema.extend({
   handOverTo: handOverTo.describe(
     'The admin who gets the platform keys and webhooks that would end with this change of role',
   ),
@@ -18,12 +25,13 @@ export const removalQuerySchema = z.strictObject({
     'The manager who gets their agent, webhook and platform keys and their webhooks, which otherwise end',
   ),
 });
-export const newPersonSchema = roleAndGroupsSchema.extend({ email: emailSchema });
+export const newPersonSchema = standingSchema.extend({ email: emailSchema });
 export const personViewSchema = z.object({
   id: z.uuid(),
   email: z.string(),
   role: roleSchema,
   groups: z.array(z.string()),
+  ...limits,
   canSignIn: z.boolean(),
   suspended: z.boolean().describe('The identity provider no longer gives them access to this workspace'),
   usesSso: z.boolean().describe('They sign in through the identity provider, and have no password'),
@@ -38,7 +46,8 @@ export const personViewSchema = z.object({
   createdAt: z.iso.datetime(),
 });
 
-export const newInvitationSchema = newPersonSchema.extend({
+export const newInvitationSchema = roleAndGroupsSchema.extend({
+  email: emailSchema,
   resetPassword: z
     .boolean()
     .default(false)

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { slugSchema } from '#contracts/names';
 import { effectSchema } from '#contracts/state';
 import { text, webUrlSchema } from '#contracts/text.schema';
+import { pauseFieldsSchema } from './pause.schema.js';
 
 const originSchema = webUrlSchema
   .refine((url) => URL.parse(url)?.href === `${URL.parse(url)?.origin}/`, {
@@ -10,6 +11,7 @@ const originSchema = webUrlSchema
   .overwrite((url) => URL.parse(url)?.origin ?? url);
 
 const settings = {
+  ...pauseFieldsSchema.shape,
   name: text(100).min(1),
   defaultEffect: effectSchema,
   auditArguments: z

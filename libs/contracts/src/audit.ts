@@ -29,6 +29,7 @@ export const decidedBySchema = z.enum([
   'reach',
   'changed_definition',
   'unmapped',
+  'paused',
 ]);
 export type DecidedBy = z.infer<typeof decidedBySchema>;
 

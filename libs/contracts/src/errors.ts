@@ -8,6 +8,7 @@ export const errorStatus = {
   forbidden: 403,
   blocked: 403,
   review_required: 403,
+  paused: 403,
   not_bound: 403,
   host_not_allowed: 403,
   approval_pending: 202,

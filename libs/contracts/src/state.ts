@@ -45,6 +45,10 @@ function unlessUnused<Schema extends z.ZodType>(schema: Schema): z.ZodDefault<z.
 /** How long a caller is held for a decision, and how long the approval lasts. A rule's come before an agent's. */
 const approvalTimes = { holdSeconds: unlessUnused(z.int()), approvalExpirySeconds: unlessUnused(z.int()) };
 
+/** Set while an agent, a person or a workspace may make no calls. */
+const pauseSchema = z.object({ reason: z.string().nullable() });
+const pause = unlessUnused(pauseSchema);
+
 export const workspaceSchema = z.object({
   id: z.string(),
   defaultEffect: effectSchema,
@@ -52,6 +56,7 @@ export const workspaceSchema = z.object({
   /** Managers may read the arguments of calls to personal connections. */
   sharePersonalArguments: z.boolean(),
   tokenForwardingOrigins: z.array(z.string()),
+  pause,
 });
 
 /** A person, as one workspace knows them. */
@@ -64,6 +69,7 @@ export const memberSchema = z.object({
   switches: z.record(z.string(), z.boolean()),
   /** The identity provider no longer vouches for them here. Nothing acts in their name until it does again. */
   suspended: z.boolean(),
+  pause,
 });
 
 export const groupSchema = z.object({ ...owned, name: z.string(), connectionIds: ids });
@@ -137,6 +143,7 @@ export const agentSchema = z.object({
   groupIds: ids,
   memberIds: ids,
   toolMode: toolModeSchema,
+  pause,
   rateLimitPerSecond: z.int().nullable(),
 });
 
@@ -247,6 +254,7 @@ export type Agent = z.infer<typeof agentSchema>;
 export type Key = z.infer<typeof keySchema>;
 export type Rule = z.infer<typeof ruleSchema>;
 export type Approvers = z.infer<typeof approversSchema>;
+export type Pause = z.infer<typeof pauseSchema>;
 export type Webhook = z.infer<typeof webhookSchema>;
 export type CustomProvider = z.infer<typeof customProviderSchema>;
 export type StateChange = z.infer<typeof stateChangeSchema>;

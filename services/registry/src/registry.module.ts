@@ -10,6 +10,7 @@ import { AuthenticationModule } from './authentication/authentication.module.js'
 import { AuthoringModule } from './authoring/authoring.module.js';
 import { ConsoleModule } from './console/console.module.js';
 import { EndingsModule } from './endings/endings.module.js';
+import { ExpiriesModule } from './expiries/expiries.module.js';
 import { GrantsModule } from './grants/grants.module.js';
 import { GroupsModule } from './groups/groups.module.js';
 import { HttpModule } from './http/http.module.js';
@@ -48,6 +49,7 @@ import { WorkspacesModule } from './workspaces/workspaces.module.js';
     ServersModule,
     AccountsModule,
     ProvidersModule,
+    ExpiriesModule,
     GrantsModule,
     RulesModule,
     PolicyModule,

@@ -6,10 +6,21 @@ import type { Ability } from '#contracts/decisions';
 import type { Page } from '#contracts/page';
 import { route } from '../api/admin-api.js';
 import { CliError } from '../terminal/cli-error.js';
+import { withEnds } from '../terminal/output.js';
 import { askIfAttended, requireConsent } from '../terminal/prompts.js';
 import { AGENT_KINDS, CHANGEABLE_AGENT_KINDS, TOOL_MODES } from './choices.js';
 import type { CommandContext } from './command-context.js';
-import { choice, countOrNone, list, nullIfNone, requireChange, type WithNone } from './options.js';
+import {
+  choice,
+  countOrNone,
+  list,
+  nullIfNone,
+  requireChange,
+  untilOption,
+  withEnd,
+  type WithNone,
+} from './options.js';
+import { definePauseCommands } from './pause.command.js';
 
 type NewAgentInput = z.input<typeof newAgentSchema>;
 type AgentOptions<Request> = WithNone<Omit<Request, 'name'>>;
@@ -22,8 +33,9 @@ export function define(agents: Command, context: CommandContext): void {
       context.output.list(await context.api.list<AgentView>('/agents'), {
         NAME: ({ name }) => name,
         KIND: ({ kind }) => kind,
-        SERVERS: ({ servers }) => servers,
-        ACCOUNTS: ({ accounts }) => accounts,
+        SERVERS: ({ servers, until }) => withEnds(servers, until),
+        ACCOUNTS: ({ accounts, until }) => withEnds(accounts, until),
+        STATE: ({ paused }) => (paused ? 'paused' : 'active'),
       }),
     );
 
@@ -82,17 +94,32 @@ export function define(agents: Command, context: CommandContext): void {
     ['grant', 'PUT'],
     ['revoke', 'DELETE'],
   ] as const) {
-    agents
-      .command(`${verb} <name> <label>`)
+    const command = agents.command(`${verb} <name> <label>`);
+    if (verb === 'grant') command.addOption(untilOption());
+    command
       .description(`${verb} one server or account, and leave the others`)
-      .action(async (name: string, label: string) => {
+      .action(async (name: string, label: string, { until }: { until?: string }) => {
         const accounts = await context.api.list<AccountView>('/accounts');
         const kind = accounts.some((account) => account.label === label) ? 'accounts' : 'servers';
-        const agent = await context.api.request<AgentView>(method, route('agents', name, kind, label));
-        const labels = [...agent.servers, ...agent.accounts].join(', ');
+        const path = route('agents', name);
+        const before = until && (await context.api.get<AgentView>(path));
+        // With an end it is one request, so that the assignment never stands without it.
+        const agent = await (before
+          ? context.api.request<AgentView>('PATCH', path, {
+              [kind]: [...before[kind], label],
+              until: withEnd(before.until, label, until),
+            })
+          : context.api.request<AgentView>(method, route('agents', name, kind, label)));
+        const labels = withEnds([...agent.servers, ...agent.accounts], agent.until).join(', ');
         context.output.result(agent, [`The agent ${name} has ${labels || 'no server or account'}.`]);
       });
   }
+
+  definePauseCommands(agents, context, {
+    argument: '<name>',
+    noun: 'agent',
+    pathOf: (name) => route('agents', name),
+  });
 
   agents
     .command('remove <name>')

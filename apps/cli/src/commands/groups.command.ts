@@ -4,17 +4,17 @@ import type { GroupPatch, GroupUses, GroupView } from '#admin/group.schema';
 import type { PersonPatch, PersonView } from '#admin/people.schema';
 import { type AdminApi, route } from '../api/admin-api.js';
 import { CliError } from '../terminal/cli-error.js';
-import { counted, naming } from '../terminal/output.js';
+import { counted, naming, withEnds } from '../terminal/output.js';
 import { requireConsent } from '../terminal/prompts.js';
 import type { CommandContext } from './command-context.js';
-import { list, requireChange } from './options.js';
+import { list, requireChange, untilOption, withEnd } from './options.js';
 
 type Group = GroupView & { people: string[] };
 
 export function define(groups: Command, context: CommandContext): void {
   async function change(name: string, patch: GroupPatch): Promise<void> {
     const group = await context.api.request<GroupView>('PATCH', route('groups', name), patch);
-    const labels = [...group.servers, ...group.accounts].join(', ');
+    const labels = withEnds([...group.servers, ...group.accounts], group.until).join(', ');
     context.output.result(group, [`The group ${name} has ${labels || 'no server or account'}.`]);
   }
 
@@ -25,8 +25,8 @@ export function define(groups: Command, context: CommandContext): void {
       context.output.list(await readGroups(context.api), {
         NAME: ({ name }) => name,
         PEOPLE: ({ people }) => people.length,
-        SERVERS: ({ servers }) => servers,
-        ACCOUNTS: ({ accounts }) => accounts,
+        SERVERS: ({ servers, until }) => withEnds(servers, until),
+        ACCOUNTS: ({ accounts, until }) => withEnds(accounts, until),
       }),
     );
 
@@ -47,16 +47,21 @@ export function define(groups: Command, context: CommandContext): void {
     .action((name: string, patch: GroupPatch) => change(name, requireChange(patch)));
 
   for (const verb of ['grant', 'revoke']) {
-    groups
-      .command(`${verb} <name> <label>`)
+    const command = groups.command(`${verb} <name> <label>`);
+    if (verb === 'grant') command.addOption(untilOption());
+    command
       .description(`${verb} one server or account, and leave the others`)
-      .action(async (name: string, label: string) => {
+      .action(async (name: string, label: string, { until }: { until?: string }) => {
         const accounts = await context.api.list<AccountView>('/accounts');
         const kind = accounts.some((account) => account.label === label) ? 'accounts' : 'servers';
         // A mistyped label must not pass for one that has been revoked.
         await context.api.get(route(kind, label));
-        const others = (await findGroup(context.api, name))[kind].filter((each) => each !== label);
-        await change(name, { [kind]: verb === 'grant' ? [...others, label] : others });
+        const group = await findGroup(context.api, name);
+        const others = group[kind].filter((each) => each !== label);
+        await change(name, {
+          [kind]: verb === 'grant' ? [...others, label] : others,
+          until: withEnd(group.until, label, until),
+        });
       });
   }
 
@@ -64,16 +69,23 @@ export function define(groups: Command, context: CommandContext): void {
     ['join', 'put a person into a group'],
     ['leave', 'take a person out of a group'],
   ] as const) {
-    groups
-      .command(`${verb} <name> <email>`)
+    const command = groups.command(`${verb} <name> <email>`);
+    if (verb === 'join') command.addOption(untilOption());
+    command
       .description(description)
-      .action(async (name: string, email: string) => {
+      .action(async (name: string, email: string, { until }: { until?: string }) => {
         await findGroup(context.api, name);
         const path = route('people', email);
-        const others = (await context.api.get<PersonView>(path)).groups.filter((each) => each !== name);
-        const patch: PersonPatch = { groups: verb === 'join' ? [...others, name] : others };
+        const before = await context.api.get<PersonView>(path);
+        const others = before.groups.filter((each) => each !== name);
+        const patch: PersonPatch = {
+          groups: verb === 'join' ? [...others, name] : others,
+          groupsUntil: withEnd(before.groupsUntil, name, until),
+        };
         const person = await context.api.request<PersonView>('PATCH', path, patch);
-        context.output.result(person, [`${person.email} is in ${person.groups.join(', ') || 'no group'}.`]);
+        context.output.result(person, [
+          `${person.email} is in ${withEnds(person.groups, person.groupsUntil).join(', ') || 'no group'}.`,
+        ]);
       });
   }
 

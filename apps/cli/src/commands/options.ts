@@ -68,3 +68,20 @@ export function hintAtForce(error: unknown): never {
   if (error instanceof CliError) error.message = error.message.replace(/\??force=true/, '--force');
   throw error;
 }
+
+export const untilOption = (): Option =>
+  new Option(
+    '--until <time>',
+    'when it ends again: a span such as 5d, or a time; "none" for never',
+  ).argParser((text) => (text === 'none' ? text : time(1)(text)));
+
+/** The ends after one of them has been given, or undefined to leave all as they are. */
+export function withEnd(
+  ends: Record<string, string>,
+  name: string,
+  until?: string,
+): Record<string, string> | undefined {
+  if (until === undefined) return undefined;
+  const others = Object.entries(ends).filter(([each]) => each !== name);
+  return Object.fromEntries(until === 'none' ? others : [...others, [name, until]]);
+}

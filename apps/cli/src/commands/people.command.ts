@@ -12,10 +12,12 @@ import type { Callable } from '#admin/rule.schema';
 import type { RemovalView } from '#admin/sso.schema';
 import type { Page } from '#contracts/page';
 import { route, withQuery } from '../api/admin-api.js';
+import { withEnds } from '../terminal/output.js';
 import { requireConsent } from '../terminal/prompts.js';
 import type { CommandContext } from './command-context.js';
 import { defineInvitationCommands, withStandingOptions } from './invitations.command.js';
 import { requireChange } from './options.js';
+import { definePauseCommands } from './pause.command.js';
 import { lossesOf } from './person-losses.js';
 
 type Consent = { yes?: boolean };
@@ -34,8 +36,9 @@ export function define(people: Command, context: CommandContext): void {
       context.output.list(await context.api.list<PersonView>('/people'), {
         EMAIL: ({ email }) => email,
         ROLE: ({ role }) => role,
-        GROUPS: ({ groups }) => groups,
-        STATE: ({ suspended, canSignIn }) => (suspended ? 'suspended' : canSignIn ? 'active' : 'no sign-in'),
+        GROUPS: ({ groups, groupsUntil }) => withEnds(groups, groupsUntil),
+        STATE: ({ suspended, paused, canSignIn }) =>
+          suspended ? 'suspended' : paused ? 'paused' : canSignIn ? 'active' : 'no sign-in',
       }),
     );
 
@@ -44,6 +47,11 @@ export function define(people: Command, context: CommandContext): void {
   );
 
   defineInvitationCommands(people, context);
+  definePauseCommands(people, context, {
+    argument: '<email>',
+    noun: 'person',
+    pathOf: (email) => route('people', email),
+  });
 
   withStandingOptions(people.command('add <email>'))
     .description('add a person who does not sign in, such as a user of a platform')

@@ -12,7 +12,7 @@ import { concernsOfWebhooks } from './webhook-concerns.js';
 export function define(command: Command, context: CommandContext): void {
   command.action(async () => {
     const { api, output } = context;
-    const [{ defaultEffect }, servers, accounts, rules, approvals] = await Promise.all([
+    const [{ defaultEffect, paused, pauseReason }, servers, accounts, rules, approvals] = await Promise.all([
       api.get<WorkspaceView>(''),
       api.list<ServerView>('/servers'),
       api.list<AccountView>('/accounts'),
@@ -20,6 +20,15 @@ export function define(command: Command, context: CommandContext): void {
       api.list('/approvals', { status: 'pending' }),
     ]);
     const attention = [...concernsOf(servers, accounts), ...concernsOfRules(rules, servers)];
+    if (paused) {
+      const problem = `It is paused, so every call is refused. ${pauseReason ?? ''}`.trim();
+      attention.unshift({
+        label: api.workspace,
+        problem,
+        remedy: 'toolgate workspaces resume',
+        isBroken: true,
+      });
+    }
     const role = await ownRole(api);
     attention.push(...(await concernsOfWebhooks(api, role)));
     const summary = {

@@ -6,6 +6,7 @@ import { revealedJson } from '../terminal/output.js';
 import { EFFECTS } from './choices.js';
 import type { CommandContext } from './command-context.js';
 import { choice, list, requireChange } from './options.js';
+import { definePauseCommands } from './pause.command.js';
 
 const ALL = '/api/v1/workspaces';
 
@@ -47,6 +48,8 @@ export function define(workspaces: Command, context: CommandContext): void {
       context.output.result(changed, [`Changed the workspace ${changed.id}.`]);
     },
   );
+
+  definePauseCommands(workspaces, context, { argument: '[id]', noun: 'workspace', pathOf });
 
   subcommand('nats-access', "print a new inbox, and the permissions for a platform's NATS user").action(
     async (id?: string) => {

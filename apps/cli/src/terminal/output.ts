@@ -67,6 +67,11 @@ export function tableOf<Row>(rows: Row[], columns: Columns<Row>): string[] {
   return aligned([Object.keys(columns), ...cells]);
 }
 
+/** Each name, with its end if it has one. */
+export function withEnds(names: string[], ends: Record<string, string>): string[] {
+  return names.map((name) => (Object.hasOwn(ends, name) ? `${name} (until ${ends[name]})` : name));
+}
+
 export function fieldsOf(value: object): string[] {
   const flatten = (object: object, prefix: string): string[][] =>
     Object.entries(object).flatMap(([name, field]: [string, unknown]) =>

@@ -11,6 +11,7 @@ import {
   showTarget,
   type TargetContext,
 } from '#policy/written-target';
+import { onlyLabels, unexpired } from './assignment-times.js';
 import { connectionFaults } from './connection-checks.js';
 import { shownUrl } from './connection-credentials.js';
 import type { Entry, WorkspaceFile } from './file.schema.js';
@@ -135,14 +136,12 @@ export class FileResolver {
 
   private dropWhatPruningTakesAlong(file: WorkspaceFile): void {
     const { connections, groups, agents } = this.wanted;
-    const remaining = (labels: string[]): string[] => labels.filter((label) => connections.has(label));
     for (const assignees of [groups, agents] as Workspace['groups'][])
       for (const [name, each] of assignees)
-        assignees.set(name, {
-          ...each,
-          servers: remaining(each.servers),
-          accounts: remaining(each.accounts),
-        });
+        assignees.set(
+          name,
+          onlyLabels(each, (label) => connections.has(label)),
+        );
     for (const [label, connection] of connections)
       if (
         connection.provider &&
@@ -162,7 +161,8 @@ export class FileResolver {
     for (const group of entry.groups.filter((each) => !this.wanted.groups.has(each)))
       this.fault(['agents', name, 'groups'], this.noSuch('group', group));
     for (const person of entry.people) this.checkPerson(['agents', name, 'people'], person);
-    this.wanted.agents.set(name, this.checkAssignee(['agents', name], entry));
+    const paused = entry.paused ?? this.live.agents.get(name)?.paused ?? false;
+    this.wanted.agents.set(name, this.checkAssignee(['agents', name], { ...entry, paused }));
   }
 
   private checkAssignee<Assignee extends Entry<'group'>>(path: Path, assignee: Assignee): Assignee {
@@ -177,7 +177,10 @@ export class FileResolver {
       for (const label of assignee[`${kind}s`])
         if (this.wanted.connections.get(label)?.kind !== kind)
           this.fault([...path, `${kind}s`], this.noSuch(kind, label));
-    return assignee;
+    for (const label of Object.keys(assignee.until))
+      if (![...assignee.servers, ...assignee.accounts].includes(label))
+        this.fault([...path, 'until', label], 'it is not among these servers and accounts');
+    return unexpired(assignee);
   }
 
   private ruleOf(entry: Entry<'rule'>, index: number): Rule {

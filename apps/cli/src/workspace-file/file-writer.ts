@@ -17,11 +17,11 @@ export function contentOf({ settings, connections, groups, agents, rules, provid
   const ofKind = (kind: Connection['kind']): object =>
     byName(new Map([...connections].filter(([, each]) => each.kind === kind)), connectionEntry);
   return {
-    workspace: settings,
+    workspace: withoutResuming(settings),
     servers: ofKind('server'),
     accounts: ofKind('account'),
     groups: byName(groups, (group) => withoutDefaults(group, shapes.group)),
-    agents: byName(agents, (agent) => withoutDefaults(agent, shapes.agent)),
+    agents: byName(agents, (agent) => withoutDefaults(withoutResuming(agent), shapes.agent)),
     rules: Object.values(byName(decidingRules(rules), ruleEntry)),
     providers: byName(providers, (definition) => JSON.stringify(definition, null, 2)),
   };
@@ -42,6 +42,11 @@ export function yamlOf(content: object): string {
   return revealed(
     document.toString({ lineWidth: 0, flowCollectionPadding: false, doubleQuotedAsJSON: true }),
   );
+}
+
+/** An export that said "paused: false" would lift a later pause when it is applied. */
+function withoutResuming({ paused, ...others }: { paused?: boolean }): object {
+  return paused ? { ...others, paused } : others;
 }
 
 /** A forced rule for a tool is written as people write it: with "tool:" before the name, and without `force`. */

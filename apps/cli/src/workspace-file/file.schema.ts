@@ -55,6 +55,7 @@ const connection = {
 const assignments = {
   servers: or(setOf(assignmentsSchema.shape.servers), [] as string[]),
   accounts: or(setOf(assignmentsSchema.shape.accounts), [] as string[]),
+  until: section(z.string(), time).transform((times) => Object.fromEntries(times ?? [])),
 };
 /** Whether it is an address is not checked here, since it must be that of someone in the workspace. */
 const person = text(given(rule.person)).toLowerCase();
@@ -66,7 +67,8 @@ export const shapes = {
     auditArguments: optional(flag),
     sharePersonalArguments: optional(flag),
     tokenForwardingOrigins: optional(setOf(workspace.tokenForwardingOrigins)),
-  } satisfies FieldsOf<WorkspacePatch, 'name'>,
+    paused: optional(flag),
+  } satisfies FieldsOf<WorkspacePatch, 'name' | 'pauseReason'>,
   server: {
     url: text(server.url),
     auth: authSchema(AUTH_FIELDS.server),
@@ -96,7 +98,9 @@ export const shapes = {
     people: or(setOf(given(agent.people), person), [] as string[]),
     toolMode: or(oneOf(given(agent.toolMode)), 'all'),
     rateLimitPerSecond: or(wholeNumber(given(agent.rateLimitPerSecond)), null),
-  } satisfies FieldsOf<AgentPatch>,
+    // Left out, it stays as it is, so that applying a file never lifts a pause by the way.
+    paused: optional(flag),
+  } satisfies FieldsOf<AgentPatch, 'pauseReason'>,
   rule: {
     name: optional(text(given(rule.name))),
     connection: text(rule.connection),

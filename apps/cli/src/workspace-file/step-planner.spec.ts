@@ -54,7 +54,17 @@ const workspaces = plain({
   const assignees = (name, each) =>
     new Map(
       each
-        ? [[name, { ...each, servers: server && each.kind !== 'base' ? each.servers : [], accounts: [] }]]
+        ? [
+            [
+              name,
+              {
+                ...each,
+                servers: server && each.kind !== 'base' ? each.servers : [],
+                accounts: [],
+                until: {},
+              },
+            ],
+          ]
         : [],
     );
   return {

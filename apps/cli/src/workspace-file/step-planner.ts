@@ -1,4 +1,5 @@
 import { EVERY_CONNECTION } from '#policy/written-target';
+import { commonAssignments } from './assignment-times.js';
 import type { Secrets } from './connection-credentials.js';
 import { changedConnectionSteps, newConnectionSteps } from './connection-steps.js';
 import type { Entry } from './file.schema.js';
@@ -21,6 +22,7 @@ export function planSteps(live: Workspace, wanted: Workspace, secrets: Secrets, 
       strictnessOf({ effect: old.defaultEffect }) > strictnessOf({ effect: fresh.defaultEffect })
         ? old.defaultEffect
         : fresh.defaultEffect,
+    paused: old.paused || fresh.paused,
     sharePersonalArguments: old.sharePersonalArguments && fresh.sharePersonalArguments,
     tokenForwardingOrigins: [
       ...new Set([...old.tokenForwardingOrigins, ...fresh.tokenForwardingOrigins]),
@@ -111,13 +113,12 @@ function assigneeSteps<Assignee extends Entry<'group'> & Partial<Entry<'agent'>>
       steps.tightening.push(creation(subject, { name, ...after }));
       continue;
     }
-    const common = (list: 'servers' | 'accounts' | 'groups' | 'people'): string[] | undefined =>
+    const common = (list: 'groups' | 'people'): string[] | undefined =>
       after[list]?.filter((name) => before[list]!.includes(name));
     const narrowed = {
-      ...after,
-      servers: common('servers')!,
-      accounts: common('accounts')!,
+      ...commonAssignments(before, after),
       ...(noun === 'agent' && {
+        paused: before.paused || after.paused,
         everyone: before.everyone && after.everyone,
         groups: common('groups'),
         people: common('people'),
@@ -130,7 +131,7 @@ function assigneeSteps<Assignee extends Entry<'group'> & Partial<Entry<'agent'>>
   for (const [name, before] of noun === 'group' ? live : [])
     if (!wanted.has(name))
       steps.tightening.push(
-        ...patch(subjectOf(noun, name), before, { ...before, servers: [], accounts: [] }),
+        ...patch(subjectOf(noun, name), before, { ...before, servers: [], accounts: [], until: {} }),
       );
   return steps;
 }

@@ -1608,7 +1608,8 @@ export interface operations {
                 | 'workspace_default'
                 | 'reach'
                 | 'changed_definition'
-                | 'unmapped';
+                | 'unmapped'
+                | 'paused';
               /** Format: uuid */
               approvalId?: string;
               approver?: string;
@@ -2902,6 +2903,10 @@ export interface operations {
           'application/json': {
             items: {
               id: string;
+              /** @description Its calls are refused, and those that run are cancelled. Nothing is deleted */
+              paused: boolean;
+              /** @description Told to its callers. It ends with the pause */
+              pauseReason: string | null;
               name: string;
               /** @enum {string} */
               defaultEffect: 'allow' | 'review' | 'block';
@@ -2950,6 +2955,10 @@ export interface operations {
     requestBody: {
       content: {
         'application/json': {
+          /** @description Its calls are refused, and those that run are cancelled. Nothing is deleted */
+          paused?: boolean;
+          /** @description Told to its callers. It ends with the pause */
+          pauseReason?: string | null;
           name?: string;
           /** @enum {string} */
           defaultEffect?: 'allow' | 'review' | 'block';
@@ -2972,6 +2981,10 @@ export interface operations {
         content: {
           'application/json': {
             id: string;
+            /** @description Its calls are refused, and those that run are cancelled. Nothing is deleted */
+            paused: boolean;
+            /** @description Told to its callers. It ends with the pause */
+            pauseReason: string | null;
             name: string;
             /** @enum {string} */
             defaultEffect: 'allow' | 'review' | 'block';
@@ -3027,6 +3040,10 @@ export interface operations {
         content: {
           'application/json': {
             id: string;
+            /** @description Its calls are refused, and those that run are cancelled. Nothing is deleted */
+            paused: boolean;
+            /** @description Told to its callers. It ends with the pause */
+            pauseReason: string | null;
             name: string;
             /** @enum {string} */
             defaultEffect: 'allow' | 'review' | 'block';
@@ -3075,6 +3092,10 @@ export interface operations {
     requestBody: {
       content: {
         'application/json': {
+          /** @description Its calls are refused, and those that run are cancelled. Nothing is deleted */
+          paused?: boolean;
+          /** @description Told to its callers. It ends with the pause */
+          pauseReason?: string | null;
           name?: string;
           /** @enum {string} */
           defaultEffect?: 'allow' | 'review' | 'block';
@@ -3096,6 +3117,10 @@ export interface operations {
         content: {
           'application/json': {
             id: string;
+            /** @description Its calls are refused, and those that run are cancelled. Nothing is deleted */
+            paused: boolean;
+            /** @description Told to its callers. It ends with the pause */
+            pauseReason: string | null;
             name: string;
             /** @enum {string} */
             defaultEffect: 'allow' | 'review' | 'block';
@@ -4261,10 +4286,18 @@ export interface operations {
               name: string;
               /** @enum {string} */
               kind: 'bound' | 'base' | 'portable';
+              /** @description Its calls are refused, and those that run are cancelled. Nothing is deleted */
+              paused: boolean;
+              /** @description Told to its callers. It ends with the pause */
+              pauseReason: string | null;
               /** @description Labels of shared servers */
               servers: string[];
               /** @description Labels of shared accounts */
               accounts: string[];
+              /** @description By label: when each of those is taken away again. The others last */
+              until: {
+                [key: string]: string;
+              };
               /** @description Of a base agent: every member may act through it with a personal key */
               everyone: boolean;
               /** @description Of a base agent: the groups whose members may */
@@ -4321,10 +4354,18 @@ export interface operations {
     requestBody: {
       content: {
         'application/json': {
+          /** @description Its calls are refused, and those that run are cancelled. Nothing is deleted */
+          paused?: boolean;
+          /** @description Told to its callers. It ends with the pause */
+          pauseReason?: string | null;
           /** @description Labels of shared servers */
           servers?: string[];
           /** @description Labels of shared accounts */
           accounts?: string[];
+          /** @description By label: when each of those is taken away again. The others last */
+          until?: {
+            [key: string]: string;
+          };
           /** @description Of a base agent: every member may act through it with a personal key */
           everyone?: boolean;
           /** @description Of a base agent: the groups whose members may */
@@ -4360,10 +4401,18 @@ export interface operations {
             name: string;
             /** @enum {string} */
             kind: 'bound' | 'base' | 'portable';
+            /** @description Its calls are refused, and those that run are cancelled. Nothing is deleted */
+            paused: boolean;
+            /** @description Told to its callers. It ends with the pause */
+            pauseReason: string | null;
             /** @description Labels of shared servers */
             servers: string[];
             /** @description Labels of shared accounts */
             accounts: string[];
+            /** @description By label: when each of those is taken away again. The others last */
+            until: {
+              [key: string]: string;
+            };
             /** @description Of a base agent: every member may act through it with a personal key */
             everyone: boolean;
             /** @description Of a base agent: the groups whose members may */
@@ -4430,10 +4479,18 @@ export interface operations {
             name: string;
             /** @enum {string} */
             kind: 'bound' | 'base' | 'portable';
+            /** @description Its calls are refused, and those that run are cancelled. Nothing is deleted */
+            paused: boolean;
+            /** @description Told to its callers. It ends with the pause */
+            pauseReason: string | null;
             /** @description Labels of shared servers */
             servers: string[];
             /** @description Labels of shared accounts */
             accounts: string[];
+            /** @description By label: when each of those is taken away again. The others last */
+            until: {
+              [key: string]: string;
+            };
             /** @description Of a base agent: every member may act through it with a personal key */
             everyone: boolean;
             /** @description Of a base agent: the groups whose members may */
@@ -4530,10 +4587,18 @@ export interface operations {
     requestBody: {
       content: {
         'application/json': {
+          /** @description Its calls are refused, and those that run are cancelled. Nothing is deleted */
+          paused?: boolean;
+          /** @description Told to its callers. It ends with the pause */
+          pauseReason?: string | null;
           /** @description Labels of shared servers */
           servers?: string[];
           /** @description Labels of shared accounts */
           accounts?: string[];
+          /** @description By label: when each of those is taken away again. The others last */
+          until?: {
+            [key: string]: string;
+          };
           /** @description Of a base agent: every member may act through it with a personal key */
           everyone?: boolean;
           /** @description Of a base agent: the groups whose members may */
@@ -4565,10 +4630,18 @@ export interface operations {
             name: string;
             /** @enum {string} */
             kind: 'bound' | 'base' | 'portable';
+            /** @description Its calls are refused, and those that run are cancelled. Nothing is deleted */
+            paused: boolean;
+            /** @description Told to its callers. It ends with the pause */
+            pauseReason: string | null;
             /** @description Labels of shared servers */
             servers: string[];
             /** @description Labels of shared accounts */
             accounts: string[];
+            /** @description By label: when each of those is taken away again. The others last */
+            until: {
+              [key: string]: string;
+            };
             /** @description Of a base agent: every member may act through it with a personal key */
             everyone: boolean;
             /** @description Of a base agent: the groups whose members may */
@@ -4636,10 +4709,18 @@ export interface operations {
             name: string;
             /** @enum {string} */
             kind: 'bound' | 'base' | 'portable';
+            /** @description Its calls are refused, and those that run are cancelled. Nothing is deleted */
+            paused: boolean;
+            /** @description Told to its callers. It ends with the pause */
+            pauseReason: string | null;
             /** @description Labels of shared servers */
             servers: string[];
             /** @description Labels of shared accounts */
             accounts: string[];
+            /** @description By label: when each of those is taken away again. The others last */
+            until: {
+              [key: string]: string;
+            };
             /** @description Of a base agent: every member may act through it with a personal key */
             everyone: boolean;
             /** @description Of a base agent: the groups whose members may */
@@ -4707,10 +4788,18 @@ export interface operations {
             name: string;
             /** @enum {string} */
             kind: 'bound' | 'base' | 'portable';
+            /** @description Its calls are refused, and those that run are cancelled. Nothing is deleted */
+            paused: boolean;
+            /** @description Told to its callers. It ends with the pause */
+            pauseReason: string | null;
             /** @description Labels of shared servers */
             servers: string[];
             /** @description Labels of shared accounts */
             accounts: string[];
+            /** @description By label: when each of those is taken away again. The others last */
+            until: {
+              [key: string]: string;
+            };
             /** @description Of a base agent: every member may act through it with a personal key */
             everyone: boolean;
             /** @description Of a base agent: the groups whose members may */
@@ -4799,7 +4888,8 @@ export interface operations {
                 | 'workspace_default'
                 | 'reach'
                 | 'changed_definition'
-                | 'unmapped';
+                | 'unmapped'
+                | 'paused';
               /** Format: uuid */
               ruleId?: string;
             }[];
@@ -5038,10 +5128,18 @@ export interface operations {
             name: string;
             /** @enum {string} */
             kind: 'bound' | 'base' | 'portable';
+            /** @description Its calls are refused, and those that run are cancelled. Nothing is deleted */
+            paused: boolean;
+            /** @description Told to its callers. It ends with the pause */
+            pauseReason: string | null;
             /** @description Labels of shared servers */
             servers: string[];
             /** @description Labels of shared accounts */
             accounts: string[];
+            /** @description By label: when each of those is taken away again. The others last */
+            until: {
+              [key: string]: string;
+            };
             /** @description Of a base agent: every member may act through it with a personal key */
             everyone: boolean;
             /** @description Of a base agent: the groups whose members may */
@@ -5109,10 +5207,18 @@ export interface operations {
             name: string;
             /** @enum {string} */
             kind: 'bound' | 'base' | 'portable';
+            /** @description Its calls are refused, and those that run are cancelled. Nothing is deleted */
+            paused: boolean;
+            /** @description Told to its callers. It ends with the pause */
+            pauseReason: string | null;
             /** @description Labels of shared servers */
             servers: string[];
             /** @description Labels of shared accounts */
             accounts: string[];
+            /** @description By label: when each of those is taken away again. The others last */
+            until: {
+              [key: string]: string;
+            };
             /** @description Of a base agent: every member may act through it with a personal key */
             everyone: boolean;
             /** @description Of a base agent: the groups whose members may */
@@ -5596,7 +5702,8 @@ export interface operations {
                 | 'workspace_default'
                 | 'reach'
                 | 'changed_definition'
-                | 'unmapped';
+                | 'unmapped'
+                | 'paused';
               /** Format: uuid */
               approvalId?: string;
               approver?: string;
@@ -6157,6 +6264,10 @@ export interface operations {
               servers: string[];
               /** @description Labels of shared accounts */
               accounts: string[];
+              /** @description By label: when each of those is taken away again. The others last */
+              until: {
+                [key: string]: string;
+              };
               /** Format: date-time */
               createdAt: string;
             }[];
@@ -6202,6 +6313,10 @@ export interface operations {
           servers?: string[];
           /** @description Labels of shared accounts */
           accounts?: string[];
+          /** @description By label: when each of those is taken away again. The others last */
+          until?: {
+            [key: string]: string;
+          };
           name: string;
         };
       };
@@ -6221,6 +6336,10 @@ export interface operations {
             servers: string[];
             /** @description Labels of shared accounts */
             accounts: string[];
+            /** @description By label: when each of those is taken away again. The others last */
+            until: {
+              [key: string]: string;
+            };
             /** Format: date-time */
             createdAt: string;
           };
@@ -6306,6 +6425,10 @@ export interface operations {
           servers?: string[];
           /** @description Labels of shared accounts */
           accounts?: string[];
+          /** @description By label: when each of those is taken away again. The others last */
+          until?: {
+            [key: string]: string;
+          };
         };
       };
     };
@@ -6324,6 +6447,10 @@ export interface operations {
             servers: string[];
             /** @description Labels of shared accounts */
             accounts: string[];
+            /** @description By label: when each of those is taken away again. The others last */
+            until: {
+              [key: string]: string;
+            };
             /** Format: date-time */
             createdAt: string;
           };
@@ -7002,6 +7129,14 @@ export interface operations {
               /** @enum {string} */
               role: 'admin' | 'power_user' | 'auditor' | 'member';
               groups: string[];
+              /** @description Its calls are refused, and those that run are cancelled. Nothing is deleted */
+              paused: boolean;
+              /** @description Told to its callers. It ends with the pause */
+              pauseReason: string | null;
+              /** @description By name: when they leave each of their groups again. The others last */
+              groupsUntil: {
+                [key: string]: string;
+              };
               canSignIn: boolean;
               /** @description The identity provider no longer gives them access to this workspace */
               suspended: boolean;
@@ -7055,6 +7190,14 @@ export interface operations {
           /** @enum {string} */
           role?: 'admin' | 'power_user' | 'auditor' | 'member';
           groups?: string[];
+          /** @description Its calls are refused, and those that run are cancelled. Nothing is deleted */
+          paused?: boolean;
+          /** @description Told to its callers. It ends with the pause */
+          pauseReason?: string | null;
+          /** @description By name: when they leave each of their groups again. The others last */
+          groupsUntil?: {
+            [key: string]: string;
+          };
           email: string;
         };
       };
@@ -7073,6 +7216,14 @@ export interface operations {
             /** @enum {string} */
             role: 'admin' | 'power_user' | 'auditor' | 'member';
             groups: string[];
+            /** @description Its calls are refused, and those that run are cancelled. Nothing is deleted */
+            paused: boolean;
+            /** @description Told to its callers. It ends with the pause */
+            pauseReason: string | null;
+            /** @description By name: when they leave each of their groups again. The others last */
+            groupsUntil: {
+              [key: string]: string;
+            };
             canSignIn: boolean;
             /** @description The identity provider no longer gives them access to this workspace */
             suspended: boolean;
@@ -7134,6 +7285,14 @@ export interface operations {
             /** @enum {string} */
             role: 'admin' | 'power_user' | 'auditor' | 'member';
             groups: string[];
+            /** @description Its calls are refused, and those that run are cancelled. Nothing is deleted */
+            paused: boolean;
+            /** @description Told to its callers. It ends with the pause */
+            pauseReason: string | null;
+            /** @description By name: when they leave each of their groups again. The others last */
+            groupsUntil: {
+              [key: string]: string;
+            };
             canSignIn: boolean;
             /** @description The identity provider no longer gives them access to this workspace */
             suspended: boolean;
@@ -7230,6 +7389,14 @@ export interface operations {
           /** @enum {string} */
           role?: 'admin' | 'power_user' | 'auditor' | 'member';
           groups?: string[];
+          /** @description Its calls are refused, and those that run are cancelled. Nothing is deleted */
+          paused?: boolean;
+          /** @description Told to its callers. It ends with the pause */
+          pauseReason?: string | null;
+          /** @description By name: when they leave each of their groups again. The others last */
+          groupsUntil?: {
+            [key: string]: string;
+          };
           /** @description The admin who gets the platform keys and webhooks that would end with this change of role */
           handOverTo?: string;
         };
@@ -7249,6 +7416,14 @@ export interface operations {
             /** @enum {string} */
             role: 'admin' | 'power_user' | 'auditor' | 'member';
             groups: string[];
+            /** @description Its calls are refused, and those that run are cancelled. Nothing is deleted */
+            paused: boolean;
+            /** @description Told to its callers. It ends with the pause */
+            pauseReason: string | null;
+            /** @description By name: when they leave each of their groups again. The others last */
+            groupsUntil: {
+              [key: string]: string;
+            };
             canSignIn: boolean;
             /** @description The identity provider no longer gives them access to this workspace */
             suspended: boolean;
@@ -7672,7 +7847,8 @@ export interface operations {
               | 'workspace_default'
               | 'reach'
               | 'changed_definition'
-              | 'unmapped';
+              | 'unmapped'
+              | 'paused';
             /** Format: uuid */
             ruleId?: string;
             ruleName?: string;

@@ -1,10 +1,13 @@
-import { Badge, Burger, Drawer, Indicator } from '@mantine/core';
+import { Badge, Box, Burger, Drawer, Indicator } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { Outlet, useMatches, useParams } from '@tanstack/react-router';
 import { type ReactNode, useEffect } from 'react';
+import { useRead } from '../api/reading-hooks.js';
 import { useWorkspace, WorkspaceContext } from '../api/workspace-context.js';
 import { Denied, NotFound } from '../components/page-states.js';
 import { usePendingCount } from '../features/approvals/pending-count-hook.js';
+import { pausableWorkspace } from '../features/pause/pausables.js';
+import { PauseNotice } from '../features/pause/pause-controls.js';
 import { useSession } from '../features/session/session-context.js';
 import { SuspendedNotice } from '../features/session/suspended-notice.js';
 import { Frame } from './frame.js';
@@ -39,7 +42,8 @@ export function WorkspaceLayout(): ReactNode {
 }
 
 function WorkspaceFrame(): ReactNode {
-  const { id, isManager } = useWorkspace();
+  const { id, isManager, isAdmin } = useWorkspace();
+  const workspace = useRead('GET /', {}).data;
   const [isMenuOpen, menu] = useDisclosure();
   const [, remember] = useLastWorkspace();
   useEffect(() => remember(id), [remember, id]);
@@ -61,6 +65,11 @@ function WorkspaceFrame(): ReactNode {
       <Drawer opened={isMenuOpen} onClose={menu.close} title="Menu" position="left" size="17rem" padding="sm">
         <Navigation pending={pending} onNavigate={menu.close} />
       </Drawer>
+      {workspace?.paused && (
+        <Box mb="md">
+          <PauseNotice of={pausableWorkspace(workspace)} mayChange={isAdmin} />
+        </Box>
+      )}
       {isForManagers && !isManager ? (
         <Denied title="This page is for managers">
           Admins and power users look after what the workspace shares.

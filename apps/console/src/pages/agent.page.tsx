@@ -12,10 +12,14 @@ import { AbilitiesSection } from '../features/agents/abilities-section.js';
 import { EditAgentForm } from '../features/agents/agent-form.js';
 import { AGENT_KINDS } from '../features/agents/agent-terms.js';
 import { KeysSection } from '../features/keys/keys-section.js';
+import { pausableAgent } from '../features/pause/pausables.js';
+import { PauseButton, PauseNotice } from '../features/pause/pause-controls.js';
 import { useSession } from '../features/session/session-context.js';
 
 export function AgentPage(): ReactNode {
   const { name } = useParams({ from: '/signed-in/workspaces/$workspace/agents/$name' });
+  const { email } = useSession();
+  const isOwn = ({ owner }: Agent): boolean => owner === null || owner === email;
   return (
     <LoadedPage from={useRead('GET /agents/{name}', { name })} noun="Agent">
       {(agent) => (
@@ -25,11 +29,15 @@ export function AgentPage(): ReactNode {
           back={{ to: 'agents', label: 'Agents' }}
           badges={<TermBadge term={AGENT_KINDS[agent.kind]} />}
           actions={
-            <PlaceButton to="audit" search={{ agent: agent.name }} variant="default">
-              See its calls
-            </PlaceButton>
+            <>
+              <PlaceButton to="audit" search={{ agent: agent.name }} variant="default">
+                See its calls
+              </PlaceButton>
+              {isOwn(agent) && <PauseButton of={pausableAgent(agent)} />}
+            </>
           }
         >
+          <PauseNotice of={pausableAgent(agent)} mayChange={isOwn(agent)} />
           <PageTabs
             tabs={{
               setup: { label: 'Set-up', content: <Setup agent={agent} /> },

@@ -1,4 +1,4 @@
-import { Text } from '@mantine/core';
+import { Badge, Text } from '@mantine/core';
 import { Bot } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Agent } from '../api/api-types.js';
@@ -13,6 +13,8 @@ import { TermBadge } from '../components/terms.js';
 import { NewAgentForm } from '../features/agents/agent-form.js';
 import { AGENT_KINDS } from '../features/agents/agent-terms.js';
 import { AssignedLabels } from '../features/connections/assignment-fields.js';
+import { pausableAgent } from '../features/pause/pausables.js';
+import { PauseButton } from '../features/pause/pause-controls.js';
 
 export function AgentsPage(): ReactNode {
   const agents = useAll('GET /agents', {});
@@ -43,15 +45,21 @@ export function AgentsPage(): ReactNode {
               columns={[
                 {
                   title: 'Agent',
-                  cell: ({ name }) => (
+                  cell: ({ name, paused }) => (
                     <Subject>
                       <PlaceLink to={`agents/${name}`}>{name}</PlaceLink>
+                      {paused && <Badge color="yellow">Paused</Badge>}
                     </Subject>
                   ),
                 },
                 { title: 'Kind', kind: 'fit', cell: ({ kind }) => <TermBadge term={AGENT_KINDS[kind]} /> },
                 { title: 'Uses', cell: (agent) => <Uses agent={agent} /> },
                 { title: 'Created', kind: 'fit', cell: ({ createdAt }) => <RelativeTime time={createdAt} /> },
+                {
+                  title: 'Actions',
+                  kind: 'actions',
+                  cell: (agent) => !agent.owner && <PauseButton of={pausableAgent(agent)} isInRow />,
+                },
               ]}
             />
           )}

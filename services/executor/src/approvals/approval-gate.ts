@@ -41,7 +41,7 @@ export class ApprovalGate {
       stored = await this.storedCalls.change(stored, (now) => releasedBy(call.decision, now));
     const holdUntil = Date.now() + this.settings.TOOLGATE_APPROVAL_HOLD_SECONDS * 1000;
     // When this replica stops, those who wait are told to come back, and find their call on another.
-    const leaving = AbortSignal.any([context.unattended, this.drain.signal]);
+    const leaving = AbortSignal.any([context.unattended, this.drain.signal, context.signal]);
     let isOutdated = false;
     let link: LinkOffer | undefined;
 
@@ -49,6 +49,7 @@ export class ApprovalGate {
     for (let hasChanged = false; ;) {
       stored = await (hasChanged ? this.read(caller, stored.id) : this.storedCalls.endIfLapsed(stored));
       context.audit.setStoredCall(stored);
+      if (!context.hasLeft) context.signal.throwIfAborted();
       if (stored.state !== 'waiting') link?.complete();
       if (stored.state === 'finished') return this.replay(call, stored, context);
       // A task is made as the client that began it, so only its own run may claim it.

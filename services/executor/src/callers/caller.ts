@@ -14,6 +14,7 @@ import type { StateIndex } from '#infrastructure/state/state-index';
 import { judge, type Judgement } from '#policy/decide';
 import type { Decision } from '#policy/decision';
 import type { Situation } from '#policy/matching';
+import { whyPaused } from '#policy/pause';
 import { givenConnectionIds, mayActThrough, type Principal, reaches } from '#policy/reach';
 
 export interface CallerIds {
@@ -119,6 +120,13 @@ export class Caller implements Principal {
 
   get workspace(): string {
     return this.key.workspace;
+  }
+
+  /** Under the present state, however long ago the caller was identified. */
+  get whyPaused(): string | undefined {
+    const { workspaces, agents, members } = this.state;
+    const [agent, member] = [agents.get(this.agent?.id), members.get(this.memberId)];
+    return whyPaused(workspaces.get(this.workspace)!, { agent, member });
   }
 
   get keepsAllArguments(): boolean {

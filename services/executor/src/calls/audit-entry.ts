@@ -28,7 +28,8 @@ export class AuditEntry {
   /** Missing until the caller is known. What is refused before that is only counted. */
   private facts!: Omit<AuditRecord, 'phase'>;
   private begunAt = 0;
-  private hasStarted = false;
+  /** Its start record is on its way, so it may have been sent. */
+  hasStarted = false;
   private keepsAllArguments = false;
   private args: unknown;
   private status?: number;
@@ -172,7 +173,8 @@ export class AuditEntry {
       case 'refused':
       case 'failed': {
         const { code, ran } = ended.answer;
-        if (code === 'cancelled') return { outcome: 'cancelled', code };
+        if (code === 'cancelled' || (code === 'paused' && this.hasStarted))
+          return { outcome: 'cancelled', code };
         if (!this.hasStarted) return { outcome: errorStatus[code] < 500 ? 'refused' : 'failed', code };
         return { outcome: ran === 'unknown' ? 'unknown' : 'failed', code };
       }

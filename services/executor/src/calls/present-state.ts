@@ -25,6 +25,7 @@ export function examinationOf({ caller, connection, target, params, item, takesR
 
 /** Asked of a call that has waited, or that stays open as a subscription. */
 export function isStillAllowed(call: ApprovedCall): boolean {
+  if (call.caller.whyPaused) return false;
   const { effect } = decisionOn(call);
   return effect === 'allow' || (effect === 'review' && call.claim?.isApproved === true);
 }

@@ -1,4 +1,4 @@
-import { ToolgateError } from '#contracts/errors';
+import { type Ran, ToolgateError } from '#contracts/errors';
 import { exposedName } from '#contracts/names';
 import type { Decision } from '#policy/decision';
 import type { McpTarget } from '#policy/target';
@@ -8,6 +8,13 @@ import type { Call } from './call.js';
 export function refusalOf(call: Call, decision: Decision): ToolgateError {
   const { code, message } = plainRefusalOf(call, decision);
   return new ToolgateError(code, message + ruleMessage(call.caller.ruleOf(decision)?.message));
+}
+
+export function pausedError(why: string, ran: Ran): ToolgateError {
+  const what = ran === 'no' ? 'The call was not made' : 'The call was stopped, and may have run';
+  return new ToolgateError('paused', `${why} ${what}. Make no more calls until a person lifts the pause.`, {
+    ran,
+  });
 }
 
 /** What a rule's author has to say, to follow Toolgate's own words. */

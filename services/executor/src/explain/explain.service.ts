@@ -6,6 +6,7 @@ import type { Input } from '#contracts/rpc/operations';
 import { StateFollower } from '#infrastructure/state/state-follower';
 import { judge } from '#policy/decide';
 import { examine } from '#policy/examine';
+import { PAUSED, whyPaused } from '#policy/pause';
 import { type Principal, riskOf } from '#policy/reach';
 import { Backends } from '../backends/backends.js';
 import { groupsOf, situationOf } from '../callers/caller.js';
@@ -31,6 +32,7 @@ export class ExplainService {
       member,
       groups: groupsOf(index, member),
     };
+    const pause = whyPaused(index.workspaces.get(input.workspace)!, principal);
     const given = input.arguments === undefined ? undefined : objectOf(parseJson(input.arguments));
     const { targets, catalogues } = this.backends.of(connection);
     const { target, args } = targets.ofWritten(connection, input.target, given);
@@ -74,6 +76,13 @@ export class ExplainService {
       risk: riskOf(connection, deciding),
       isListed: listing.mildest.effect !== 'block',
       dependsOnArguments,
+      ...(pause && {
+        ...PAUSED,
+        ruleId: undefined,
+        approvers: undefined,
+        ruleName: undefined,
+        message: pause,
+      }),
     };
   }
 }

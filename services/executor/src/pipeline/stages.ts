@@ -7,6 +7,8 @@ import { DeferStage } from './defer.stage.js';
 import { ExecuteStage } from './execute.stage.js';
 import { HandOverStage } from './hand-over.stage.js';
 import { ObserveStage } from './observe.stage.js';
+import { InterruptStage } from './interrupt.stage.js';
+import { PauseStage } from './pause.stage.js';
 import { PresentStage } from './present.stage.js';
 import { RecordStage } from './record.stage.js';
 import { ReserveStage } from './reserve.stage.js';
@@ -18,6 +20,7 @@ import { UnwrapStage } from './unwrap.stage.js';
 /** From a request to its decision. These also run, by themselves, when a platform's call is stored for later. */
 export const decidingStages = new DecidingStageList<CallRequest>()
   .add(ResolveStage) // Finds the connection, and what policy is to judge.
+  .add(PauseStage) // Refuses a paused caller.
   .add(DecideStage); // Refuses what policy blocks.
 
 /** The way of every call. */
@@ -27,6 +30,7 @@ export const stages = new StageList<IncomingCall>()
   .addAll(decidingStages)
   .add(DeferStage) // Stores a call that is to be a task.
   .add(RouteStage) // Sends the call to the replica that holds its session.
+  .add(InterruptStage) // From here on, a pause stops the call.
   .add(AdmitStage) // Applies the connection's rate limit.
   .add(ApproveStage) // Waits for a person, and claims a stored call.
   .add(ReserveStage) // Takes one of the connection's running calls, and starts the clock.

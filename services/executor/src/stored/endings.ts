@@ -122,7 +122,10 @@ function expiry({ approval }: StoredCall): ToolgateError {
 export function keepsApproval(failure: Failure): boolean {
   return (
     failure.ran === 'no' &&
-    (errorStatus[failure.code] >= 500 || isPassing(failure) || Boolean(failure.connect))
+    (errorStatus[failure.code] >= 500 ||
+      isPassing(failure) ||
+      Boolean(failure.connect) ||
+      failure.code === 'paused')
   );
 }
 

@@ -12,10 +12,17 @@ import { ChangeLog, type Written } from '../changes/change-log.js';
 import { Cascade } from '../endings/cascade.js';
 import { AgentEntity, agentNames, agentStates } from '../tables/agent.entity.js';
 import { AssignmentEntity } from '../tables/assignment.entity.js';
-import { assignmentReader, reassignedIds, unassignedLabels } from '../tables/assignments.js';
+import {
+  assignmentReader,
+  reassignedIds,
+  saveAssignmentExpiries,
+  unassignedLabels,
+} from '../tables/assignments.js';
 import { sharedNames } from '../tables/connection.entity.js';
+import { expiryReader } from '../tables/expiry.entity.js';
 import { groupNames } from '../tables/group.entity.js';
 import { memberNames } from '../tables/member.entity.js';
+import { actionAfter, pauseAfter, pauseView } from '../tables/pauses.js';
 import { findPage } from '../tables/queries.js';
 
 const nobody = { everyone: false, groupIds: [], memberIds: [] };
@@ -53,6 +60,7 @@ export class AgentService {
         kind,
         ownerId,
         ...nobody,
+        pause: null,
         toolMode: 'all',
         rateLimitPerSecond: null,
       });
@@ -132,10 +140,11 @@ async function findChangeable(manager: EntityManager, actor: Actor, name: string
 async function save(
   manager: EntityManager,
   agent: AgentEntity,
-  { servers, accounts, groups, people, ...settings }: AgentPatch,
+  { servers, accounts, until, groups, people, paused, pauseReason, ...settings }: AgentPatch,
   action: string,
 ): Promise<Written<AgentView>> {
-  const { id: agentId, workspace } = agent;
+  const { id: agentId, workspace, pause } = agent;
+  agent.pause = pauseAfter(pause, { paused, pauseReason });
   if (settings.kind === 'bound') Object.assign(agent, nobody);
   if (groups) agent.groupIds = await groupNames.idsOf(manager, workspace, groups);
   if (people) agent.memberIds = await memberNames.idsOf(manager, workspace, people);
@@ -147,13 +156,14 @@ async function save(
     );
   }
   let unassigned: string[] = [];
-  if (servers || accounts) {
+  if (servers || accounts || until) {
     const [before] = await agentStates(manager, [agent]);
     const connectionIds = await reassignedIds(manager, workspace, before!.connectionIds, {
       servers,
       accounts,
     });
     unassigned = await unassignedLabels(manager, before!.connectionIds, connectionIds);
+    await saveAssignmentExpiries(manager, agent, connectionIds, until);
     await manager.delete(AssignmentEntity, { agentId });
     await manager.insert(
       AssignmentEntity,
@@ -170,7 +180,7 @@ async function save(
   return {
     value,
     change: { agents: await agentStates(manager, [agent]) },
-    action,
+    action: actionAfter(action, pause, agent.pause),
     subject: agent.name,
     details: { ...value, unassigned },
   };
@@ -190,8 +200,11 @@ async function toViews(manager: EntityManager, agents: AgentEntity[]): Promise<A
     manager,
     agents.flatMap(({ ownerId, memberIds }) => [ownerId, ...memberIds]),
   );
-  return states.map(({ workspace, connectionIds, groupIds, memberIds, ...shown }, index) => ({
+  const untilOf = await expiryReader(manager, agents, sharedNames.any);
+  return states.map(({ workspace, connectionIds, groupIds, memberIds, pause, ...shown }, index) => ({
     ...shown,
+    ...pauseView(pause),
+    until: untilOf(shown.id),
     groups: groups.all(groupIds),
     people: people.all(memberIds),
     owner: people.one(agents[index]!.ownerId),

@@ -10,7 +10,14 @@ import { Database } from '#infrastructure/postgres/database';
 import type { Actor } from '../access/actor.js';
 import { ChangeLog, type Written } from '../changes/change-log.js';
 import { Cascade } from '../endings/cascade.js';
-import { assignmentReader, reassignedIds, unassignedLabels } from '../tables/assignments.js';
+import {
+  assignmentReader,
+  reassignedIds,
+  saveAssignmentExpiries,
+  unassignedLabels,
+} from '../tables/assignments.js';
+import { sharedNames } from '../tables/connection.entity.js';
+import { expiryReader } from '../tables/expiry.entity.js';
 import { GroupEntity, groupNames } from '../tables/group.entity.js';
 import { findPage } from '../tables/queries.js';
 import { providerGroupsMappedTo, refuseIfApprovers, usesOf } from './group-uses.js';
@@ -87,6 +94,7 @@ async function save(
 ): Promise<Written<GroupView>> {
   const before = group.connectionIds;
   group.connectionIds = await reassignedIds(manager, group.workspace, before, assignments);
+  await saveAssignmentExpiries(manager, group, group.connectionIds, assignments.until);
   const [value] = await toViews(manager, [await manager.save(group)]);
   return {
     value: value!,
@@ -102,10 +110,12 @@ async function toViews(manager: EntityManager, groups: GroupEntity[]): Promise<G
     manager,
     groups.flatMap(({ connectionIds }) => connectionIds),
   );
+  const untilOf = await expiryReader(manager, groups, sharedNames.any);
   return groups.map(({ id, name, connectionIds, createdAt }) => ({
     id,
     name,
     ...assignmentsOf(connectionIds),
+    until: untilOf(id),
     createdAt: createdAt.toISOString(),
   }));
 }

@@ -1,18 +1,23 @@
 import { randomUUID } from 'node:crypto';
 import { Any, type EntityManager } from 'typeorm';
+import type { PauseFields } from '#admin/pause.schema';
 import type { PersonView } from '#admin/people.schema';
+import { ToolgateError } from '#contracts/errors';
 import { memberSchema, type Role } from '#contracts/state';
 import type { Actor } from '../access/actor.js';
 import type { Written } from '../changes/change-log.js';
 import { Cascade } from '../endings/cascade.js';
+import { expiryReader, saveExpiries } from '../tables/expiry.entity.js';
 import { groupNames } from '../tables/group.entity.js';
 import { IdentityEntity } from '../tables/identity.entity.js';
 import { InvitationEntity } from '../tables/invitation.entity.js';
 import { MemberEntity } from '../tables/member.entity.js';
+import { actionAfter, pauseAfter, pauseView } from '../tables/pauses.js';
 import { RemovalEntity } from '../tables/removal.entity.js';
 import { keepAnAdmin } from './last-admin.js';
 
-interface Standing {
+interface Standing extends Partial<PauseFields> {
+  groupsUntil?: PersonView['groupsUntil'];
   role?: Role;
   groupIds?: string[];
   handOverTo?: string;
@@ -28,6 +33,7 @@ export function newMember(manager: EntityManager, workspace: string, email: stri
     groupIds: [],
     switches: {},
     suspended: false,
+    pause: null,
     ssoGroupIds: null,
   });
 }
@@ -37,13 +43,15 @@ export async function saveMember(
   manager: EntityManager,
   { isOperator }: Pick<Actor, 'isOperator'>,
   member: MemberEntity,
-  { role, groupIds, handOverTo }: Standing,
+  { role, groupIds, groupsUntil, handOverTo, ...pausing }: Standing,
   action: string,
 ): Promise<Written<PersonView>> {
-  const { workspace, email } = member;
+  const { workspace, email, pause } = member;
+  member.pause = pauseAfter(pause, pausing);
   // The operator can always appoint another admin, and so may demote the last one.
   if (role && role !== 'admin' && !isOperator) await keepAnAdmin(manager, member);
   await manager.save(Object.assign(member, role && { role }, groupIds && { groupIds }));
+  await saveMembershipExpiries(manager, member, groupsUntil);
   await manager.delete(RemovalEntity, { workspace, email });
   // Accepting an older invitation must not undo this decision.
   if (role) await manager.update(InvitationEntity, { workspace, email }, { role: null });
@@ -53,7 +61,36 @@ export async function saveMember(
   await cascade.memberSaved(member, handOverTo);
   const value = (await personViews(manager, [member]))[0]!;
   const change = { members: [memberSchema.parse(member)] };
-  return cascade.addTo({ value, change, action, subject: email, details: value });
+  return cascade.addTo({
+    value,
+    change,
+    action: actionAfter(action, pause, member.pause),
+    subject: email,
+    details: value,
+  });
+}
+
+async function saveMembershipExpiries(
+  manager: EntityManager,
+  member: MemberEntity,
+  until?: PersonView['groupsUntil'],
+): Promise<void> {
+  // Single sign-on would give its own groups back at its next check.
+  const mapped = member.ssoGroupIds ?? [];
+  const given =
+    until &&
+    (await groupNames.lookUp(manager, mapped)).all(mapped).find((name) => Object.hasOwn(until, name));
+  if (given)
+    throw new ToolgateError(
+      'invalid_request',
+      `groupsUntil: single sign-on gives "${given}", so end it there.`,
+    );
+  await saveExpiries(
+    manager,
+    member,
+    { ids: member.groupIds, names: groupNames, field: 'groupsUntil' },
+    until,
+  );
 }
 
 export async function personViews(manager: EntityManager, members: MemberEntity[]): Promise<PersonView[]> {
@@ -68,11 +105,14 @@ export async function personViews(manager: EntityManager, members: MemberEntity[
   const withoutToken = new Set<string | null>(
     identities.filter(({ lapsed, sealedToken }) => !lapsed && !sealedToken).map(({ userId }) => userId),
   );
-  return members.map(({ id, email, role, groupIds, userId, suspended, ssoGroupIds, createdAt }) => ({
+  const untilOf = await expiryReader(manager, members, groupNames);
+  return members.map(({ id, email, role, groupIds, userId, suspended, pause, ssoGroupIds, createdAt }) => ({
     id,
     email,
     role,
     groups: groups.all(groupIds),
+    groupsUntil: untilOf(id),
+    ...pauseView(pause),
     canSignIn: userId !== null,
     suspended,
     usesSso: linked.has(userId),

@@ -1,5 +1,5 @@
 import { Any, Column, Entity, type EntityManager } from 'typeorm';
-import { type Agent, agentSchema } from '#contracts/state';
+import { type Agent, agentSchema, type Pause } from '#contracts/state';
 import { AssignmentEntity } from './assignment.entity.js';
 import { MemberEntity } from './member.entity.js';
 import { Names } from './names.js';
@@ -16,6 +16,7 @@ export class AgentEntity extends OwnedEntity {
   @Column('uuid', { array: true }) memberIds!: string[];
   @Column('text') toolMode!: Agent['toolMode'];
   @Column('integer', { nullable: true }) rateLimitPerSecond!: number | null;
+  @Column('jsonb', { nullable: true }) pause!: Pause | null;
 }
 
 export const agentNames = new Names(AgentEntity, 'name', 'agent');

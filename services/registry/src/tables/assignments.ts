@@ -1,12 +1,14 @@
 import { Any, type EntityManager } from 'typeorm';
 import type { Assignments } from '#admin/assignment.schema';
 import { ConnectionEntity, sharedNames } from './connection.entity.js';
+import { saveExpiries } from './expiry.entity.js';
+import type { OwnedEntity } from './owned.entity.js';
 
 /** Returns a function from connection ids to labels. It takes one query for a whole page of agents or groups. */
 export async function assignmentReader(
   manager: EntityManager,
   allIds: string[],
-): Promise<(ids: string[]) => Assignments> {
+): Promise<(ids: string[]) => Omit<Assignments, 'until'>> {
   const rows = new Map(
     (await manager.findBy(ConnectionEntity, { id: Any(allIds) })).map((row) => [row.id, row]),
   );
@@ -42,4 +44,13 @@ export async function unassignedLabels(
 ): Promise<string[]> {
   const gone = [...new Set(before).difference(new Set(after))];
   return (await sharedNames.any.lookUp(manager, gone)).all(gone);
+}
+
+export function saveAssignmentExpiries(
+  manager: EntityManager,
+  assignee: OwnedEntity,
+  ids: string[],
+  until?: Assignments['until'],
+): Promise<void> {
+  return saveExpiries(manager, assignee, { ids, names: sharedNames.any, field: 'until' }, until);
 }

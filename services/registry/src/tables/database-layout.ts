@@ -15,9 +15,11 @@ import { AddKeyUse1798803000000 } from '../migrations/1798803000000-add-key-use.
 import { AddSignInSteps1798803010000 } from '../migrations/1798803010000-add-sign-in-steps.js';
 import { AddWebhookNames1798804000000 } from '../migrations/1798804000000-add-webhook-names.js';
 import { ExtendRules1798810000000 } from '../migrations/1798810000000-extend-rules.js';
+import { AddPausesAndExpiries1798810010000 } from '../migrations/1798810010000-add-pauses-and-expiries.js';
 import { AgentEntity } from './agent.entity.js';
 import { AssignmentEntity } from './assignment.entity.js';
 import { ConnectionEntity } from './connection.entity.js';
+import { ExpiryEntity } from './expiry.entity.js';
 import { GroupEntity } from './group.entity.js';
 import { IdentityEntity } from './identity.entity.js';
 import { InvitationEntity } from './invitation.entity.js';
@@ -37,6 +39,7 @@ export const databaseLayout: DatabaseLayout = {
     AgentEntity,
     AssignmentEntity,
     GroupEntity,
+    ExpiryEntity,
     KeyEntity,
     InvitationEntity,
     MemberEntity,
@@ -67,5 +70,6 @@ export const databaseLayout: DatabaseLayout = {
     AddSignInSteps1798803010000,
     AddWebhookNames1798804000000,
     ExtendRules1798810000000,
+    AddPausesAndExpiries1798810010000,
   ],
 };

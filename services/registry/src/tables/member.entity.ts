@@ -1,6 +1,6 @@
 import { Column, Entity, type EntityManager } from 'typeorm';
 import { z } from 'zod';
-import type { Member, Role } from '#contracts/state';
+import type { Member, Pause, Role } from '#contracts/state';
 import { Names } from './names.js';
 import { OwnedEntity } from './owned.entity.js';
 import { findOrRefuse } from './queries.js';
@@ -14,6 +14,7 @@ export class MemberEntity extends OwnedEntity implements Member {
   @Column('uuid', { array: true }) groupIds!: string[];
   @Column('jsonb') switches!: Record<string, boolean>;
   @Column('boolean') suspended!: boolean;
+  @Column('jsonb', { nullable: true }) pause!: Pause | null;
   /** When the operator last freed this address for another person. Calls before then were somebody else's. */
   @Column('timestamptz', { nullable: true }) heldSince!: Date | null;
   /** The part of `groupIds` that single sign-on gave. Null unless a mapping decides this membership. */

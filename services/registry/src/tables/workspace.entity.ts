@@ -1,5 +1,5 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
-import type { Effect } from '#contracts/state';
+import type { Effect, Pause } from '#contracts/state';
 import { ListedEntity } from './owned.entity.js';
 
 @Entity('workspaces')
@@ -10,4 +10,5 @@ export class WorkspaceEntity extends ListedEntity {
   @Column('boolean') auditArguments!: boolean;
   @Column('boolean') sharePersonalArguments!: boolean;
   @Column('text', { array: true }) tokenForwardingOrigins!: string[];
+  @Column('jsonb', { nullable: true }) pause!: Pause | null;
 }

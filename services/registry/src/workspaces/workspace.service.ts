@@ -8,6 +8,7 @@ import { connectionSchema, workspaceSchema } from '#contracts/state';
 import { Database } from '#infrastructure/postgres/database';
 import type { Actor } from '../access/actor.js';
 import { ChangeLog, type Written } from '../changes/change-log.js';
+import { actionAfter, pauseAfter, pauseView } from '../tables/pauses.js';
 import { findOrRefuse, findPage } from '../tables/queries.js';
 import { WorkspaceEntity } from '../tables/workspace.entity.js';
 import { builtInConnection } from './built-in-connection.js';
@@ -36,7 +37,7 @@ export class WorkspaceService implements OnModuleInit {
     return toView(await this.database.inWorkspace(id, (manager) => findWorkspace(manager, id)));
   }
 
-  create(authorName: string, { id, ...settings }: NewWorkspace): Promise<WorkspaceView> {
+  create(authorName: string, { id, paused, pauseReason, ...settings }: NewWorkspace): Promise<WorkspaceView> {
     return this.changes.write({ workspace: id, name: authorName }, async (manager) => {
       if (await manager.existsBy(WorkspaceEntity, { id })) {
         throw new ToolgateError('conflict', `The workspace "${id}" already exists.`);
@@ -48,6 +49,7 @@ export class WorkspaceService implements OnModuleInit {
         auditArguments: false,
         sharePersonalArguments: false,
         tokenForwardingOrigins: [],
+        pause: pauseAfter(null, { paused, pauseReason }),
         ...settings,
       });
       const written = await save(manager, workspace, 'workspace.created');
@@ -56,10 +58,12 @@ export class WorkspaceService implements OnModuleInit {
     });
   }
 
-  update(actor: Actor, patch: WorkspacePatch): Promise<WorkspaceView> {
+  update(actor: Actor, { paused, pauseReason, ...patch }: WorkspacePatch): Promise<WorkspaceView> {
     return this.changes.write(actor, async (manager) => {
       const workspace = Object.assign(await findWorkspace(manager, actor.workspace), patch);
-      return save(manager, workspace, 'workspace.updated');
+      const { pause } = workspace;
+      workspace.pause = pauseAfter(pause, { paused, pauseReason });
+      return save(manager, workspace, actionAfter('workspace.updated', pause, workspace.pause));
     });
   }
 }
@@ -84,8 +88,10 @@ async function save(
 }
 
 function toView(workspace: WorkspaceEntity): WorkspaceView {
+  const { pause, ...settings } = workspaceSchema.parse(workspace);
   return {
-    ...workspaceSchema.parse(workspace),
+    ...settings,
+    ...pauseView(pause),
     name: workspace.name,
     createdAt: workspace.createdAt.toISOString(),
   };

@@ -11,6 +11,7 @@ import { FieldRow, Form } from '../../components/form.js';
 import { useGoTo } from '../../components/links.js';
 import { useRebasedForm } from '../../components/rebased-form-hook.js';
 import { TermSelect } from '../../components/terms.js';
+import { untilOf } from '../../components/until-fields.js';
 import { numberOrNull } from '../../text/formats.js';
 import { AssignmentFields } from '../connections/assignment-fields.js';
 import { KeyList } from '../keys/key-list.js';
@@ -18,7 +19,9 @@ import { keyStatusOf } from '../keys/key-terms.js';
 import { useCallerNames } from '../policy/choices-hooks.js';
 import { AGENT_KINDS, TOOL_MODES } from './agent-terms.js';
 
-type Values = Omit<Agent, 'id' | 'owner' | 'createdAt' | 'rateLimitPerSecond'> & { rate: number | string };
+type Values = Omit<Agent, 'id' | 'owner' | 'createdAt' | 'paused' | 'pauseReason' | 'rateLimitPerSecond'> & {
+  rate: number | string;
+};
 
 function valuesOf(agent?: Agent): Values {
   const { name = '', kind = 'bound', servers = [], accounts = [], toolMode = 'all' } = agent ?? {};
@@ -28,6 +31,7 @@ function valuesOf(agent?: Agent): Values {
     kind,
     servers,
     accounts,
+    until: agent?.until ?? {},
     everyone,
     groups,
     people,
@@ -40,7 +44,9 @@ function settingsOf(values: Values): Body<'PATCH /agents/{name}'> {
   const { kind, servers, accounts, everyone, groups, people, toolMode, rate } = values;
   return {
     kind: kind === 'portable' ? undefined : kind,
-    ...(kind === 'bound' ? { servers, accounts } : { servers: [], accounts: [] }),
+    ...(kind === 'bound'
+      ? { servers, accounts, until: untilOf([...servers, ...accounts], values.until) }
+      : { servers: [], accounts: [] }),
     ...(kind === 'base' && { everyone, groups, people }),
     toolMode,
     rateLimitPerSecond: numberOrNull(rate),

@@ -23,7 +23,7 @@ const STATUSES: Record<Approval['status'], Term & { icon: LucideIcon }> = {
 const ENDINGS: Record<NonNullable<Approval['ran']>, Term & { icon: LucideIcon }> = {
   yes: { label: 'Ran', color: 'teal', icon: CircleCheck },
   no: { label: 'Did not run', color: 'gray', icon: Ban },
-  unknown: { label: 'May have run', color: 'orange', icon: CircleHelp },
+  unknown: { label: 'May have run', color: 'yellow', icon: CircleHelp },
 };
 
 /** The decision, until there is more to say of the call itself. */

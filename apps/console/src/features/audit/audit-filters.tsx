@@ -5,6 +5,7 @@ import type { ReactNode } from 'react';
 import type { Query } from '../../api/route-types.js';
 import { useWorkspace } from '../../api/workspace-context.js';
 import { TermSelect } from '../../components/terms.js';
+import { instantOf, localTimeOf } from '../../text/local-time.js';
 import { useCallerNames, useConnectionLabels } from '../policy/choices-hooks.js';
 import { EFFECTS } from '../policy/policy-terms.js';
 import { OUTCOMES, RECORD_KINDS } from './audit-terms.js';
@@ -35,15 +36,6 @@ export function filterOf(address: Record<string, string | undefined>): Filter {
 }
 
 const valuesOf = (filter: Filter): Values => ({ ...BLANK, ...filter });
-
-/** Formats an instant as the value of a datetime-local field. */
-function localTimeOf(time: string): string {
-  const date = new Date(time);
-  if (Number.isNaN(date.getTime())) return '';
-  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
-}
-
-const instantOf = (localTime: string): string => localTime && new Date(localTime).toISOString();
 
 function formValuesOf(filter: Filter): Values {
   const values = valuesOf(filter);

@@ -4,11 +4,12 @@ import type { ReactNode } from 'react';
 import type { Agent, Connection } from '../../api/api-types.js';
 import { useAll } from '../../api/reading-hooks.js';
 import { ErrorAlert } from '../../components/error-alert.js';
+import { UntilFields, withEnd } from '../../components/until-fields.js';
 
 const MAX_LABELS_SHOWN = 6;
 
 /** The labels of the connections that are assigned to an agent or a group. */
-type Assignments = Pick<Agent, 'servers' | 'accounts'>;
+type Assignments = Pick<Agent, 'servers' | 'accounts' | 'until'>;
 
 const choicesOf = (connections: Connection[] = []): { value: string; label: string }[] =>
   connections
@@ -18,7 +19,7 @@ const choicesOf = (connections: Connection[] = []): { value: string; label: stri
 export function AssignmentFields({
   form,
 }: {
-  form: Pick<UseFormReturnType<Assignments>, 'getInputProps'>;
+  form: Pick<UseFormReturnType<Assignments>, 'getInputProps' | 'values'>;
 }): ReactNode {
   const servers = useAll('GET /servers', {});
   const accounts = useAll('GET /accounts', {});
@@ -36,13 +37,18 @@ export function AssignmentFields({
         data={choicesOf(accounts.data)}
         {...form.getInputProps('accounts')}
       />
+      <UntilFields
+        names={[...form.values.servers, ...form.values.accounts]}
+        value={form.values.until}
+        onChange={form.getInputProps('until').onChange}
+      />
       <ErrorAlert error={servers.error ?? accounts.error} />
     </>
   );
 }
 
 export function AssignedLabels({
-  assignments: { servers, accounts },
+  assignments: { servers, accounts, until },
 }: {
   assignments: Assignments;
 }): ReactNode {
@@ -55,7 +61,7 @@ export function AssignedLabels({
     <Group gap={4}>
       {labels.slice(0, MAX_LABELS_SHOWN).map((label) => (
         <Badge key={label} color="gray" fw={500}>
-          {label}
+          {withEnd(label, until)}
         </Badge>
       ))}
       {note && (

@@ -12,6 +12,7 @@ import { Form } from '../../components/form.js';
 import { Empty, Loaded, together } from '../../components/loaded.js';
 import { Section } from '../../components/page.js';
 import { useRebasedForm } from '../../components/rebased-form-hook.js';
+import { untilOf } from '../../components/until-fields.js';
 import { AssignedLabels, AssignmentFields } from '../connections/assignment-fields.js';
 import { useWorkspace } from '../../api/workspace-context.js';
 import { RemoveGroupButton } from './remove-group-button.js';
@@ -76,13 +77,15 @@ function GroupForm({ group, onClose }: { group?: Group; onClose(): void }): Reac
     name: group?.name ?? '',
     servers: group?.servers ?? [],
     accounts: group?.accounts ?? [],
+    until: group?.until ?? {},
   });
-  const { name, ...body } = form.values;
+  const { name, servers, accounts, until } = form.values;
+  const body = { servers, accounts, until: untilOf([...servers, ...accounts], until) };
   const save = useChange<void, Group>(
     (workspace) =>
       group
         ? request(workspace, 'PATCH /groups/{name}', { name, body })
-        : request(workspace, 'POST /groups', { body: form.values }),
+        : request(workspace, 'POST /groups', { body: { name, ...body } }),
     { done: 'Group saved', onSuccess: onClose },
   );
   return (

@@ -10,6 +10,9 @@ import { ConfirmButton, DialogButton } from '../../components/dialog-buttons.js'
 import { Loaded } from '../../components/loaded.js';
 import { Section } from '../../components/page.js';
 import { TermBadge } from '../../components/terms.js';
+import { withEnd } from '../../components/until-fields.js';
+import { pausablePerson } from '../pause/pausables.js';
+import { PauseButton, ReasonButton } from '../pause/pause-controls.js';
 import { NoPasswordNotice } from '../session/password-form.js';
 import { useSession } from '../session/session-context.js';
 import { signInMethodsQuery } from '../session/session-queries.js';
@@ -54,7 +57,11 @@ export function PeopleTab(): ReactNode {
               empty={null}
               columns={[
                 { title: 'Person', cell: (person) => <PersonName person={person} /> },
-                { title: 'Groups', cell: ({ groups }) => groups.join(', ') || null },
+                {
+                  title: 'Groups',
+                  cell: ({ groups, groupsUntil }) =>
+                    groups.map((name) => withEnd(name, groupsUntil)).join('; ') || null,
+                },
                 { title: 'Role', kind: 'fit', cell: ({ role }) => <TermBadge term={ROLES[role]} /> },
                 isAdmin && {
                   title: 'Actions',
@@ -73,18 +80,21 @@ export function PeopleTab(): ReactNode {
 }
 
 function PersonName({
-  person: { email, suspended, canSignIn, lacksRefreshToken },
+  person: { email, suspended, paused, pauseReason, canSignIn, lacksRefreshToken },
 }: {
   person: Person;
 }): ReactNode {
   const isSelf = useSession().email === email;
   return (
     <Subject
-      detail={suspended && 'Single sign-on no longer gives them access. Nothing of theirs is deleted.'}
+      detail={
+        suspended ? 'Single sign-on no longer gives them access. Nothing of theirs is deleted.' : pauseReason
+      }
     >
       {email}
       {isSelf && <Badge color="gray">You</Badge>}
       {suspended && <Badge color="red">Suspended</Badge>}
+      {paused && <Badge color="yellow">Paused</Badge>}
       {lacksRefreshToken && <Badge color="yellow">No refresh token</Badge>}
       {!canSignIn && <Badge color="gray">Has not signed up</Badge>}
     </Subject>
@@ -100,6 +110,8 @@ function PersonActions({ person }: { person: Person }): ReactNode {
   const [newOwner, setNewOwner] = useState('');
   return (
     <>
+      <PauseButton of={pausablePerson(person)} isInRow />
+      {person.paused && <ReasonButton of={pausablePerson(person)} look="row" />}
       {canHavePassword && (
         <DialogButton label="Reset password" title={`Reset password for ${email}`} look="row">
           {(close) => <ResetForm email={email} onClose={close} />}

@@ -8,6 +8,7 @@ import { useWrite } from '../../api/writing-hooks.js';
 import { Form } from '../../components/form.js';
 import { ShownOnce } from '../../components/snippet.js';
 import { TermSelect } from '../../components/terms.js';
+import { UntilFields, untilOf } from '../../components/until-fields.js';
 import { useSession } from '../session/session-context.js';
 import { signInMethodsQuery } from '../session/session-queries.js';
 import { EndingAccess } from './ending-access.js';
@@ -76,6 +77,7 @@ export function InviteForm({ onClose }: { onClose(): void }): ReactNode {
 
 export function EditPersonForm({ person, onClose }: { person: Person; onClose(): void }): ReactNode {
   const [chosen, setChosen] = useState<Partial<RoleAndGroups>>({});
+  const [until, setUntil] = useState<Person['groupsUntil']>();
   const [newOwner, setNewOwner] = useState('');
   const save = useWrite('PATCH /people/{person}', { done: 'Person saved', onSuccess: onClose });
   const isSelf = useSession().email === person.email;
@@ -84,11 +86,16 @@ export function EditPersonForm({ person, onClose }: { person: Person; onClose():
   const submit = (): void =>
     save.mutate({
       person: person.id,
-      body: { ...chosen, handOverTo: isDemotion && newOwner ? newOwner : undefined },
+      body: {
+        ...chosen,
+        groupsUntil: until && untilOf(values.groups, until),
+        handOverTo: isDemotion && newOwner ? newOwner : undefined,
+      },
     });
   return (
     <Form submitLabel="Save" submission={save} onSubmit={submit} onCancel={onClose}>
       <RoleAndGroupsFields values={values} onChange={(change) => setChosen({ ...chosen, ...change })} />
+      <UntilFields names={values.groups} value={until ?? person.groupsUntil} onChange={setUntil} />
       {person.isMapped && (
         <Alert color="yellow" role="note">
           Single sign-on decides their role and gives them groups. It undoes another role, and puts those

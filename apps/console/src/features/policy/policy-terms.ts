@@ -22,4 +22,5 @@ export const DECIDERS: Record<NonNullable<AuditItem['decidedBy']>, string> = {
   reach: 'What the caller can reach',
   changed_definition: 'A changed definition',
   unmapped: 'No scope covers it',
+  paused: 'A pause',
 };

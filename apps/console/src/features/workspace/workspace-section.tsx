@@ -8,19 +8,31 @@ import { FieldRow, Form } from '../../components/form.js';
 import { Loaded } from '../../components/loaded.js';
 import { Section } from '../../components/page.js';
 import { TermSelect } from '../../components/terms.js';
+import { pausableWorkspace } from '../pause/pausables.js';
+import { PauseButton } from '../pause/pause-controls.js';
 import { EFFECTS } from '../policy/policy-terms.js';
 
 export function WorkspaceSection(): ReactNode {
   const workspace = useRead('GET /', {});
   return (
-    <Section title="Workspace" description={workspace.data && `Its id in the API is “${workspace.data.id}”.`}>
-      <Loaded from={workspace}>{(found) => <WorkspaceForm workspace={found} />}</Loaded>
-    </Section>
+    <>
+      <Section
+        title="Workspace"
+        description={workspace.data && `Its id in the API is “${workspace.data.id}”.`}
+      >
+        <Loaded from={workspace}>{(found) => <WorkspaceForm workspace={found} />}</Loaded>
+      </Section>
+      <Section
+        title="Stop all calls"
+        description="A pause refuses every call in this workspace and cancels those that run. Nothing is deleted."
+        actions={workspace.data && <PauseButton of={pausableWorkspace(workspace.data)} />}
+      />
+    </>
   );
 }
 
 function WorkspaceForm({
-  workspace: { id, createdAt, ...settings },
+  workspace: { id, createdAt, paused, pauseReason, ...settings },
 }: {
   workspace: Answer<'GET /'>;
 }): ReactNode {
