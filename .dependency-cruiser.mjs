@@ -32,7 +32,7 @@ const layers = {
     // The features, each with its routes: first those that build on other features.
     ['agents', 'approvals', 'expiries', 'grants', 'oauth', 'sign-in'],
     ['policy', 'sso'],
-    ['accounts', 'providers', 'rules', 'servers', 'webhooks'],
+    ['accounts', 'personal-connections', 'providers', 'rules', 'servers', 'webhooks'],
     ['audit', 'groups', 'keys', 'live', 'people', 'trials', 'workspaces'],
     // What several features share.
     ['status'],

@@ -262,6 +262,13 @@ const table = [
   ['admin POST ~/servers/{label}/changes/accept: shared', managers, heldChange(bank)],
   ["admin POST ~/servers/{label}/changes/accept: a member's", theMember, heldChange(membersServer, 'member')],
 
+  ['admin GET ~/personal-connections', admins],
+  [
+    'admin PATCH ~/personal-connections/{id}',
+    admins,
+    withBody({ enabled: false }, made('id', 'POST /servers', personalBody, 'member')),
+  ],
+
   ['admin GET ~/grants', insiders],
   ['admin GET ~/servers/{label}/grant: shared', managers, oauthServer('shared')],
   ['admin GET ~/servers/{label}/grant: own', people, oauthServer('per_person')],

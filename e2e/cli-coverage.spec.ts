@@ -191,6 +191,18 @@ test('people and groups', async () => {
   expect(await ok('people')).not.toContain(ann.email);
 });
 
+test('personal connections', async () => {
+  const ann = await workspace.invite('member');
+  const url = `http://localhost:${(await ScriptedUpstream.start()).port}/mcp`;
+  const { id } = await ann.api('POST /servers', { label: 'mine', url, personal: true });
+  const env = { TOOLGATE_KEY: (await ann.api('POST /keys', { kind: 'management' })).key };
+  await ok(`personal switch-off ${id}`);
+  expect(await ok('personal')).toMatch(/ mine +localhost:\d+ +person-1@\S+ +switched off$/m);
+  await ok('workspaces update --personal-connections managers');
+  expect(await ok(`personal switch-on ${id}`)).toContain('is not allowed');
+  expect(await ok('status', { env })).toMatch(/^mine: .*only to admins and power users/m);
+});
+
 test('webhooks', async () => {
   let status = 500;
   const { origin } = await serveOnLoopback((_request, response) => response.writeHead(status).end());

@@ -18,6 +18,7 @@ test('a group tells what names it', async () => {
     invitations: ['bob@example.com'],
     agents: ['assistant'],
     keys: [expect.stringContaining('"Portal"')],
+    allowsPersonalConnections: false,
     rules: 1,
     conditions: 1,
   });

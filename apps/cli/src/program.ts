@@ -18,6 +18,10 @@ const COMMANDS: Record<string, [description: string, load: Loader]> = {
   console: ['print a link that signs the local admin in once', () => import('./commands/console.command.js')],
   servers: ['add, change and inspect MCP servers', () => import('./commands/servers.command.js')],
   accounts: ['add, change and connect SaaS accounts', () => import('./commands/accounts.command.js')],
+  personal: [
+    'list personal servers and accounts, and switch them off',
+    () => import('./commands/personal.command.js'),
+  ],
   agents: ['add agents, and grant them servers and accounts', () => import('./commands/agents.command.js')],
   keys: ['issue and revoke keys', () => import('./commands/keys.command.js')],
   rules: ['allow, review or block calls', () => import('./commands/rules.command.js')],

@@ -5,6 +5,7 @@ import { labelSchema } from '#contracts/names';
 import { grantKindSchema, riskSchema } from '#contracts/state';
 import { text } from '#contracts/text.schema';
 import { connectionSettings, connectionStatusSchema, hidesSharedSchema } from './connection.schema.js';
+import { stopReasonSchema } from './personal-connection.schema.js';
 
 const secret = secretText.optional().describe('Missing or blank keeps the stored one');
 const grant = grantKindSchema.optional().describe('As it was, or shared, unless given');
@@ -47,6 +48,7 @@ export const accountViewSchema = z.object({
   tenant: z.string().nullable(),
   personal: z.boolean(),
   hidesShared: hidesSharedSchema,
+  stopReason: stopReasonSchema,
   ...connectionSettings,
   auth: z.object({
     type: z.enum(['oauth', 'api_key', 'composio']),

@@ -21,6 +21,9 @@ export const groupUsesSchema = z.object({
   invitations: z.array(z.string()),
   agents: z.array(z.string()).describe('The base agents that are open to it'),
   keys: z.array(z.string()).describe('The platform keys that may act for its people'),
+  allowsPersonalConnections: z
+    .boolean()
+    .describe('Its people may have personal connections, which may stop without it'),
   rules: z.int().describe('How many rules are for it, and would be removed with it'),
   conditions: z.int().describe('How many other rules have a condition that names it'),
 });

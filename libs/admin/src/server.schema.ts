@@ -12,6 +12,7 @@ import {
 } from '#contracts/state';
 import { text, webUrlSchema } from '#contracts/text.schema';
 import { connectionSettings, connectionStatusSchema, hidesSharedSchema } from './connection.schema.js';
+import { stopReasonSchema } from './personal-connection.schema.js';
 
 const CREDENTIAL_HEADER = /(^|[-_])(authorization|cookie|api[-_]?key|token|secret|password)$/i;
 
@@ -63,6 +64,7 @@ export const serverViewSchema = z.object({
   label: z.string(),
   personal: z.boolean(),
   hidesShared: hidesSharedSchema,
+  stopReason: stopReasonSchema,
   ...settings,
   url: z.string().describe('With the query and anything like a token masked'),
   headers: z.record(z.string(), z.string()),

@@ -3,6 +3,7 @@ import { slugSchema } from '#contracts/names';
 import { effectSchema } from '#contracts/state';
 import { text, webUrlSchema } from '#contracts/text.schema';
 import { pauseFieldsSchema } from './pause.schema.js';
+import { personalSettings } from './personal-connection.schema.js';
 
 const originSchema = webUrlSchema
   .refine((url) => URL.parse(url)?.href === `${URL.parse(url)?.origin}/`, {
@@ -21,6 +22,7 @@ const settings = {
     .boolean()
     .describe('Let managers read the arguments of calls to personal servers and accounts. Members are told'),
   tokenForwardingOrigins: z.array(originSchema).max(100).describe("Where people's own tokens may be sent"),
+  ...personalSettings,
 };
 
 export const workspacePatchSchema = z.strictObject(settings).partial();

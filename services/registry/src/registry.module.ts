@@ -18,6 +18,7 @@ import { KeysModule } from './keys/keys.module.js';
 import { LiveModule } from './live/live.module.js';
 import { OAuthModule } from './oauth/oauth.module.js';
 import { PeopleModule } from './people/people.module.js';
+import { PersonalConnectionsModule } from './personal-connections/personal-connections.module.js';
 import { PolicyModule } from './policy/policy.module.js';
 import { ProvidersModule } from './providers/providers.module.js';
 import { RulesModule } from './rules/rules.module.js';
@@ -48,6 +49,7 @@ import { WorkspacesModule } from './workspaces/workspaces.module.js';
     OAuthModule,
     ServersModule,
     AccountsModule,
+    PersonalConnectionsModule,
     ProvidersModule,
     ExpiriesModule,
     GrantsModule,

@@ -6,6 +6,7 @@ import type { RiskPatch } from '#admin/connection.schema';
 import type { Connect } from '#admin/grant.schema';
 import type { NewKey } from '#admin/key.schema';
 import type { NewPerson } from '#admin/people.schema';
+import type { PersonalConnections } from '#admin/personal-connection.schema';
 import type { ProviderImport } from '#admin/provider.schema';
 import type { NewRule } from '#admin/rule.schema';
 import type { NewServer } from '#admin/server.schema';
@@ -74,6 +75,12 @@ export const ACTIVITY_RANGES = valuesOf<ActivityQuery['range']>({
   '24h': true,
   '7d': true,
   '30d': true,
+});
+export const PERSONAL_CONNECTIONS = valuesOf<PersonalConnections>({
+  everyone: true,
+  groups: true,
+  managers: true,
+  nobody: true,
 });
 export const ROLES = valuesOf<NewPerson['role']>({
   member: true,

@@ -28,7 +28,9 @@ export function concernsOf(servers: ServerView[], accounts: AccountView[]): Conc
 }
 
 function concernOfStatus(connection: ServerView | AccountView): Concern[] {
-  const { label, status, health } = connection;
+  const { label, status, health, stopReason } = connection;
+  if (stopReason)
+    return [{ label, status, problem: stopReason, remedy: 'toolgate workspaces show', isBroken: true }];
   if (status === 'healthy' || status === 'unchecked' || status === 'disabled') return [];
   const problem = health.error?.message ?? 'A tool has asked for more permissions.';
   return [{ label, status, problem, remedy: remedyOf(connection), isBroken: health.error !== null }];

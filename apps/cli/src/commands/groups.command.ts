@@ -116,12 +116,13 @@ function withGroupOptions(command: Command): Command {
 
 function questionOf(
   name: string,
-  { people, invitations, agents, keys, rules, conditions }: GroupUses,
+  { people, invitations, agents, keys, rules, conditions, allowsPersonalConnections }: GroupUses,
 ): string[] {
   return [
     ...naming('People who lose what it grants', [...people, ...invitations]),
     ...naming('Agents that are open to it', agents),
     ...naming('Keys that act for its people', keys),
+    ...(allowsPersonalConnections ? ['Personal connections that its people have only through it stop.'] : []),
     ...(conditions > 0 ? [`It is named in the condition of ${counted(conditions, 'other rule')}.`] : []),
     `Remove the group ${name} with ${counted(rules, 'rule')}?`,
   ];

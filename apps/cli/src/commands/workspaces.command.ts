@@ -3,7 +3,7 @@ import type { NatsAccess, WorkspacePatch, WorkspaceView } from '#admin/workspace
 import { route } from '../api/admin-api.js';
 import { CliError } from '../terminal/cli-error.js';
 import { revealedJson } from '../terminal/output.js';
-import { EFFECTS } from './choices.js';
+import { EFFECTS, PERSONAL_CONNECTIONS } from './choices.js';
 import type { CommandContext } from './command-context.js';
 import { choice, list, requireChange } from './options.js';
 import { definePauseCommands } from './pause.command.js';
@@ -73,6 +73,19 @@ function withWorkspaceOptions(command: Command): Command {
     .option('--no-audit-arguments', 'only those of reviewed calls')
     .option('--share-personal-arguments', 'let managers read the arguments of calls to personal connections')
     .option('--no-share-personal-arguments', 'only their owners')
+    .addOption(
+      choice(
+        '--personal-connections <who>',
+        'who may have personal servers and accounts',
+        PERSONAL_CONNECTIONS,
+      ),
+    )
+    .option('--personal-groups <names>', 'with "groups": who may besides managers; the whole list', list)
+    .option(
+      '--personal-hosts <hosts>',
+      'the hosts that those may have, as in *.example.com; the whole list',
+      list,
+    )
     .option(
       '--token-forwarding-origins <origins>',
       "where people's own tokens may be sent; the whole list",

@@ -72,6 +72,7 @@ export class FileResolver {
         groups: agent.groups.filter((group) => this.wanted.groups.has(group)),
       });
     for (const [name, entry] of file.agents ?? []) this.addAgent(name, entry);
+    this.checkPersonalGroups(file);
 
     const rules = new Map<string, Rule>();
     file.rules?.forEach((entry, index) => {
@@ -150,6 +151,13 @@ export class FileResolver {
         !file.accounts?.has(label)
       )
         this.fault(['providers'], `the account "${label}" still needs "${connection.provider}"`);
+  }
+
+  private checkPersonalGroups(file: WorkspaceFile): void {
+    const { settings, groups } = this.wanted;
+    for (const group of file.workspace?.personalGroups ?? [])
+      if (!groups.has(group)) this.fault(['workspace', 'personalGroups'], this.noSuch('group', group));
+    settings.personalGroups = settings.personalGroups.filter((group) => groups.has(group));
   }
 
   private addAgent(name: string, entry: Entry<'agent'>): void {

@@ -67,6 +67,10 @@ export const shapes = {
     auditArguments: optional(flag),
     sharePersonalArguments: optional(flag),
     tokenForwardingOrigins: optional(setOf(workspace.tokenForwardingOrigins)),
+    personalConnections: optional(oneOf(workspace.personalConnections)),
+    personalGroups: optional(setOf(workspace.personalGroups)),
+    // A blank is refused, because a list whose last item was commented out would keep the hosts that it had.
+    personalHosts: setOf(workspace.personalHosts).optional(),
     paused: optional(flag),
   } satisfies FieldsOf<WorkspacePatch, 'name' | 'pauseReason'>,
   server: {

@@ -73,6 +73,9 @@ const workspaces = plain({
       auditArguments: false,
       sharePersonalArguments: false,
       tokenForwardingOrigins: [],
+      personalConnections: 'everyone',
+      personalGroups: [],
+      personalHosts: ['*'],
     },
     providers: new Map(),
     connections: new Map(server ? [['s', { kind: 'server', auth: { type: 'none' }, ...server }]] : []),
@@ -182,7 +185,7 @@ function strictnesses(state, live) {
       principal: {
         key: { kind: 'platform' },
         agent: viaAgent ? { id: 'a', kind: agent.kind, connectionIds: agent.servers } : undefined,
-        member: switches && { id: 'm', switches },
+        member: switches && { role: 'member', id: 'm', switches },
         groups: switches && group ? [{ id: 'g', connectionIds: group.servers }] : [],
       },
       target: { kind: 'tool', name },

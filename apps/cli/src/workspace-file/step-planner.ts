@@ -16,6 +16,16 @@ const WORKSPACE = { noun: 'workspace', name: 'settings', path: '', origin: ['wor
  */
 export function planSteps(live: Workspace, wanted: Workspace, secrets: Secrets, force = false): Step[] {
   const [old, fresh] = [live.settings, wanted.settings];
+  // These can name a new group, so they wait until that exists.
+  const personalOf = ({
+    personalConnections,
+    personalGroups,
+    personalHosts,
+  }: typeof old): Partial<typeof old> => ({
+    personalConnections,
+    personalGroups,
+    personalHosts,
+  });
   const settings = {
     ...fresh,
     defaultEffect:
@@ -71,7 +81,7 @@ export function planSteps(live: Workspace, wanted: Workspace, secrets: Secrets, 
   }));
 
   return [
-    ...patch(WORKSPACE, old, settings),
+    ...patch(WORKSPACE, old, { ...settings, ...personalOf(old) }),
     ...goneConnections.flatMap(({ enabled, ...subject }) => patch(subject, { enabled }, { enabled: false })),
     ...ofConnections('tightening'),
     ...providerSteps(live, wanted, force),
@@ -85,6 +95,7 @@ export function planSteps(live: Workspace, wanted: Workspace, secrets: Secrets, 
     ...agents.twoWay,
     ...ofConnections('twoWay'),
     ...rules.twoWay,
+    ...patch(WORKSPACE, personalOf(old), personalOf(fresh)),
 
     ...rules.loosening,
     ...groups.loosening,

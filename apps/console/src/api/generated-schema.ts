@@ -993,6 +993,40 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  '/api/v1/workspaces/{workspace}/personal-connections': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List everybody's personal servers and accounts */
+    get: operations['PersonalConnectionController_list'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/v1/workspaces/{workspace}/personal-connections/{id}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    /** Switch a personal connection off so that its owner cannot enable it, or back on */
+    patch: operations['PersonalConnectionController_update'];
+    trace?: never;
+  };
   '/api/v1/workspaces/{workspace}/policy/apply': {
     parameters: {
       query?: never;
@@ -2916,6 +2950,14 @@ export interface operations {
               sharePersonalArguments: boolean;
               /** @description Where people's own tokens may be sent */
               tokenForwardingOrigins: string[];
+              /**
+               * @description Who may have personal servers and accounts. "groups" means managers and the members of personalGroups
+               * @enum {string}
+               */
+              personalConnections: 'everyone' | 'groups' | 'managers' | 'nobody';
+              personalGroups: string[];
+              /** @description The hosts that personal servers and accounts may have. ["*"] is any, and [] none */
+              personalHosts: string[];
               /** Format: date-time */
               createdAt: string;
             }[];
@@ -2968,6 +3010,14 @@ export interface operations {
           sharePersonalArguments?: boolean;
           /** @description Where people's own tokens may be sent */
           tokenForwardingOrigins?: string[];
+          /**
+           * @description Who may have personal servers and accounts. "groups" means managers and the members of personalGroups
+           * @enum {string}
+           */
+          personalConnections?: 'everyone' | 'groups' | 'managers' | 'nobody';
+          personalGroups?: string[];
+          /** @description The hosts that personal servers and accounts may have. ["*"] is any, and [] none */
+          personalHosts?: string[];
           id: string;
         };
       };
@@ -2994,6 +3044,14 @@ export interface operations {
             sharePersonalArguments: boolean;
             /** @description Where people's own tokens may be sent */
             tokenForwardingOrigins: string[];
+            /**
+             * @description Who may have personal servers and accounts. "groups" means managers and the members of personalGroups
+             * @enum {string}
+             */
+            personalConnections: 'everyone' | 'groups' | 'managers' | 'nobody';
+            personalGroups: string[];
+            /** @description The hosts that personal servers and accounts may have. ["*"] is any, and [] none */
+            personalHosts: string[];
             /** Format: date-time */
             createdAt: string;
           };
@@ -3053,6 +3111,14 @@ export interface operations {
             sharePersonalArguments: boolean;
             /** @description Where people's own tokens may be sent */
             tokenForwardingOrigins: string[];
+            /**
+             * @description Who may have personal servers and accounts. "groups" means managers and the members of personalGroups
+             * @enum {string}
+             */
+            personalConnections: 'everyone' | 'groups' | 'managers' | 'nobody';
+            personalGroups: string[];
+            /** @description The hosts that personal servers and accounts may have. ["*"] is any, and [] none */
+            personalHosts: string[];
             /** Format: date-time */
             createdAt: string;
           };
@@ -3105,6 +3171,14 @@ export interface operations {
           sharePersonalArguments?: boolean;
           /** @description Where people's own tokens may be sent */
           tokenForwardingOrigins?: string[];
+          /**
+           * @description Who may have personal servers and accounts. "groups" means managers and the members of personalGroups
+           * @enum {string}
+           */
+          personalConnections?: 'everyone' | 'groups' | 'managers' | 'nobody';
+          personalGroups?: string[];
+          /** @description The hosts that personal servers and accounts may have. ["*"] is any, and [] none */
+          personalHosts?: string[];
         };
       };
     };
@@ -3130,6 +3204,14 @@ export interface operations {
             sharePersonalArguments: boolean;
             /** @description Where people's own tokens may be sent */
             tokenForwardingOrigins: string[];
+            /**
+             * @description Who may have personal servers and accounts. "groups" means managers and the members of personalGroups
+             * @enum {string}
+             */
+            personalConnections: 'everyone' | 'groups' | 'managers' | 'nobody';
+            personalGroups: string[];
+            /** @description The hosts that personal servers and accounts may have. ["*"] is any, and [] none */
+            personalHosts: string[];
             /** Format: date-time */
             createdAt: string;
           };
@@ -3187,6 +3269,8 @@ export interface operations {
               personal: boolean;
               /** @description A shared connection has since taken its label. For its owner, the label still means this one */
               hidesShared: boolean;
+              /** @description Why a personal connection is off although its owner did not choose that. They cannot enable it meanwhile */
+              stopReason: string | null;
               name: string;
               /** @description Shown to the model in the instructions of the endpoint */
               description: string;
@@ -3357,6 +3441,8 @@ export interface operations {
             personal: boolean;
             /** @description A shared connection has since taken its label. For its owner, the label still means this one */
             hidesShared: boolean;
+            /** @description Why a personal connection is off although its owner did not choose that. They cannot enable it meanwhile */
+            stopReason: string | null;
             name: string;
             /** @description Shown to the model in the instructions of the endpoint */
             description: string;
@@ -3465,6 +3551,8 @@ export interface operations {
             personal: boolean;
             /** @description A shared connection has since taken its label. For its owner, the label still means this one */
             hidesShared: boolean;
+            /** @description Why a personal connection is off although its owner did not choose that. They cannot enable it meanwhile */
+            stopReason: string | null;
             name: string;
             /** @description Shown to the model in the instructions of the endpoint */
             description: string;
@@ -3669,6 +3757,8 @@ export interface operations {
             personal: boolean;
             /** @description A shared connection has since taken its label. For its owner, the label still means this one */
             hidesShared: boolean;
+            /** @description Why a personal connection is off although its owner did not choose that. They cannot enable it meanwhile */
+            stopReason: string | null;
             name: string;
             /** @description Shown to the model in the instructions of the endpoint */
             description: string;
@@ -6505,6 +6595,8 @@ export interface operations {
             agents: string[];
             /** @description The platform keys that may act for its people */
             keys: string[];
+            /** @description Its people may have personal connections, which may stop without it */
+            allowsPersonalConnections: boolean;
             /** @description How many rules are for it, and would be removed with it */
             rules: number;
             /** @description How many other rules have a condition that names it */
@@ -7652,6 +7744,136 @@ export interface operations {
               name: string;
             }[];
             nextCursor: string | null;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  PersonalConnectionController_list: {
+    parameters: {
+      query?: {
+        cursor?: string;
+        limit?: number;
+      };
+      header?: never;
+      path: {
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description List everybody's personal servers and accounts */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            items: {
+              /** Format: uuid */
+              id: string;
+              /** @enum {string} */
+              kind: 'server' | 'account';
+              label: string;
+              /** @description With its port, if that is not the usual one. Of an account, its provider's first */
+              host: string;
+              owner: string;
+              enabled: boolean;
+              /** @description By an admin */
+              switchedOff: boolean;
+              /** @description Why a personal connection is off although its owner did not choose that. They cannot enable it meanwhile */
+              stopReason: string | null;
+              /** Format: date-time */
+              createdAt: string;
+            }[];
+            nextCursor: string | null;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  PersonalConnectionController_update: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          /** @description True only undoes an admin's false: what its owner has disabled stays so */
+          enabled: boolean;
+        };
+      };
+    };
+    responses: {
+      /** @description Switch a personal connection off so that its owner cannot enable it, or back on */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            /** Format: uuid */
+            id: string;
+            /** @enum {string} */
+            kind: 'server' | 'account';
+            label: string;
+            /** @description With its port, if that is not the usual one. Of an account, its provider's first */
+            host: string;
+            owner: string;
+            enabled: boolean;
+            /** @description By an admin */
+            switchedOff: boolean;
+            /** @description Why a personal connection is off although its owner did not choose that. They cannot enable it meanwhile */
+            stopReason: string | null;
+            /** Format: date-time */
+            createdAt: string;
           };
         };
       };
@@ -10194,6 +10416,8 @@ export interface operations {
               personal: boolean;
               /** @description A shared connection has since taken its label. For its owner, the label still means this one */
               hidesShared: boolean;
+              /** @description Why a personal connection is off although its owner did not choose that. They cannot enable it meanwhile */
+              stopReason: string | null;
               name: string;
               /** @description Shown to the model in the instructions of the endpoint */
               description: string;
@@ -10446,6 +10670,8 @@ export interface operations {
             personal: boolean;
             /** @description A shared connection has since taken its label. For its owner, the label still means this one */
             hidesShared: boolean;
+            /** @description Why a personal connection is off although its owner did not choose that. They cannot enable it meanwhile */
+            stopReason: string | null;
             name: string;
             /** @description Shown to the model in the instructions of the endpoint */
             description: string;
@@ -10597,6 +10823,8 @@ export interface operations {
             personal: boolean;
             /** @description A shared connection has since taken its label. For its owner, the label still means this one */
             hidesShared: boolean;
+            /** @description Why a personal connection is off although its owner did not choose that. They cannot enable it meanwhile */
+            stopReason: string | null;
             name: string;
             /** @description Shown to the model in the instructions of the endpoint */
             description: string;
@@ -10886,6 +11114,8 @@ export interface operations {
             personal: boolean;
             /** @description A shared connection has since taken its label. For its owner, the label still means this one */
             hidesShared: boolean;
+            /** @description Why a personal connection is off although its owner did not choose that. They cannot enable it meanwhile */
+            stopReason: string | null;
             name: string;
             /** @description Shown to the model in the instructions of the endpoint */
             description: string;

@@ -142,7 +142,9 @@ export class CatalogueService extends EventEmitter<{ stored: [] }> {
     const isUsable = (row?: Pick<CatalogueEntity, 'digest' | 'endpointVersion'> | null): boolean =>
       Boolean(row?.digest) && row?.endpointVersion === endpointVersion(connection);
     const { forwardsUserToken, signIn } = authModeOf(connection);
-    const canDiscover = !forwardsUserToken || request.userToken !== undefined;
+    // A disabled personal server may be one that the workspace has stopped.
+    const isStopped = connection.ownerId !== null && !connection.enabled;
+    const canDiscover = !isStopped && (!forwardsUserToken || request.userToken !== undefined);
     const isPersons = request.owner !== SHARED && canDiscover;
 
     const known = await this.repository.find(request);

@@ -132,6 +132,7 @@ export class AccountService {
       provider: provider.id,
       tenant,
       personal: account.ownerId !== null,
+      stopReason: account.stop?.reason ?? null,
       name,
       description,
       enabled,

@@ -41,6 +41,13 @@ export interface Unchanged<Value> {
 
 type Work<Value> = (manager: EntityManager) => Promise<Written<Value> | Unchanged<Value>>;
 
+/** Runs after a write's own work, in its transaction, and adds what else must change because of it. */
+type Consequence = <Value>(
+  manager: EntityManager,
+  written: Written<Value>,
+  author: Author,
+) => Promise<Written<Value>>;
+
 /** Rolls back the revision that such a write has taken. */
 class NothingToWrite extends Error {
   constructor(
@@ -61,12 +68,18 @@ interface Committed<Value> {
 /** The one way to write: the rows, their event and their audit record commit together. */
 @Injectable()
 export class ChangeLog {
+  private readonly consequences: Consequence[] = [];
+
   constructor(
     private readonly bus: Bus,
     private readonly database: Database,
     private readonly relay: OutboxRelay,
     private readonly followers: Followers,
   ) {}
+
+  addConsequence(consequence: Consequence): void {
+    this.consequences.push(consequence);
+  }
 
   /** Resolves when every live executor has applied the change, or after a second. */
   write<Value>(author: Author, work: Work<Value>): Promise<Value> {
@@ -100,8 +113,10 @@ export class ChangeLog {
     const { previous, revision } = await lockNextRevision(manager);
     await this.database.requireKnownSchema(manager);
     await confirmAuthor(manager, author);
-    const written = await work(manager);
-    if ('unchanged' in written) throw new NothingToWrite(written.unchanged, previous);
+    const result = await work(manager);
+    if ('unchanged' in result) throw new NothingToWrite(result.unchanged, previous);
+    let written = result;
+    for (const consequence of this.consequences) written = await consequence(manager, written, author);
     const records = [written, ...(written.also ?? [])].map((entry) => auditRecord(author, entry));
     const messages: [string, unknown][] = [
       [subjects.stateChanged, { ...written.change, previous, revision }],

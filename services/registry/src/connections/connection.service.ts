@@ -20,6 +20,7 @@ import { connectionDefaults, ConnectionEntity, secretIdsOf } from '../tables/con
 import { findPage } from '../tables/queries.js';
 import type { CredentialPlan, StoredCredential } from './credential-plan.js';
 import { changesOrigin, changesScope } from './edit-effects.js';
+import { PersonalLimits } from './personal-limits.js';
 
 const MAX_PERSONAL_CONNECTIONS = 100;
 
@@ -41,6 +42,7 @@ export class ConnectionService {
     private readonly database: Database,
     private readonly changes: ChangeLog,
     private readonly secrets: SecretService,
+    private readonly limits: PersonalLimits,
   ) {}
 
   list(actor: Actor, kind: ConnectionKind, query: PageQuery): Promise<Page<ConnectionEntity>> {
@@ -169,7 +171,11 @@ export class ConnectionService {
   ): Promise<Written<ConnectionEntity>> {
     const credentialChanged = secretIdsOf(connection).join() !== secretIdsOf(credential).join();
     await replaceSecrets(manager, connection.workspace, secretIdsOf(connection), secretIdsOf(credential));
-    await manager.save(Object.assign(connection, settings, credential));
+    const before = accessVersion(connection);
+    Object.assign(connection, settings, credential);
+    const isMoved = accessVersion(connection) !== before;
+    await this.limits.admit(manager, connection, { isMoved, enabled: settings.enabled });
+    await manager.save(connection);
     return {
       value: connection,
       change: { connections: [connectionSchema.parse(connection)] },

@@ -4,12 +4,13 @@ import { SecretsModule } from '../secrets/secrets.module.js';
 import { TargetsModule } from '../targets/targets.module.js';
 import { ConnectionService } from './connection.service.js';
 import { LossService } from './loss.service.js';
+import { PersonalLimits } from './personal-limits.js';
 import { RiskService } from './risk.service.js';
 
 /** What servers and accounts have in common. */
 @Module({
   imports: [ChangesModule, SecretsModule, TargetsModule],
-  providers: [ConnectionService, LossService, RiskService],
-  exports: [ConnectionService, LossService, RiskService],
+  providers: [ConnectionService, LossService, PersonalLimits, RiskService],
+  exports: [ConnectionService, LossService, PersonalLimits, RiskService],
 })
 export class ConnectionsModule {}

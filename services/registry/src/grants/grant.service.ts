@@ -13,7 +13,7 @@ import { ChangeLog } from '../changes/change-log.js';
 import { loopbackAlias } from '../http/loopback-alias.js';
 import { CapabilityService } from '../people/capability.service.js';
 import { ServerService } from '../servers/server.service.js';
-import { findConnection, noSuchConnection } from '../tables/connection-queries.js';
+import { findConnection, noSuchConnection, refuseStopped } from '../tables/connection-queries.js';
 import { ConnectionEntity, lacksCredential } from '../tables/connection.entity.js';
 
 const FIRST_DISCOVERY_MS = 10_000;
@@ -49,6 +49,7 @@ export class GrantService {
   /** `host` is the name by which the asker has reached Toolgate. */
   async start(actor: Actor, label: string, input: Connect, host?: string): Promise<Started> {
     const { connection, ref } = await this.find(actor, label, input);
+    refuseStopped(connection);
     const grant = connection.oauth?.grant ?? input.grant ?? 'shared';
     if (input.grant && input.grant !== grant)
       throw new ToolgateError(
@@ -93,7 +94,7 @@ export class GrantService {
     await this.record({ workspace, name: visitor?.name ?? 'oauth-callback' }, connection, 'connected');
     // Discover now, so that the tools are there when the person is back in their client. A failure shows in the
     // server's health.
-    if (connection.kind !== 'account')
+    if (connection.kind !== 'account' && !connection.stop)
       await within(FIRST_DISCOVERY_MS, this.rpc.succeeds('discovery.discover', ref));
     return { connection };
   }

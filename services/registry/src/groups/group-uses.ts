@@ -9,6 +9,7 @@ import { KeyEntity, liveKey } from '../tables/key.entity.js';
 import { MemberEntity } from '../tables/member.entity.js';
 import { RuleEntity } from '../tables/rule.entity.js';
 import { findSso } from '../tables/sso.entity.js';
+import { WorkspaceEntity } from '../tables/workspace.entity.js';
 
 /** All that names a group. */
 export async function usesOf(manager: EntityManager, group: GroupEntity): Promise<GroupUses> {
@@ -23,6 +24,11 @@ export async function usesOf(manager: EntityManager, group: GroupEntity): Promis
     invitations: invitations.map(({ email }) => email).sort(),
     agents: (await manager.findBy(AgentEntity, naming)).map((agent) => agent.name).sort(),
     keys: (await keyViews(manager, keys)).map(keyTitle),
+    allowsPersonalConnections: await manager.existsBy(WorkspaceEntity, {
+      id: workspace,
+      personalConnections: 'groups',
+      personalGroupIds: ArrayContains([id]),
+    }),
     rules: await manager.countBy(RuleEntity, { groupId: id }),
     conditions: aboutGroups.filter(
       ({ groupId, condition }) =>

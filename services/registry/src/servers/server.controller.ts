@@ -30,6 +30,7 @@ import { LossService } from '../connections/loss.service.js';
 import { RiskService } from '../connections/risk.service.js';
 import { CurrentActor } from '../http/admin-request.js';
 import { Operation, WorkspaceRoutes } from '../http/operation-decorator.js';
+import { refuseStopped } from '../tables/connection-queries.js';
 import { ServerService } from './server.service.js';
 
 /** Managers manage the shared servers, and everybody their personal ones. */
@@ -107,7 +108,9 @@ export class ServerController {
     @Req() { headers }: FastifyRequest,
   ): Promise<StreamableFile> {
     const userToken = headers[callerHeaders.userToken] as string | undefined;
-    return this.catalogues.discover(actor, await this.servers.find(actor, label), userToken);
+    const server = await this.servers.find(actor, label);
+    refuseStopped(server);
+    return this.catalogues.discover(actor, server, userToken);
   }
 
   @Patch(':label/risks')

@@ -87,7 +87,7 @@ async function vet(manager: EntityManager, connection: ConnectionEntity): Promis
   );
   if (twice)
     throw new ToolgateError('invalid_request', `headers: "${twice}" is among the headers in auth too.`);
-  const { createdAt, risks, formerRisks, droppedAuth, ...details } = settingsOf(connection);
+  const { createdAt, risks, formerRisks, droppedAuth, stopReason, ...details } = settingsOf(connection);
   return details;
 }
 
@@ -119,6 +119,7 @@ function settingsOf(connection: ConnectionEntity): Omit<ServerView, keyof Condit
     ...shown,
     headers: shown.headers ?? {},
     personal: ownerId !== null,
+    stopReason: connection.stop?.reason ?? null,
     auth: { type: authType, ...authModeOf(connection).show(connection) },
     droppedAuth: dropped && {
       type: dropped.authType,

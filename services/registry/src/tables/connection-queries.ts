@@ -52,6 +52,11 @@ export async function idsHidingShared(
   return new Set(personal.filter(({ label }) => taken.has(label)).map(({ id }) => id));
 }
 
+/** For what would reach a connection's host although it is disabled, such as a sign-in. */
+export function refuseStopped({ stop }: ConnectionEntity): void {
+  if (stop) throw forbidden(stop.reason);
+}
+
 /** An auditor finds shared ones too. The guard has kept them from the routes that change one. */
 export async function findManagedConnection(
   manager: EntityManager,

@@ -5,6 +5,14 @@ import { OwnedEntity } from './owned.entity.js';
 
 type DroppedAuth = Pick<BaseConnection, 'authType' | 'oauth'> & { authHeaderNames: string[] };
 
+/** What keeps a personal connection disabled against its owner's will. */
+export interface Stop {
+  reason: string;
+  byAdmin: boolean;
+  /** What `enabled` goes back to when the stop ends. */
+  wasEnabled: boolean;
+}
+
 @Entity('connections')
 export class ConnectionEntity extends OwnedEntity implements BaseConnection {
   @Column('text') kind!: ConnectionKind;
@@ -27,6 +35,7 @@ export class ConnectionEntity extends OwnedEntity implements BaseConnection {
   /** How it authenticated before its credential was taken from it, without any secret. */
   @Column('jsonb', { nullable: true }) droppedAuth!: DroppedAuth | null;
   @Column('boolean') enabled!: boolean;
+  @Column('jsonb', { nullable: true }) stop!: Stop | null;
   @Column('text') availability!: BaseConnection['availability'];
   @Column('text', { array: true, nullable: true }) allowedTools!: string[] | null;
   @Column('text', { nullable: true }) defaultEffect!: Effect | null;
@@ -48,6 +57,7 @@ export const connectionDefaults = {
   scopeChangedAt: null,
   droppedAuth: null,
   enabled: true,
+  stop: null,
   availability: 'granted',
   allowedTools: null,
   defaultEffect: null,

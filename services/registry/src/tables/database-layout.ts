@@ -16,6 +16,7 @@ import { AddSignInSteps1798803010000 } from '../migrations/1798803010000-add-sig
 import { AddWebhookNames1798804000000 } from '../migrations/1798804000000-add-webhook-names.js';
 import { ExtendRules1798810000000 } from '../migrations/1798810000000-extend-rules.js';
 import { AddPausesAndExpiries1798810010000 } from '../migrations/1798810010000-add-pauses-and-expiries.js';
+import { LimitPersonalConnections1798814000000 } from '../migrations/1798814000000-limit-personal-connections.js';
 import { AgentEntity } from './agent.entity.js';
 import { AssignmentEntity } from './assignment.entity.js';
 import { ConnectionEntity } from './connection.entity.js';
@@ -71,5 +72,6 @@ export const databaseLayout: DatabaseLayout = {
     AddWebhookNames1798804000000,
     ExtendRules1798810000000,
     AddPausesAndExpiries1798810010000,
+    LimitPersonalConnections1798814000000,
   ],
 };

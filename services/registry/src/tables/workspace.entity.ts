@@ -1,4 +1,5 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
+import type { PersonalConnections } from '#admin/personal-connection.schema';
 import type { Effect, Pause } from '#contracts/state';
 import { ListedEntity } from './owned.entity.js';
 
@@ -11,4 +12,7 @@ export class WorkspaceEntity extends ListedEntity {
   @Column('boolean') sharePersonalArguments!: boolean;
   @Column('text', { array: true }) tokenForwardingOrigins!: string[];
   @Column('jsonb', { nullable: true }) pause!: Pause | null;
+  @Column('text') personalConnections!: PersonalConnections;
+  @Column('uuid', { array: true }) personalGroupIds!: string[];
+  @Column('text', { array: true }) personalHosts!: string[];
 }

@@ -3,11 +3,13 @@ import type { EntityManager } from 'typeorm';
 import type { PageQuery } from '#admin/common.schema';
 import type { NewWorkspace, WorkspacePatch, WorkspaceView } from '#admin/workspace.schema';
 import { ToolgateError } from '#contracts/errors';
+import { ANY_HOST } from '#contracts/host-patterns';
 import type { Page } from '#contracts/page';
 import { connectionSchema, workspaceSchema } from '#contracts/state';
 import { Database } from '#infrastructure/postgres/database';
 import type { Actor } from '../access/actor.js';
 import { ChangeLog, type Written } from '../changes/change-log.js';
+import { groupNames } from '../tables/group.entity.js';
 import { actionAfter, pauseAfter, pauseView } from '../tables/pauses.js';
 import { findOrRefuse, findPage } from '../tables/queries.js';
 import { WorkspaceEntity } from '../tables/workspace.entity.js';
@@ -26,15 +28,19 @@ export class WorkspaceService implements OnModuleInit {
     });
   }
 
-  async list(query: PageQuery): Promise<Page<WorkspaceView>> {
-    const page = await this.database.acrossWorkspaces((manager) =>
-      findPage(manager, WorkspaceEntity, {}, query),
-    );
-    return { ...page, items: page.items.map(toView) };
+  list(query: PageQuery): Promise<Page<WorkspaceView>> {
+    return this.database.acrossWorkspaces(async (manager) => {
+      const page = await findPage(manager, WorkspaceEntity, {}, query);
+      const items: WorkspaceView[] = [];
+      for (const workspace of page.items) items.push(await toView(manager, workspace));
+      return { ...page, items };
+    });
   }
 
-  async get(id: string): Promise<WorkspaceView> {
-    return toView(await this.database.inWorkspace(id, (manager) => findWorkspace(manager, id)));
+  get(id: string): Promise<WorkspaceView> {
+    return this.database.inWorkspace(id, async (manager) =>
+      toView(manager, await findWorkspace(manager, id)),
+    );
   }
 
   create(authorName: string, { id, paused, pauseReason, ...settings }: NewWorkspace): Promise<WorkspaceView> {
@@ -50,7 +56,10 @@ export class WorkspaceService implements OnModuleInit {
         sharePersonalArguments: false,
         tokenForwardingOrigins: [],
         pause: pauseAfter(null, { paused, pauseReason }),
-        ...settings,
+        personalConnections: 'everyone',
+        personalGroupIds: [],
+        personalHosts: [ANY_HOST],
+        ...(await stored(manager, id, settings)),
       });
       const written = await save(manager, workspace, 'workspace.created');
       const connections = [connectionSchema.parse(await manager.save(builtInConnection(manager, id)))];
@@ -60,7 +69,10 @@ export class WorkspaceService implements OnModuleInit {
 
   update(actor: Actor, { paused, pauseReason, ...patch }: WorkspacePatch): Promise<WorkspaceView> {
     return this.changes.write(actor, async (manager) => {
-      const workspace = Object.assign(await findWorkspace(manager, actor.workspace), patch);
+      const workspace = Object.assign(
+        await findWorkspace(manager, actor.workspace),
+        await stored(manager, actor.workspace, patch),
+      );
       const { pause } = workspace;
       workspace.pause = pauseAfter(pause, { paused, pauseReason });
       return save(manager, workspace, actionAfter('workspace.updated', pause, workspace.pause));
@@ -72,12 +84,21 @@ function findWorkspace(manager: EntityManager, id: string): Promise<WorkspaceEnt
   return findOrRefuse(manager, WorkspaceEntity, { id }, `workspace "${id}"`);
 }
 
+async function stored(
+  manager: EntityManager,
+  id: string,
+  { personalGroups, ...settings }: WorkspacePatch,
+): Promise<Partial<WorkspaceEntity>> {
+  if (!personalGroups) return settings;
+  return { ...settings, personalGroupIds: await groupNames.idsOf(manager, id, personalGroups) };
+}
+
 async function save(
   manager: EntityManager,
   workspace: WorkspaceEntity,
   action: string,
 ): Promise<Written<WorkspaceView>> {
-  const value = toView(await manager.save(workspace));
+  const value = await toView(manager, await manager.save(workspace));
   return {
     value,
     change: { workspaces: [workspaceSchema.parse(workspace)] },
@@ -87,12 +108,16 @@ async function save(
   };
 }
 
-function toView(workspace: WorkspaceEntity): WorkspaceView {
+async function toView(manager: EntityManager, workspace: WorkspaceEntity): Promise<WorkspaceView> {
+  const { personalConnections, personalGroupIds, personalHosts } = workspace;
   const { pause, ...settings } = workspaceSchema.parse(workspace);
   return {
     ...settings,
     ...pauseView(pause),
     name: workspace.name,
+    personalConnections,
+    personalGroups: (await groupNames.lookUp(manager, personalGroupIds)).all(personalGroupIds),
+    personalHosts,
     createdAt: workspace.createdAt.toISOString(),
   };
 }

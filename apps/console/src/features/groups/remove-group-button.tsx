@@ -54,6 +54,7 @@ function Consequences({ uses }: { uses: Answer<'GET /groups/{name}/uses'> }): Re
     invitations.length > 0 && `These invitations no longer give it: ${someOf(invitations)}.`,
     agents.length > 0 && `Its people can no longer act through: ${someOf(agents)}.`,
     keys.length > 0 && `These can no longer act for its people: ${someOf(keys)}.`,
+    uses.allowsPersonalConnections && 'Personal connections that its people have only through it stop.',
     rules > 0 && `It takes ${countOf(rules, 'rule')} with it, including any that block.`,
     conditions > 0 &&
       `It is named in the condition of ${countOf(conditions, 'rule')}, where nobody will be in it any more. Check them under Policy.`,
