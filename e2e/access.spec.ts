@@ -396,6 +396,7 @@ const table = [
   ],
 
   ['admin GET ~/approvals', insiders],
+  ['admin POST ~/approvals/deny', insiders, () => ({ body: { ids: [crypto.randomUUID()] } })],
   ["admin GET ~/approvals/{id}: an agent's", managers, agentsCall],
   ["admin GET ~/approvals/{id}: a member's", insiders, membersCall],
   ["admin POST ~/approvals/{id}/decision: an agent's", managers, withBody(approve, agentsCall)],

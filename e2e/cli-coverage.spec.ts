@@ -57,6 +57,11 @@ test('servers, agents, keys and approvals', async () => {
   const [approval] = await json('approvals');
   expect(await ok(`approvals show ${approval.id}`)).toContain('pay');
   expect(await ok(`approvals deny ${approval.id}`)).toContain('denied');
+  await ok('agents update bot --hold 0 --approval-expiry 600');
+  expect(await json('agents show bot')).toMatchObject({ holdSeconds: 0, approvalExpirySeconds: 600 });
+  await run('call up__pay --async', { env });
+  expect(await json('approvals --tool echo')).toEqual([]);
+  expect(await ok('approvals deny --all --agent bot --waiting-for-me --yes')).toContain('Denied 1 call.');
 
   await ok('agents revoke bot up');
   const changed = await run('agents update bot --kind base', { typed: ['n'] });

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { agentKindSchema, toolModeSchema } from '#contracts/state';
 import { text } from '#contracts/text.schema';
+import { approvalTimesSchema } from './approval-times.schema.js';
 import { assignmentsSchema } from './assignment.schema.js';
 import { emailSchema, nameSchema, rateSchema } from './common.schema.js';
 import { pauseFieldsSchema } from './pause.schema.js';
@@ -16,6 +17,7 @@ const settings = {
     .describe('Of a base agent: the people who may. Managers always may'),
   toolMode: toolModeSchema.describe('With "search", /mcp lists only a search tool and a call tool'),
   rateLimitPerSecond: rateSchema.describe('For each key; null for the default'),
+  ...approvalTimesSchema.shape,
 };
 
 export const agentPatchSchema = z

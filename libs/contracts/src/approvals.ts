@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { effectSchema } from './state.js';
+import { text } from './text.schema.js';
 
 /** Stands as the decider of an approval whose call policy has come to allow outright. */
 export const POLICY = 'policy';
@@ -21,6 +22,27 @@ const endingSchema = z.enum([
   'unknown',
 ]);
 
+export const answerSchema = z.object({
+  person: z.string(),
+  decision: z.enum(['approve', 'deny']),
+  reason: z.string().nullable(),
+  answeredAt: z.iso.datetime(),
+});
+
+export const quorumSchema = z.object({
+  group: z.string(),
+  count: z.int().describe('How many different people of the group must approve'),
+  missing: z.int(),
+  hasTooFewPeople: z.boolean().describe('Not enough of its people may approve this call'),
+});
+
+export const askingRuleSchema = z.object({
+  id: z.uuid(),
+  name: z.string().nullable(),
+  message: z.string().nullable(),
+  own: z.boolean().describe('The person whom the call is for has written it for themselves'),
+});
+
 export const approvalSchema = z.object({
   id: z.uuid(),
   workspace: z.string(),
@@ -36,10 +58,25 @@ export const approvalSchema = z.object({
   createdAt: z.iso.datetime(),
   expiresAt: z.iso.datetime(),
   decidedAt: z.iso.datetime().nullable(),
-  decidedBy: z.string().nullable().describe('"policy" if the call came to be allowed while it waited'),
+  decidedBy: z
+    .string()
+    .nullable()
+    .describe(
+      'All who approved it, or who denied it. "policy" if the call came to be allowed while it waited',
+    ),
   reason: z.string().nullable(),
   ruleId: z.uuid().nullable().describe('The rule that allowed it then'),
   needsOtherApprover: z.boolean(),
+  approvers: z.array(quorumSchema).describe('The groups that must approve, if rules name any'),
+  answers: z
+    .array(answerSchema)
+    .describe('Who has answered. While it is pending, only those who still count'),
+  missing: z.int().describe('How many more people must approve it, at least'),
+  rules: z
+    .array(askingRuleSchema)
+    .describe("The rules with a name or a message that ask for the review, the workspace's first"),
+  ruleName: z.string().nullable().describe('Of the first of those that a manager has written'),
+  message: z.string().nullable().describe('Of the same rule'),
   definitionChanged: z.boolean(),
   outcome: endingSchema.nullable().describe('How its call has ended'),
   ran: z.enum(['yes', 'no', 'unknown']).nullable().describe('Whether the upstream has carried it out'),
@@ -61,6 +98,7 @@ export const approvalDetailSchema = approvalSchema.extend({
   otherParams: z.string().nullable().describe('Any other parameters of the request, as JSON text'),
   scopes: z.array(z.string()).describe('Those that govern a request to an account'),
   canDecide: z.boolean().describe('Whether you may approve it. Whoever sees a pending call may deny it'),
+  whyNotDecide: z.string().nullable().describe('Why you may not approve a pending call'),
   effect: effectSchema.nullable().describe("Of a call that has yet to run, under today's policy"),
   canAlwaysAllow: z.boolean(),
   alwaysFor: z.array(alwaysForSchema).describe('For whom you may always allow it, the narrowest first'),
@@ -78,6 +116,18 @@ export const verdictSchema = z.strictObject({
     .describe('The agent is told'),
 });
 
+export const approvalFilterSchema = z.object({
+  status: approvalStatusSchema.optional(),
+  id: z.uuid().optional().describe('To follow one approval without fetching its arguments again'),
+  connection: text(200).optional().describe('A label'),
+  tool: text(2000).optional().describe("The upstream's own name"),
+  agent: text(64).optional(),
+  person: text(254).optional().describe('The address of the person whom the call is for'),
+  waitingForMe: z.boolean().optional().describe('Only those that your approval would bring forward'),
+});
+
+export type ApprovalFilter = z.infer<typeof approvalFilterSchema>;
+export type Verdict = z.infer<typeof verdictSchema>;
 export type Approval = z.infer<typeof approvalSchema>;
 export type ApprovalDetail = z.infer<typeof approvalDetailSchema>;
 

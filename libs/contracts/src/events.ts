@@ -12,6 +12,10 @@ const aboutCall = {
   tool: z.string(),
   agent: z.string().nullable(),
   person: z.string().nullable(),
+  approverGroups: z
+    .array(z.string())
+    .optional()
+    .describe('The groups that must approve it, if rules name any'),
 };
 
 /** What platforms and webhooks are told. Events carry ids and names, never arguments or results. */
@@ -24,6 +28,8 @@ export const eventSchemas = {
     pendingChanges: z.int().describe('Definitions that wait for a manager'),
   }),
   'approval-requested': z.object({ ...aboutCall, url: z.string(), expiresAt: z.iso.datetime() }),
+  /** One of the people whom a rule's `approvers` demand has approved, and more are needed. */
+  'approval-answered': z.object({ ...aboutCall, url: z.string(), answeredBy: z.string() }),
   'approval-decided': z.object({
     ...aboutCall,
     url: z.string(),

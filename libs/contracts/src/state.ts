@@ -144,6 +144,7 @@ export const agentSchema = z.object({
   memberIds: ids,
   toolMode: toolModeSchema,
   pause,
+  ...approvalTimes,
   rateLimitPerSecond: z.int().nullable(),
 });
 

@@ -19,6 +19,7 @@ import { AddTasks1798790000000 } from './migrations/1798790000000-add-tasks.js';
 import { AddCallEndings1798800000000 } from './migrations/1798800000000-add-call-endings.js';
 import { CreateCallHealth1798802000000 } from './migrations/1798802000000-create-call-health.js';
 import { AddAttemptTimes1798804000000 } from './migrations/1798804000000-add-attempt-times.js';
+import { AddApprovers1798812000000 } from './migrations/1798812000000-add-approvers.js';
 import { StoredCall } from './stored/stored-call.entity.js';
 import { WebhooksModule } from './webhooks/webhooks.module.js';
 
@@ -38,6 +39,7 @@ import { WebhooksModule } from './webhooks/webhooks.module.js';
           AddCallEndings1798800000000,
           CreateCallHealth1798802000000,
           AddAttemptTimes1798804000000,
+          AddApprovers1798812000000,
         ],
       },
       providers: [

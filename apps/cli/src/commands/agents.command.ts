@@ -23,7 +23,14 @@ import {
 import { definePauseCommands } from './pause.command.js';
 
 type NewAgentInput = z.input<typeof newAgentSchema>;
-type AgentOptions<Request> = WithNone<Omit<Request, 'name'>>;
+type Times = Partial<Record<'hold' | 'approvalExpiry', number | 'none'>>;
+type AgentOptions<Request> = WithNone<Omit<Request, 'name' | 'holdSeconds' | 'approvalExpirySeconds'>> &
+  Times;
+
+const timesOf = (...[hold, expiry]: Times['hold'][]): AgentPatch => ({
+  holdSeconds: nullIfNone(hold),
+  approvalExpirySeconds: nullIfNone(expiry),
+});
 
 export function define(agents: Command, context: CommandContext): void {
   agents
@@ -41,9 +48,10 @@ export function define(agents: Command, context: CommandContext): void {
 
   withAgentOptions(agents.command('add <name>'), AGENT_KINDS)
     .description('add an agent')
-    .action(async (name: string, options: AgentOptions<NewAgentInput>) => {
+    .action(async (name: string, { hold, approvalExpiry, ...options }: AgentOptions<NewAgentInput>) => {
       const body: NewAgentInput = {
         name,
+        ...timesOf(hold, approvalExpiry),
         ...options,
         rateLimitPerSecond: nullIfNone(options.rateLimitPerSecond),
       };
@@ -54,13 +62,18 @@ export function define(agents: Command, context: CommandContext): void {
   withAgentOptions(agents.command('update <name>'), CHANGEABLE_AGENT_KINDS)
     .description('change an agent; a change of kind revokes its keys')
     .option('-y, --yes', 'do not ask')
-    .action(async (name: string, { yes, ...options }: AgentOptions<AgentPatch> & { yes?: boolean }) => {
+    .action(async (name: string, given: AgentOptions<AgentPatch> & { yes?: boolean }) => {
+      const { yes, hold, approvalExpiry, ...options } = given;
       await askIfAttended(context.terminal, yes, async () => {
         if (!options.kind || options.kind === (await context.api.get<AgentView>(route('agents', name))).kind)
           return;
         return `A change of kind revokes every key of the agent ${name}. Go on?`;
       });
-      const body: AgentPatch = { ...options, rateLimitPerSecond: nullIfNone(options.rateLimitPerSecond) };
+      const body: AgentPatch = {
+        ...options,
+        ...timesOf(hold, approvalExpiry),
+        rateLimitPerSecond: nullIfNone(options.rateLimitPerSecond),
+      };
       const agent = await context.api
         .request('PATCH', route('agents', name), requireChange(body))
         .catch(hintAtRemovingAssignments);
@@ -143,7 +156,17 @@ function withAgentOptions(command: Command, kinds: string[]): Command {
     .option('--everyone', 'base: every member may')
     .option('--no-everyone', 'base: only managers, and these groups and people')
     .addOption(choice('--tool-mode <mode>', 'list every tool, or a search tool', TOOL_MODES))
-    .option('--rate-limit-per-second <n>', 'for each key, or "none" for the default', countOrNone);
+    .option('--rate-limit-per-second <n>', 'for each key, or "none" for the default', countOrNone)
+    .option(
+      '--hold <seconds>',
+      'how long its calls are held for a decision, or "none" for the default',
+      (text) => (text === '0' ? 0 : countOrNone(text)),
+    )
+    .option(
+      '--approval-expiry <seconds>',
+      'how long its approvals last, or "none" for the default',
+      countOrNone,
+    );
 }
 
 function hintAtRemovingAssignments(error: unknown): never {

@@ -92,6 +92,7 @@ export const SCHEMES = valuesOf<ProviderImport['scheme']>({ https: true, http: t
 export const WEBHOOK_FORMATS = valuesOf<NewWebhook['format']>({ standard: true, slack: true });
 export const EVENTS = valuesOf<NewWebhook['events'][number]>({
   'approval-requested': true,
+  'approval-answered': true,
   'approval-decided': true,
   'tool-catalog-changed': true,
   'call-finished': true,

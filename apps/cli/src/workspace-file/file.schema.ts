@@ -102,6 +102,8 @@ export const shapes = {
     people: or(setOf(given(agent.people), person), [] as string[]),
     toolMode: or(oneOf(given(agent.toolMode)), 'all'),
     rateLimitPerSecond: or(wholeNumber(given(agent.rateLimitPerSecond)), null),
+    holdSeconds: or(wholeNumber(given(agent.holdSeconds)), null),
+    approvalExpirySeconds: or(wholeNumber(given(agent.approvalExpirySeconds)), null),
     // Left out, it stays as it is, so that applying a file never lifts a pause by the way.
     paused: optional(flag),
   } satisfies FieldsOf<AgentPatch, 'pauseReason'>,

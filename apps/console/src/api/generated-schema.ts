@@ -584,10 +584,27 @@ export interface paths {
       path?: never;
       cookie?: never;
     };
-    /** List approvals, newest first; members see their own */
+    /** List approvals, newest first; members see their own, and those for their groups */
     get: operations['ApprovalController_list'];
     put?: never;
     post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/v1/workspaces/{workspace}/approvals/deny': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Deny many calls at once */
+    post: operations['ApprovalController_denyMany'];
     delete?: never;
     options?: never;
     head?: never;
@@ -4401,6 +4418,10 @@ export interface operations {
               toolMode: 'all' | 'search';
               /** @description For each key; null for the default */
               rateLimitPerSecond: number | null;
+              /** @description How long a caller is held for a decision */
+              holdSeconds: number | null;
+              /** @description How long an approval lasts */
+              approvalExpirySeconds: number | null;
               /** @description Of a portable agent: the person who alone can change it */
               owner: string | null;
               /** Format: date-time */
@@ -4469,6 +4490,10 @@ export interface operations {
           toolMode?: 'all' | 'search';
           /** @description For each key; null for the default */
           rateLimitPerSecond?: number | null;
+          /** @description How long a caller is held for a decision */
+          holdSeconds?: number | null;
+          /** @description How long an approval lasts */
+          approvalExpirySeconds?: number | null;
           /**
            * @default bound
            * @enum {string}
@@ -4516,6 +4541,10 @@ export interface operations {
             toolMode: 'all' | 'search';
             /** @description For each key; null for the default */
             rateLimitPerSecond: number | null;
+            /** @description How long a caller is held for a decision */
+            holdSeconds: number | null;
+            /** @description How long an approval lasts */
+            approvalExpirySeconds: number | null;
             /** @description Of a portable agent: the person who alone can change it */
             owner: string | null;
             /** Format: date-time */
@@ -4594,6 +4623,10 @@ export interface operations {
             toolMode: 'all' | 'search';
             /** @description For each key; null for the default */
             rateLimitPerSecond: number | null;
+            /** @description How long a caller is held for a decision */
+            holdSeconds: number | null;
+            /** @description How long an approval lasts */
+            approvalExpirySeconds: number | null;
             /** @description Of a portable agent: the person who alone can change it */
             owner: string | null;
             /** Format: date-time */
@@ -4702,6 +4735,10 @@ export interface operations {
           toolMode?: 'all' | 'search';
           /** @description For each key; null for the default */
           rateLimitPerSecond?: number | null;
+          /** @description How long a caller is held for a decision */
+          holdSeconds?: number | null;
+          /** @description How long an approval lasts */
+          approvalExpirySeconds?: number | null;
           /** @enum {string} */
           kind?: 'bound' | 'base';
         };
@@ -4745,6 +4782,10 @@ export interface operations {
             toolMode: 'all' | 'search';
             /** @description For each key; null for the default */
             rateLimitPerSecond: number | null;
+            /** @description How long a caller is held for a decision */
+            holdSeconds: number | null;
+            /** @description How long an approval lasts */
+            approvalExpirySeconds: number | null;
             /** @description Of a portable agent: the person who alone can change it */
             owner: string | null;
             /** Format: date-time */
@@ -4824,6 +4865,10 @@ export interface operations {
             toolMode: 'all' | 'search';
             /** @description For each key; null for the default */
             rateLimitPerSecond: number | null;
+            /** @description How long a caller is held for a decision */
+            holdSeconds: number | null;
+            /** @description How long an approval lasts */
+            approvalExpirySeconds: number | null;
             /** @description Of a portable agent: the person who alone can change it */
             owner: string | null;
             /** Format: date-time */
@@ -4903,6 +4948,10 @@ export interface operations {
             toolMode: 'all' | 'search';
             /** @description For each key; null for the default */
             rateLimitPerSecond: number | null;
+            /** @description How long a caller is held for a decision */
+            holdSeconds: number | null;
+            /** @description How long an approval lasts */
+            approvalExpirySeconds: number | null;
             /** @description Of a portable agent: the person who alone can change it */
             owner: string | null;
             /** Format: date-time */
@@ -5243,6 +5292,10 @@ export interface operations {
             toolMode: 'all' | 'search';
             /** @description For each key; null for the default */
             rateLimitPerSecond: number | null;
+            /** @description How long a caller is held for a decision */
+            holdSeconds: number | null;
+            /** @description How long an approval lasts */
+            approvalExpirySeconds: number | null;
             /** @description Of a portable agent: the person who alone can change it */
             owner: string | null;
             /** Format: date-time */
@@ -5322,6 +5375,10 @@ export interface operations {
             toolMode: 'all' | 'search';
             /** @description For each key; null for the default */
             rateLimitPerSecond: number | null;
+            /** @description How long a caller is held for a decision */
+            holdSeconds: number | null;
+            /** @description How long an approval lasts */
+            approvalExpirySeconds: number | null;
             /** @description Of a portable agent: the person who alone can change it */
             owner: string | null;
             /** Format: date-time */
@@ -5359,6 +5416,15 @@ export interface operations {
         status?: 'pending' | 'approved' | 'denied' | 'expired' | 'cancelled';
         /** @description To follow one approval without fetching its arguments again */
         id?: string;
+        /** @description A label */
+        connection?: string;
+        /** @description The upstream's own name */
+        tool?: string;
+        agent?: string;
+        /** @description The address of the person whom the call is for */
+        person?: string;
+        /** @description Only those that your approval would bring forward */
+        waitingForMe?: boolean;
       };
       header?: never;
       path: {
@@ -5368,7 +5434,7 @@ export interface operations {
     };
     requestBody?: never;
     responses: {
-      /** @description List approvals, newest first; members see their own */
+      /** @description List approvals, newest first; members see their own, and those for their groups */
       200: {
         headers: {
           [name: string]: unknown;
@@ -5400,7 +5466,7 @@ export interface operations {
               expiresAt: string;
               /** Format: date-time */
               decidedAt: string | null;
-              /** @description "policy" if the call came to be allowed while it waited */
+              /** @description All who approved it, or who denied it. "policy" if the call came to be allowed while it waited */
               decidedBy: string | null;
               reason: string | null;
               /**
@@ -5409,6 +5475,39 @@ export interface operations {
                */
               ruleId: string | null;
               needsOtherApprover: boolean;
+              /** @description The groups that must approve, if rules name any */
+              approvers: {
+                group: string;
+                /** @description How many different people of the group must approve */
+                count: number;
+                missing: number;
+                /** @description Not enough of its people may approve this call */
+                hasTooFewPeople: boolean;
+              }[];
+              /** @description Who has answered. While it is pending, only those who still count */
+              answers: {
+                person: string;
+                /** @enum {string} */
+                decision: 'approve' | 'deny';
+                reason: string | null;
+                /** Format: date-time */
+                answeredAt: string;
+              }[];
+              /** @description How many more people must approve it, at least */
+              missing: number;
+              /** @description The rules with a name or a message that ask for the review, the workspace's first */
+              rules: {
+                /** Format: uuid */
+                id: string;
+                name: string | null;
+                message: string | null;
+                /** @description The person whom the call is for has written it for themselves */
+                own: boolean;
+              }[];
+              /** @description Of the first of those that a manager has written */
+              ruleName: string | null;
+              /** @description Of the same rule */
+              message: string | null;
               definitionChanged: boolean;
               /**
                * @description How its call has ended
@@ -5437,6 +5536,65 @@ export interface operations {
               finishedAt: string | null;
             }[];
             nextCursor: string | null;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  ApprovalController_denyMany: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          ids: string[];
+          /** @description The agent is told */
+          reason?: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Deny many calls at once */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            denied: string[];
+            /** @description Those that are no longer pending, or not yours to deny */
+            skipped: {
+              /** Format: uuid */
+              id: string;
+              code: string;
+              detail: string;
+            }[];
           };
         };
       };
@@ -5505,7 +5663,7 @@ export interface operations {
             expiresAt: string;
             /** Format: date-time */
             decidedAt: string | null;
-            /** @description "policy" if the call came to be allowed while it waited */
+            /** @description All who approved it, or who denied it. "policy" if the call came to be allowed while it waited */
             decidedBy: string | null;
             reason: string | null;
             /**
@@ -5514,6 +5672,39 @@ export interface operations {
              */
             ruleId: string | null;
             needsOtherApprover: boolean;
+            /** @description The groups that must approve, if rules name any */
+            approvers: {
+              group: string;
+              /** @description How many different people of the group must approve */
+              count: number;
+              missing: number;
+              /** @description Not enough of its people may approve this call */
+              hasTooFewPeople: boolean;
+            }[];
+            /** @description Who has answered. While it is pending, only those who still count */
+            answers: {
+              person: string;
+              /** @enum {string} */
+              decision: 'approve' | 'deny';
+              reason: string | null;
+              /** Format: date-time */
+              answeredAt: string;
+            }[];
+            /** @description How many more people must approve it, at least */
+            missing: number;
+            /** @description The rules with a name or a message that ask for the review, the workspace's first */
+            rules: {
+              /** Format: uuid */
+              id: string;
+              name: string | null;
+              message: string | null;
+              /** @description The person whom the call is for has written it for themselves */
+              own: boolean;
+            }[];
+            /** @description Of the first of those that a manager has written */
+            ruleName: string | null;
+            /** @description Of the same rule */
+            message: string | null;
             definitionChanged: boolean;
             /**
              * @description How its call has ended
@@ -5553,6 +5744,8 @@ export interface operations {
             scopes: string[];
             /** @description Whether you may approve it. Whoever sees a pending call may deny it */
             canDecide: boolean;
+            /** @description Why you may not approve a pending call */
+            whyNotDecide: string | null;
             /**
              * @description Of a call that has yet to run, under today's policy
              * @enum {string|null}
@@ -5611,6 +5804,8 @@ export interface operations {
            * @enum {string}
            */
           alwaysFor?: 'caller' | 'person';
+          /** @description With "approve": also allow this tool for this caller for so long */
+          forSeconds?: number;
         };
       };
     };
@@ -5646,7 +5841,7 @@ export interface operations {
             expiresAt: string;
             /** Format: date-time */
             decidedAt: string | null;
-            /** @description "policy" if the call came to be allowed while it waited */
+            /** @description All who approved it, or who denied it. "policy" if the call came to be allowed while it waited */
             decidedBy: string | null;
             reason: string | null;
             /**
@@ -5655,6 +5850,39 @@ export interface operations {
              */
             ruleId: string | null;
             needsOtherApprover: boolean;
+            /** @description The groups that must approve, if rules name any */
+            approvers: {
+              group: string;
+              /** @description How many different people of the group must approve */
+              count: number;
+              missing: number;
+              /** @description Not enough of its people may approve this call */
+              hasTooFewPeople: boolean;
+            }[];
+            /** @description Who has answered. While it is pending, only those who still count */
+            answers: {
+              person: string;
+              /** @enum {string} */
+              decision: 'approve' | 'deny';
+              reason: string | null;
+              /** Format: date-time */
+              answeredAt: string;
+            }[];
+            /** @description How many more people must approve it, at least */
+            missing: number;
+            /** @description The rules with a name or a message that ask for the review, the workspace's first */
+            rules: {
+              /** Format: uuid */
+              id: string;
+              name: string | null;
+              message: string | null;
+              /** @description The person whom the call is for has written it for themselves */
+              own: boolean;
+            }[];
+            /** @description Of the first of those that a manager has written */
+            ruleName: string | null;
+            /** @description Of the same rule */
+            message: string | null;
             definitionChanged: boolean;
             /**
              * @description How its call has ended
@@ -12140,7 +12368,13 @@ export interface operations {
            *       "tool-catalog-changed"
            *     ]
            */
-          events?: ('tool-catalog-changed' | 'approval-requested' | 'approval-decided' | 'call-finished')[];
+          events?: (
+            | 'tool-catalog-changed'
+            | 'approval-requested'
+            | 'approval-answered'
+            | 'approval-decided'
+            | 'call-finished'
+          )[];
           /**
            * @default standard
            * @enum {string}
@@ -12337,7 +12571,13 @@ export interface operations {
       content: {
         'application/json': {
           name?: string;
-          events?: ('tool-catalog-changed' | 'approval-requested' | 'approval-decided' | 'call-finished')[];
+          events?: (
+            | 'tool-catalog-changed'
+            | 'approval-requested'
+            | 'approval-answered'
+            | 'approval-decided'
+            | 'call-finished'
+          )[];
           /** @enum {string} */
           format?: 'standard' | 'slack';
         };

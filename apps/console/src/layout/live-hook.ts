@@ -19,6 +19,7 @@ const OUTDATED_BY: Record<
   (data: { action?: string }) => RouteFilter
 > = {
   'approval-requested': () => aboutCalls,
+  'approval-answered': () => aboutCalls,
   'approval-decided': () => aboutCalls,
   'call-finished': () => aboutCalls,
   'tool-catalog-changed': () => aboutTools,

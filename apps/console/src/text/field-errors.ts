@@ -2,10 +2,12 @@
 const LABELS: Record<string, string> = {
   acceptChanges: 'New and changed tools',
   apiKey: 'API key',
+  approvalExpirySeconds: 'Seconds until an approval expires',
   callTimeoutSeconds: 'Seconds for a call',
   email: 'Email address',
   expiresAt: 'Expires',
   grant: 'Whose account',
+  holdSeconds: 'Seconds that a caller is held',
   maxConcurrentCalls: 'Calls at once',
   parameters: 'Further parameters',
   rateLimitPerSecond: 'Calls a second',

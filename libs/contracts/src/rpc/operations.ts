@@ -5,7 +5,7 @@ import {
   type AlwaysFor,
   type Approval,
   type ApprovalDetail,
-  approvalStatusSchema,
+  approvalFilterSchema,
   verdictSchema,
   viewerSchema,
 } from '../approvals.js';
@@ -206,8 +206,7 @@ export const operations = {
   'executor.listApprovals': returning<Page<Approval>>()({
     callers: ['registry'],
     input: asViewer.extend({
-      id: z.string().optional(),
-      status: approvalStatusSchema.optional(),
+      ...approvalFilterSchema.shape,
       cursor: z.number().optional(),
       limit: z.int(),
     }),

@@ -35,7 +35,10 @@ export function alwaysAllow(situation: Situation): AlwaysAllow {
 function objectionTo(rule: Rule, situation: Situation): string | undefined {
   const under = (rulesFor: Situation['rulesFor'], args?: JsonObject): Decision =>
     judge({ ...situation, args, rulesFor }).strictest;
-  const { rulesFor, args } = situation;
+  const { args } = situation;
+  // What an earlier approval has allowed for a time can be extended, or made to last.
+  const rulesFor = (name: string): Rule[] =>
+    [...situation.rulesFor(name)].filter(({ fromApproval, expiresAt }) => !(fromApproval && expiresAt));
   const today = under(rulesFor, args).effect;
   if (today !== 'review') return `Policy already ${today}s this call.`;
 
@@ -48,7 +51,7 @@ function objectionTo(rule: Rule, situation: Situation): string | undefined {
   // The rule reads as an exception to the broader ones of its layer, and would be none to these.
   const isBroader = ({ memberId, agentId, isOwn, target }: Rule): boolean =>
     memberId === rule.memberId && agentId === rule.agentId && !isOwn && target !== rule.target;
-  const { decidedBy, effect, needsOtherApprover } = under((name) => [...rulesFor(name)].filter(isBroader));
+  const { decidedBy, effect, needsOtherApprover } = under((name) => rulesFor(name).filter(isBroader));
   return decidedBy === 'rule' && (effect === 'block' || needsOtherApprover)
     ? 'With other arguments, a rule for this caller blocks the call or asks for another approver.'
     : undefined;

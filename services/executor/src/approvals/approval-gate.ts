@@ -3,12 +3,14 @@ import { ToolgateError } from '#contracts/errors';
 import { objectOf } from '#contracts/json';
 import { Drain } from '#infrastructure/drain';
 import { Settings } from '#infrastructure/settings';
+import { StateFollower } from '#infrastructure/state/state-follower';
 import { RESUME_TOOL } from '../backends/built-in/resume-tool.js';
 import type { Caller } from '../callers/caller.js';
 import type { CallContext, LinkOffer } from '../calls/call-context.js';
 import type { ApprovedCall, Call, RoutedCall } from '../calls/call.js';
 import type { Answer, Outcome } from '../calls/outcome.js';
 import { hasMoved } from '../calls/present-state.js';
+import { approvalTime, reviewTerms, termsInWords } from '../calls/review-terms.js';
 import { CallAnnouncer } from '../stored/call-announcer.js';
 import { CallPayloads } from '../stored/call-payloads.js';
 import { CallWatcher } from '../stored/call-watcher.js';
@@ -17,6 +19,7 @@ import type { StoredCall } from '../stored/stored-call.entity.js';
 import { releasedBy, StoredCallRepository } from '../stored/stored-call.repository.js';
 import { replyFor } from '../translation/results.js';
 import { ClaimService } from './claim.service.js';
+import { reconsidered } from './quorum.js';
 
 /** Holds a stored call until a person has decided. Of those who wait for it, one runs it and the others get its outcome. */
 @Injectable()
@@ -24,6 +27,7 @@ export class ApprovalGate {
   constructor(
     private readonly settings: Settings,
     private readonly drain: Drain,
+    private readonly state: StateFollower,
     private readonly storedCalls: StoredCallRepository,
     private readonly payloads: CallPayloads,
     private readonly announcer: CallAnnouncer,
@@ -36,10 +40,16 @@ export class ApprovalGate {
     const arrivedAt = new Date();
     let stored = await (source.kind === 'stored'
       ? this.read(caller, source.stored.id)
-      : this.storedCalls.keep(call, call.decision));
+      : this.storedCalls.keep(call));
     if (releasedBy(call.decision, stored))
       stored = await this.storedCalls.change(stored, (now) => releasedBy(call.decision, now));
-    const holdUntil = Date.now() + this.settings.TOOLGATE_APPROVAL_HOLD_SECONDS * 1000;
+    const { index } = this.state;
+    const terms = call.decision.effect === 'review' ? reviewTerms(call, index) : undefined;
+    if (reconsidered(stored, terms, index))
+      stored = await this.storedCalls.change(stored, (now) => reconsidered(now, terms, index));
+    const holdSeconds =
+      approvalTime('holdSeconds', call, caller.agent) ?? this.settings.TOOLGATE_APPROVAL_HOLD_SECONDS;
+    const holdUntil = Date.now() + holdSeconds * 1000;
     // When this replica stops, those who wait are told to come back, and find their call on another.
     const leaving = AbortSignal.any([context.unattended, this.drain.signal, context.signal]);
     let isOutdated = false;
@@ -70,7 +80,7 @@ export class ApprovalGate {
         continue;
       }
 
-      const message = `Review the call of "${stored.tool}" on "${stored.connection}".`;
+      const message = `Review the call of "${stored.tool}" on "${stored.connection}".${termsInWords(stored)}`;
       link ??= context.offerLink(
         {
           id: stored.id,
@@ -122,7 +132,7 @@ export class ApprovalGate {
         : '';
     const message =
       `This call is waiting for a person's approval. Ask them to open ${approval.url} before ${approval.expiresAt}. ` +
-      `Once they have decided, ${resume}repeat the call unchanged to get its result.`;
+      `Once they have decided, ${resume}repeat the call unchanged to get its result.${termsInWords(stored)}`;
     return new ToolgateError('approval_pending', message, { approval });
   }
 }

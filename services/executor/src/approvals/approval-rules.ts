@@ -1,20 +1,12 @@
 import { POLICY } from '#contracts/approvals';
 import { RIGHTS } from '#contracts/roles';
-import { type Connection, endpointVersion, OPERATOR } from '#contracts/state';
+import { type Connection, endpointVersion } from '#contracts/state';
 import type { StateIndex } from '#infrastructure/state/state-index';
-import type { Decision } from '#policy/decision';
 import type { Call } from '../calls/call.js';
+import { reviewTerms, type Ruling } from '../calls/review-terms.js';
 import type { StoredCall } from '../stored/stored-call.entity.js';
-
-/** Whether somebody is the person whom a call is for, or could have made it with its key. No member means the operator. */
-export function isRequester(
-  call: StoredCall,
-  memberId: string | null | undefined,
-  state: StateIndex,
-): boolean {
-  const id = memberId ?? OPERATOR;
-  return id === call.memberId || (state.keyById(call.keyId)?.holderIds.includes(id) ?? false);
-}
+import { underReview } from '../stored/stored-call.repository.js';
+import { isRequester, Quorum, tallied } from './quorum.js';
 
 /** Whether the connection is still where it was when the approval was asked for. */
 export function isAtSameUrl(stored: StoredCall, connection: Connection): boolean {
@@ -27,26 +19,30 @@ export function isApprovedByPerson({ approval, decidedBy }: StoredCall): boolean
   return approval === 'approved' && decidedBy !== POLICY;
 }
 
-/** Whether what was approved is the call as it would now run, by somebody who may approve it. */
-export function covers(
-  stored: StoredCall,
-  { item, connection }: Call,
-  { needsOtherApprover }: Decision,
-  state: StateIndex,
-): boolean {
+/** Whether what was approved is the call as it would now run, by those who may approve it. */
+export function covers(stored: StoredCall, call: Call & Ruling, state: StateIndex): boolean {
+  if (!isApprovedByPerson(stored) || !isAsShown(stored, call)) return false;
+  const terms = reviewTerms(call, state);
+  if (terms.approvers) return new Quorum({ ...stored, ...terms }, state).isMet;
+
   const { decidedByMemberId: approverId } = stored;
-  const hasChanged = item?.changeId !== undefined && item.changeId !== stored.definitionChange;
   const approver = state.members.get(approverId);
   const mayApprove =
     approverId === null ||
     (approver?.suspended === false &&
       RIGHTS[approver.role].acts &&
       (RIGHTS[approver.role].manages || approverId === stored.memberId));
-  return (
-    isApprovedByPerson(stored) &&
-    !hasChanged &&
-    isAtSameUrl(stored, connection) &&
-    mayApprove &&
-    !(needsOtherApprover && isRequester(stored, approverId, state))
-  );
+  return mayApprove && !(terms.needsOtherApprover && isRequester(stored, approverId, state));
+}
+
+/** The columns that put a call before people again. Those who have approved this very call, and still count, are not asked twice. */
+export function askedAgain(stored: StoredCall, call: Call & Ruling, state: StateIndex): Partial<StoredCall> {
+  const columns = underReview(call, state);
+  if (!isApprovedByPerson(stored) || !isAsShown(stored, call)) return columns;
+  return { ...columns, ...tallied({ ...stored, ...columns, answers: stored.answers }, state) };
+}
+
+function isAsShown(stored: StoredCall, { item, connection }: Call): boolean {
+  const hasChanged = item?.changeId !== undefined && item.changeId !== stored.definitionChange;
+  return !hasChanged && isAtSameUrl(stored, connection);
 }

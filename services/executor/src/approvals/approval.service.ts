@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { type FindOptionsWhere, IsNull, LessThan, MoreThan, Not } from 'typeorm';
+import { IsNull, LessThan, Not } from 'typeorm';
 import type { AlwaysFor, Approval, ApprovalDetail, Viewer } from '#contracts/approvals';
 import { ToolgateError } from '#contracts/errors';
 import { type JsonObject, objectOf } from '#contracts/json';
@@ -9,20 +9,41 @@ import { type Shares, withShares } from '#infrastructure/memory-budget';
 import { Database } from '#infrastructure/postgres/database';
 import { StateFollower } from '#infrastructure/state/state-follower';
 import { judge } from '#policy/decide';
+import { examine } from '#policy/examine';
 import type { Situation } from '#policy/matching';
 import type { Target } from '#policy/target';
 import { Backends } from '../backends/backends.js';
 import { Caller, situationOf } from '../callers/caller.js';
 import { targetOfParams } from '../calls/backend.js';
+import { reviewTerms } from '../calls/review-terms.js';
 import { CatalogueCache } from '../catalogues/catalogue-cache.js';
 import { CallAnnouncer } from '../stored/call-announcer.js';
 import { CallPayloads } from '../stored/call-payloads.js';
 import { CallSweeper } from '../stored/call-sweeper.js';
-import { endingOf, finished, TOOLGATE } from '../stored/endings.js';
+import { TOOLGATE } from '../stored/endings.js';
 import { StoredCall } from '../stored/stored-call.entity.js';
 import { StoredCallRepository } from '../stored/stored-call.repository.js';
 import { type AlwaysAllow, alwaysAllow, notOffered } from './always-allow.js';
-import { isAtSameUrl, isRequester } from './approval-rules.js';
+import {
+  isPrivate,
+  isVisible,
+  objectionTo,
+  objectionToAnyAnswer,
+  visibleTo,
+  waitsFor,
+} from './approval-access.js';
+import { isAtSameUrl } from './approval-rules.js';
+import { approvalView } from './approval-view.js';
+import { reconsidered } from './quorum.js';
+import { answered } from './verdict.js';
+
+const SCAN_ROWS = 500;
+
+interface OpenedCall {
+  params: JsonObject;
+  target: Target;
+  situation?: Situation;
+}
 
 /** Approvals as people see and decide them. */
 @Injectable()
@@ -38,30 +59,42 @@ export class ApprovalService {
     private readonly backends: Backends,
   ) {}
 
-  async list({
-    workspace,
-    viewer,
-    id,
-    status,
-    cursor,
-    limit,
-  }: Input<'executor.listApprovals'>): Promise<Output<'executor.listApprovals'>> {
+  async list(request: Input<'executor.listApprovals'>): Promise<Output<'executor.listApprovals'>> {
+    const { workspace, viewer, limit, waitingForMe } = request;
     await this.sweeper.endOrphans(workspace);
-    const where = {
-      workspace,
-      approval: status ?? Not(IsNull()),
-      ...ownOnly(viewer),
-      ...(id && { id }),
-      ...(cursor && { position: LessThan(cursor) }),
-    };
-    const rows = await this.database.inWorkspace(workspace, (manager) =>
-      manager.find(StoredCall, { where, order: { position: 'DESC' }, take: limit + 1 }),
-    );
+    const rows: StoredCall[] = [];
+    // Whom a call waits for depends on keys and groups, which PostgreSQL does not have here.
+    const take = waitingForMe ? Math.max(limit + 1, SCAN_ROWS) : limit + 1;
+    for (let { cursor } = request; rows.length <= limit;) {
+      const found = await this.findPage({ ...request, cursor }, take);
+      rows.push(...found.filter((call) => !waitingForMe || waitsFor(call, viewer, this.state.index)));
+      if (found.length < take) break;
+      cursor = found.at(-1)!.position;
+    }
     const page = rows.slice(0, limit);
     return {
       items: page.map((call) => this.toView(call)),
       nextCursor: rows.length > limit ? String(page.at(-1)!.position) : null,
     };
+  }
+
+  private findPage(request: Input<'executor.listApprovals'>, take: number): Promise<StoredCall[]> {
+    const { workspace, viewer, id, status, connection, tool, agent, person, waitingForMe, cursor } = request;
+    const filter = {
+      workspace,
+      approval: status ?? Not(IsNull()),
+      ...(waitingForMe && { state: 'waiting' as const }),
+      ...(id && { id }),
+      ...(connection && { connection }),
+      ...(tool && { tool }),
+      ...(agent && { agent }),
+      ...(person && { person: person.toLowerCase() }),
+      ...(cursor && { position: LessThan(cursor) }),
+    };
+    const where = visibleTo(viewer, this.state.index).map((some) => ({ ...some, ...filter }));
+    return this.database.inWorkspace(workspace, (manager) =>
+      manager.find(StoredCall, { where, order: { position: 'DESC' }, take }),
+    );
   }
 
   get(request: Input<'executor.getApproval'>): Promise<Output<'executor.getApproval'>> {
@@ -72,29 +105,35 @@ export class ApprovalService {
     { workspace, viewer, id }: Input<'executor.getApproval'>,
     shares: Shares,
   ): Promise<Output<'executor.getApproval'>> {
-    const call = await this.find(workspace, viewer, id);
-    const canDecide = call.approval === 'pending' && !viewer.isAuditor && !this.mustBeOther(call, viewer);
-    const isPrivate = this.isPrivate(call, viewer);
-    const params = isPrivate ? undefined : await this.payloads.findParams(call, shares);
-    if (!params) {
-      const withheld = isPrivate ? 'personal' : 'expired';
+    const { index } = this.state;
+    const found = await this.find(workspace, viewer, id);
+    const isNeeded = found.approval === 'pending' || !isPrivate(found, viewer, index);
+    const opened = isNeeded ? await this.open(found, shares) : undefined;
+    const call = await this.reconsider(found, viewer, opened?.situation);
+    const objection = call.approval === 'pending' ? objectionTo(call, viewer, index) : undefined;
+    const rights = {
+      canDecide: call.approval === 'pending' && !objection,
+      whyNotDecide: objection?.message ?? null,
+    };
+    const isWithheld = isPrivate(call, viewer, index);
+    if (!opened || isWithheld) {
       const nothing = { arguments: null, otherParams: null, scopes: [], effect: null };
       const offer = notOffered('Only somebody who can read the arguments can always allow a call.');
-      return this.withOffer(call, offer, { ...nothing, withheld, canDecide });
+      return this.withOffer(call, offer, {
+        ...nothing,
+        withheld: isWithheld ? 'personal' : 'expired',
+        ...rights,
+      });
     }
-    const connection = this.state.index.connections.get(call.connectionId);
-    const target = connection
-      ? this.backends.of(connection).targets.ofStored(connection, call.method, params)
-      : targetOfParams(call.method, params);
+    const { params, target, situation } = opened;
     const { name, arguments: args = {}, ...others } = params;
-    const situation = this.situationOf(call, target, objectOf(args));
     return this.withOffer(call, this.offerTo(viewer, call, situation), {
       arguments: textOfJson(args),
       scopes: target.kind === 'request' ? target.scopes.map((scope) => scope.name) : [],
       otherParams: Object.keys(others).length > 0 ? textOfJson(others) : null,
       withheld: null,
       effect: situation ? judge(situation).strictest.effect : null,
-      canDecide,
+      ...rights,
     });
   }
 
@@ -108,72 +147,56 @@ export class ApprovalService {
     return { approval: { ...this.toView(call), ...detail, ...offer }, rules };
   }
 
-  async decide({
-    workspace,
-    viewer,
-    id,
-    decision,
-    reason,
-  }: Input<'executor.decideApproval'>): Promise<Approval> {
-    if (this.state.index.members.get(viewer.memberId)?.role === 'auditor')
-      throw new ToolgateError('forbidden', 'An auditor decides no approval.');
-    const call = await this.find(workspace, viewer, id);
-    if (this.mustBeOther(call, viewer) && decision === 'approve') {
-      throw new ToolgateError(
-        'forbidden',
-        'A rule demands that someone else approves this call: not its person, nor whoever made or holds its key.',
-      );
-    }
+  async decide({ workspace, viewer, id, ...verdict }: Input<'executor.decideApproval'>): Promise<Approval> {
+    const { index } = this.state;
+    let call = await this.find(workspace, viewer, id);
+    const isApproval = verdict.decision === 'approve';
     if (call.approval === 'pending') await this.sweeper.endIfRestored(call);
-    let isDecided = false;
+    if (call.approval === 'pending' && isApproval)
+      call = await withShares(async (shares) =>
+        this.reconsider(call, viewer, (await this.open(call, shares))?.situation),
+      );
+
+    let refusal: ToolgateError | undefined;
     const after = await this.store.change(call, (now) => {
-      if (now.approval !== 'pending') return undefined;
-      isDecided = true;
-      const decided = {
-        decidedAt: new Date(),
-        decidedBy: viewer.name,
-        decidedByMemberId: viewer.memberId ?? null,
-        reason: reason?.toWellFormed() || null,
-      };
-      if (decision === 'approve') return { ...decided, approval: 'approved', state: 'ready' };
-      const why = reason ? ` Their reason: ${JSON.stringify(reason)}.` : '';
-      const denial = new ToolgateError(
-        'approval_denied',
-        `A person has denied this call.${why} Do not repeat it.`,
-      );
-      return {
-        ...decided,
-        approval: 'denied',
-        ...finished({ failure: denial.toJSON() }),
-        isJoinable: now.isJoinable && !now.isAsync,
-      };
+      if (now.approval !== 'pending') refusal = noLongerPending(now);
+      else refusal = isApproval ? objectionTo(now, viewer, index) : objectionToAnyAnswer(viewer, index);
+      return refusal ? undefined : answered(now, viewer, verdict, index);
     });
-    if (!isDecided)
-      throw new ToolgateError(
-        'conflict',
-        `This approval is no longer pending: it is ${after.approval}.${after.decidedBy === TOOLGATE ? ` ${after.reason}` : ''}`,
-      );
+    if (refusal) throw refusal;
     return this.toView(after);
   }
 
   private async find(workspace: string, viewer: Viewer, id: string): Promise<StoredCall> {
-    const call = await this.store.find(workspace, { id, approval: Not(IsNull()), ...ownOnly(viewer) });
-    if (!call) throw new ToolgateError('not_found', 'There is no such approval that you can see.');
-    return call;
+    return this.seenBy(viewer, await this.store.find(workspace, { id, approval: Not(IsNull()) }));
   }
 
-  private mustBeOther(call: StoredCall, viewer: Viewer): boolean {
-    return call.needsOtherApprover && isRequester(call, viewer.memberId, this.state.index);
+  private seenBy(viewer: Viewer, call: StoredCall | undefined): StoredCall {
+    if (call && isVisible(call, viewer, this.state.index)) return call;
+    throw new ToolgateError('not_found', 'There is no such approval that you can see.');
   }
 
-  /** The arguments of a call to a personal connection are its owner's, unless the workspace shared them then and does now. */
-  private isPrivate(call: StoredCall, viewer: Viewer): boolean {
-    const { connections, workspaces } = this.state.index;
-    // A row of format 1 does not say that it is personal.
-    const isPersonal = call.isPersonal || Boolean(connections.get(call.connectionId)?.ownerId);
-    const isShared = call.argumentsShared && workspaces.get(call.workspace)!.sharePersonalArguments;
-    const isOwn = call.memberId === viewer.memberId && call.createdAt > new Date(viewer.heldSince ?? 0);
-    return isPersonal && !isShared && !isOwn;
+  /** Undefined if its params are no longer kept. */
+  private async open(call: StoredCall, shares: Shares): Promise<OpenedCall | undefined> {
+    const params = await this.payloads.findParams(call, shares);
+    if (!params) return undefined;
+    const connection = this.state.index.connections.get(call.connectionId);
+    const target = connection
+      ? this.backends.of(connection).targets.ofStored(connection, call.method, params)
+      : targetOfParams(call.method, params);
+    return { params, target, situation: this.situationOf(call, target, objectOf(params.arguments)) };
+  }
+
+  /** Rules can change while a call waits. People are shown, and answer to, what would be demanded if it ran now. */
+  private async reconsider(call: StoredCall, viewer: Viewer, situation?: Situation): Promise<StoredCall> {
+    if (call.approval !== 'pending') return call;
+    const { index } = this.state;
+    const { strictest: decision, matched = [] } = situation ? examine(situation) : {};
+    const connection = index.connections.get(call.connectionId)!;
+    const terms =
+      decision?.effect === 'review' ? reviewTerms({ decision, matched, connection }, index) : undefined;
+    if (!reconsidered(call, terms, index)) return call;
+    return this.seenBy(viewer, await this.store.change(call, (now) => reconsidered(now, terms, index)));
   }
 
   /** The call as policy would see it now, if it has yet to run and its caller could still make it. */
@@ -190,7 +213,9 @@ export class ApprovalService {
 
   private offerTo(viewer: Viewer, call: StoredCall, situation?: Situation): AlwaysAllow {
     if (call.approval !== 'pending') return notOffered('This approval is no longer pending.');
-    if (this.mustBeOther(call, viewer)) return notOffered('Someone else must approve this call.');
+    if (call.approvers) return notOffered('A rule demands certain approvers for each such call.');
+    if (objectionTo(call, viewer, this.state.index))
+      return notOffered('Someone else must approve this call.');
     if (!situation) return notOffered('Its caller cannot make calls at present.');
     const connection = this.state.index.connections.get(call.connectionId)!;
     // The rule would run the call at the new URL, where its approval lapses.
@@ -204,20 +229,11 @@ export class ApprovalService {
   }
 
   private toView(call: StoredCall): Approval {
-    const { id, workspace, state, connection, connectionId, method, tool, agent, person } = call;
-    const { decidedBy, reason, ruleId, needsOtherApprover } = call;
-    return {
-      ...{ id, workspace, status: call.approval!, state, url: this.announcer.approvalUrl(call) },
-      ...{ connection, connectionId, method, tool, agent, person },
-      createdAt: call.createdAt.toISOString(),
-      expiresAt: call.expiresAt.toISOString(),
-      decidedAt: call.decidedAt?.toISOString() ?? null,
-      ...{ decidedBy, reason, ruleId, needsOtherApprover, definitionChanged: call.definitionChange !== null },
-      ...endingOf(call),
-    };
+    return approvalView(call, this.announcer.approvalUrl(call), this.state.index);
   }
 }
 
-function ownOnly({ isManager, isAuditor, memberId, heldSince }: Viewer): FindOptionsWhere<StoredCall> {
-  return isManager || isAuditor ? {} : { memberId: memberId!, createdAt: MoreThan(new Date(heldSince ?? 0)) };
+function noLongerPending({ approval, decidedBy, reason }: StoredCall): ToolgateError {
+  const why = decidedBy === TOOLGATE ? ` ${reason}` : '';
+  return new ToolgateError('conflict', `This approval is no longer pending: it is ${approval}.${why}`);
 }

@@ -9,7 +9,7 @@ import { type CallContext, CANCELLED } from '../calls/call-context.js';
 import { splitMeta } from '../calls/call-identity.js';
 import { type ApprovedCall, type Call, type Claim, followedTask, type RoutedCall } from '../calls/call.js';
 import type { Answer } from '../calls/outcome.js';
-import { decisionOn, hasMoved } from '../calls/present-state.js';
+import { examinationOf, hasMoved } from '../calls/present-state.js';
 import { refusalOf } from '../calls/refusal.js';
 import { CatalogueCache } from '../catalogues/catalogue-cache.js';
 import { CallHeartbeat } from '../stored/call-heartbeat.js';
@@ -18,8 +18,8 @@ import { ClaimLog, MAY_HAVE_RUN } from '../stored/claim-log.js';
 import { finished, isPassing, keepsApproval } from '../stored/endings.js';
 import { StartedKeys } from '../stored/started-keys.js';
 import type { StoredCall } from '../stored/stored-call.entity.js';
-import { type CallChanged, StoredCallRepository, underReview } from '../stored/stored-call.repository.js';
-import { covers, isApprovedByPerson } from './approval-rules.js';
+import { type CallChanged, StoredCallRepository } from '../stored/stored-call.repository.js';
+import { askedAgain, covers, isApprovedByPerson } from './approval-rules.js';
 
 const RETRY_MS = 2000;
 const SETTLE_TRIES = 10;
@@ -43,13 +43,14 @@ export class ClaimService {
     // Answers count only if the upstream asked for them: the approver has not seen any.
     const { inputResponses, ...params } = await this.paramsToSend(call, ready.id);
     const present = await this.asItIsNow(call);
-    const decision = decisionOn(present);
+    const { strictest: decision, matched } = examinationOf(present);
+    const ruled = { ...present, decision, matched };
     if (decision.effect === 'block') throw refusalOf(call, decision);
     let isClaimed = false;
     const stored = await this.storedCalls.change(ready, (now) => {
       if (now.state !== 'ready' || now.task?.upstream) return undefined;
-      if (decision.effect === 'review' && !covers(now, present, decision, this.state.index))
-        return underReview(present, decision);
+      if (decision.effect === 'review' && !covers(now, ruled, this.state.index))
+        return askedAgain(now, ruled, this.state.index);
       if (hasMoved(call)) return undefined;
       isClaimed = true;
       return { state: 'running', rounds: now.rounds + 1, touchedAt: new Date() };

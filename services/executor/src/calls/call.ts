@@ -3,7 +3,7 @@ import type { JsonObject } from '#contracts/json';
 import { LATEST_LEGACY_REVISION, type RpcReply } from '#contracts/mcp/protocol';
 import type { HttpHeaders } from '#contracts/providers/proxy';
 import type { CallerAuth, McpClient } from '#contracts/rpc/call-messages';
-import type { Connection } from '#contracts/state';
+import type { Connection, Rule } from '#contracts/state';
 import type { IncomingBody } from '#infrastructure/rpc/envelope';
 import type { Decision } from '#policy/decision';
 import type { Target } from '#policy/target';
@@ -74,6 +74,8 @@ export interface Call<C extends Connection = Connection, Detail = unknown> exten
 
 export interface DecidedCall extends Call {
   readonly decision: Decision;
+  /** The rules that applied, whether or not they decided. */
+  readonly matched: Rule[];
   /** Of the state under which it was decided. */
   readonly revision: number;
 }

@@ -1,6 +1,6 @@
 import type { McpClient } from '#contracts/rpc/call-messages';
 
-/** How long an upstream's task is followed, from when its call was made. */
+/** How long an upstream's task is followed, from when its call was made or approved. */
 export const TASK_LIMIT_SECONDS = 86_400;
 
 /** What makes an asynchronous stored call an MCP task. */

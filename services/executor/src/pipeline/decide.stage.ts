@@ -27,7 +27,7 @@ export class DecideStage implements DecidingStage<Call, DecidedCall> {
     audit.setDecision(isFollowing ? undefined : decision);
     if (!isFollowing) audit.setRules(examination);
     if (call.isPersonal) audit.setPersonal(workspaces.get(caller.workspace)!);
-    const decided = { ...call, decision, revision };
+    const decided = { ...call, decision, matched: examination.matched, revision };
     if (isFollowing) return decided;
 
     const isRetry = params.requestState !== undefined;

@@ -59,7 +59,7 @@ export class PipelineService {
       let value: object = request;
       for (const stage of this.deciding) value = await stage.run(value, { audit });
       const call = value as DecidedCall;
-      const stored = await this.storedCalls.keep(call, call.decision, keeping);
+      const stored = await this.storedCalls.keep(call, keeping);
       audit.setStoredCall(stored);
       if (keeping.isAsync && stored.state === 'waiting') audit.end({ outcome: 'pending' });
       return stored;

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import { changeRecord } from '#contracts/audit';
@@ -54,6 +55,7 @@ export class CallAnnouncer implements OnApplicationBootstrap, OnModuleDestroy {
       tool,
       agent,
       person,
+      approverGroups: call.approvers?.map(({ group }) => group),
     });
     const post = <Name extends EventName>(name: Name, event: EventOf<Name>): void =>
       void messages.push([subjects.event(workspace, name), event]);
@@ -70,12 +72,22 @@ export class CallAnnouncer implements OnApplicationBootstrap, OnModuleDestroy {
       ]);
     };
 
-    if (approval && approval !== before?.approval) {
-      const url = this.approvalUrl(call);
+    const url = this.approvalUrl(call);
+    const answer = call.answers?.at(-1);
+    const isAnswered = answer && !before?.answers?.some((earlier) => isDeepStrictEqual(earlier, answer));
+    if (isAnswered && answer.decision === 'approve') {
+      record('approval.answered', answer.person, answer.reason);
+      if (approval === 'pending') post('approval-answered', { ...about(), url, answeredBy: answer.person });
+    }
+    // If the rules have come to ask other people, those have yet to hear of it.
+    const asksOthers = approval === 'pending' && !isDeepStrictEqual(before?.approvers, call.approvers);
+    if (approval && (approval !== before?.approval || asksOthers)) {
       if (approval === 'pending')
         post('approval-requested', { ...about(), url, expiresAt: call.expiresAt.toISOString() });
       else post('approval-decided', { ...about(), url, status: approval, decidedBy });
-      const actor = approval === 'expired' ? TOOLGATE : (decidedBy ?? person ?? agent ?? TOOLGATE);
+      // Of several approvers, the last has decided it.
+      const decider = (call.decidedByMemberId && answer?.person) ?? decidedBy;
+      const actor = approval === 'expired' ? TOOLGATE : (decider ?? person ?? agent ?? TOOLGATE);
       record(`approval.${approval === 'pending' ? 'requested' : approval}`, actor);
     }
     if (

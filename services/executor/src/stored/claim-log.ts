@@ -1,6 +1,7 @@
 import type { KV } from '@nats-io/kv';
 import { nanos } from '@nats-io/transport-node';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { MAX_APPROVAL_EXPIRY_SECONDS } from '#contracts/approval-limits';
 import { ToolgateError } from '#contracts/errors';
 import { streams } from '#contracts/subjects';
 import { Bus } from '#infrastructure/nats/bus';
@@ -37,8 +38,16 @@ export class ClaimLog implements OnModuleInit {
     const ttl = this.settings.TOOLGATE_APPROVAL_EXPIRY_SECONDS * 1000 + MARGIN_MS;
     this.bucket = await this.bus.bucket(streams.claims, ttl);
     // The setting may have been raised since the bucket was made.
-    if ((await this.bucket.status()).ttl < ttl)
-      await this.bus.manager.streams.update(STREAM, { max_age: nanos(ttl) });
+    await this.keepFor(ttl);
+  }
+
+  /** Writes the entry of a new call. Entries are kept for longer once a rule or an agent has let a call outlast the setting. */
+  async begin(call: StoredCall): Promise<void> {
+    const lifetimeMs = call.expiresAt.getTime() - call.createdAt.getTime();
+    // Always to the same length, so that one replica cannot shorten what another has just set.
+    if (lifetimeMs > this.settings.TOOLGATE_APPROVAL_EXPIRY_SECONDS * 1000)
+      await this.keepFor(MAX_APPROVAL_EXPIRY_SECONDS * 1000 + MARGIN_MS).catch(unreachable);
+    await this.write(call);
   }
 
   /** Only whoever holds the row writes its entry, so no write is conditional. Resolves to the entry's place. */
@@ -56,6 +65,11 @@ export class ClaimLog implements OnModuleInit {
   /** For a call that has ended for good. Without an entry it cannot be claimed again. */
   async forget(place: number): Promise<void> {
     await this.bus.manager.streams.deleteMessage(STREAM, place, false);
+  }
+
+  private async keepFor(ms: number): Promise<void> {
+    if ((await this.bucket.status()).ttl < ms)
+      await this.bus.manager.streams.update(STREAM, { max_age: nanos(ms) });
   }
 
   /** A call of format 1 has no entry, but the events show whether NATS has been emptied since it was made. */

@@ -14,9 +14,9 @@ export const TOOLGATE = 'toolgate';
 export const CANCELLED_UNRUN = new ToolgateError('cancelled', 'The call was cancelled before it started.');
 export const TASK_TOO_LONG = 'Its task did not end within a day.';
 
-/** How much longer the upstream's task of a call is followed. */
-export function secondsLeft({ createdAt }: StoredCall): number {
-  return TASK_LIMIT_SECONDS - (Date.now() - createdAt.getTime()) / 1000;
+/** How much longer the upstream's task of a call is followed. The wait for an approval, which can take days, does not count. */
+export function secondsLeft({ createdAt, decidedAt }: StoredCall): number {
+  return TASK_LIMIT_SECONDS - (Date.now() - (decidedAt ?? createdAt).getTime()) / 1000;
 }
 
 /** A reply as a client of `revision` got it, or one of Toolgate's failures. */

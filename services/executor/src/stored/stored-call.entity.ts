@@ -1,10 +1,13 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import type { Approval } from '#contracts/approvals';
 import type { Ran } from '#contracts/errors';
+import type { AskingRule, Demand } from '../calls/review-terms.js';
 import type { Task } from '../calls/task.js';
 
 /** To be written, JSON in parts; as it is stored, what `CallPayloads` has made of that. */
 type Payload = Buffer[] | string;
+
+export type StoredAnswer = Approval['answers'][number] & { memberId: string | null };
 
 /**
  * A call that outlives its request: under review, asynchronous, or with an idempotency key. It goes from
@@ -70,6 +73,10 @@ export class StoredCall {
   /** Null if the call needs no review. */
   @Column('text', { nullable: true }) approval!: Approval['status'] | null;
   @Column('boolean') needsOtherApprover!: boolean;
+  @Column('jsonb', { nullable: true }) approvers!: Demand[] | null;
+  /** Only under `approvers`. Any other approval has one answer, which is its decision. */
+  @Column('jsonb', { nullable: true }) answers!: StoredAnswer[] | null;
+  @Column('jsonb', { nullable: true }) rules!: AskingRule[] | null;
   /** The unaccepted change of the tool's definition that the approver was warned of. */
   @Column('text', { nullable: true }) definitionChange!: string | null;
   @Column('timestamptz', { nullable: true }) decidedAt!: Date | null;

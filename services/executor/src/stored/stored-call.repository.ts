@@ -21,11 +21,13 @@ import { Bus } from '#infrastructure/nats/bus';
 import { Database } from '#infrastructure/postgres/database';
 import { Settings } from '#infrastructure/settings';
 import { StateFollower } from '#infrastructure/state/state-follower';
+import type { StateIndex } from '#infrastructure/state/state-index';
 import { Vault } from '#infrastructure/vault/vault';
 import type { Decision } from '#policy/decision';
 import type { Caller } from '../callers/caller.js';
 import { digestOf, essentialParams, splitMeta } from '../calls/call-identity.js';
-import type { Call } from '../calls/call.js';
+import type { Call, DecidedCall } from '../calls/call.js';
+import { approvalTime, reviewTerms, type Ruling } from '../calls/review-terms.js';
 import type { Task } from '../calls/task.js';
 import { CallAnnouncer } from './call-announcer.js';
 import { CallPayloads } from './call-payloads.js';
@@ -75,14 +77,15 @@ export function joinKeyOf({ id, callerId, tool, digest, isJoinable, expiresAt }:
 const TOKEN_WRITE_MS = 10_000;
 
 /** The columns that put a call before a person. */
-export function underReview(call: Call, { needsOtherApprover = false }: Decision): Partial<StoredCall> {
+export function underReview(call: Call & Ruling, state: StateIndex): Partial<StoredCall> {
   const undecided = { decidedAt: null, decidedBy: null, decidedByMemberId: null, reason: null, ruleId: null };
   return {
     state: 'waiting',
     approval: 'pending',
     origin: new URL(call.connection.url).origin,
     endpointVersion: endpointVersion(call.connection),
-    needsOtherApprover,
+    ...reviewTerms(call, state),
+    answers: null,
     definitionChange: call.item?.changeId ?? null,
     ...undecided,
   };
@@ -126,11 +129,10 @@ export class StoredCallRepository {
 
   /** Stores the call, or finds the one that it repeats. */
   async keep(
-    call: Call,
-    decision: Decision,
+    call: DecidedCall,
     { isAsync = false, idempotencyKey, requestDigest, task }: Keeping = {},
   ): Promise<StoredCall> {
-    const { caller, connection, method, target } = call;
+    const { caller, connection, method, target, decision } = call;
     const { workspace, id: callerId, agent, member } = caller;
     // Clients put ids of their own in `_meta`, so it does not tell calls apart. The first is shown, and sent.
     const { ofCall } = splitMeta(call.params);
@@ -143,6 +145,8 @@ export class StoredCallRepository {
     const token = authModeOf(connection).forwardsUserToken ? caller.userToken : undefined;
     const now = Date.now();
     const { index } = this.state;
+    const isReviewed = decision.effect === 'review';
+    const lifetime = isReviewed ? approvalTime('approvalExpirySeconds', call, agent) : undefined;
 
     const findOrInsert = async (manager: EntityManager): Promise<{ stored: StoredCall; isNew: boolean }> => {
       await manager.query('SELECT pg_advisory_xact_lock(hashtext($1))', [
@@ -167,7 +171,7 @@ export class StoredCallRepository {
           format: FORMAT,
           revision: index.revision,
           createdAt: new Date(now),
-          expiresAt: new Date(now + this.settings.TOOLGATE_APPROVAL_EXPIRY_SECONDS * 1000),
+          expiresAt: new Date(now + (lifetime ?? this.settings.TOOLGATE_APPROVAL_EXPIRY_SECONDS) * 1000),
         },
         ...{
           callerId,
@@ -202,10 +206,13 @@ export class StoredCallRepository {
           touchedAt: new Date(token ? now + TOKEN_WRITE_MS : now),
           approval: null,
           needsOtherApprover: false,
+          approvers: null,
+          answers: null,
+          rules: null,
         },
-        ...(decision.effect === 'review' && underReview(call, decision)),
+        ...(isReviewed && underReview(call, index)),
       });
-      await this.claims.write(row);
+      await this.claims.begin(row);
       await manager.insert(StoredCall, {
         ...row,
         ...(await this.payloads.sealed(manager, row, { params: writeJson(params) })),
@@ -218,7 +225,7 @@ export class StoredCallRepository {
     if (isNew) return token ? this.keepToken(stored, token) : this.announce(stored);
     if (!idempotencyKey && stored.expiresAt.getTime() <= now && stored.state !== 'running') {
       await this.change(stored, () => ({ isJoinable: false }));
-      return this.keep(call, decision, { isAsync, task });
+      return this.keep(call, { isAsync, task });
     }
     const joined = (now: StoredCall): Partial<StoredCall> => ({
       ...(isAsync && !now.isAsync && { isAsync }),

@@ -15,6 +15,7 @@ import type { Caller } from '../callers/caller.js';
 import type { AuditEntry } from '../calls/audit-entry.js';
 import type { DecidedCall } from '../calls/call.js';
 import type { Outcome } from '../calls/outcome.js';
+import { termsInWords } from '../calls/review-terms.js';
 import type { UpstreamTask } from '../calls/task.js';
 import { CallAnnouncer } from '../stored/call-announcer.js';
 import { CallPayloads } from '../stored/call-payloads.js';
@@ -50,8 +51,8 @@ export class TaskService {
 
   /** Stores a call as a task. With `upstream` it has been sent already. */
   async create(call: DecidedCall, audit: AuditEntry, upstream?: UpstreamTask): Promise<Outcome> {
-    const { client, serverLabel, decision } = call;
-    const stored = await this.storedCalls.keep(call, decision, {
+    const { client, serverLabel } = call;
+    const stored = await this.storedCalls.keep(call, {
       isAsync: true,
       task: { client, serverLabel, upstream },
     });
@@ -151,7 +152,7 @@ export class TaskService {
       stored.task &&
       !stored.task.isLinkShown &&
       featuresOf(client.capabilities).includes('elicitation.url');
-    const message = `Review the call of "${stored.tool}" on "${stored.connection}".`;
+    const message = `Review the call of "${stored.tool}" on "${stored.connection}".${termsInWords(stored)}`;
     const link = {
       method: 'elicitation/create',
       params: { mode: 'url', url: this.announcer.approvalUrl(stored), message },
@@ -161,6 +162,6 @@ export class TaskService {
 
   private waitingMessage(stored: StoredCall): string {
     const url = this.announcer.approvalUrl(stored);
-    return `This call is waiting for a person's approval. Ask them to open ${url} before ${stored.expiresAt.toISOString()}.`;
+    return `This call is waiting for a person's approval. Ask them to open ${url} before ${stored.expiresAt.toISOString()}.${termsInWords(stored)}`;
   }
 }

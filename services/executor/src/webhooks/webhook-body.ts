@@ -20,6 +20,8 @@ function describeCall({ tool, connection, agent, person }: Omit<EventOf<'call-fi
 const slackTexts: { [Name in EventName]: (event: EventOf<Name>) => string } & { test(): string } = {
   test: () => 'This is a test from Toolgate. The webhook works.',
   'approval-requested': (event) => `Approval needed: ${describeCall(event)}. <${event.url}|Review the call>`,
+  'approval-answered': (event) =>
+    `${escaped(event.answeredBy)} has approved <${event.url}|the call> of ${describeCall(event)}. It needs more people.`,
   'approval-decided': (event) =>
     `<${event.url}|The call> of ${describeCall(event)} is ${event.status}${event.decidedBy ? ` by ${escaped(event.decidedBy)}` : ''}.`,
   'call-finished': (event) => `The call of ${describeCall(event)} has ended: ${event.status}.`,

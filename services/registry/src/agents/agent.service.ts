@@ -63,6 +63,8 @@ export class AgentService {
         pause: null,
         toolMode: 'all',
         rateLimitPerSecond: null,
+        holdSeconds: null,
+        approvalExpirySeconds: null,
       });
       return save(manager, agent, settings, 'agent.created');
     });

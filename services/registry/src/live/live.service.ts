@@ -1,5 +1,6 @@
 import { EventEmitter, once } from 'node:events';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
+import { Any, ArrayOverlap } from 'typeorm';
 import type { HealthChanged } from '#contracts/call-health';
 import type { EventName } from '#contracts/events';
 import type { JsonObject } from '#contracts/json';
@@ -10,6 +11,9 @@ import { Database } from '#infrastructure/postgres/database';
 import { within } from '#infrastructure/timing';
 import { type Actor, oversees } from '../access/actor.js';
 import { ConnectionEntity } from '../tables/connection.entity.js';
+import { GroupEntity } from '../tables/group.entity.js';
+import { MemberEntity } from '../tables/member.entity.js';
+import { findIds } from '../tables/queries.js';
 
 /** A follower that is this far behind is ended, and reads the present state when it comes back. */
 const MAX_BACKLOG = 1000;
@@ -25,6 +29,8 @@ export interface LiveEvent {
 interface Heard extends LiveEvent {
   /** For news of a personal connection, or of a person's own sign-in, the id of that person. */
   ownerId?: string | null;
+  /** For news of an approval, the people of the groups that must approve it. */
+  approverIds?: string[];
 }
 
 /** What happens in a workspace, as it happens, for those who may see it. Nothing is replayed. */
@@ -101,17 +107,29 @@ export class LiveService implements OnModuleDestroy {
   }
 
   private async pass(workspace: string, event: Heard): Promise<void> {
-    if (!ABOUT_A_CONNECTION.has(event.event)) return void this.heard.emit(`in ${workspace}`, event);
+    const groups = event.data.approverGroups as string[] | undefined;
+    if (!ABOUT_A_CONNECTION.has(event.event)) {
+      const approverIds = groups && (await this.peopleIn(workspace, groups));
+      return void this.heard.emit(`in ${workspace}`, { ...event, approverIds });
+    }
     const connection = await this.database.inWorkspace(workspace, (manager) =>
       manager.findOneBy(ConnectionEntity, { id: event.data.connectionId as string }),
     );
     if (connection)
       this.heard.emit(`in ${workspace}`, { ...event, ownerId: event.ownerId ?? connection.ownerId });
   }
+
+  private peopleIn(workspace: string, groups: string[]): Promise<string[]> {
+    return this.database.inWorkspace(workspace, async (manager) => {
+      const groupIds = await findIds(manager, GroupEntity, { workspace, name: Any(groups) });
+      return findIds(manager, MemberEntity, { workspace, groupIds: ArrayOverlap(groupIds) });
+    });
+  }
 }
 
-function visibleTo(actor: Actor, { event, data, ownerId }: Heard): LiveEvent[] {
+function visibleTo(actor: Actor, { event, data, ownerId, approverIds }: Heard): LiveEvent[] {
   if (event === 'changed') return [{ event, data: oversees(actor) ? data : {} }];
+  if (approverIds?.includes(actor.memberId!)) return [{ event, data }];
   const isTheirs = ABOUT_A_CONNECTION.has(event) ? ownerId === actor.memberId : data.person === actor.name;
   return isTheirs || (oversees(actor) && !ownerId) ? [{ event, data }] : [];
 }

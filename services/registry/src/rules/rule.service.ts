@@ -89,15 +89,21 @@ export class RuleService {
   }
 
   /**
-   * Saves the rule for "always allow". An executor has built it and checked that the actor may write it. A duplicate
-   * is ignored, also one that a person wrote.
+   * Saves the rule for "always allow", or for a time. An executor has built it and checked that the actor may write it.
+   * It adds nothing to a duplicate that lasts as long, also one that a person wrote, and extends an earlier approval's.
    */
   async adopt(actor: Actor, rule: Rule): Promise<void> {
     await this.changes.write(actor, async (manager) => {
-      const twin = (await rulesOfTarget(manager, rule)).find(
-        (other) => contentOf({ ...other, fromApproval: rule.fromApproval }) === contentOf(rule),
+      const { fromApproval, expiresAt } = rule;
+      const twins = (await rulesOfTarget(manager, rule)).filter(
+        (other) => contentOf({ ...other, fromApproval, expiresAt }) === contentOf(rule),
       );
-      return twin ? { unchanged: twin } : saveRule(manager, manager.create(RuleEntity, rule), 'rule.created');
+      const lasting = twins.find((twin) => !twin.expiresAt || (expiresAt && twin.expiresAt >= expiresAt));
+      if (lasting) return { unchanged: lasting };
+      const earlier = twins.find((twin) => twin.fromApproval);
+      return earlier
+        ? saveRule(manager, Object.assign(earlier, { expiresAt }), 'rule.updated')
+        : saveRule(manager, manager.create(RuleEntity, rule), 'rule.created');
     });
   }
 

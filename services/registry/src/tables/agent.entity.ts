@@ -17,6 +17,8 @@ export class AgentEntity extends OwnedEntity {
   @Column('text') toolMode!: Agent['toolMode'];
   @Column('integer', { nullable: true }) rateLimitPerSecond!: number | null;
   @Column('jsonb', { nullable: true }) pause!: Pause | null;
+  @Column('integer', { nullable: true }) holdSeconds!: number | null;
+  @Column('integer', { nullable: true }) approvalExpirySeconds!: number | null;
 }
 
 export const agentNames = new Names(AgentEntity, 'name', 'agent');

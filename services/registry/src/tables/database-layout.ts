@@ -17,6 +17,7 @@ import { AddWebhookNames1798804000000 } from '../migrations/1798804000000-add-we
 import { ExtendRules1798810000000 } from '../migrations/1798810000000-extend-rules.js';
 import { AddPausesAndExpiries1798810010000 } from '../migrations/1798810010000-add-pauses-and-expiries.js';
 import { LimitPersonalConnections1798814000000 } from '../migrations/1798814000000-limit-personal-connections.js';
+import { AddApprovalTimes1798812000000 } from '../migrations/1798812000000-add-approval-times.js';
 import { AgentEntity } from './agent.entity.js';
 import { AssignmentEntity } from './assignment.entity.js';
 import { ConnectionEntity } from './connection.entity.js';
@@ -73,5 +74,6 @@ export const databaseLayout: DatabaseLayout = {
     ExtendRules1798810000000,
     AddPausesAndExpiries1798810010000,
     LimitPersonalConnections1798814000000,
+    AddApprovalTimes1798812000000,
   ],
 };

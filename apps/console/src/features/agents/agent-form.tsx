@@ -19,9 +19,12 @@ import { keyStatusOf } from '../keys/key-terms.js';
 import { useCallerNames } from '../policy/choices-hooks.js';
 import { AGENT_KINDS, TOOL_MODES } from './agent-terms.js';
 
-type Values = Omit<Agent, 'id' | 'owner' | 'createdAt' | 'paused' | 'pauseReason' | 'rateLimitPerSecond'> & {
-  rate: number | string;
-};
+type Times = 'holdSeconds' | 'approvalExpirySeconds';
+type Values = Omit<
+  Agent,
+  'id' | 'owner' | 'createdAt' | 'paused' | 'pauseReason' | 'rateLimitPerSecond' | Times
+> &
+  Record<'rate' | Times, number | string>;
 
 function valuesOf(agent?: Agent): Values {
   const { name = '', kind = 'bound', servers = [], accounts = [], toolMode = 'all' } = agent ?? {};
@@ -37,6 +40,8 @@ function valuesOf(agent?: Agent): Values {
     people,
     toolMode,
     rate: agent?.rateLimitPerSecond ?? '',
+    holdSeconds: agent?.holdSeconds ?? '',
+    approvalExpirySeconds: agent?.approvalExpirySeconds ?? '',
   };
 }
 
@@ -50,6 +55,8 @@ function settingsOf(values: Values): Body<'PATCH /agents/{name}'> {
     ...(kind === 'base' && { everyone, groups, people }),
     toolMode,
     rateLimitPerSecond: numberOrNull(rate),
+    holdSeconds: numberOrNull(values.holdSeconds),
+    approvalExpirySeconds: numberOrNull(values.approvalExpirySeconds),
   };
 }
 
@@ -105,6 +112,20 @@ export function EditAgentForm({ agent }: { agent: Agent }): ReactNode {
           label="Calls a second, for each key"
           placeholder="Default"
           {...form.getInputProps('rate')}
+        />
+      </FieldRow>
+      <FieldRow>
+        <NumberInput
+          label="Seconds that a caller is held"
+          description="For a decision, unless a rule says otherwise."
+          placeholder="Default"
+          {...form.getInputProps('holdSeconds')}
+        />
+        <NumberInput
+          label="Seconds until an approval expires"
+          description="Unless a rule says otherwise."
+          placeholder="Default"
+          {...form.getInputProps('approvalExpirySeconds')}
         />
       </FieldRow>
     </Form>

@@ -6,6 +6,7 @@ export type Webhook = Item<'GET /webhooks'>;
 
 export const EVENTS: Record<EventName, string> = {
   'approval-requested': 'Approval requested',
+  'approval-answered': 'One of several approvers answered',
   'approval-decided': 'Approval decided',
   'tool-catalog-changed': 'Tools changed',
   'call-finished': 'Stored call finished',

@@ -41,6 +41,7 @@ export function subscriptionFields(
   };
   return {
     approvalRequested: fieldOf('approval-requested', 'A call waits for a person', approval),
+    approvalAnswered: fieldOf('approval-answered', 'One of several people has approved a call', approval),
     approvalDecided: fieldOf(
       'approval-decided',
       'A call was approved, denied, cancelled or has expired',

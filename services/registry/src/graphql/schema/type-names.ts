@@ -27,9 +27,12 @@ import { invitationTokenSchema, signInLinkSchema } from '#admin/sign-in.schema';
 import { createdWebhookSchema, newWebhookSchema } from '#admin/webhook.schema';
 import { natsAccessSchema } from '#admin/workspace.schema';
 import {
+  answerSchema,
   approvalDetailSchema,
   approvalStatusSchema,
+  askingRuleSchema,
   callStateSchema,
+  quorumSchema,
   verdictSchema,
 } from '#contracts/approvals';
 import { auditFilterSchema, auditItemSchema, decidedBySchema, outcomeSchema } from '#contracts/audit';
@@ -67,7 +70,10 @@ const enums = {
 };
 
 const outputs = {
+  ApprovalAnswer: answerSchema,
   ApprovalDetail: approvalDetailSchema,
+  ApprovalQuorum: quorumSchema,
+  AskingRule: askingRuleSchema,
   AuditItem: auditItemSchema,
   Capability: capabilityViewSchema,
   Catalogue: catalogueViewSchema,
