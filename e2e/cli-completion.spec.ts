@@ -14,7 +14,7 @@ test.each([
   ['completion ', ['bash', 'zsh', 'fish', 'help']],
   ['rules add up "a tool" ', ['allow', 'review', 'block']],
   ['rules add --agent My\\ bot up prompt:x r', ['review']],
-  ['people invite ann@example.com --role ', ['member', 'power_user', 'admin']],
+  ['people invite ann@example.com --role ', ['member', 'auditor', 'power_user', 'admin']],
   ['people invite ann@example.com --role=p', ['--role=power_user']],
   ['webhooks add a --events call-finished,t', ['call-finished,tool-catalog-changed']],
   ['servers remove up --', ['--yes', '--help', '--workspace', '--json']],
