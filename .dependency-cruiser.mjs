@@ -4,7 +4,13 @@ const features = (...names) => names.map((name) => `features/${name}`);
 
 /** The folders of a project from top to bottom. A folder imports only those beside and below it. */
 const layers = {
-  'apps/cli': [['commands'], ['audit', 'completion', 'import', 'workspace-file'], ['api'], ['terminal']],
+  'apps/cli': [
+    ['commands'],
+    ['file-tests'],
+    ['audit', 'completion', 'import', 'workspace-file'],
+    ['api'],
+    ['terminal'],
+  ],
   'apps/console': [
     ['app'],
     ['pages'],

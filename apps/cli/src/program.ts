@@ -40,6 +40,10 @@ const COMMANDS: Record<string, [description: string, load: Loader]> = {
   ],
   export: ['write the workspace as YAML, without secrets', () => import('./commands/export.command.js')],
   apply: ['make the workspace what a YAML file says', () => import('./commands/apply.command.js')],
+  test: [
+    "run a workspace file's tests, with no Toolgate running",
+    () => import('./commands/test.command.js'),
+  ],
   provision: [
     'set up PostgreSQL and Vault for a deployment',
     () => import('#launcher/commands/provision.command'),

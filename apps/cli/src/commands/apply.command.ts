@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
 import { URL_MASK } from '#contracts/credentials';
+import { requirePassed, summaryOf } from '../file-tests/test-report.js';
+import { runTests } from '../file-tests/test-runner.js';
 import { counted } from '../terminal/output.js';
 import { askIfAttended, askSecrets } from '../terminal/prompts.js';
 import { readTextFile } from '../terminal/text-file.js';
@@ -26,7 +28,7 @@ interface ApplyOptions {
 export function define(command: Command, context: CommandContext): void {
   command
     .argument('<file>', 'as "toolgate export" writes it')
-    .option('--dry-run', 'check the file and show the changes, and stop')
+    .option('--dry-run', 'check the file, run its tests and show the changes, and stop')
     .option('--prune', 'also delete what the sections of the file do not have')
     .option('--force', 'replace a provider although its accounts would then permit more')
     .option('--secrets-stdin', 'read the secrets that are needed from stdin, as NAME=value lines')
@@ -43,8 +45,11 @@ async function apply(
   const { api, output, terminal, isJson } = context;
   const live = await readWorkspace(api);
   const known = await readKnownNames(api, source.content, live);
-  const { wanted, faults } = new FileResolver(source.content, live, known, prune);
+  const resolver = new FileResolver(source.content, live, known, prune);
+  const { wanted, faults } = resolver;
   source.refuse(faults);
+  const tests = await runTests(source, resolver);
+  requirePassed(tests, 'Nothing was changed.');
 
   const changes = changesBetween(live, wanted);
   // A blank section must not prune anything, because a file that was cut short or indented wrongly has one too.
@@ -67,6 +72,7 @@ async function apply(
   const report = {
     changes,
     kept,
+    ...(tests.length > 0 && { tests }),
     secretsNeeded: needed.map(({ name }) => name),
     notes: [...notesOnExpiredRules(source), ...notesOnUrls(live, wanted), ...notesOnWiderAllows(wanted)],
   };
@@ -76,6 +82,7 @@ async function apply(
       ...(kept.length > 0 ? ['Not in the file, and still in force without --prune:'] : []),
       ...kept.map((change) => ` ${linesOf(change)[0]!.slice(1)}`),
       ...report.notes,
+      ...summaryOf(tests),
       ...(needed.length > 0 ? [`Secrets needed: ${report.secretsNeeded.join(', ')}`] : []),
     ]);
   }

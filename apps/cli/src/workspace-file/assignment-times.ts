@@ -15,9 +15,9 @@ export function onlyLabels<Assignee extends Assignments>(
 }
 
 /** An assignment whose time has passed counts as absent, or applying the file again would bring it back. */
-export function unexpired<Assignee extends Assignments>(assignee: Assignee): Assignee {
+export function unexpired<Assignee extends Assignments>(assignee: Assignee, now = Date.now()): Assignee {
   const until = new Map(Object.entries(assignee.until));
-  return onlyLabels(assignee, (label) => !(Date.parse(until.get(label) ?? '') <= Date.now()));
+  return onlyLabels(assignee, (label) => !(Date.parse(until.get(label) ?? '') <= now));
 }
 
 /** What both give, each until the earlier of its ends. */

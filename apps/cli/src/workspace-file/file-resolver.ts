@@ -34,13 +34,15 @@ const ALWAYS_THERE = [BUILT_IN_LABEL, EVERY_CONNECTION];
 export class FileResolver {
   readonly faults: Fault[] = [];
   readonly wanted: Workspace;
+  /** The file's rules whose time has passed. They count only in a test of an earlier time. */
+  readonly expired: Rule[] = [];
   private readonly liveTargets: Set<string>;
 
   /** Pruning touches only the sections that the file has, so a file of rules alone removes no server. */
   constructor(
-    file: WorkspaceFile,
-    private readonly live: Workspace,
-    private readonly known: KnownNames,
+    readonly file: WorkspaceFile,
+    readonly live: Workspace,
+    readonly known: KnownNames,
     prune: boolean,
   ) {
     this.liveTargets = new Set(live.rules.map(({ connection, target }) => `${connection} ${target}`));
@@ -76,9 +78,13 @@ export class FileResolver {
 
     const rules = new Map<string, Rule>();
     file.rules?.forEach((entry, index) => {
-      // It is not checked either: whom it was for may have left since.
-      if (hasExpired(entry)) return;
+      const earlierFaults = this.faults.length;
       const rule = this.ruleOf(entry, index);
+      if (hasExpired(rule)) {
+        // Its faults do not count: whom it was for may have left since.
+        if (this.faults.splice(earlierFaults).length === 0) this.expired.push(rule);
+        return;
+      }
       if (rules.has(identityOf(rule))) this.fault(['rules', index], 'an earlier rule is for the same calls');
       rules.set(identityOf(rule), rule);
     });
@@ -233,7 +239,7 @@ export class FileResolver {
   }
 
   private checkPerson(path: Path, person: string): void {
-    if (!this.known.people.has(person))
+    if (this.known.people?.has(person) === false)
       this.fault(path, `${person} is not in this workspace; invite them first`);
   }
 
@@ -243,19 +249,20 @@ export class FileResolver {
     return group && !this.wanted.groups.has(group) ? 'group' : undefined;
   }
 
-  private noSuch(noun: string, name: string): string {
+  noSuch(noun: string, name: string): string {
     const { agents, groups, connections } = this.live;
     const existing = noun === 'agent' ? agents : noun === 'group' ? groups : connections;
+    if (!this.known.people) return `there is no ${noun} "${name}" in the file, which is tested alone`;
     const isPruned = existing.has(name) && !(existing === connections && this.wanted.connections.has(name));
     return `there is no ${noun} "${name}" in the file${isPruned ? ', and --prune would remove it' : ' or the workspace'}`;
   }
 
-  private providerOf({ provider = '' }: Connection): Provider | undefined {
+  providerOf({ provider = '' }: Connection): Provider | undefined {
     return this.wanted.providers.get(provider) ?? this.known.shippedProviders.get(provider);
   }
 
   /** Undefined if the connection or its provider is missing, which is a fault of its own. */
-  private contextOf(label: string): TargetContext | undefined {
+  contextOf(label: string): TargetContext | undefined {
     const connection = this.wanted.connections.get(label);
     if (ALWAYS_THERE.includes(label) || connection?.kind === 'server') return { label };
     const provider = connection && this.providerOf(connection);

@@ -25,6 +25,7 @@ import {
   time,
   wholeNumber,
 } from './field.schema.js';
+import { approversSchema, testSchema } from './test.schema.js';
 
 /** A schema for each field of a request. The compiler finds a field that the file lacks, or whose value does not fit. */
 type FieldsOf<Request, Elsewhere extends keyof Request = never> = {
@@ -39,7 +40,6 @@ const server = newServerSchema.shape;
 const account = newAccountSchema.shape;
 const agent = agentPatchSchema.shape;
 const rule = newRuleSchema.shape;
-const approvers = given(rule.approvers).shape;
 
 const connection = {
   name: optional(text(connectionSettings.name)),
@@ -120,10 +120,7 @@ export const shapes = {
     expiresAt: time.optional(),
     mode: or(oneOf(given(rule.mode)), 'enforce'),
     approver: or(oneOf(given(rule.approver)), 'any'),
-    approvers: fields({
-      group: text(approvers.group).min(1),
-      count: or(wholeNumber(given(approvers.count)), 1),
-    }).optional(),
+    approvers: approversSchema.optional(),
     holdSeconds: optional(wholeNumber(given(rule.holdSeconds))),
     approvalExpirySeconds: optional(wholeNumber(given(rule.approvalExpirySeconds))),
     message: optional(text(given(rule.message))),
@@ -153,6 +150,7 @@ export const fileSchema = fields({
     .preprocess((rules) => rules ?? [], z.array(fields(shapes.rule), { error: 'must be a list' }))
     .optional(),
   providers: section(slugSchema, provider),
+  tests: optional(z.array(testSchema, { error: 'must be a list' })),
 });
 
 export type WorkspaceFile = z.output<typeof fileSchema>;

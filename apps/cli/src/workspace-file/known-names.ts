@@ -5,17 +5,19 @@ import type { Provider } from '#contracts/provider';
 import { type AdminApi, route } from '../api/admin-api.js';
 import type { WorkspaceFile } from './file.schema.js';
 import { readListedTargets } from './server-targets.js';
+import { calleeOf } from './test.schema.js';
 import type { Workspace } from './workspace-model.js';
 import { unambiguous } from './workspace-reader.js';
 
 /** What a file may refer to or collide with, and cannot change. */
 export interface KnownNames {
-  people: Set<string>;
+  /** By their addresses. Undefined if there is no workspace to ask. */
+  people?: Map<string, PersonView>;
   portableAgents: Set<string>;
   shippedProviderIds: Set<string>;
   /** The definitions of those shipped providers that an account uses. */
   shippedProviders: Map<string, Provider>;
-  /** What each discovered server lists, for those servers on which the file has a rule or a risk class with a new target. */
+  /** What each discovered server lists, for those servers on which the file has a test, or a rule or a risk class with a new target. */
   listedTargets: Map<string, Set<string>>;
 }
 
@@ -24,9 +26,11 @@ export async function readKnownNames(
   file: WorkspaceFile,
   live: Workspace,
 ): Promise<KnownNames> {
-  const { rules = [], accounts } = file;
+  const { rules = [], tests = [], accounts } = file;
   const namesPeople =
-    rules.some(({ person }) => person) || file.agents?.values().some(({ people }) => people.length > 0);
+    tests.some(({ caller }) => caller.person) ||
+    rules.some(({ person }) => person) ||
+    file.agents?.values().some(({ people }) => people.length > 0);
   const [people, agents, providers] = await Promise.all([
     namesPeople ? api.list<PersonView>('/people') : [],
     api.list<AgentView>('/agents'),
@@ -51,13 +55,14 @@ export async function readKnownNames(
   for (const label of new Set([
     ...fresh.map(({ connection }) => connection),
     ...withNewRisks.map(([label]) => label),
+    ...tests.map((test) => calleeOf(test).label),
   ])) {
     const targets = live.connections.get(label)?.kind === 'server' && (await readListedTargets(api, label));
     if (targets) listed.set(label, targets);
   }
 
   return {
-    people: new Set(people.map(({ email }) => email)),
+    people: new Map(people.map((person) => [person.email, person])),
     portableAgents: new Set(agents.filter(({ kind }) => kind === 'portable').map(({ name }) => name)),
     shippedProviderIds,
     shippedProviders,

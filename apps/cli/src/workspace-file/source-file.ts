@@ -13,6 +13,7 @@ import { sameName } from '#policy/spelling';
 import { CliError } from '../terminal/cli-error.js';
 import { counted } from '../terminal/output.js';
 import { fileSchema, type WorkspaceFile } from './file.schema.js';
+import { plainValueOf } from './plain-value.js';
 
 export type Path = PropertyKey[];
 
@@ -55,7 +56,7 @@ export class SourceFile {
       );
     const value = this.plainValue() as Record<string, unknown>;
     this.blankSections = Object.keys(value).filter(
-      (key) => value[key] === null && key.trim().toLowerCase() !== 'workspace',
+      (key) => value[key] === null && !['workspace', 'tests'].includes(key.trim().toLowerCase()),
     );
     const parsed = fileSchema.safeParse(value);
     this.refuse(parsed.error?.issues ?? []);
@@ -117,14 +118,8 @@ export class SourceFile {
   }
 
   private plainValue(): unknown {
-    visit(this.document, {
-      Scalar(key, node) {
-        const isGuessed = typeof node.value === 'number' || typeof node.value === 'boolean';
-        if (isGuessed || (key === 'key' && node.value === null)) node.value = node.source;
-      },
-    });
     try {
-      return this.document.toJS({ maxAliasCount: 10_000 });
+      return plainValueOf(this.document);
     } catch (error) {
       throw new CliError('invalid', `${this.name}: ${(error as Error).message}.`);
     }

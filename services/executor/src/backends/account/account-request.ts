@@ -3,9 +3,7 @@ import { hash } from 'node:crypto';
 import { hasRepeatedName, type JsonObject, objectOf, parseJson } from '#contracts/json';
 import { foldName, readingsOf } from '#contracts/json-names';
 import type { Provider } from '#contracts/provider';
-import { EndpointMap } from '#policy/http/endpoint-map';
-import { readPath } from '#policy/request-path';
-import type { RequestTarget } from '#policy/target';
+import { fieldsOf } from '#policy/http/request-target';
 import type { Upload } from '../../calls/upload.js';
 import { headersThatMatter, kindOfContent } from './headers.js';
 
@@ -35,24 +33,6 @@ export function argumentsOf(request: AccountRequest, provider: Provider, maxDept
     query: fieldsOf(url.search.slice(1)),
     headers: headersThatMatter(headers),
     ...content,
-  };
-}
-
-/** What policy is asked about a request with these arguments. */
-export function targetOfArguments(provider: Provider, { method, url, body }: JsonObject): RequestTarget {
-  const { pathname, searchParams: query } = new URL(String(url));
-  const map = EndpointMap.of(provider);
-  const scopes = map.scopesOf({
-    method: String(method),
-    path: readPath(pathname),
-    query,
-    body,
-  });
-  return {
-    kind: 'request',
-    name: `${String(method)} ${pathname}`,
-    scopes,
-    isOpaque: scopes === map.everything,
   };
 }
 
@@ -90,21 +70,6 @@ export function parsedBody(
   } catch {
     return undefined;
   }
-}
-
-/** The fields of a query or form. Some servers also split at ";", so what those would find is added, as `;name`. */
-export function fieldsOf(text: string): Record<string, string | string[]> {
-  const pairsOf = (form: string): [string, string][] => [...new URLSearchParams(`&${form}`)];
-  const split = text
-    .split('&')
-    .filter((field) => field.includes(';'))
-    .flatMap((field) => pairsOf(field.replaceAll(';', '&')))
-    .map(([name, value]): [string, string] => [`;${name}`, value]);
-  return Object.fromEntries(
-    Map.groupBy([...pairsOf(text), ...split], ([name]) => name)
-      .entries()
-      .map(([name, pairs]) => [name, pairs.length > 1 ? pairs.map(([, value]) => value) : pairs[0]![1]]),
-  );
 }
 
 /** The base64 under a path, in every spelling that the provider might take for it, each named as it is spelt. */

@@ -1,14 +1,12 @@
 import type { AuditItem } from '#contracts/audit';
-import { splitEndpoint } from '#contracts/endpoint';
 import { type JsonObject, objectOf } from '#contracts/json';
 import type { Provider } from '#contracts/provider';
-import type { Connection } from '#contracts/state';
 import { EndpointMap } from '#policy/http/endpoint-map';
+import { targetOfArguments, targetOfWritten } from '#policy/http/request-target';
 import { readPath } from '#policy/request-path';
 import type { RequestTarget, ScopeTarget } from '#policy/target';
 import type { TargetReader } from '../../calls/backend.js';
 import type { Account } from './account-call.js';
-import { fieldsOf, targetOfArguments } from './account-request.js';
 
 /** An account's rules name its provider's scopes, and a request must pass under each scope that governs it. */
 export function accountTargets(providerOf: (account: Account) => Provider): TargetReader<Account> {
@@ -23,33 +21,6 @@ export function accountTargets(providerOf: (account: Account) => Provider): Targ
     ofRecord: (account, record, args) =>
       record.scope ? targetOfRecord(providerOf(account), record, args) : 'unruled',
   };
-}
-
-/** `written` is `scope:NAME`, or a method and a path. `given` holds what a condition would see beside those. */
-function targetOfWritten(
-  provider: Provider,
-  connection: Connection,
-  written: string,
-  given?: JsonObject,
-): { target: RequestTarget; args?: JsonObject } {
-  if (written.startsWith('scope:')) {
-    const scope = EndpointMap.of(provider).scope(written.slice('scope:'.length));
-    return { target: { kind: 'request', name: scope.name, scopes: [scope] }, args: given };
-  }
-  const { methods, path } = splitEndpoint(written);
-  const url = new URL(readPath(path.split('?', 1)[0]!).canonical, connection.url);
-  url.search = path.replace(/^[^?]*/, '');
-  const query = fieldsOf(url.search.slice(1));
-  const args = {
-    host: url.host,
-    query,
-    headers: {},
-    ...given,
-    method: methods[0],
-    url: url.href,
-    path: url.pathname,
-  };
-  return { target: targetOfArguments(provider, args), args: given && args };
 }
 
 function targetOfRecord(

@@ -1,0 +1,129 @@
+import type { Assignments } from '#admin/assignment.schema';
+import { BUILT_IN_LABEL } from '#contracts/names';
+import { originsOf } from '#contracts/providers/proxy';
+import {
+  type Agent,
+  type BaseConnection,
+  type Group,
+  type Pause,
+  PLAIN_RULE,
+  type Rule as StoredRule,
+  type Workspace,
+} from '#contracts/state';
+import { EVERY_CONNECTION, readNamedTarget, readTarget } from '#policy/written-target';
+import { unexpired } from '../workspace-file/assignment-times.js';
+import type { FileResolver } from '../workspace-file/file-resolver.js';
+import { observes, type Rule } from '../workspace-file/workspace-model.js';
+
+const WORKSPACE = 'proposed';
+
+/** Policy tells layers apart by id, so an agent and a group of one name must not share theirs. */
+export const idOf = (kind: 'agent' | 'group' | 'person', name: string): string => `${kind} ${name}`;
+
+/** The workspace that a file would make, in the form that policy judges. Names stand in for ids. */
+export class ProposedState {
+  readonly workspace: Workspace;
+  /** Each with the rule that it stands for. */
+  readonly rules = new Map<StoredRule, Rule>();
+
+  constructor(private readonly resolver: FileResolver) {
+    this.workspace = { ...resolver.wanted.settings, id: WORKSPACE, pause: pauseOf(resolver.file.workspace) };
+    for (const rule of [...resolver.wanted.rules, ...resolver.expired]) {
+      const target = unlessGone(() => readTarget(rule.target, resolver.contextOf(rule.connection)!));
+      if (target) this.rules.set(storedRule(rule, target, this.rules.size), rule);
+    }
+  }
+
+  /** The file's own entry comes first, since it still has the assignments that have ended. */
+  agent(name: string, now: number): Agent | undefined {
+    const { file, wanted } = this.resolver;
+    const entry = file.agents?.get(name) ?? wanted.agents.get(name);
+    if (!entry) return undefined;
+    return {
+      ...entry,
+      ...{ id: idOf('agent', name), workspace: WORKSPACE, name },
+      pause: pauseOf(file.agents?.get(name)),
+      connectionIds: labelsAt(entry, now),
+      groupIds: entry.groups.map((group) => idOf('group', group)),
+      memberIds: entry.people.map((person) => idOf('person', person)),
+    };
+  }
+
+  group(name: string, now: number): Group | undefined {
+    const { file, wanted } = this.resolver;
+    const entry = file.groups?.get(name) ?? wanted.groups.get(name);
+    return (
+      entry && { id: idOf('group', name), workspace: WORKSPACE, name, connectionIds: labelsAt(entry, now) }
+    );
+  }
+
+  connection(label: string): BaseConnection | undefined {
+    if (label === BUILT_IN_LABEL) return plainConnection(label, { kind: 'built-in' });
+    const entry = this.resolver.wanted.connections.get(label);
+    if (!entry) return undefined;
+    const { kind, enabled, availability, defaultEffect, allowedTools = null, tenant = null } = entry;
+    const provider = this.resolver.providerOf(entry);
+    const classes = Object.entries(entry.risks).flatMap(([name, risk]) => {
+      const target = unlessGone(() => readNamedTarget(name, this.resolver.contextOf(label)!));
+      return target ? [[target, risk] as const] : [];
+    });
+    return plainConnection(label, {
+      ...{ kind, enabled, availability, defaultEffect, allowedTools },
+      url: provider ? originsOf(provider, tenant)[0] : entry.url,
+      riskClasses: Object.fromEntries(classes),
+    });
+  }
+
+  /** A server whose owner has done all that they can to have this target allowed. */
+  personalConnection(label: string, ownerId: string, target: string): BaseConnection {
+    return plainConnection(label, {
+      ...{ id: `personal ${label}`, kind: 'server', ownerId, defaultEffect: 'allow' },
+      riskClasses: { [target]: 'read' },
+    });
+  }
+}
+
+/** Only a pause that the file sets counts. Otherwise nothing could be applied while an agent is stopped. */
+function pauseOf(entry?: { paused?: boolean }): Pause | null {
+  return entry?.paused ? { reason: null } : null;
+}
+
+function labelsAt(assignee: Assignments, now: number): string[] {
+  const { servers, accounts } = unexpired(assignee, now);
+  return [...servers, ...accounts];
+}
+
+/** It has only what policy reads. */
+function plainConnection(label: string, fields: Partial<BaseConnection>): BaseConnection {
+  return {
+    ...{ id: label, workspace: WORKSPACE, label, ownerId: null, enabled: true, availability: 'granted' },
+    ...{ defaultEffect: null, allowedTools: null, riskClasses: {}, formerRiskClasses: {} },
+    ...fields,
+  } as BaseConnection;
+}
+
+function storedRule(rule: Rule, target: string, position: number): StoredRule {
+  const { connection, agent, group, person, effect, approver, approvers, fromApproval } = rule;
+  return {
+    ...PLAIN_RULE,
+    ...{ id: `rule ${position}`, workspace: WORKSPACE, target, effect, approver, fromApproval },
+    connectionId: connection === EVERY_CONNECTION ? null : connection,
+    agentId: agent ? idOf('agent', agent) : null,
+    groupId: group ? idOf('group', group) : null,
+    memberId: person ? idOf('person', person) : null,
+    condition: rule.when ?? null,
+    name: rule.name ?? null,
+    expiresAt: rule.expiresAt ?? null,
+    mode: observes(rule) ? 'observe' : null,
+    approvers: approvers ? { groupId: approvers.group, count: approvers.count } : null,
+  };
+}
+
+/** A rule or a class that the workspace keeps may be for a scope that its provider has lost. It matches nothing. */
+function unlessGone(read: () => string): string | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
