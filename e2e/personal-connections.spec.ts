@@ -56,7 +56,7 @@ test('narrowing the hosts stops a server and tells its owner why, and widening t
   const client = await workspace.connect(await ann.personalKey());
   expect(await client.text('mine__look')).toBe('it ran');
 
-  await limit({ personalHosts: [] });
+  await limit({ personalHosts: ['*.localhost'] });
   expect(await stateOf()).toContain(`localhost:${upstream.port} is not among the hosts`);
   expect(await client.toolNames()).not.toContain('mine__look');
   await client.call('mine__look');
@@ -78,6 +78,7 @@ test('narrowing the hosts stops a server and tells its owner why, and widening t
 test("who may have one follows the setting, the owner's role and their groups", async () => {
   await limit({ personalConnections: 'managers' });
   expect(await refusal('POST /servers', server())).toContain('only to admins and power users');
+  expect((await ann.api('GET /people/me')).whyNoPersonalConnections).toContain('only to admins');
   await limit({ personalConnections: 'groups', personalGroups: ['lab'] });
   await ann.api('POST /servers', server());
 

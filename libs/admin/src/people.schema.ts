@@ -38,6 +38,10 @@ export const personViewSchema = z.object({
   isMapped: z
     .boolean()
     .describe('The mappings of single sign-on decide their role, and some of their groups'),
+  whyNoPersonalConnections: z
+    .string()
+    .nullable()
+    .describe('Null if they may have personal servers and accounts'),
   lacksRefreshToken: z
     .boolean()
     .describe(

@@ -7464,6 +7464,8 @@ export interface operations {
               usesSso: boolean;
               /** @description The mappings of single sign-on decide their role, and some of their groups */
               isMapped: boolean;
+              /** @description Null if they may have personal servers and accounts */
+              whyNoPersonalConnections: string | null;
               /** @description The identity provider gave no refresh token for them, so it cannot be asked whether they have left */
               lacksRefreshToken: boolean;
               /** Format: date-time */
@@ -7551,6 +7553,8 @@ export interface operations {
             usesSso: boolean;
             /** @description The mappings of single sign-on decide their role, and some of their groups */
             isMapped: boolean;
+            /** @description Null if they may have personal servers and accounts */
+            whyNoPersonalConnections: string | null;
             /** @description The identity provider gave no refresh token for them, so it cannot be asked whether they have left */
             lacksRefreshToken: boolean;
             /** Format: date-time */
@@ -7620,6 +7624,8 @@ export interface operations {
             usesSso: boolean;
             /** @description The mappings of single sign-on decide their role, and some of their groups */
             isMapped: boolean;
+            /** @description Null if they may have personal servers and accounts */
+            whyNoPersonalConnections: string | null;
             /** @description The identity provider gave no refresh token for them, so it cannot be asked whether they have left */
             lacksRefreshToken: boolean;
             /** Format: date-time */
@@ -7751,6 +7757,8 @@ export interface operations {
             usesSso: boolean;
             /** @description The mappings of single sign-on decide their role, and some of their groups */
             isMapped: boolean;
+            /** @description Null if they may have personal servers and accounts */
+            whyNoPersonalConnections: string | null;
             /** @description The identity provider gave no refresh token for them, so it cannot be asked whether they have left */
             lacksRefreshToken: boolean;
             /** Format: date-time */

@@ -2,6 +2,7 @@ import { Button, type ButtonProps, Modal, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { useIsReadOnly } from '../api/workspace-context.js';
 import { useChange, type WriteOptions } from '../api/writing-hooks.js';
 import { ConfirmationDialog } from './confirmation-dialog.js';
 import { DialogLock } from './dialog-lock.js';
@@ -17,9 +18,18 @@ interface Opener {
   label: string;
   title: string;
   look?: keyof typeof LOOKS;
+  /** Without this, an auditor is not shown the button. */
+  isForAuditors?: boolean;
 }
 
-export function OpenButton({ label, title, look = 'add', onClick }: Opener & { onClick(): void }): ReactNode {
+export function OpenButton({
+  label,
+  title,
+  look = 'add',
+  isForAuditors,
+  onClick,
+}: Opener & { onClick(): void }): ReactNode {
+  if (useIsReadOnly() && !isForAuditors) return null;
   return (
     <Button {...LOOKS[look]} aria-label={look === 'row' ? title : undefined} onClick={onClick}>
       {label}

@@ -1,5 +1,14 @@
-import { Button, Group, PasswordInput, type PasswordInputProps, SimpleGrid, Stack } from '@mantine/core';
+import {
+  Button,
+  Fieldset,
+  Group,
+  PasswordInput,
+  type PasswordInputProps,
+  SimpleGrid,
+  Stack,
+} from '@mantine/core';
 import type { ReactNode } from 'react';
+import { useIsReadOnly } from '../api/workspace-context.js';
 import { useDialogLock } from './dialog-lock.js';
 import { ErrorAlert } from './error-alert.js';
 import classes from './form.module.css';
@@ -16,6 +25,8 @@ interface FormProps {
   onCancel?(): void;
   /** Its answer is shown only once, so its dialog stays open until that has come. */
   givesSecret?: boolean;
+  /** Without this, an auditor is only shown its values. */
+  isForAuditors?: boolean;
   children?: ReactNode;
 }
 
@@ -25,10 +36,17 @@ export function Form({
   onSubmit,
   onCancel,
   givesSecret = false,
+  isForAuditors,
   children,
 }: FormProps): ReactNode {
   const isLocked = givesSecret && submission.isPending;
   useDialogLock(isLocked);
+  if (useIsReadOnly() && !isForAuditors)
+    return (
+      <Fieldset variant="unstyled" disabled className={classes.readOnly}>
+        <Stack>{children}</Stack>
+      </Fieldset>
+    );
   return (
     <form
       onSubmit={(event) => {

@@ -45,11 +45,11 @@ const FOR_MANAGERS: Record<string, Entry[]> = {
 
 /** `pending` is the number of approvals that wait, if any do. */
 export function Navigation({ pending, onNavigate }: { pending?: string; onNavigate?(): void }): ReactNode {
-  const { id, isManager } = useWorkspace();
+  const { id, oversees } = useWorkspace();
   return (
     <nav aria-label="Pages">
       <WorkspaceSwitcher />
-      {Object.entries(isManager ? FOR_MANAGERS : FOR_MEMBERS).map(([heading, entries]) => (
+      {Object.entries(oversees ? FOR_MANAGERS : FOR_MEMBERS).map(([heading, entries]) => (
         <div key={heading} className={classes.group}>
           {heading && <div className={classes.heading}>{heading}</div>}
           {entries.map(([place, label, Icon]) => (

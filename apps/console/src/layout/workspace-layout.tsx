@@ -42,7 +42,7 @@ export function WorkspaceLayout(): ReactNode {
 }
 
 function WorkspaceFrame(): ReactNode {
-  const { id, isManager, isAdmin } = useWorkspace();
+  const { id, oversees, isAdmin } = useWorkspace();
   const workspace = useRead('GET /', {}).data;
   const [isMenuOpen, menu] = useDisclosure();
   const [, remember] = useLastWorkspace();
@@ -70,7 +70,7 @@ function WorkspaceFrame(): ReactNode {
           <PauseNotice of={pausableWorkspace(workspace)} mayChange={isAdmin} />
         </Box>
       )}
-      {isForManagers && !isManager ? (
+      {isForManagers && !oversees ? (
         <Denied title="This page is for managers">
           Admins and power users look after what the workspace shares.
         </Denied>

@@ -117,6 +117,7 @@ function Scopes({ account }: { account: Account }): ReactNode {
                 <>
                   <CodeName>{name}</CodeName>
                   <DialogButton
+                    isForAuditors
                     label={countOf(endpointCount, 'endpoint')}
                     title={`${countOf(endpointCount, 'endpoint')} of ${name}`}
                     look="row"

@@ -1,6 +1,7 @@
 import { Plug, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useAll } from '../api/reading-hooks.js';
+import { useIsReadOnly } from '../api/workspace-context.js';
 import { DataTable } from '../components/data-table.js';
 import { PlaceButton } from '../components/links.js';
 import { Empty, Loaded } from '../components/loaded.js';
@@ -15,7 +16,7 @@ import { STATUS_POLL } from '../features/connections/connection-statuses.js';
 
 export function AccountsPage(): ReactNode {
   const accounts = useAll('GET /accounts', {}, STATUS_POLL);
-  const add = (
+  const add = !useIsReadOnly() && (
     <PlaceButton to="providers" leftSection={<Plus size={16} />}>
       Add account
     </PlaceButton>

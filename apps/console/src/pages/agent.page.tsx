@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { Agent } from '../api/api-types.js';
 import { useAll, useRead } from '../api/reading-hooks.js';
 import { request } from '../api/workspace-client.js';
+import { useIsReadOnly } from '../api/workspace-context.js';
 import { ConfirmButton } from '../components/dialog-buttons.js';
 import { PlaceButton, useGoTo } from '../components/links.js';
 import { LoadedPage } from '../components/loaded.js';
@@ -59,6 +60,7 @@ function useIsAnothers({ owner }: Agent): boolean {
 function Setup({ agent }: { agent: Agent }): ReactNode {
   const goTo = useGoTo();
   const { name, owner } = agent;
+  const isReadOnly = useIsReadOnly();
   if (useIsAnothers(agent))
     return (
       <Section
@@ -87,7 +89,7 @@ function Setup({ agent }: { agent: Agent }): ReactNode {
       >
         <EditAgentForm agent={agent} />
       </Section>
-      <Section title="Remove this agent" description={consequence} actions={remove} />
+      {!isReadOnly && <Section title="Remove this agent" description={consequence} actions={remove} />}
     </>
   );
 }

@@ -3,6 +3,7 @@ import { useParams } from '@tanstack/react-router';
 import { EyeOff, TriangleAlert, WifiOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Approval } from '../api/api-types.js';
+import { useIsReadOnly } from '../api/workspace-context.js';
 import { JsonView } from '../components/json/json-view.js';
 import { LoadedPage } from '../components/loaded.js';
 import { Page } from '../components/page.js';
@@ -33,6 +34,7 @@ function ApprovalDetails({ latest, isStale }: { latest: Approval; isStale: boole
   const deciding = useDecision(latest.id);
   const approval = isStale && latest.status === 'pending' ? { ...latest, ...deciding.data } : latest;
   const { id, otherParams } = approval;
+  const isReadOnly = useIsReadOnly();
   const isPending = approval.status === 'pending';
   return (
     <Page
@@ -74,7 +76,7 @@ function ApprovalDetails({ latest, isStale }: { latest: Approval; isStale: boole
           partsNote={PARTS_NOTE}
         />
       )}
-      {isPending && <DecisionPanel approval={approval} deciding={deciding} />}
+      {isPending && !isReadOnly && <DecisionPanel approval={approval} deciding={deciding} />}
     </Page>
   );
 }

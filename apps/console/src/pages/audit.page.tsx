@@ -64,7 +64,7 @@ const TIME_COLUMN: Column<AuditItem> = {
 };
 
 export function AuditPage(): ReactNode {
-  const { isManager } = useWorkspace();
+  const { oversees } = useWorkspace();
   const [address, choose] = useAddressQuery();
   const filter = filterOf(address);
   const filterCount = Object.keys(filter).length;
@@ -80,20 +80,20 @@ export function AuditPage(): ReactNode {
       >
         {filterCount > 0 ? countOf(filterCount, 'filter') : 'Filters'}
       </Button>
-      <ExportMenu filter={filter} isWhole={isManager && filterCount === 0} />
+      <ExportMenu filter={filter} isWhole={oversees && filterCount === 0} />
     </>
   );
   return (
     <Page
-      title={isManager ? 'Audit' : 'My calls'}
+      title={oversees ? 'Audit' : 'My calls'}
       description={
-        isManager
+        oversees
           ? 'Every call, refusal and change, newest first.'
           : 'Every call that was made for you, newest first.'
       }
       actions={actions}
     >
-      {isManager && <VerificationState />}
+      {oversees && <VerificationState />}
       <Box visibleFrom={showsFilters ? undefined : 'sm'}>
         <AuditFilters filter={filter} onChange={choose} />
       </Box>

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { useAll, useRead } from '../api/reading-hooks.js';
+import { useIsReadOnly } from '../api/workspace-context.js';
 import { Page, PageTabs } from '../components/page.js';
 import { ClientSetup } from '../features/capabilities/client-setup.js';
 import { PersonalSection, SharedSection } from '../features/capabilities/switches-section.js';
@@ -11,6 +12,7 @@ import { PasswordButton } from '../features/session/password-form.js';
 import { useSession } from '../features/session/session-context.js';
 
 export function CapabilitiesPage(): ReactNode {
+  if (useIsReadOnly()) return <AuditorsPage />;
   const connections = (
     <>
       <SharedSection />
@@ -29,6 +31,25 @@ export function CapabilitiesPage(): ReactNode {
           clients: { label: 'Clients and keys', content: <Clients /> },
           limits: { label: 'Limits', content: <Limits /> },
         }}
+      />
+    </Page>
+  );
+}
+
+function AuditorsPage(): ReactNode {
+  const { email } = useSession();
+  return (
+    <Page
+      title="My capabilities"
+      description="An auditor reads everything, changes nothing and calls no tools."
+      actions={<PasswordButton />}
+    >
+      <KeysSection
+        title="My keys"
+        description="A management key is for the CLI and the API, and is as read-only as you are."
+        keys={useAll('GET /keys', {}, KEYS_POLLING)}
+        only={({ person }) => person === email}
+        kinds={['management']}
       />
     </Page>
   );

@@ -2,6 +2,7 @@ import { useParams } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { isRefusal } from '../api/api-error.js';
 import { useRead } from '../api/reading-hooks.js';
+import { useIsReadOnly } from '../api/workspace-context.js';
 import { useAddressQuery } from '../components/address-hook.js';
 import { LoadedPage } from '../components/loaded.js';
 import { Denied } from '../components/page-states.js';
@@ -12,6 +13,7 @@ export function ConnectPage(): ReactNode {
   const { label } = useParams({ from: '/signed-in/workspaces/$workspace/connect/$label' });
   const [{ for: person }] = useAddressQuery();
   const grant = useRead('GET /servers/{label}/grant', { label, query: { for: person } });
+  if (useIsReadOnly()) return <Denied title="You cannot connect this">An auditor changes nothing.</Denied>;
   const denied = <Denied title="You cannot connect this">{grant.error?.message}</Denied>;
   if (isRefusal(grant.error, 403)) return denied;
   if (isRefusal(grant.error, 409))

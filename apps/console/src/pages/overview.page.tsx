@@ -28,8 +28,8 @@ const RANGES: Record<NonNullable<Query<'GET /activity'>['range']>, Term> = {
 const POLL_MS = 15_000;
 
 export function OverviewPage(): ReactNode {
-  const { id: workspace, isManager } = useWorkspace();
-  return isManager ? (
+  const { id: workspace, oversees } = useWorkspace();
+  return oversees ? (
     <Overview />
   ) : (
     <Navigate to="/workspaces/$workspace/capabilities" params={{ workspace }} replace />
@@ -37,7 +37,7 @@ export function OverviewPage(): ReactNode {
 }
 
 function Overview(): ReactNode {
-  const { name } = useWorkspace();
+  const { name, isManager } = useWorkspace();
   const [address, choose] = useAddressQuery();
   const range = (Object.keys(RANGES).find((each) => each === address.range) ?? '24h') as keyof typeof RANGES;
   const activity = useRead(
@@ -67,14 +67,14 @@ function Overview(): ReactNode {
   return (
     <Page
       title="Overview"
-      description={`What agents do in ${name}, and what needs you.`}
+      description={`What agents do in ${name}, and what needs ${isManager ? 'you' : 'attention'}.`}
       actions={rangeChoice}
     >
       <NoPasswordNotice />
       <Loaded from={state}>
         {([servers, accounts, keys]) => (
           <>
-            {month.data && (
+            {month.data && isManager && (
               <FirstSteps connections={[...servers, ...accounts]} keys={keys} hasCalls={hasCalls} />
             )}
             <Attention servers={servers} accounts={accounts} keys={keys} />

@@ -4,7 +4,7 @@ import { Search, SearchX } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Provider } from '../api/api-types.js';
 import { useRead } from '../api/reading-hooks.js';
-import { useWorkspace } from '../api/workspace-context.js';
+import { useIsReadOnly, useWorkspace } from '../api/workspace-context.js';
 import { useAddressQuery } from '../components/address-hook.js';
 import { DialogButton } from '../components/dialog-buttons.js';
 import { Empty, Loaded } from '../components/loaded.js';
@@ -17,15 +17,16 @@ import classes from './providers.module.css';
 
 export function ProvidersPage(): ReactNode {
   const { isManager, isAdmin } = useWorkspace();
-  const isPersonal = useAddressQuery()[0].for === 'me' || !isManager;
+  const isReadOnly = useIsReadOnly();
+  const isPersonal = (useAddressQuery()[0].for === 'me' || !isManager) && !isReadOnly;
   const providers = useRead('GET /providers', {});
   const [search, setSearch] = useInputState('');
   const [chosen, choose] = useState<{ provider?: Provider; isOpen: boolean }>({ isOpen: false });
   const close = (): void => choose({ ...chosen, isOpen: false });
   return (
     <Page
-      title={isPersonal ? 'Add a personal account' : 'Add an account'}
-      description="Choose a provider. Toolgate knows which scope governs each of its endpoints."
+      title={isReadOnly ? 'Providers' : isPersonal ? 'Add a personal account' : 'Add an account'}
+      description={`${isReadOnly ? 'For each provider,' : 'Choose a provider.'} Toolgate knows which scope governs each of its endpoints.`}
       back={
         isPersonal ? { to: 'capabilities', label: 'My capabilities' } : { to: 'accounts', label: 'Accounts' }
       }
@@ -91,14 +92,19 @@ export function ProvidersPage(): ReactNode {
 function ProviderCard({ provider, onChoose }: { provider: Provider; onChoose(): void }): ReactNode {
   const { name, description, hosts, endpointCount, custom } = provider;
   const { isAdmin } = useWorkspace();
+  const isReadOnly = useIsReadOnly();
   return (
     <li className={classes.card}>
       <Group gap="sm" wrap="nowrap">
         <Avatar name={name} color="indigo" radius="md" aria-hidden />
         <div>
-          <UnstyledButton className={classes.choose} aria-haspopup="dialog" onClick={onChoose}>
-            {name}
-          </UnstyledButton>
+          {isReadOnly ? (
+            <Text fw={600}>{name}</Text>
+          ) : (
+            <UnstyledButton className={classes.choose} aria-haspopup="dialog" onClick={onChoose}>
+              {name}
+            </UnstyledButton>
+          )}
           <Text size="xs" c="dimmed">
             {countOf(endpointCount, 'endpoint')}
           </Text>

@@ -4,6 +4,7 @@ import { RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Server } from '../api/api-types.js';
 import { useRead } from '../api/reading-hooks.js';
+import { useIsReadOnly } from '../api/workspace-context.js';
 import { useWrite } from '../api/writing-hooks.js';
 import { CodeName, Fact, Facts } from '../components/facts.js';
 import { Page, PageTabs, Section } from '../components/page.js';
@@ -38,19 +39,22 @@ export function ServerPage(): ReactNode {
 
 function ServerDetails({ server }: { server: Server }): ReactNode {
   const { id, label, auth, health } = server;
+  const isReadOnly = useIsReadOnly();
   const discover = useWrite('POST /servers/{label}/discover');
   const signsIn = auth.type === 'oauth' || (auth.type === 'none' && needsSignIn(server));
   const actions = (
     <>
       <EnabledSwitch connection={server} hasLabel />
-      <Button
-        ml="xs"
-        leftSection={<RefreshCw size={16} />}
-        loading={discover.isPending}
-        onClick={() => discover.mutate({ label: id })}
-      >
-        Connect & list tools
-      </Button>
+      {!isReadOnly && !server.stopReason && (
+        <Button
+          ml="xs"
+          leftSection={<RefreshCw size={16} />}
+          loading={discover.isPending}
+          onClick={() => discover.mutate({ label: id })}
+        >
+          Connect & list tools
+        </Button>
+      )}
     </>
   );
   return (

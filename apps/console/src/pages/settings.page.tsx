@@ -8,10 +8,11 @@ import { KeysSection } from '../features/keys/keys-section.js';
 import { PeopleTab } from '../features/people/people-tab.js';
 import { SsoTab } from '../features/sso/sso-tab.js';
 import { WebhooksSection } from '../features/webhooks/webhooks-section.js';
+import { PersonalTab } from '../features/workspace/personal-tab.js';
 import { WorkspaceSection } from '../features/workspace/workspace-section.js';
 
 export function SettingsPage(): ReactNode {
-  const { name, isAdmin } = useWorkspace();
+  const { name, isAdmin, seesAll } = useWorkspace();
   return (
     <Page title="Settings" description={`Who is in ${name}, and how it works.`}>
       <PageTabs
@@ -19,9 +20,10 @@ export function SettingsPage(): ReactNode {
           people: { label: 'People', content: <PeopleTab /> },
           groups: { label: 'Groups', content: <GroupsSection /> },
           keys: { label: 'Keys', content: <AllKeys /> },
-          webhooks: isAdmin && { label: 'Webhooks', content: <WebhooksSection /> },
+          personal: seesAll && { label: 'Personal connections', content: <PersonalTab /> },
+          webhooks: seesAll && { label: 'Webhooks', content: <WebhooksSection /> },
           sso: isAdmin && { label: 'Single sign-on', content: <SsoTab /> },
-          workspace: isAdmin && { label: 'Workspace', content: <WorkspaceSection /> },
+          workspace: seesAll && { label: 'Workspace', content: <WorkspaceSection /> },
         }}
       />
     </Page>
@@ -29,11 +31,15 @@ export function SettingsPage(): ReactNode {
 }
 
 function AllKeys(): ReactNode {
-  const { isAdmin } = useWorkspace();
+  const { isAdmin, isManager } = useWorkspace();
   return (
     <KeysSection
       title="Keys"
-      description="Every key that you may revoke. An agent’s keys are created on its own page."
+      description={
+        isManager
+          ? 'Every key that you may revoke. An agent’s keys are created on its own page.'
+          : 'Every key of the workspace.'
+      }
       keys={useAll('GET /keys', {}, KEYS_POLLING)}
       kinds={isAdmin ? ['platform', 'management'] : ['management']}
       showsCaller

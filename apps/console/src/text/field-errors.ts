@@ -14,6 +14,7 @@ const LABELS: Record<string, string> = {
   sessionMode: 'Upstream sessions',
   since: 'From',
   tokenForwardingOrigins: 'Origins',
+  personalHosts: 'Hosts',
   type: 'Authentication',
   when: 'Condition',
 };

@@ -1,9 +1,7 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Any, type EntityManager, IsNull, Not } from 'typeorm';
-import type { PersonalConnections } from '#admin/personal-connection.schema';
 import { ANY_HOST, isListedHost } from '#contracts/host-patterns';
 import { originsOf } from '#contracts/providers/proxy';
-import { RIGHTS } from '#contracts/roles';
 import { connectionSchema } from '#contracts/state';
 import { Settings } from '#infrastructure/settings';
 import { forbidden } from '../access/actor.js';
@@ -11,16 +9,11 @@ import type { Author } from '../changes/author.js';
 import { ChangeLog, type Written } from '../changes/change-log.js';
 import { ConnectionEntity, lacksCredential } from '../tables/connection.entity.js';
 import { MemberEntity } from '../tables/member.entity.js';
+import { whyNoPersonalConnections } from '../tables/personal-rights.js';
 import { findProvider } from '../tables/provider.entity.js';
 import { WorkspaceEntity } from '../tables/workspace.entity.js';
 
 const SWITCHED_OFF = 'An admin has switched this connection off, and only an admin can switch it on again.';
-
-const NOT_FOR_THEM: Record<Exclude<PersonalConnections, 'everyone'>, string> = {
-  groups: 'This workspace allows personal servers and accounts only to managers and to some groups.',
-  managers: 'This workspace allows personal servers and accounts only to admins and power users.',
-  nobody: 'This workspace allows no personal servers or accounts.',
-};
 
 interface Standing {
   workspace: WorkspaceEntity;
@@ -106,20 +99,17 @@ export class PersonalLimits implements OnModuleInit {
   private async misfit(
     manager: EntityManager,
     connection: ConnectionEntity,
-    { workspace: { personalConnections, personalGroupIds, personalHosts }, owner }: Standing,
+    { workspace, owner }: Standing,
   ): Promise<string | undefined> {
-    const { acts, manages } = RIGHTS[owner.role];
-    if (!acts) return 'An auditor has no personal servers or accounts.';
-    const isInGroup = owner.groupIds.some((id) => personalGroupIds.includes(id));
-    const isAllowed = { groups: manages || isInGroup, managers: manages, nobody: false };
-    if (personalConnections !== 'everyone' && !isAllowed[personalConnections])
-      return NOT_FOR_THEM[personalConnections];
+    const refusal = whyNoPersonalConnections(workspace, owner);
+    if (refusal) return refusal;
+    const { personalHosts } = workspace;
     if (personalHosts.includes(ANY_HOST)) return undefined;
     const urls = (await this.addressesOf(manager, connection)).map((address) => new URL(address));
     const unlisted = urls.find((url) => !isListedHost(personalHosts, url));
     return (
       unlisted &&
-      `${unlisted.host} is not among the hosts that this workspace allows for personal servers and accounts. An admin can add it to personalHosts.`
+      `${unlisted.host} is not among the hosts that this workspace allows for personal servers and accounts. An admin can add it.`
     );
   }
 

@@ -1,6 +1,6 @@
 import type { SessionView } from '#admin/sign-in.schema';
 import type { SignInMethods } from '#admin/sso.schema';
-import { suspensionNotice } from '../access/actor.js';
+import { isReadOnly, suspensionNotice } from '../access/actor.js';
 import { html, type Markup, page } from '../http/page-layout.js';
 import { consoleLink, signInErrorPage } from '../http/sign-in-error-page.js';
 
@@ -53,10 +53,17 @@ export function signInPage(
 /** `shown` comes back with the form, and says whose page it was. */
 export function consentPage(
   { name, publisher, redirectUri, label }: Asker,
-  { email, workspaces, suspendedIn }: SessionView,
+  { email, workspaces: all, suspendedIn }: SessionView,
   shown: string,
   alert?: string,
 ): string {
+  const workspaces = all.filter((each) => !isReadOnly(each));
+  const notices = [
+    ...suspendedIn.map(({ id }) => suspensionNotice(id)),
+    ...all
+      .filter(isReadOnly)
+      .map(({ id }) => `In the workspace "${id}" you are an auditor, and call no tools.`),
+  ];
   const isWeb = /^https?:$/.test(redirectUri.protocol);
   const destination = isWeb ? redirectUri.host : `${redirectUri.protocol}//${redirectUri.host}`;
   const warning =
@@ -79,8 +86,8 @@ export function consentPage(
           <dt>Can use</dt>
           <dd>${label ? `The server "${label}"` : 'All servers that are switched on for you'}</dd>
         </dl>
-        ${suspendedIn.map(({ id }) => html`<p class="note">${suspensionNotice(id)}</p>`)}
-        ${(workspaces.length > 0 || suspendedIn.length === 0) && workspaceField(workspaces)}
+        ${notices.map((notice) => html`<p class="note">${notice}</p>`)}
+        ${(workspaces.length > 0 || notices.length === 0) && workspaceField(workspaces)}
         <p class="note">${warning}</p>
         <div class="row">
           <button name="action" value="deny" formnovalidate>Deny</button>

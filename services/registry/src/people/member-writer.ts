@@ -13,7 +13,9 @@ import { IdentityEntity } from '../tables/identity.entity.js';
 import { InvitationEntity } from '../tables/invitation.entity.js';
 import { MemberEntity } from '../tables/member.entity.js';
 import { actionAfter, pauseAfter, pauseView } from '../tables/pauses.js';
+import { whyNoPersonalConnections } from '../tables/personal-rights.js';
 import { RemovalEntity } from '../tables/removal.entity.js';
+import { WorkspaceEntity } from '../tables/workspace.entity.js';
 import { keepAnAdmin } from './last-admin.js';
 
 interface Standing extends Partial<PauseFields> {
@@ -106,6 +108,8 @@ export async function personViews(manager: EntityManager, members: MemberEntity[
     identities.filter(({ lapsed, sealedToken }) => !lapsed && !sealedToken).map(({ userId }) => userId),
   );
   const untilOf = await expiryReader(manager, members, groupNames);
+  const settings =
+    members[0] && (await manager.findOneByOrFail(WorkspaceEntity, { id: members[0].workspace }));
   return members.map(({ id, email, role, groupIds, userId, suspended, pause, ssoGroupIds, createdAt }) => ({
     id,
     email,
@@ -118,6 +122,7 @@ export async function personViews(manager: EntityManager, members: MemberEntity[
     usesSso: linked.has(userId),
     isMapped: ssoGroupIds !== null,
     lacksRefreshToken: withoutToken.has(userId),
+    whyNoPersonalConnections: whyNoPersonalConnections(settings!, { role, groupIds }),
     createdAt: createdAt.toISOString(),
   }));
 }

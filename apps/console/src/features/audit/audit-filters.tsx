@@ -50,7 +50,7 @@ export function AuditFilters({
   filter: Filter;
   onChange(values: Values): void;
 }): ReactNode {
-  const { isManager } = useWorkspace();
+  const { oversees } = useWorkspace();
   const form = useForm({ initialValues: formValuesOf(filter) });
   // A link or the back button can change the address too.
   useDidUpdate(() => form.setValues(formValuesOf(filter)), [JSON.stringify(filter)]);
@@ -63,7 +63,7 @@ export function AuditFilters({
   const time = { type: 'datetime-local', max: '9999-12-31T23:59', className: classes.time };
   return (
     <Paper component="form" role="search" p="md" className={classes.filters} onSubmit={apply}>
-      {isManager && (
+      {oversees && (
         <TermSelect label="Kind" terms={{ ...ANY, ...RECORD_KINDS }} {...form.getInputProps('kind')} />
       )}
       <Autocomplete
@@ -74,7 +74,7 @@ export function AuditFilters({
       />
       <TextInput label="Tool" placeholder="Any" {...form.getInputProps('tool')} />
       <Autocomplete label="Agent" placeholder="Any" data={callers.agent} {...form.getInputProps('agent')} />
-      {isManager && (
+      {oversees && (
         <Autocomplete
           label="Person"
           placeholder="Any"

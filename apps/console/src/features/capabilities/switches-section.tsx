@@ -10,6 +10,7 @@ import { PlaceButton } from '../../components/links.js';
 import { Empty, Loaded, together } from '../../components/loaded.js';
 import { Section } from '../../components/page.js';
 import { TermBadge } from '../../components/terms.js';
+import { someOf } from '../../text/formats.js';
 import { RevealedText } from '../../text/revealed-text.js';
 import { ConnectionName, StatusBadge } from '../connections/connection-controls.js';
 import { GRANT_STATUSES, type GrantState, useGrantStatuses } from '../grants/grant-statuses.js';
@@ -115,7 +116,10 @@ export function PersonalSection(): ReactNode {
     useRead('GET /people/{person}/servers', ME),
   );
   const workspace = useRead('GET /', {});
-  const actions = (
+  const refusal = useRead('GET /people/{person}', ME).data?.whyNoPersonalConnections;
+  const hosts = workspace.data?.personalHosts ?? ['*'];
+  const limit = refusal ?? (hosts.includes('*') ? '' : `Their hosts must be among: ${someOf(hosts)}.`);
+  const actions = !refusal && (
     <>
       <DialogButton label="Add server" title="Add a personal server" look="plain">
         {(close) => <NewServerForm isPersonal onClose={close} />}
@@ -129,11 +133,11 @@ export function PersonalSection(): ReactNode {
   return (
     <Section
       title="Personal servers and accounts"
-      description={`Only you can use or change these. Managers see that you call them, ${
+      description={`Only you can use or change these. Admins see their hosts, and can switch one off. Managers see that you call them, ${
         workspace.data?.sharePersonalArguments
           ? 'and can read the arguments that the audit log and approvals keep'
           : 'but not the arguments'
-      }.`}
+      }. ${limit}`}
       actions={actions}
       isFlush
     >
@@ -149,7 +153,10 @@ export function PersonalSection(): ReactNode {
               {
                 title: 'Name',
                 cell: (each) => (
-                  <ConnectionName connection={each} detail={'url' in each ? each.url : each.provider} />
+                  <ConnectionName
+                    connection={each}
+                    detail={each.stopReason ?? ('url' in each ? each.url : each.provider)}
+                  />
                 ),
               },
               {

@@ -4,7 +4,7 @@ import type { Connection } from '../../api/api-types.js';
 import { referenceOf, useConnections } from '../../api/connection-hooks.js';
 import { useAll, useRead } from '../../api/reading-hooks.js';
 import { request } from '../../api/workspace-client.js';
-import { useWorkspace } from '../../api/workspace-context.js';
+import { useIsReadOnly, useWorkspace } from '../../api/workspace-context.js';
 import { useWrite } from '../../api/writing-hooks.js';
 import { type Column, Subject } from '../../components/data-table.js';
 import { ConfirmButton } from '../../components/dialog-buttons.js';
@@ -14,7 +14,7 @@ import { Loaded } from '../../components/loaded.js';
 import { Section } from '../../components/page.js';
 import { TermBadge } from '../../components/terms.js';
 import { RevealedText } from '../../text/revealed-text.js';
-import { STATUSES } from './connection-statuses.js';
+import { STATUSES, STOPPED } from './connection-statuses.js';
 import { AVAILABILITIES } from './connection-values.js';
 import { EndedSignIns } from './sign-in-list.js';
 
@@ -57,7 +57,7 @@ export function ConnectionName({
 }
 
 export function StatusBadge({ connection }: { connection: Connection }): ReactNode {
-  const term = STATUSES[connection.status];
+  const term = connection.stopReason ? STOPPED : STATUSES[connection.status];
   // An account counts as healthy from its sign-in on, which may be all that has been tried.
   const isSignedIn =
     connection.status === 'healthy' && 'provider' in connection && connection.auth.grant === 'shared';
@@ -80,12 +80,14 @@ export function EnabledSwitch({
   hasLabel?: boolean;
 }): ReactNode {
   const { id, name, enabled } = connection;
+  const isReadOnly = useIsReadOnly();
   const change = useWrite(`PATCH /${kindOf(connection)}s/{label}`, { failed: `${name} was not switched` });
   return (
     <Switch
       label={hasLabel && 'Enabled'}
       aria-label={hasLabel ? undefined : `${name} is enabled`}
       aria-busy={change.isPending}
+      disabled={isReadOnly || connection.stopReason !== null}
       checked={change.isPending ? change.variables.body.enabled : enabled}
       onChange={(event) => change.mutate({ label: id, body: { enabled: event.currentTarget.checked } })}
     />
@@ -94,7 +96,7 @@ export function EnabledSwitch({
 
 /** Says who can use a connection. */
 export function ReachFacts({ connection }: { connection: Connection }): ReactNode {
-  const options = { enabled: useWorkspace().isManager && !connection.personal };
+  const options = { enabled: useWorkspace().oversees && !connection.personal };
   const { data: agents } = useAll('GET /agents', {}, options);
   const { data: groups } = useAll('GET /groups', {}, options);
   const assignees = [...(agents ?? []), ...(groups ?? [])]
@@ -125,6 +127,7 @@ function SignIns({ connection }: { connection: Connection }): ReactNode {
 export function RemoveSection({ connection }: { connection: Connection }): ReactNode {
   const goTo = useGoTo();
   const { id, name } = connection;
+  if (useIsReadOnly()) return null;
   const kind = kindOf(connection);
   const consequence =
     'Its rules and credentials are deleted, and calls to it fail. The audit log keeps its records.';

@@ -26,6 +26,9 @@ export const STATUSES: Record<Connection['status'], Term> = {
   failing: { label: 'Failing', color: 'red' },
 };
 
+/** Of a personal connection that an admin or the workspace's settings keep disabled. */
+export const STOPPED: Term = { label: 'Stopped', color: 'red' };
+
 export const needsSignIn = ({ status }: Connection): boolean =>
   status === 'not_connected' || status === 'needs_reconnect' || status === 'needs_scope';
 

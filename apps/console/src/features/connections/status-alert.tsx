@@ -3,10 +3,11 @@ import { CircleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Connection } from '../../api/api-types.js';
 import { useConnections } from '../../api/connection-hooks.js';
+import { useIsReadOnly } from '../../api/workspace-context.js';
 import { PlaceLink } from '../../components/links.js';
 import { RevealedProse } from '../../text/revealed-text.js';
 import { placeOf } from './connection-controls.js';
-import { needsSignIn, problemOf, STATUSES } from './connection-statuses.js';
+import { needsSignIn, problemOf, STATUSES, STOPPED } from './connection-statuses.js';
 
 const LINK = { c: 'inherit', underline: 'always', size: 'sm' } as const;
 
@@ -19,6 +20,13 @@ export function StatusAlert({
   error?: Error | null;
 }): ReactNode {
   const all = useConnections();
+  const isReadOnly = useIsReadOnly();
+  if (connection.stopReason)
+    return (
+      <Alert color="red" icon={<CircleAlert size={18} />} title={STOPPED.label}>
+        {connection.stopReason}
+      </Alert>
+    );
   const problem = needsSignIn(connection) ? undefined : problemOf(connection);
   const message = error?.message ?? problem;
   if (!message) return null;
@@ -33,9 +41,11 @@ export function StatusAlert({
       <RevealedProse>{message}</RevealedProse>
       {problem && !isMissing && <div>This clears when it works again.</div>}
       <Group gap="md" mt={4}>
-        <PlaceLink to={placeOf(connection, all)} search={{ tab: 'settings' }} {...LINK}>
-          {isMissing ? 'Give it again' : `Change its ${'url' in connection ? 'URL or ' : ''}credential`}
-        </PlaceLink>
+        {!isReadOnly && (
+          <PlaceLink to={placeOf(connection, all)} search={{ tab: 'settings' }} {...LINK}>
+            {isMissing ? 'Give it again' : `Change its ${'url' in connection ? 'URL or ' : ''}credential`}
+          </PlaceLink>
+        )}
         {!isMissing && (
           <PlaceLink to="audit" search={{ connection: label }} {...LINK}>
             See its calls

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { Connection } from '../../api/api-types.js';
 import { referenceOf, useConnections } from '../../api/connection-hooks.js';
 import { useRead } from '../../api/reading-hooks.js';
+import { useIsReadOnly } from '../../api/workspace-context.js';
 import { ErrorAlert } from '../../components/error-alert.js';
 import { PlaceButton } from '../../components/links.js';
 import { Section } from '../../components/page.js';
@@ -11,6 +12,7 @@ import { GRANT_STATUSES, grantStateOf } from './grant-statuses.js';
 /** Whether a server or an account is signed in to, with the way to the page that does it. */
 export function GrantSection({ connection }: { connection: Connection }): ReactNode {
   const reference = referenceOf(connection, useConnections());
+  const isReadOnly = useIsReadOnly();
   const { data: grant, error } = useRead('GET /servers/{label}/grant', { label: connection.id });
   if (!grant) return <ErrorAlert error={error} />;
   const { connectedAt } = grant;
@@ -22,7 +24,7 @@ export function GrantSection({ connection }: { connection: Connection }): ReactN
       : GRANT_STATUSES[status].description;
   const whose =
     grant.grant === 'per_person' ? ' Each person connects their own account, and this is about yours.' : '';
-  const button = (
+  const button = !isReadOnly && !connection.stopReason && (
     <PlaceButton to={`connect/${reference}`} variant={isConnected ? 'default' : 'filled'}>
       {isConnected ? 'Reconnect or disconnect' : status === 'not_connected' ? 'Connect' : 'Reconnect'}
     </PlaceButton>

@@ -84,6 +84,7 @@ export function KeyForm({ kinds, agent, onClose }: KeyContext & { onClose(): voi
     );
   return (
     <Form
+      isForAuditors
       submitLabel="Create key"
       givesSecret
       submission={issue}

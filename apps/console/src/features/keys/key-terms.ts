@@ -39,7 +39,7 @@ export function keyStatusOf({ revokedAt, expiresAt, suspended }: Key): Term & { 
     return {
       label: 'Suspended',
       color: 'yellow',
-      description: 'It works again when its person has access again.',
+      description: 'It works again when its person is neither suspended nor an auditor.',
       isActive: true,
     };
   return { label: 'Active', color: 'teal', isActive: true };

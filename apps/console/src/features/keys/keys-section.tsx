@@ -3,6 +3,7 @@ import { KeyRound } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Key } from '../../api/api-types.js';
 import { request } from '../../api/workspace-client.js';
+import { useIsReadOnly } from '../../api/workspace-context.js';
 import { DataTable, Subject } from '../../components/data-table.js';
 import { ConfirmButton, DialogButton } from '../../components/dialog-buttons.js';
 import { CodeName } from '../../components/facts.js';
@@ -11,6 +12,7 @@ import { Section } from '../../components/page.js';
 import { RelativeTime } from '../../components/relative-time.js';
 import { TermBadge } from '../../components/terms.js';
 import { RevealedText } from '../../text/revealed-text.js';
+import { useSession } from '../session/session-context.js';
 import { type KeyContext, KeyForm } from './key-form.js';
 import { KeyList } from './key-list.js';
 import { actsAs, KEY_KINDS, keyNameOf, keyStatusOf, makerOf } from './key-terms.js';
@@ -43,9 +45,14 @@ export function KeysSection(props: KeysSectionProps): ReactNode {
     emptyTitle = 'No keys',
     ...context
   } = props;
+  const isReadOnly = useIsReadOnly();
   const create = context.kinds.length > 0 && (
-    <DialogButton label="Create key" title="Create a key">
-      {(close) => <KeyForm {...context} onClose={close} />}
+    <DialogButton
+      label="Create key"
+      title="Create a key"
+      isForAuditors={context.kinds.includes('management')}
+    >
+      {(close) => <KeyForm {...context} {...(isReadOnly && { kinds: ['management'] })} onClose={close} />}
     </DialogButton>
   );
   return (
@@ -137,8 +144,10 @@ function Maker({ apiKey }: { apiKey: Key }): ReactNode {
 }
 
 function Revoke({ apiKey, all }: { apiKey: Key; all: Key[] }): ReactNode {
+  const { email } = useSession();
   return (
     <ConfirmButton
+      isForAuditors={apiKey.person === email}
       label="Revoke"
       title={`Revoke ${keyNameOf(apiKey)}`}
       action={(workspace) => request(workspace, 'DELETE /keys/{id}', { id: apiKey.id })}

@@ -6,8 +6,8 @@ import type { Task } from './task-list.js';
 
 /** The webhooks that are failing. Only admins may list them. */
 export function useWebhookTasks(): Task[] {
-  const { isAdmin } = useWorkspace();
-  const { data = [] } = useAll('GET /webhooks', {}, { enabled: isAdmin, refetchInterval: 5000 });
+  const { seesAll } = useWorkspace();
+  const { data = [] } = useAll('GET /webhooks', {}, { enabled: seesAll, refetchInterval: 5000 });
   return data
     .filter(({ status }) => status === 'failing')
     .map(({ name, lastError }) => ({

@@ -3,6 +3,7 @@ import { useInputState } from '@mantine/hooks';
 import { CirclePause, Pause, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Agent } from '../../api/api-types.js';
+import { useIsReadOnly } from '../../api/workspace-context.js';
 import { useChange } from '../../api/writing-hooks.js';
 import { DialogButton } from '../../components/dialog-buttons.js';
 import { Form } from '../../components/form.js';
@@ -21,6 +22,7 @@ export function PauseButton({ of, isInRow }: { of: Pausable; isInRow?: boolean }
   const { name, paused, patch } = of;
   const [label, Icon] = paused ? ['Resume', Play] : ['Pause', Pause];
   const change = useChange(patch, { failed: `${name} could not be ${paused ? 'resumed' : 'paused'}` });
+  if (useIsReadOnly()) return null;
   const look = isInRow
     ? ({ variant: 'subtle', color: 'gray', size: 'compact-sm', fw: 500 } as const)
     : ({ variant: 'default', leftSection: <Icon size={16} /> } as const);

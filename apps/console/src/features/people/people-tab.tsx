@@ -24,7 +24,7 @@ import { ResetForm } from './reset-form.js';
 import { ROLES } from './role-terms.js';
 
 export function PeopleTab(): ReactNode {
-  const { isAdmin } = useWorkspace();
+  const { isAdmin, seesAll } = useWorkspace();
   const people = useAll('GET /people', {});
   const invite = isAdmin && (
     <DialogButton label="Invite" title="Invite a person">
@@ -73,8 +73,8 @@ export function PeopleTab(): ReactNode {
           )}
         </Loaded>
       </Section>
-      {isAdmin && <InvitationsSection />}
-      {isAdmin && <RemovalsSection />}
+      {seesAll && <InvitationsSection />}
+      {seesAll && <RemovalsSection />}
     </>
   );
 }

@@ -103,6 +103,12 @@ export function EditPersonForm({ person, onClose }: { person: Person; onClose():
           you add here stay.
         </Alert>
       )}
+      {values.role === 'auditor' && person.role !== 'auditor' && (
+        <Alert color="yellow" role="note">
+          While they are an auditor, their personal keys, clients and personal connections do not work. Keys
+          that they made for agents do, so replace those that they may have kept.
+        </Alert>
+      )}
       {isDemotion && isSelf && <Alert color="yellow">This is you. Only another admin can undo this.</Alert>}
       {isDemotion && (
         <EndingAccess person={person} isDemotion newOwner={newOwner} onNewOwnerChange={setNewOwner} />

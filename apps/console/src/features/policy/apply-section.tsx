@@ -1,7 +1,7 @@
 import { Button, List, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useRead } from '../../api/reading-hooks.js';
-import { useWorkspace } from '../../api/workspace-context.js';
+import { useIsReadOnly, useWorkspace } from '../../api/workspace-context.js';
 import { useWrite } from '../../api/writing-hooks.js';
 import { ErrorAlert } from '../../components/error-alert.js';
 import { Section } from '../../components/page.js';
@@ -21,6 +21,7 @@ export function ApplySection({ proposal, version, onApplied }: ApplySectionProps
   const { isAdmin } = useWorkspace();
   const today = useRead('GET /', {}).data?.defaultEffect;
   const apply = useWrite('POST /policy/apply', { done: 'The proposal is in force', onSuccess: onApplied });
+  if (useIsReadOnly()) return null;
   const changesDefault = defaultEffect !== undefined && defaultEffect !== today;
   const needsAdmin = changesDefault && !isAdmin;
   const button = (

@@ -37,7 +37,7 @@ export function useConnectionLabels(): string[] {
 
 /** The tools or scopes of a connection, given by its label or id: all if the person manages it, else those that they can call. */
 export function useTargetNames(reference: string): string[] {
-  const { isManager } = useWorkspace();
+  const { oversees } = useWorkspace();
   const connection = useConnections().find(({ id, label }) => id === reference || label === reference);
   const id = connection?.id ?? '';
   const isAccount = connection !== undefined && 'provider' in connection;
@@ -46,9 +46,9 @@ export function useTargetNames(reference: string): string[] {
   const { data: callable } = useRead(
     'GET /people/{person}/servers/{label}/tools',
     { person: 'me', label: reference },
-    { enabled: !isManager && !connection && reference !== '' },
+    { enabled: !oversees && !connection && reference !== '' },
   );
-  if (reference === BUILT_IN && isManager) return BUILT_IN_TOOLS;
+  if (reference === BUILT_IN && oversees) return BUILT_IN_TOOLS;
   if (callable) return callable.items.map(({ kind, name }) => (kind === 'tool' ? writtenTool(name) : name));
   if (scopes) return [...new Set([...scopes.items.map(({ name }) => name), 'unmapped'])];
   return (catalogue?.tools ?? []).map(({ name }) => writtenTool(name));
@@ -60,7 +60,7 @@ function writtenTool(name: string): string {
 }
 
 export function useCallerNames(): Record<'agent' | 'group' | 'person', string[]> {
-  const options = { enabled: useWorkspace().isManager };
+  const options = { enabled: useWorkspace().oversees };
   const { data: agents = [] } = useAll('GET /agents', {}, options);
   const { data: groups = [] } = useAll('GET /groups', {}, options);
   const { data: people = [] } = useAll('GET /people', {}, options);

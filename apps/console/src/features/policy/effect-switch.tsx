@@ -3,10 +3,13 @@ import { Undo2 } from 'lucide-react';
 import { type ReactNode, useRef } from 'react';
 import type { Effect } from '../../api/api-types.js';
 import { request } from '../../api/workspace-client.js';
+import { useIsReadOnly } from '../../api/workspace-context.js';
 import { useChange } from '../../api/writing-hooks.js';
+import { TermBadge } from '../../components/terms.js';
 import { countOf } from '../../text/formats.js';
 import type { CommonEffect, TargetKind } from './common-policy.js';
 import { EffectChoice } from './effect-choice.js';
+import { EFFECTS } from './policy-terms.js';
 
 const SOURCES: Record<CommonEffect['source'], string> = {
   own: 'Its own rule',
@@ -27,6 +30,7 @@ interface EffectSwitchProps {
 export function EffectSwitch({ connectionId, kind, name, common }: EffectSwitchProps): ReactNode {
   const { ownRules, source, exceptions, overruled } = common;
   const chosen = useRef<HTMLButtonElement>(null);
+  const isReadOnly = useIsReadOnly();
   const change = useChange(
     async (workspace, effect: Effect | null) => {
       const kept = effect ? ownRules[0] : undefined;
@@ -46,24 +50,28 @@ export function EffectSwitch({ connectionId, kind, name, common }: EffectSwitchP
   const shown = (change.isPending && change.variables) || common.effect;
   return (
     <div aria-busy={change.isPending}>
-      <EffectChoice
-        ref={chosen}
-        label={`Policy for ${name}`}
-        value={shown}
-        // Until the list has the new rule, a second choice would add another rule for the same target.
-        isBusy={change.isPending}
-        onChoose={(effect) => {
-          // An effect that is only inherited is saved too, so that it outlasts a change of the default.
-          if (source !== 'own' || effect !== shown) change.mutate(effect);
-        }}
-      />
+      {isReadOnly ? (
+        <TermBadge term={EFFECTS[shown]} />
+      ) : (
+        <EffectChoice
+          ref={chosen}
+          label={`Policy for ${name}`}
+          value={shown}
+          // Until the list has the new rule, a second choice would add another rule for the same target.
+          isBusy={change.isPending}
+          onChoose={(effect) => {
+            // An effect that is only inherited is saved too, so that it outlasts a change of the default.
+            if (source !== 'own' || effect !== shown) change.mutate(effect);
+          }}
+        />
+      )}
       <Group gap={4} wrap="nowrap" mih={22} pl={4}>
         <Text size="xs" c="dimmed">
           {change.isPending ? 'Saving…' : SOURCES[source]}
           {exceptions > 0 && `, ${countOf(exceptions, 'exception')}`}
           {overruled > 0 && `, overrides ${countOf(overruled, 'rule')}`}
         </Text>
-        {source === 'own' && (
+        {source === 'own' && !isReadOnly && (
           <ActionIcon
             variant="subtle"
             color="gray"

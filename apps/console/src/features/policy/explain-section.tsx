@@ -43,7 +43,7 @@ export function ExplainSection({ connections }: { connections: ConnectionChoice[
   return (
     <>
       <Section title="Explain a decision" description="Asks what would happen to a call, without making it.">
-        <Form submitLabel="Explain" submission={explain} onSubmit={explain.mutate}>
+        <Form isForAuditors submitLabel="Explain" submission={explain} onSubmit={explain.mutate}>
           <FieldRow>
             <Select
               label="Server or account"

@@ -1,6 +1,7 @@
 import { NativeSelect } from '@mantine/core';
 import { type ReactNode, useRef, useState } from 'react';
 import type { Risk } from '../../api/api-types.js';
+import { useIsReadOnly } from '../../api/workspace-context.js';
 import { useWrite } from '../../api/writing-hooks.js';
 import type { TargetKind } from './common-policy.js';
 import { RISKS } from './policy-terms.js';
@@ -27,6 +28,7 @@ export function RiskSelect({
   const change = useWrite(route, { failed: 'The risk class was not changed' });
   const isByKeyboard = useRef(false);
   const [unsaved, setUnsaved] = useState<string>();
+  if (useIsReadOnly()) return risk ? RISKS[risk].label : 'Unclassed';
   const key = `${kind}:${name}`;
   const saved = (change.isPending ? change.variables.body[key] : risk) ?? '';
 

@@ -27,7 +27,7 @@ interface RuleFormProps extends RuleContext {
 }
 
 export function RuleForm({ connections, isOwn, rule, onSubmit, ...frame }: RuleFormProps): ReactNode {
-  const { isManager } = useWorkspace();
+  const { oversees } = useWorkspace();
   const form = useForm({
     initialValues: {
       connection: rule?.connection ?? (connections.length === 1 ? connections[0]!.value : null),
@@ -60,7 +60,7 @@ export function RuleForm({ connections, isOwn, rule, onSubmit, ...frame }: RuleF
   }
 
   return (
-    <Form {...frame} onSubmit={submit}>
+    <Form {...frame} isForAuditors onSubmit={submit}>
       {!rule && (
         <>
           <FieldRow>
@@ -85,7 +85,7 @@ export function RuleForm({ connections, isOwn, rule, onSubmit, ...frame }: RuleF
               {...form.getInputProps('force', { type: 'checkbox' })}
             />
           )}
-          {isManager && !isOwn && (
+          {oversees && !isOwn && (
             <FieldRow>
               <NativeSelect
                 label="Applies to"

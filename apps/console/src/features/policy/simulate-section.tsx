@@ -43,7 +43,7 @@ export function SimulateSection({ connections }: { connections: ConnectionChoice
   }
 
   const propose = (
-    <DialogButton label="Propose a rule" title="Propose a rule" look="plain">
+    <DialogButton label="Propose a rule" title="Propose a rule" look="plain" isForAuditors>
       {(close) => (
         <ProposedRuleForm
           connections={connections}
@@ -71,7 +71,12 @@ export function SimulateSection({ connections }: { connections: ConnectionChoice
         description="Decides the latest calls under today’s policy and under a proposal. Nothing runs, and nothing is saved until you put it into force."
         actions={propose}
       >
-        <Form submitLabel="Simulate" submission={simulate} onSubmit={() => simulate.mutate(proposal)}>
+        <Form
+          isForAuditors
+          submitLabel="Simulate"
+          submission={simulate}
+          onSubmit={() => simulate.mutate(proposal)}
+        >
           {addRules.length > 0 && (
             <Paper radius="md" style={{ overflow: 'clip' }}>
               <DataTable

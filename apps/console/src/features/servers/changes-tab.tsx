@@ -4,6 +4,7 @@ import { type ReactNode, useState } from 'react';
 import type { Server } from '../../api/api-types.js';
 import { useChanges } from '../../api/definitions-hooks.js';
 import type { Item } from '../../api/route-types.js';
+import { useIsReadOnly } from '../../api/workspace-context.js';
 import { useWrite } from '../../api/writing-hooks.js';
 import { ErrorAlert } from '../../components/error-alert.js';
 import { CodeName } from '../../components/facts.js';
@@ -38,24 +39,26 @@ export function ChangesTab({ server: { id, acceptChanges } }: { server: Server }
 
 function Changes({ serverId, changes }: { serverId: string; changes: Change[] }): ReactNode {
   const [wantedPage, setPage] = useState(1);
+  const isReadOnly = useIsReadOnly();
   const pages = Math.ceil(changes.length / PAGE_SIZE);
   const page = Math.min(wantedPage, pages);
   const accept = useWrite('POST /servers/{label}/changes/accept', { done: 'Accepted' });
-  const button = (text: string, some: Change[], variant?: string): ReactNode => (
-    <Button
-      variant={variant}
-      disabled={accept.isPending}
-      onClick={() => accept.mutate({ label: serverId, body: { ids: some.map(({ id }) => id) } })}
-    >
-      {text}
-    </Button>
-  );
+  const button = (text: string, some: Change[], variant?: string): ReactNode =>
+    !isReadOnly && (
+      <Button
+        variant={variant}
+        disabled={accept.isPending}
+        onClick={() => accept.mutate({ label: serverId, body: { ids: some.map(({ id }) => id) } })}
+      >
+        {text}
+      </Button>
+    );
   return (
     <>
       <Group justify="space-between">
         <Text size="sm" c="dimmed" flex="1 1 18rem">
-          The model reads these definitions. Until you accept them, a new tool is withheld and a changed one
-          needs review.
+          The model reads these definitions. Until {isReadOnly ? 'a manager accepts' : 'you accept'} them, a
+          new tool is withheld and a changed one needs review.
         </Text>
         {changes.length > 1 && button(`Accept all ${changes.length}`, changes)}
       </Group>

@@ -2,6 +2,7 @@ import { Alert, Stack, Tabs, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Connection, Server, Tool } from '../../api/api-types.js';
 import { hasAmbiguousLabel, useConnections } from '../../api/connection-hooks.js';
+import { useIsReadOnly } from '../../api/workspace-context.js';
 import { CodeName } from '../../components/facts.js';
 import { JsonView } from '../../components/json/json-view.js';
 import { textOf } from '../../text/formats.js';
@@ -16,6 +17,7 @@ interface ToolDetailsProps {
 }
 
 export function ToolDetails({ server, tool, isOthers }: ToolDetailsProps): ReactNode {
+  const isReadOnly = useIsReadOnly();
   const obstacle = obstacleToTrying(server, tool, useConnections());
   const { exposedName, risk, suggestedRisk, ...definition } = tool;
   if (isOthers)
@@ -33,20 +35,22 @@ export function ToolDetails({ server, tool, isOthers }: ToolDetailsProps): React
       <Text size="sm" c="dimmed">
         Clients call it as <CodeName>{exposedName}</CodeName>.
       </Text>
-      <Tabs defaultValue="try">
+      <Tabs defaultValue={isReadOnly ? 'schema' : 'try'}>
         <Tabs.List mb="md">
-          <Tabs.Tab value="try">Try it</Tabs.Tab>
+          {!isReadOnly && <Tabs.Tab value="try">Try it</Tabs.Tab>}
           <Tabs.Tab value="schema">Schema</Tabs.Tab>
         </Tabs.List>
-        <Tabs.Panel value="try">
-          {obstacle ? (
-            <Alert color="yellow" role="note">
-              You cannot try this tool, because {obstacle}.
-            </Alert>
-          ) : (
-            <TrialForm tool={tool} />
-          )}
-        </Tabs.Panel>
+        {!isReadOnly && (
+          <Tabs.Panel value="try">
+            {obstacle ? (
+              <Alert color="yellow" role="note">
+                You cannot try this tool, because {obstacle}.
+              </Alert>
+            ) : (
+              <TrialForm tool={tool} />
+            )}
+          </Tabs.Panel>
+        )}
         <Tabs.Panel value="schema">
           <JsonView title="Definition" json={JSON.stringify(definition)} fileName={`${exposedName}.json`} />
         </Tabs.Panel>

@@ -18,7 +18,7 @@ export function PasswordButton(): ReactNode {
     ? ['Change password', 'Change your password']
     : ['Set a password', 'Set a password'];
   return (
-    <DialogButton label={label} title={title} look="plain">
+    <DialogButton label={label} title={title} look="plain" isForAuditors>
       {(close) => <PasswordForm onClose={close} />}
     </DialogButton>
   );
@@ -58,6 +58,7 @@ function PasswordForm({ onClose }: { onClose(): void }): ReactNode {
   });
   return (
     <Form
+      isForAuditors
       submitLabel={hasPassword ? 'Change password' : 'Set password'}
       submission={change}
       onSubmit={change.mutate}

@@ -4,6 +4,7 @@ import { Webhook as WebhookIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useAll } from '../../api/reading-hooks.js';
 import { request } from '../../api/workspace-client.js';
+import { useIsReadOnly } from '../../api/workspace-context.js';
 import { useWrite } from '../../api/writing-hooks.js';
 import { DataTable, Subject } from '../../components/data-table.js';
 import { ConfirmButton, DialogButton } from '../../components/dialog-buttons.js';
@@ -93,10 +94,11 @@ function Note({ children }: { children: ReactNode }): ReactNode {
 
 function WebhookActions({ webhook }: { webhook: Webhook }): ReactNode {
   const { id, name } = webhook;
+  const isReadOnly = useIsReadOnly();
   return (
     <>
-      <TestButton webhook={webhook} />
-      <DialogButton label="Deliveries" title={`Deliveries to ${name}`} look="row">
+      {!isReadOnly && <TestButton webhook={webhook} />}
+      <DialogButton isForAuditors label="Deliveries" title={`Deliveries to ${name}`} look="row">
         {() => <DeliveriesTable id={id} />}
       </DialogButton>
       <DialogButton label="Edit" title={`Edit ${name}`} look="row">

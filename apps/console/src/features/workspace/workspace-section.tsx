@@ -3,6 +3,7 @@ import { useForm } from '@mantine/form';
 import type { ReactNode } from 'react';
 import { useRead } from '../../api/reading-hooks.js';
 import type { Answer } from '../../api/route-types.js';
+import { useIsReadOnly } from '../../api/workspace-context.js';
 import { changedFields, useWrite } from '../../api/writing-hooks.js';
 import { FieldRow, Form } from '../../components/form.js';
 import { Loaded } from '../../components/loaded.js';
@@ -14,6 +15,7 @@ import { EFFECTS } from '../policy/policy-terms.js';
 
 export function WorkspaceSection(): ReactNode {
   const workspace = useRead('GET /', {});
+  const isReadOnly = useIsReadOnly();
   return (
     <>
       <Section
@@ -22,11 +24,13 @@ export function WorkspaceSection(): ReactNode {
       >
         <Loaded from={workspace}>{(found) => <WorkspaceForm workspace={found} />}</Loaded>
       </Section>
-      <Section
-        title="Stop all calls"
-        description="A pause refuses every call in this workspace and cancels those that run. Nothing is deleted."
-        actions={workspace.data && <PauseButton of={pausableWorkspace(workspace.data)} />}
-      />
+      {!isReadOnly && (
+        <Section
+          title="Stop all calls"
+          description="A pause refuses every call in this workspace and cancels those that run. Nothing is deleted."
+          actions={workspace.data && <PauseButton of={pausableWorkspace(workspace.data)} />}
+        />
+      )}
     </>
   );
 }
