@@ -16,7 +16,7 @@ const layers = {
     ['pages'],
     ['layout'],
     features('overview', 'capabilities', 'agents', 'groups', 'providers', 'sso'),
-    features('servers', 'accounts', 'people', 'approvals', 'audit', 'webhooks', 'workspace'),
+    features('servers', 'accounts', 'people', 'approvals', 'audit', 'slack', 'webhooks', 'workspace'),
     features('connections', 'grants', 'keys', 'trial'),
     features('pause', 'policy', 'session'),
     ['components'],
@@ -38,7 +38,7 @@ const layers = {
     // The features, each with its routes: first those that build on other features.
     ['agents', 'approvals', 'expiries', 'grants', 'oauth', 'sign-in'],
     ['policy', 'sso'],
-    ['accounts', 'personal-connections', 'providers', 'rules', 'servers', 'webhooks'],
+    ['accounts', 'personal-connections', 'providers', 'rules', 'servers', 'slack', 'webhooks'],
     ['audit', 'groups', 'keys', 'live', 'people', 'trials', 'workspaces'],
     // What several features share.
     ['status'],
@@ -59,7 +59,7 @@ const layers = {
   ],
   'services/executor': [
     ['controllers', 'edge-storage'],
-    ['platform', 'explain'],
+    ['platform', 'explain', 'slack'],
     ['pipeline'],
     ['approvals', 'listing', 'tasks', 'webhooks'],
     ['backends'],

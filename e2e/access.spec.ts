@@ -4,6 +4,7 @@ import { serveOnLoopback } from '#testing/loopback-server';
 import { OAuthUpstream } from '#testing/oauth-upstream';
 import { PlatformClient } from '#testing/platform-client';
 import { ProviderMock } from '#testing/provider-mock';
+import { SlackMock } from '#testing/slack-mock';
 import { PASSWORD } from '#testing/test-person';
 import { until } from '#testing/until';
 import { assembleCast, signInAgain } from './access/cast.js';
@@ -23,7 +24,7 @@ const platforms = ['platformKey', 'decidingPlatformKey'];
 const callers = ['agentKey', 'webhookKey', 'personalKey', ...platforms];
 const anyone = 'anyone';
 
-let cast, sink, oauthUpstream, identityProvider, providerMock;
+let cast, slack, sink, oauthUpstream, identityProvider, providerMock;
 let count = 0;
 const fresh = () => `new-${++count}`;
 const freshEmail = () => `${fresh()}@example.com`;
@@ -50,6 +51,12 @@ const newServer = made('label', 'POST /servers', serverBody);
 const newAgent = made('name', 'POST /agents', () => ({ name: fresh() }));
 const newGroup = made('name', 'POST /groups', () => ({ name: fresh() }));
 const newRule = made('id', 'POST /rules', () => rule);
+const withSlack = async () => void (await api('PUT /slack', slack.settings));
+const newSlackUser = () => ({ userId: `U00${++count}` });
+const newSlackLink = async (person) => {
+  await api(`PUT /slack/links/${person}`, newSlackUser());
+  return { person };
+};
 const newWebhook = made('id', 'POST /webhooks', () => ({ url: sink.origin, events: ['call-finished'] }));
 const newPerson = async () => ({ person: (await api('POST /people', { email: freshEmail() })).email });
 const newInvitation = () => api('POST /invitations', { email: freshEmail() });
@@ -430,6 +437,23 @@ const table = [
     }),
   ],
 
+  ['admin GET ~/slack', insiders],
+  ['admin GET ~/slack/manifest', admins],
+  ['admin DELETE ~/slack', admins, () => withSlack().then(() => ({}))],
+  ['admin PUT ~/slack', admins, () => ({ body: slack.settings })],
+  ['admin GET ~/slack/links', insiders],
+  ['admin POST ~/slack/codes', people, () => withSlack().then(() => ({}))],
+  [
+    'admin PUT ~/slack/links/{person}',
+    admins,
+    () => withSlack().then(() => ({ person: emailOf('member'), body: newSlackUser() })),
+  ],
+  [
+    'admin DELETE ~/slack/links/{person}',
+    [...theMember, ...admins],
+    () => withSlack().then(() => newSlackLink(emailOf('member'))),
+  ],
+
   ['admin GET ~/webhooks', admins],
   ['admin POST ~/webhooks', admins, () => ({ body: { url: sink.origin, events: ['call-finished'] } })],
   ['admin GET ~/webhooks/{id}', admins, newWebhook],
@@ -536,13 +560,16 @@ beforeAll(async () => {
   identityProvider = await IdentityProvider.start([`${cast.workspace.stack.adminUrl}/oauth/sso/callback`]);
   providerMock = await ProviderMock.start();
   await providerMock.addAccount(cast.workspace, 'gmail', { availability: 'everyone' });
+  slack = await SlackMock.start();
   sink = await serveOnLoopback((_request, response) => response.end());
   // So that the history has an event to show or to leak, whichever rows are run.
   await agentsCall();
   const { headers } = cast.actors.platformKey;
   await until(async () => (await send(cast, 'nats ~.history.read', headers, {})).text.includes('callId'));
 });
-afterAll(() => cast.nats.close());
+afterAll(() =>
+  Promise.all([cast.nats.close(), cast.workspace.request('DELETE /slack').then(() => slack.stop())]),
+);
 
 test('every route and public subject has a row, and every row a route', async () => {
   const distinct = (routes) => [...new Set(routes)].sort();

@@ -4,6 +4,7 @@ import { serveOnLoopback } from '#testing/loopback-server';
 import { OAuthUpstream } from '#testing/oauth-upstream';
 import { ProviderMock } from '#testing/provider-mock';
 import { ScriptedUpstream } from '#testing/scripted-upstream';
+import { SlackMock } from '#testing/slack-mock';
 import { startTestStack } from '#testing/test-stack';
 import { TestWorkspace } from '#testing/test-workspace';
 import { until } from '#testing/until';
@@ -16,7 +17,7 @@ import { WITHOUT_COMMAND } from './cli/without-command.js';
 let stack, proxy, workspace, run, ok, json;
 
 beforeAll(async () => {
-  stack = await startTestStack();
+  stack = await startTestStack({ env: { TOOLGATE_SLACK_URL: (await SlackMock.front()).origin } });
   proxy = await adminProxy({ stack });
 });
 afterAll(() => stack?.stop());
@@ -243,6 +244,29 @@ test('workspaces and the audit log', async () => {
   expect(await ok('audit activity --range 1h')).toMatch(/^calls +0$/m);
   await ok('audit --instance');
   await ok('doctor');
+});
+
+test('Slack', async () => {
+  const slack = await SlackMock.start();
+  const ann = await workspace.invite('admin');
+  expect((await run('slack')).stderr).toContain('toolgate slack manifest');
+  expect(JSON.parse(await ok('slack manifest')).settings.socket_mode_enabled).toBe(true);
+  expect(await questionOf(`slack set ${slack.channel}`)).toContain('will read the arguments');
+  await ok(`slack set ${slack.channel} --yes`, {
+    stdin: `botToken=${slack.botToken}\nappToken=${slack.appToken}\n`,
+  });
+  await ok(`slack set ${slack.channel}`);
+  await until(async () => (await json('slack')).status === 'connected');
+  await ok(`slack link ${ann.email} U0ANN`);
+  expect(await ok('slack links')).toContain('U0ANN');
+  await ok(`slack unlink ${ann.email}`);
+  const { key } = await ann.api('POST /keys', { kind: 'management' });
+  const command = await cliOf(workspace, { ...proxy.env, TOOLGATE_KEY: key }).ok('slack link');
+  await slack.command(command.trim(), 'U0OWN');
+  expect(await json('slack links')).toMatchObject([{ userId: 'U0OWN' }]);
+  await questionOf('slack remove');
+  await ok('slack remove --yes');
+  await slack.stop();
 });
 
 test('single sign-on', async () => {

@@ -29,6 +29,7 @@ const COMMANDS: Record<string, [description: string, load: Loader]> = {
   audit: ['search, follow, export and verify the audit log', () => import('./commands/audit.command.js')],
   people: ['invite, change and remove people', () => import('./commands/people.command.js')],
   groups: ['group people, and grant them servers and accounts', () => import('./commands/groups.command.js')],
+  slack: ['decide approvals in Slack', () => import('./commands/slack.command.js')],
   webhooks: ['have events posted to a URL', () => import('./commands/webhooks.command.js')],
   providers: ['list SaaS APIs, and describe your own', () => import('./commands/providers.command.js')],
   workspaces: ['add workspaces, and change their settings', () => import('./commands/workspaces.command.js')],

@@ -206,6 +206,15 @@ export const webhookSchema = z.object({
   format: webhookFormatSchema,
 });
 
+/** The Slack app through which a workspace decides. Each change of it has a new id. */
+export const slackAppSchema = z.object({
+  ...owned,
+  /** Holds its two tokens. */
+  secretId: z.uuid(),
+  botId: z.string(),
+  channel: z.string(),
+});
+
 /** A provider that an admin has added. */
 export const customProviderSchema = z.object({ ...owned, definition: providerFieldsSchema });
 
@@ -222,6 +231,7 @@ export const stateChangeSchema = z.object({
   keys: z.array(keySchema).optional(),
   rules: z.array(ruleSchema).optional(),
   webhooks: z.array(webhookSchema).optional(),
+  slackApps: z.array(slackAppSchema).optional(),
   providers: z.array(customProviderSchema).optional(),
   /** Ids of any kind. What depended on a removed thing is listed too. */
   removed: z.array(z.uuid()).optional(),
@@ -257,6 +267,7 @@ export type Rule = z.infer<typeof ruleSchema>;
 export type Approvers = z.infer<typeof approversSchema>;
 export type Pause = z.infer<typeof pauseSchema>;
 export type Webhook = z.infer<typeof webhookSchema>;
+export type SlackApp = z.infer<typeof slackAppSchema>;
 export type CustomProvider = z.infer<typeof customProviderSchema>;
 export type StateChange = z.infer<typeof stateChangeSchema>;
 

@@ -44,6 +44,7 @@ export const settingsSchema = z.object({
   TOOLGATE_CLIENT_METADATA_URL: z.url({ protocol: /^https$/, error: 'must be an https URL' }).optional(),
   TOOLGATE_OAUTH_URL: baseUrl.optional(),
   TOOLGATE_COMPOSIO_URL: baseUrl.default('https://backend.composio.dev'),
+  TOOLGATE_SLACK_URL: baseUrl.default('https://slack.com'),
   TOOLGATE_TRUSTED_PROXIES: z.coerce.number().int().min(0).max(10).default(0),
   TOOLGATE_ARRIVAL_SECONDS: positive(30, 300),
   TOOLGATE_MAX_ANONYMOUS_CONNECTIONS: positive(256),

@@ -20,6 +20,8 @@ import { AddCallEndings1798800000000 } from './migrations/1798800000000-add-call
 import { CreateCallHealth1798802000000 } from './migrations/1798802000000-create-call-health.js';
 import { AddAttemptTimes1798804000000 } from './migrations/1798804000000-add-attempt-times.js';
 import { AddApprovers1798812000000 } from './migrations/1798812000000-add-approvers.js';
+import { CreateSlackMessages1798813000000 } from './migrations/1798813000000-create-slack-messages.js';
+import { SlackModule } from './slack/slack.module.js';
 import { StoredCall } from './stored/stored-call.entity.js';
 import { WebhooksModule } from './webhooks/webhooks.module.js';
 
@@ -40,6 +42,7 @@ import { WebhooksModule } from './webhooks/webhooks.module.js';
           CreateCallHealth1798802000000,
           AddAttemptTimes1798804000000,
           AddApprovers1798812000000,
+          CreateSlackMessages1798813000000,
         ],
       },
       providers: [
@@ -53,6 +56,7 @@ import { WebhooksModule } from './webhooks/webhooks.module.js';
     ControllersModule,
     EdgeStorageModule,
     ExplainModule,
+    SlackModule,
     WebhooksModule,
   ],
 })

@@ -25,6 +25,7 @@ import { RulesModule } from './rules/rules.module.js';
 import { ServersModule } from './servers/servers.module.js';
 import { SignInModule } from './sign-in/sign-in.module.js';
 import { SsoModule } from './sso/sso.module.js';
+import { SlackModule } from './slack/slack.module.js';
 import { databaseLayout } from './tables/database-layout.js';
 import { TrialsModule } from './trials/trials.module.js';
 import { WebhooksModule } from './webhooks/webhooks.module.js';
@@ -59,6 +60,7 @@ import { WorkspacesModule } from './workspaces/workspaces.module.js';
     TrialsModule,
     AuditModule,
     WebhooksModule,
+    SlackModule,
     LiveModule,
     ConsoleModule,
     AuthoringModule,

@@ -8,6 +8,7 @@ import { CliError } from '../terminal/cli-error.js';
 import { counted, tableOf } from '../terminal/output.js';
 import type { CommandContext } from './command-context.js';
 import { concernsOf } from './concerns.js';
+import { concernsOfSlack } from './slack-concerns.js';
 import { concernsOfWebhooks } from './webhook-concerns.js';
 
 interface Finding {
@@ -51,6 +52,7 @@ export function define(command: Command, context: CommandContext): void {
         for (const { label, problem, remedy, isBroken } of [
           ...concernsOf(servers, accounts),
           ...ofWebhooks,
+          ...(await concernsOfSlack(context.api)),
         ]) {
           findings.push({
             check: label,

@@ -10,8 +10,10 @@ import { BUILT_IN, choiceOfLabel } from '../features/policy/choices-hooks.js';
 import { RulesSection } from '../features/policy/rules-section.js';
 import { PasswordButton } from '../features/session/password-form.js';
 import { useSession } from '../features/session/session-context.js';
+import { OwnLinkSection } from '../features/slack/own-link-section.js';
 
 export function CapabilitiesPage(): ReactNode {
+  const hasSlack = Boolean(useRead('GET /slack', {}).data?.channel);
   if (useIsReadOnly()) return <AuditorsPage />;
   const connections = (
     <>
@@ -30,6 +32,7 @@ export function CapabilitiesPage(): ReactNode {
           connections: { label: 'Connections', content: connections },
           clients: { label: 'Clients and keys', content: <Clients /> },
           limits: { label: 'Limits', content: <Limits /> },
+          slack: hasSlack && { label: 'Slack', content: <OwnLinkSection /> },
         }}
       />
     </Page>

@@ -7,6 +7,7 @@ import {
   type ApprovalDetail,
   approvalFilterSchema,
   verdictSchema,
+  type Viewer,
   viewerSchema,
 } from '../approvals.js';
 import type { ChainBounds, Verification } from '../audit-chain.js';
@@ -36,6 +37,7 @@ import type { JsonObject } from '../json.js';
 import type { Page } from '../page.js';
 import { platformOperationNames } from '../platform-api.js';
 import type { ServiceName } from '../services.js';
+import { type SlackHealth, type SlackInstallation, slackUserSchema } from '../slack.js';
 import type { Rule } from '../state.js';
 import {
   callerAuthSchema,
@@ -274,6 +276,32 @@ export const operations = {
     callers: ['registry'],
     input: inWorkspace.extend({ connectionIds: z.array(z.string()) }),
     deadlineMs: 3 * SECOND,
+  }),
+
+  // Deciding in Slack.
+
+  /** Tries both tokens, and posts a line in the channel. */
+  'executor.checkSlack': returning<SlackInstallation>()({
+    callers: ['registry'],
+    input: inWorkspace.extend({ secretId: z.uuid(), channel: z.string() }),
+    deadlineMs: 40 * SECOND,
+  }),
+  'executor.slackHealth': returning<SlackHealth>()({
+    callers: ['registry'],
+    input: inWorkspace.extend({ id: z.uuid() }),
+    deadlineMs: 3 * SECOND,
+  }),
+  /** Whom a Slack user decides as. If nobody, the error says why. */
+  'registry.slackViewer': returning<Viewer>()({
+    callers: ['executor'],
+    input: inWorkspace.extend(slackUserSchema.shape),
+    deadlineMs: 10 * SECOND,
+  }),
+  'registry.redeemSlackCode': returning<{ person: string }>()({
+    callers: ['executor'],
+    input: inWorkspace.extend({ ...slackUserSchema.shape, code: z.string() }),
+    deadlineMs: 10 * SECOND,
+    hasEffects: true,
   }),
 
   // OAuth toward upstreams.

@@ -10,6 +10,7 @@ import {
   type Member,
   type Rule,
   rulesKeyOf,
+  type SlackApp,
   type Webhook,
   type Workspace,
 } from '#contracts/state';
@@ -47,6 +48,7 @@ export class StateIndex {
   readonly members = new Table<Member>(({ workspace, email }) => [workspace, email]);
   readonly groups = new Table<Group>(({ workspace, name }) => [workspace, name]);
   readonly webhooks = new Table<Webhook>(({ workspace, id }) => [workspace, id]);
+  readonly slackApps = new Table<SlackApp>(({ workspace }) => ['', workspace]);
   private readonly providers = new Table<CustomProvider>(({ workspace, definition }) => [
     workspace,
     definition.id,
@@ -126,6 +128,7 @@ export class StateIndex {
     for (const { workspace } of this.providers.change(removed, change.providers))
       touched.workspaces.add(workspace);
     this.webhooks.change(removed, change.webhooks);
+    this.slackApps.change(removed, change.slackApps);
     this.noteUnreadable(change, touched);
     this.revision = change.revision;
     return touched;
@@ -141,6 +144,7 @@ export class StateIndex {
       this.keys,
       this.groups,
       this.webhooks,
+      this.slackApps,
       this.providers,
     ];
     this.unreadable.clear();

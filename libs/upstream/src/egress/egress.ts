@@ -1,4 +1,4 @@
-import type { Readable } from 'node:stream';
+import { addAbortSignal, type Readable } from 'node:stream';
 import type { OnApplicationShutdown, Provider } from '@nestjs/common';
 import { Agent, type Dispatcher } from 'undici';
 import { ToolgateError } from '#contracts/errors';
@@ -34,6 +34,7 @@ export class Egress implements OnApplicationShutdown {
   /** Two pools, so that a personal server cannot ride on a connection that only a shared one may open. */
   private readonly shared: Dispatcher;
   private readonly personal: Dispatcher;
+  private readonly forWebSockets: GuardedConnector;
 
   static readonly provider: Provider = {
     provide: Egress,
@@ -58,6 +59,7 @@ export class Egress implements OnApplicationShutdown {
     };
     this.shared = agent(false);
     this.personal = agent(true);
+    this.forWebSockets = new GuardedConnector(settings, false, resolver, dial);
   }
 
   /** Throws a ToolgateError that says whether the request may have arrived. The answer's body is decoded. */
@@ -117,6 +119,18 @@ export class Egress implements OnApplicationShutdown {
       ]);
       return new globalThis.Response(body.length > 0 ? body : null, { status: response.statusCode, headers });
     };
+  }
+
+  /** For one WebSocket. No pool holds a socket after its upgrade, so the signal is what ends it for certain. */
+  webSocketDispatcher(signal: AbortSignal): Dispatcher {
+    return new Agent({
+      connect: (options, done) => {
+        this.forWebSockets.connect(options).then(
+          (socket) => done(null, addAbortSignal(signal, socket)),
+          (error: Error) => done(error, null),
+        );
+      },
+    });
   }
 
   async onApplicationShutdown(): Promise<void> {

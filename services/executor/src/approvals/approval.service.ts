@@ -17,7 +17,7 @@ import { Caller, situationOf } from '../callers/caller.js';
 import { targetOfParams } from '../calls/backend.js';
 import { reviewTerms } from '../calls/review-terms.js';
 import { CatalogueCache } from '../catalogues/catalogue-cache.js';
-import { CallAnnouncer } from '../stored/call-announcer.js';
+import { CallAnnouncer, type Origin } from '../stored/call-announcer.js';
 import { CallPayloads } from '../stored/call-payloads.js';
 import { CallSweeper } from '../stored/call-sweeper.js';
 import { TOOLGATE } from '../stored/endings.js';
@@ -147,7 +147,11 @@ export class ApprovalService {
     return { approval: { ...this.toView(call), ...detail, ...offer }, rules };
   }
 
-  async decide({ workspace, viewer, id, ...verdict }: Input<'executor.decideApproval'>): Promise<Approval> {
+  /** An answer from a place that shows a copy of the request names that request, and holds for no later one. */
+  async decide(
+    { workspace, viewer, id, ...verdict }: Input<'executor.decideApproval'>,
+    from?: { reviewId: string | null; origin: Origin },
+  ): Promise<Approval> {
     const { index } = this.state;
     let call = await this.find(workspace, viewer, id);
     const isApproval = verdict.decision === 'approve';
@@ -158,11 +162,17 @@ export class ApprovalService {
       );
 
     let refusal: ToolgateError | undefined;
-    const after = await this.store.change(call, (now) => {
+    const step = (now: StoredCall): Partial<StoredCall> | undefined => {
       if (now.approval !== 'pending') refusal = noLongerPending(now);
+      else if (from && from.reviewId !== now.reviewId)
+        refusal = new ToolgateError(
+          'conflict',
+          'This request has lapsed, and a new request has taken its place.',
+        );
       else refusal = isApproval ? objectionTo(now, viewer, index) : objectionToAnyAnswer(viewer, index);
       return refusal ? undefined : answered(now, viewer, verdict, index);
-    });
+    };
+    const after = await this.store.change(call, step, from?.origin);
     if (refusal) throw refusal;
     return this.toView(after);
   }

@@ -15,6 +15,9 @@ import { repeat, type Repetition, SingleFlight } from '#infrastructure/timing';
 import { TOOLGATE } from './endings.js';
 import type { CallRef, StoredCall } from './stored-call.entity.js';
 
+/** For the audit log: the way by which a person's answer came, unless that was the API. */
+export type Origin = { via: string } & Record<string, string>;
+
 /** Turns each step of a stored call into events and audit records, which commit with it. */
 @Injectable()
 export class CallAnnouncer implements OnApplicationBootstrap, OnModuleDestroy {
@@ -43,7 +46,12 @@ export class CallAnnouncer implements OnApplicationBootstrap, OnModuleDestroy {
     return `${this.settings.TOOLGATE_ADMIN_URL}/workspaces/${workspace}/approvals/${id}`;
   }
 
-  async note(manager: EntityManager, before: StoredCall | undefined, call: StoredCall): Promise<void> {
+  async note(
+    manager: EntityManager,
+    before: StoredCall | undefined,
+    call: StoredCall,
+    origin?: Origin,
+  ): Promise<void> {
     const { id: callId, workspace, connection, tool, agent, person, approval, decidedBy, reason } = call;
     const messages: [string, unknown][] = [];
     const about = (): Omit<EventOf<'call-finished'>, 'status'> => ({
@@ -61,7 +69,15 @@ export class CallAnnouncer implements OnApplicationBootstrap, OnModuleDestroy {
       void messages.push([subjects.event(workspace, name), event]);
     const record = (action: string, actor: string, why = reason): void => {
       const subject = `${tool} on ${connection} for ${person ?? agent}`;
-      const details = { id: callId, connection, tool, agent, person, reason: why };
+      const details = {
+        id: callId,
+        connection,
+        tool,
+        agent,
+        person,
+        reason: why,
+        ...(actor !== TOOLGATE && origin),
+      };
       const links = {
         ...(approval && { approvalId: callId, ruleId: call.ruleId ?? undefined }),
         ...(call.task && { taskId: callId }),

@@ -72,6 +72,8 @@ export class StoredCall {
 
   /** Null if the call needs no review. */
   @Column('text', { nullable: true }) approval!: Approval['status'] | null;
+  /** New each time that it is put before people, since a lapsed approval keeps its id. */
+  @Column('uuid', { nullable: true }) reviewId!: string | null;
   @Column('boolean') needsOtherApprover!: boolean;
   @Column('jsonb', { nullable: true }) approvers!: Demand[] | null;
   /** Only under `approvers`. Any other approval has one answer, which is its decision. */

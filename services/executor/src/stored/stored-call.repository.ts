@@ -29,7 +29,7 @@ import { digestOf, essentialParams, splitMeta } from '../calls/call-identity.js'
 import type { Call, DecidedCall } from '../calls/call.js';
 import { approvalTime, reviewTerms, type Ruling } from '../calls/review-terms.js';
 import type { Task } from '../calls/task.js';
-import { CallAnnouncer } from './call-announcer.js';
+import { CallAnnouncer, type Origin } from './call-announcer.js';
 import { CallPayloads } from './call-payloads.js';
 import { ClaimLog } from './claim-log.js';
 import { endedUnrun, lapseOf } from './endings.js';
@@ -82,6 +82,7 @@ export function underReview(call: Call & Ruling, state: StateIndex): Partial<Sto
   return {
     state: 'waiting',
     approval: 'pending',
+    reviewId: randomUUID(),
     origin: new URL(call.connection.url).origin,
     endpointVersion: endpointVersion(call.connection),
     ...reviewTerms(call, state),
@@ -277,6 +278,7 @@ export class StoredCallRepository {
   async change(
     { workspace, id, callerId }: CallRef,
     step: (call: StoredCall) => Partial<StoredCall> | undefined,
+    origin?: Origin,
   ): Promise<StoredCall> {
     let hasChanged = false;
     const apply = async (manager: EntityManager): Promise<StoredCall> => {
@@ -294,7 +296,7 @@ export class StoredCallRepository {
           id,
           (await this.payloads.sealed(manager, before, columns)) as Columns,
         );
-        await this.announcer.note(manager, before, call);
+        await this.announcer.note(manager, before, call, origin);
       }
       return call;
     };

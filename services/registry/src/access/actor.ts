@@ -1,3 +1,4 @@
+import type { Viewer } from '#contracts/approvals';
 import { ToolgateError } from '#contracts/errors';
 import { RIGHTS } from '#contracts/roles';
 import type { Role } from '#contracts/state';
@@ -43,6 +44,12 @@ export function asAsker(actor: Actor): Actor {
 }
 
 export const READ_ONLY = 'An auditor reads everything, and changes nothing.';
+
+/** Somebody as executors know them, who say what they may see and decide. */
+export function viewerOf(actor: Actor): Viewer {
+  const { name, memberId, heldSince, role } = actor;
+  return { name, memberId, heldSince, isManager: isManager(actor), isAuditor: role === 'auditor' };
+}
 
 export function forbidden(reason: string): ToolgateError {
   return new ToolgateError('forbidden', reason);

@@ -21,7 +21,7 @@ import { ToolgateError } from '#contracts/errors';
 import type { Page } from '#contracts/page';
 import type { Rule } from '#contracts/state';
 import { RpcClient } from '#infrastructure/rpc/rpc-client';
-import { type Actor, forbidden, isManager } from '../access/actor.js';
+import { type Actor, forbidden, viewerOf } from '../access/actor.js';
 import { CurrentActor } from '../http/admin-request.js';
 import { Operation, WorkspaceRoutes } from '../http/operation-decorator.js';
 import { RuleService } from '../rules/rule.service.js';
@@ -115,14 +115,5 @@ export class ApprovalController {
 }
 
 function about(actor: Actor): { workspace: string; viewer: Viewer } {
-  return {
-    workspace: actor.workspace,
-    viewer: {
-      name: actor.name,
-      memberId: actor.memberId,
-      heldSince: actor.heldSince,
-      isManager: isManager(actor),
-      isAuditor: actor.role === 'auditor',
-    },
-  };
+  return { workspace: actor.workspace, viewer: viewerOf(actor) };
 }

@@ -6,6 +6,7 @@ import {
   groupSchema,
   memberSchema,
   ruleSchema,
+  slackAppSchema,
   type StateChange,
   webhookSchema,
   workspaceSchema,
@@ -20,6 +21,7 @@ import { KeyEntity, keyState } from '../tables/key.entity.js';
 import { MemberEntity } from '../tables/member.entity.js';
 import { ProviderEntity } from '../tables/provider.entity.js';
 import { RuleEntity } from '../tables/rule.entity.js';
+import { SlackAppEntity } from '../tables/slack.entity.js';
 import { WebhookEntity } from '../tables/webhook.entity.js';
 import { WorkspaceEntity } from '../tables/workspace.entity.js';
 
@@ -48,6 +50,7 @@ async function readSnapshot(manager: EntityManager): Promise<StateChange> {
     members: memberSchema.array().parse(await manager.find(MemberEntity)),
     groups: groupSchema.array().parse(await manager.find(GroupEntity)),
     webhooks: webhookSchema.array().parse(await manager.find(WebhookEntity)),
+    slackApps: slackAppSchema.array().parse(await manager.find(SlackAppEntity)),
     providers: customProviderSchema.array().parse(await manager.find(ProviderEntity)),
     connections: connectionSchema.array().parse(await manager.find(ConnectionEntity)),
     agents: await agentStates(manager, await manager.find(AgentEntity)),

@@ -14,6 +14,7 @@ import type { OwnedEntity } from '../tables/owned.entity.js';
 import { findIds } from '../tables/queries.js';
 import { RuleEntity } from '../tables/rule.entity.js';
 import { endSessions } from '../tables/session-queries.js';
+import { SlackLinkEntity } from '../tables/slack.entity.js';
 import type { UserEntity } from '../tables/user.entity.js';
 import { WebhookEntity } from '../tables/webhook.entity.js';
 import { deleteRulesThrough } from './agent-rules.js';
@@ -33,8 +34,8 @@ const withoutCredentials: Partial<ConnectionEntity> = {
 };
 
 /**
- * Decides what ends together, within one write. Keys, invitations and webhooks record the member and the management
- * key that they came from, and end when those do. Each such ending gets an audit record with its reason.
+ * Decides what ends together, within one write. Keys, invitations, webhooks and Slack links record the member and the
+ * management key that they came from, and end when those do. Each such ending gets an audit record with its reason.
  *
  * PostgreSQL deletes the rules of a removed thing by its foreign keys. They are looked up first, since executors must
  * be told their ids.
@@ -137,6 +138,7 @@ export class Cascade {
     await this.revokeKeys([{ memberId: id }, { ownerId: id }], reason);
     await this.endAdminWork({ ownerId: id }, reason);
     await this.endInvitations({ workspace, email }, reason);
+    await this.endSlackLinks({ memberId: id }, reason);
     for (const agent of await this.manager.findBy(AgentEntity, { ownerId: id }))
       await this.removeAgent(agent);
     for (const connection of await this.manager.findBy(ConnectionEntity, { ownerId: id }))
@@ -173,6 +175,7 @@ export class Cascade {
       // The console makes a new one when it is needed.
       await this.deleteKeys({ memberId: id, kind: 'console' });
       await this.endInvitations({ ownerId: id }, reason);
+      await this.endSlackLinks([{ memberId: id }, { ownerId: id }], reason);
     }
     await this.endInvitations({ email, resetsPassword: true }, reason);
     if (!keepsSessions) await endSessions(this.manager, userId);
@@ -200,6 +203,26 @@ export class Cascade {
     }
   }
 
+  async endSlackLinks(where: Where<SlackLinkEntity>, reason: string): Promise<AuditEntry[]> {
+    const entries: AuditEntry[] = [];
+    for (const { id, workspace, memberId, teamId, userId } of await this.manager.findBy(
+      SlackLinkEntity,
+      where,
+    )) {
+      await this.manager.delete(SlackLinkEntity, id);
+      if (!userId) continue;
+      const { email } = await this.manager.findOneByOrFail(MemberEntity, { id: memberId });
+      entries.push({
+        workspace,
+        action: 'slack.unlinked',
+        subject: email,
+        details: { teamId, userId, reason },
+      });
+    }
+    this.entries.push(...entries);
+    return entries;
+  }
+
   private async endWebhooks(where: Where<WebhookEntity>, reason: string): Promise<void> {
     for (const webhook of await this.manager.findBy(WebhookEntity, where)) {
       await this.removeWebhook(webhook);
@@ -207,10 +230,11 @@ export class Cascade {
     }
   }
 
-  /** Ends the invitations and webhooks that came from an admin or from a management key. */
+  /** Ends the invitations, webhooks and Slack links that came from an admin or from a management key. */
   private async endAdminWork(origin: Origin, reason: string): Promise<void> {
     await this.endInvitations(origin, reason);
     await this.endWebhooks(origin, reason);
+    await this.endSlackLinks(origin, reason);
   }
 
   private async deleteWithRules(

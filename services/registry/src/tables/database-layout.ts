@@ -18,6 +18,7 @@ import { ExtendRules1798810000000 } from '../migrations/1798810000000-extend-rul
 import { AddPausesAndExpiries1798810010000 } from '../migrations/1798810010000-add-pauses-and-expiries.js';
 import { LimitPersonalConnections1798814000000 } from '../migrations/1798814000000-limit-personal-connections.js';
 import { AddApprovalTimes1798812000000 } from '../migrations/1798812000000-add-approval-times.js';
+import { AddSlack1798813000000 } from '../migrations/1798813000000-add-slack.js';
 import { AgentEntity } from './agent.entity.js';
 import { AssignmentEntity } from './assignment.entity.js';
 import { ConnectionEntity } from './connection.entity.js';
@@ -30,6 +31,7 @@ import { MemberEntity } from './member.entity.js';
 import { ProviderEntity } from './provider.entity.js';
 import { RemovalEntity } from './removal.entity.js';
 import { RuleEntity } from './rule.entity.js';
+import { SlackAppEntity, SlackLinkEntity } from './slack.entity.js';
 import { SsoEntity } from './sso.entity.js';
 import { UserEntity } from './user.entity.js';
 import { WebhookEntity } from './webhook.entity.js';
@@ -51,6 +53,8 @@ export const databaseLayout: DatabaseLayout = {
     UserEntity,
     IdentityEntity,
     RemovalEntity,
+    SlackAppEntity,
+    SlackLinkEntity,
     SsoEntity,
     WebhookEntity,
     WorkspaceEntity,
@@ -75,5 +79,6 @@ export const databaseLayout: DatabaseLayout = {
     AddPausesAndExpiries1798810010000,
     LimitPersonalConnections1798814000000,
     AddApprovalTimes1798812000000,
+    AddSlack1798813000000,
   ],
 };

@@ -20,6 +20,7 @@ import { needsSignIn, problemOf, STATUSES } from '../connections/connection-stat
 import { GRANT_STATUSES, type GrantState, useGrantStatuses } from '../grants/grant-statuses.js';
 import { keyStatusOf } from '../keys/key-terms.js';
 import { type Task, TaskList } from './task-list.js';
+import { useSlackTasks } from './slack-tasks-hook.js';
 import { useWebhookTasks } from './webhook-tasks-hook.js';
 
 const SHOWN_AT_FIRST = 4;
@@ -37,6 +38,7 @@ export function Attention({
   const [showsAll, { toggle }] = useDisclosure();
   const pending = usePendingCount();
   const webhookTasks = useWebhookTasks();
+  const slackTasks = useSlackTasks();
   const grantStatusOf = useGrantStatuses();
   const all = [...servers, ...accounts];
   const isBroken = useRead('GET /audit/verification', {}).data?.status === 'broken';
@@ -60,6 +62,7 @@ export function Attention({
     ),
     ...inUse.map((server) => changesOf(server, all)),
     ...webhookTasks,
+    ...slackTasks,
     unmatchedOf(rules),
     expiryOf(keys),
   ].filter(Boolean) as Task[];

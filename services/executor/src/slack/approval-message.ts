@@ -1,0 +1,171 @@
+import type { Button, KnownBlock, PlainTextElement } from '@slack/web-api';
+import { type ApprovalDetail, POLICY } from '#contracts/approvals';
+import { TOOLGATE } from '../stored/endings.js';
+import { revealed, revealedJson } from './plain-text.js';
+
+export type ShownApproval = ApprovalDetail & { isPersonal: boolean; reviewId: string | null };
+/** Whether a message is in the channel that decides, in an earlier one, or of an app that Toolgate has let go. */
+export type Place = 'current' | 'former' | 'removed';
+
+export interface Content {
+  /** For notifications. Slack reads markup in it, so it holds nobody else's words. */
+  text: string;
+  blocks: KnownBlock[];
+}
+
+/** Slack's limit for the text of a section. */
+const MAX_TEXT = 3000;
+/** An escape is six characters, so JSON that is longer than this cannot fit however it is written. */
+const MAX_JSON = 6 * MAX_TEXT;
+const MAX_NAME = 400;
+
+const TITLES: Record<ShownApproval['status'], string> = {
+  pending: 'Approval needed',
+  approved: 'Approved',
+  denied: 'Denied',
+  expired: 'Expired',
+  cancelled: 'Cancelled',
+};
+
+export function approvalMessage(approval: ShownApproval, place: Place, { isBare = false } = {}): Content {
+  const { id, reviewId, url, status } = approval;
+  const value = JSON.stringify({ id, reviewId });
+  const withheld = isBare ? 'Slack did not take the arguments.' : whyWithheld(approval);
+  const isOpen = status === 'pending' && place === 'current';
+  const buttons: Button[] = [
+    ...(isOpen && !withheld ? [button('approve', 'Approve', { value, style: 'primary' })] : []),
+    ...(isOpen ? [button('deny', 'Deny', { value, style: 'danger' })] : []),
+    button('open', 'Open in Toolgate', { url }),
+  ];
+  const details = withheld
+    ? [`${withheld}${isOpen ? ' To approve, open the call in Toolgate.' : ''}`]
+    : detailsOf(approval);
+  return {
+    text: `Toolgate: ${TITLES[status]}`,
+    blocks: [
+      { type: 'header', text: plain(TITLES[status]) },
+      factsSection(approval),
+      ...details.map(section),
+      ...progressOf(approval, place).map(section),
+      { type: 'actions', elements: buttons },
+    ],
+  };
+}
+
+export function lapsedMessage(approval: ShownApproval): Content {
+  return {
+    text: 'Toolgate: Lapsed',
+    blocks: [
+      { type: 'header', text: plain('Lapsed') },
+      factsSection(approval),
+      section(
+        'The call did not run on this request. Something changed first, so a new request has taken its place.',
+      ),
+      { type: 'actions', elements: [button('open', 'Open in Toolgate', { url: approval.url })] },
+    ],
+  };
+}
+
+/** Nobody approves in Slack what Slack does not show whole. */
+export function whyWithheld(approval: ShownApproval): string | undefined {
+  if (approval.isPersonal) return 'The arguments are private, since the call is to a personal connection.';
+  if (approval.arguments === null) return 'The arguments are no longer kept.';
+  const fits =
+    approval.arguments.length + (approval.otherParams?.length ?? 0) <= MAX_JSON &&
+    detailsOf(approval).every(({ length }) => length <= MAX_TEXT) &&
+    factsOf(approval).every(([, value]) => revealed(value).length <= MAX_NAME);
+  return fits ? undefined : 'The call is too long to show here.';
+}
+
+/** What only one person is shown. */
+export function notice(text: string): Content {
+  return { text: 'A note from Toolgate', blocks: [section(revealed(text))] };
+}
+
+function factsOf({
+  method,
+  tool,
+  connection,
+  agent,
+  person,
+  scopes,
+  isPersonal,
+}: ShownApproval): [string, string][] {
+  const isTool = method === 'tools/call';
+  const facts: [string, string | null][] = [
+    // A resource's URI tells as much as arguments do.
+    isTool ? ['Tool', tool] : ['Request', isPersonal ? method : `${method} ${tool}`],
+    ['Connection', connection],
+    ['Scopes', isPersonal ? null : scopes.join(', ')],
+    ['Agent', agent],
+    ['For', person],
+  ];
+  return facts.filter((fact): fact is [string, string] => Boolean(fact[1]));
+}
+
+function factsSection(approval: ShownApproval): KnownBlock {
+  const lines = factsOf(approval).map(([label, value]) => `${label}: ${clipped(revealed(value), MAX_NAME)}`);
+  return section(lines.join('\n'));
+}
+
+function detailsOf({ arguments: args, otherParams }: ShownApproval): string[] {
+  return [
+    `Arguments:\n${revealedJson(args ?? '')}`,
+    ...(otherParams ? [`Other parameters:\n${revealedJson(otherParams)}`] : []),
+  ];
+}
+
+function progressOf(approval: ShownApproval, place: Place): string[] {
+  const { status, state, decidedBy, reason, isPersonal } = approval;
+  const answerers = approval.answers.map(({ person }) => person).join(', ');
+  const lines =
+    status === 'pending'
+      ? [
+          approval.definitionChanged &&
+            "Warning: the tool's definition has changed, and nobody has accepted that yet.",
+          approval.message && `The rule says: ${approval.message}`,
+          approval.approvers.length > 0 && `It needs ${approval.approvers.map(demandOf).join(', and ')}.`,
+          answerers && `Approved so far by ${answerers}.`,
+          approval.needsOtherApprover && 'Somebody other than the requester must approve.',
+          `It expires at ${approval.expiresAt.slice(0, 16).replace('T', ' ')} UTC.`,
+          place === 'former' && 'Approvals have moved to another channel.',
+        ]
+      : [
+          decidedBy === POLICY && 'Policy came to allow it while it waited.',
+          decidedBy && decidedBy !== POLICY && decidedBy !== TOOLGATE && `${TITLES[status]} by ${decidedBy}.`,
+          status === 'expired' && 'Nobody decided in time.',
+          reason && (!isPersonal || decidedBy === TOOLGATE) && `Reason: ${reason}`,
+          runOf(approval),
+        ];
+  if (place === 'removed' && state !== 'finished') lines.push('Toolgate no longer updates this message.');
+  return lines.flatMap((line) => (line ? revealed(line) : []));
+}
+
+function demandOf({ group, count, missing, hasTooFewPeople }: ShownApproval['approvers'][number]): string {
+  return `${count} of ${group} (${missing} missing${hasTooFewPeople ? '; too few of its people may approve' : ''})`;
+}
+
+function runOf({ state, ran, outcome }: ShownApproval): string {
+  if (state === 'running') return 'The call is running.';
+  if (state !== 'finished') return 'The call has not run yet.';
+  if (outcome === 'input_required') return 'The server has asked the caller for more input.';
+  if (ran === 'no') return 'The call did not run.';
+  if (ran !== 'yes') return 'It is not known whether the call ran.';
+  return outcome === 'success' ? 'The call ran.' : 'The call ran, and did not report success.';
+}
+
+function clipped(text: string, length: number): string {
+  return text.length <= length ? text : `${text.slice(0, length - 1).toWellFormed()}…`;
+}
+
+function plain(text: string): PlainTextElement {
+  return { type: 'plain_text', text: clipped(text, MAX_TEXT), emoji: false };
+}
+
+function section(text: string): KnownBlock {
+  return { type: 'section', text: plain(text), expand: true };
+}
+
+function button(action: string, label: string, rest: Pick<Button, 'value' | 'style' | 'url'>): Button {
+  return { type: 'button', action_id: action, text: plain(label), ...rest };
+}
