@@ -17,7 +17,7 @@ const layers = {
     ['layout'],
     features('overview', 'capabilities', 'agents', 'groups', 'providers', 'sso'),
     features('servers', 'accounts', 'people', 'approvals', 'audit', 'slack', 'webhooks', 'workspace'),
-    features('connections', 'grants', 'keys', 'trial'),
+    features('connections', 'grants', 'keys', 'quotas', 'trial'),
     features('pause', 'policy', 'session'),
     ['components'],
     ['api', 'text'],
@@ -38,7 +38,7 @@ const layers = {
     // The features, each with its routes: first those that build on other features.
     ['agents', 'approvals', 'expiries', 'grants', 'oauth', 'sign-in'],
     ['policy', 'sso'],
-    ['accounts', 'personal-connections', 'providers', 'rules', 'servers', 'slack', 'webhooks'],
+    ['accounts', 'personal-connections', 'providers', 'quotas', 'rules', 'servers', 'slack', 'webhooks'],
     ['audit', 'groups', 'keys', 'live', 'people', 'trials', 'workspaces'],
     // What several features share.
     ['status'],
@@ -61,7 +61,7 @@ const layers = {
     ['controllers', 'edge-storage'],
     ['platform', 'explain', 'slack'],
     ['pipeline'],
-    ['approvals', 'listing', 'tasks', 'webhooks'],
+    ['approvals', 'listing', 'quotas', 'tasks', 'webhooks'],
     ['backends'],
     ['sessions', 'stored', 'oauth'],
     ['clients', 'health'],

@@ -57,6 +57,8 @@ const newSlackLink = async (person) => {
   await api(`PUT /slack/links/${person}`, newSlackUser());
   return { person };
 };
+const quota = () => ({ connection: 'bank', target: 'tool:other', limit: 5, window: 60, name: fresh() });
+const newQuota = made('id', 'POST /quotas', quota);
 const newWebhook = made('id', 'POST /webhooks', () => ({ url: sink.origin, events: ['call-finished'] }));
 const newPerson = async () => ({ person: (await api('POST /people', { email: freshEmail() })).email });
 const newInvitation = () => api('POST /invitations', { email: freshEmail() });
@@ -371,6 +373,11 @@ const table = [
     made('id', 'POST /keys', () => ({ kind: 'platform', agents: ['helper'] })),
   ],
 
+  ['admin GET ~/quotas', insiders],
+  ['admin POST ~/quotas: shared', managers, () => ({ body: quota() })],
+  ['admin GET ~/quotas/{id}', managers, newQuota],
+  ['admin PATCH ~/quotas/{id}', managers, withBody({ limit: 6 }, newQuota)],
+  ['admin DELETE ~/quotas/{id}', managers, newQuota],
   ['admin GET ~/rules', insiders],
   ['admin POST ~/rules: shared', managers, sending(rule)],
   ['admin POST ~/rules: own', people, sending({ ...rule, own: true })],

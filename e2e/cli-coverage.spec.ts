@@ -81,6 +81,23 @@ test('servers, agents, keys and approvals', async () => {
   expect([await json('agents'), await json('servers')]).toEqual([[], []]);
 });
 
+test('quotas', async () => {
+  await workspace.addServer('up', (await ScriptedUpstream.start()).url);
+  const { id } = await json(
+    'quotas add up echo --limit 20.5 --window 1d --sum args.n --per agent --name Echoes',
+  );
+  await (await workspace.client(['up'])).text('up__echo', { n: 2.25 });
+  expect((await run(`quotas show ${id}`)).stdout).toMatch(
+    /2\.25 +20\.5 of args\.n per day[^]*agent agent-1 +2\.25/,
+  );
+  await ok(`quotas update ${id} --limit 50 --window 3600 --no-sum`);
+  expect(await json('quotas')).toMatchObject([{ id, name: 'Echoes', limit: 50, window: 3600, sum: null }]);
+  expect((await run(`quotas update ${id}`)).code).toBe(2);
+  expect((await run(`quotas remove ${id}`, { typed: ['n'] })).stderr).toContain('50 calls per hour');
+  await ok(`quotas remove ${id}`);
+  expect(await json('quotas')).toEqual([]);
+});
+
 test('rules', async () => {
   await workspace.addServer('up', (await ScriptedUpstream.start()).url);
   const { id } = await json('rules add up echo review');

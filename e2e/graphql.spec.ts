@@ -30,7 +30,7 @@ const REST_ONLY = {
   'GET /api/v1/workspaces/{workspace}/audit/export': 'a download of any size; `audit` pages through the same',
   'GET /api/v1/workspaces/{workspace}/live': 'a stream, whose events are subscriptions here',
 };
-const RELATIONS = /^(Server|Account|Agent)\.(rules|keys)$|^(Rule|Approval\w*)\.connection$/;
+const RELATIONS = /^(Server|Account|Agent)\.(rules|keys)$|^(Rule|Quota|Approval\w*)\.connection$/;
 const UUID = '00000000-0000-4000-8000-000000000000';
 const BIG = '9007199254740993';
 
@@ -117,7 +117,7 @@ describe('beside REST', () => {
       const type = getNullableType(declared);
       if (isListType(type)) return [];
       if (isEnumType(type)) return spell(type.getValues()[0].name);
-      if (!isInputObjectType(type)) return { Boolean: true, Int: 1 }[type.name] ?? UUID;
+      if (!isInputObjectType(type)) return { Boolean: true, Int: 1, Float: 1 }[type.name] ?? UUID;
       return required(Object.values(type.getFields()), spell);
     };
     const required = (inputs, spell) =>

@@ -20,6 +20,7 @@ test('a group tells what names it', async () => {
     keys: [expect.stringContaining('"Portal"')],
     allowsPersonalConnections: false,
     rules: 1,
+    quotas: 0,
     conditions: 1,
   });
 });

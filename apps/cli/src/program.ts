@@ -25,6 +25,7 @@ const COMMANDS: Record<string, [description: string, load: Loader]> = {
   agents: ['add agents, and grant them servers and accounts', () => import('./commands/agents.command.js')],
   keys: ['issue and revoke keys', () => import('./commands/keys.command.js')],
   rules: ['allow, review or block calls', () => import('./commands/rules.command.js')],
+  quotas: ['limit how many calls, or how much, in a time', () => import('./commands/quotas.command.js')],
   approvals: ['see and decide calls that wait for a person', () => import('./commands/approvals.command.js')],
   audit: ['search, follow, export and verify the audit log', () => import('./commands/audit.command.js')],
   people: ['invite, change and remove people', () => import('./commands/people.command.js')],

@@ -25,6 +25,7 @@ export const groupUsesSchema = z.object({
     .boolean()
     .describe('Its people may have personal connections, which may stop without it'),
   rules: z.int().describe('How many rules are for it, and would be removed with it'),
+  quotas: z.int().describe('How many quotas are for it, and would be removed with it'),
   conditions: z.int().describe('How many other rules have a condition that names it'),
 });
 

@@ -93,6 +93,8 @@ const factsSchema = z.object({
     .describe('Of a personal call: the workspace let managers read such arguments then'),
   ruleId: z.uuid().optional(),
   ruleName: z.string().optional(),
+  quotaId: z.uuid().optional().describe('The quota that refused the call'),
+  quotaName: z.string().optional(),
   alsoMatched: z.array(z.uuid()).optional().describe('Rules that applied, and did not decide'),
   observed: z
     .array(observationSchema)

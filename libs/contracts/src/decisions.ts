@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { decidedBySchema, incompleteSchema, observationSchema } from './audit.js';
+import { quotaRoomSchema } from './quotas.js';
 import { effectSchema, riskSchema, ruleSchema } from './state.js';
 
 export const explanationSchema = z.object({
@@ -14,6 +15,10 @@ export const explanationSchema = z.object({
     .optional()
     .describe('So many people of each group must approve'),
   observed: z.array(observationSchema).optional().describe('What the rules that only observe would do'),
+  quotas: z
+    .array(quotaRoomSchema)
+    .optional()
+    .describe('Those that the call falls under. One without room refuses it, whatever the effect'),
   risk: riskSchema,
   scope: z.string().optional().describe('For an account: the scope that decided'),
   isListed: z.boolean(),

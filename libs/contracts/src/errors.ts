@@ -25,6 +25,7 @@ export const errorStatus = {
   credential_required: 422,
   authorization_required: 422,
   rate_limited: 429,
+  quota_exceeded: 429,
   cancelled: 499,
   internal: 500,
   egress_refused: 502,

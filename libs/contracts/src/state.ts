@@ -198,6 +198,20 @@ export const ruleSchema = z.object({
   ...approvalTimes,
 });
 
+export const quotaPerSchema = z.enum(['agent', 'person']);
+
+/** At most `limit` calls, or so much of `sum`, in any `window` seconds. Its place and audience are as a rule's. */
+export const quotaSchema = z.object({
+  ...ruleSchema.pick({ id: true, workspace: true, connectionId: true, target: true }).shape,
+  ...ruleSchema.pick({ agentId: true, groupId: true, memberId: true }).shape,
+  ...ruleSchema.pick({ name: true, message: true, mode: true }).shape,
+  limit: z.number(),
+  window: z.int(),
+  sum: z.string().nullable(),
+  /** Null if all whom it covers share one pool. */
+  per: quotaPerSchema.nullable(),
+});
+
 export const webhookSchema = z.object({
   ...owned,
   /** Holds the URL and the signing key. */
@@ -230,6 +244,7 @@ export const stateChangeSchema = z.object({
   agents: z.array(agentSchema).optional(),
   keys: z.array(keySchema).optional(),
   rules: z.array(ruleSchema).optional(),
+  quotas: z.array(quotaSchema).optional(),
   webhooks: z.array(webhookSchema).optional(),
   slackApps: z.array(slackAppSchema).optional(),
   providers: z.array(customProviderSchema).optional(),
@@ -266,6 +281,7 @@ export type Key = z.infer<typeof keySchema>;
 export type Rule = z.infer<typeof ruleSchema>;
 export type Approvers = z.infer<typeof approversSchema>;
 export type Pause = z.infer<typeof pauseSchema>;
+export type Quota = z.infer<typeof quotaSchema>;
 export type Webhook = z.infer<typeof webhookSchema>;
 export type SlackApp = z.infer<typeof slackAppSchema>;
 export type CustomProvider = z.infer<typeof customProviderSchema>;

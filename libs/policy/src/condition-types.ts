@@ -44,8 +44,10 @@ const SAMPLES = new Map(
 );
 
 /** Throws if some part of a condition would fail whatever the call. */
-export function checkTypes(root: Expression): void {
-  if (!shapeOf(root, VARIABLES).types.includes('bool')) throw new Error('it must be true or false');
+export function checkTypes(root: Expression, isSum = false): void {
+  const shape = shapeOf(root, VARIABLES);
+  if (isSum) demand(shape, ['int', 'uint', 'double'], 'it must be a number');
+  else if (!shape.types.includes('bool')) throw new Error('it must be true or false');
 }
 
 function shapeOf(expression: Expression, variables: Map<string, Shape>): Shape {

@@ -31,7 +31,7 @@ export interface ConditionInput {
   hasUnreadBody?: boolean;
 }
 
-/** A rule's CEL condition. */
+/** A rule's CEL condition, or with `isSum` a quota's amount. */
 export class Condition {
   private readonly expression: Expression;
   private readonly readsArguments: boolean;
@@ -41,7 +41,7 @@ export class Condition {
   private readonly run: Evaluator;
 
   /** Throws what is wrong with the text. A stored one may have a part that always fails, as the rest can still decide. */
-  constructor(text: string, { isStored = false } = {}) {
+  constructor(text: string, { isStored = false, isSum = false } = {}) {
     try {
       this.expression = parse(text).expr!;
       const usage = inspect(this.expression, (name) => environment.funcs.find(name) !== undefined);
@@ -50,18 +50,23 @@ export class Condition {
       this.names = usage.argumentNames && new Set([...usage.argumentNames].map(foldName));
       if (estimateCost(this.expression, { size: 100, longest: 10 }) > MAX_COST)
         throw new Error('it is too costly to evaluate');
-      if (!isStored) checkTypes(this.expression);
+      if (!isStored) checkTypes(this.expression, isSum);
       this.run = compile(this.expression);
     } catch (error) {
       throw new ToolgateError(
         'invalid_request',
-        `when: ${(error as Error).message.replace('<input>:', 'at ')}.`,
+        `${isSum ? 'sum' : 'when'}: ${(error as Error).message.replace('<input>:', 'at ')}.`,
       );
     }
   }
 
-  evaluate({ principal, call, args, time, hasUnreadBody = false }: ConditionInput): Verdict {
-    if (this.readsArguments && !args) return 'unknown';
+  evaluate(input: ConditionInput): Verdict {
+    const value = this.valueFor(input);
+    return typeof value === 'boolean' ? value : value === ABSENT ? 'absent' : 'unknown';
+  }
+
+  valueFor({ principal, call, args, time, hasUnreadBody = false }: ConditionInput): unknown {
+    if (this.readsArguments && !args) return UNKNOWN;
     // Only what the condition names is looked at, so a large attachment beside it does no harm.
     const named = this.readsArguments ? Object.entries(args!).filter(([name]) => this.couldRead(name)) : [];
     const extent = { size: 100, longest: principal.groups.length, isUnread: false };
@@ -71,9 +76,8 @@ export class Condition {
       ['call', mapOf(call)],
       ['now', this.readsTime && time !== undefined ? timestampOf(time) : UNKNOWN],
     ]);
-    if (extent.isUnread || estimateCost(this.expression, extent) > MAX_COST) return 'unknown';
-    const value = this.run({ variables, hasUnreadBody });
-    return typeof value === 'boolean' ? value : value === ABSENT ? 'absent' : 'unknown';
+    if (extent.isUnread || estimateCost(this.expression, extent) > MAX_COST) return UNKNOWN;
+    return this.run({ variables, hasUnreadBody });
   }
 
   private couldRead(name: string): boolean {

@@ -14,7 +14,10 @@ export interface Match {
   onlyTightens: boolean;
 }
 
-export function isFor({ agentId, groupId, memberId }: Rule, { agent, member, groups }: Principal): boolean {
+export function isFor(
+  { agentId, groupId, memberId }: Pick<Rule, 'agentId' | 'groupId' | 'memberId'>,
+  { agent, member, groups }: Principal,
+): boolean {
   if (agentId) return agentId === agent?.id;
   if (memberId) return memberId === member?.id;
   return !groupId || groups.some(({ id }) => id === groupId);

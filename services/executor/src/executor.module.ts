@@ -19,6 +19,7 @@ import { AddTasks1798790000000 } from './migrations/1798790000000-add-tasks.js';
 import { AddCallEndings1798800000000 } from './migrations/1798800000000-add-call-endings.js';
 import { CreateCallHealth1798802000000 } from './migrations/1798802000000-create-call-health.js';
 import { AddAttemptTimes1798804000000 } from './migrations/1798804000000-add-attempt-times.js';
+import { CreateQuotaLedger1798811000000 } from './migrations/1798811000000-create-quota-ledger.js';
 import { AddApprovers1798812000000 } from './migrations/1798812000000-add-approvers.js';
 import { CreateSlackMessages1798813000000 } from './migrations/1798813000000-create-slack-messages.js';
 import { SlackModule } from './slack/slack.module.js';
@@ -41,6 +42,7 @@ import { WebhooksModule } from './webhooks/webhooks.module.js';
           AddCallEndings1798800000000,
           CreateCallHealth1798802000000,
           AddAttemptTimes1798804000000,
+          CreateQuotaLedger1798811000000,
           AddApprovers1798812000000,
           CreateSlackMessages1798813000000,
         ],

@@ -21,6 +21,7 @@ import { PeopleModule } from './people/people.module.js';
 import { PersonalConnectionsModule } from './personal-connections/personal-connections.module.js';
 import { PolicyModule } from './policy/policy.module.js';
 import { ProvidersModule } from './providers/providers.module.js';
+import { QuotasModule } from './quotas/quotas.module.js';
 import { RulesModule } from './rules/rules.module.js';
 import { ServersModule } from './servers/servers.module.js';
 import { SignInModule } from './sign-in/sign-in.module.js';
@@ -55,6 +56,7 @@ import { WorkspacesModule } from './workspaces/workspaces.module.js';
     ExpiriesModule,
     GrantsModule,
     RulesModule,
+    QuotasModule,
     PolicyModule,
     ApprovalsModule,
     TrialsModule,

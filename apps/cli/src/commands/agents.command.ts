@@ -140,7 +140,11 @@ export function define(agents: Command, context: CommandContext): void {
     .option('-y, --yes', 'do not ask')
     .action(async (name: string, { yes }: { yes?: boolean }) => {
       await context.api.get(route('agents', name));
-      await requireConsent(context.terminal, `Remove the agent ${name} with its keys and rules?`, yes);
+      await requireConsent(
+        context.terminal,
+        `Remove the agent ${name} with its keys, rules and quotas?`,
+        yes,
+      );
       await context.api.request('DELETE', route('agents', name));
       context.output.result({ removed: name }, [`Removed the agent ${name}.`]);
     });

@@ -81,7 +81,11 @@ export function defineConnectionCommands(
     .option('-y, --yes', 'do not ask')
     .action(async (label: string, { yes }: { yes?: boolean }) => {
       remarkEnded(context, await context.api.list<SignIn>(pathOf(label, 'sign-ins')));
-      await requireConsent(context.terminal, `Remove the ${kind} ${label} with its rules and secrets?`, yes);
+      await requireConsent(
+        context.terminal,
+        `Remove the ${kind} ${label} with its rules, quotas and secrets?`,
+        yes,
+      );
       await context.api.request('DELETE', pathOf(label));
       context.output.result({ removed: label }, [`Removed the ${kind} ${label}.`]);
     });

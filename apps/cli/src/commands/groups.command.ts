@@ -116,7 +116,7 @@ function withGroupOptions(command: Command): Command {
 
 function questionOf(
   name: string,
-  { people, invitations, agents, keys, rules, conditions, allowsPersonalConnections }: GroupUses,
+  { people, invitations, agents, keys, rules, quotas, conditions, allowsPersonalConnections }: GroupUses,
 ): string[] {
   return [
     ...naming('People who lose what it grants', [...people, ...invitations]),
@@ -124,7 +124,7 @@ function questionOf(
     ...naming('Keys that act for its people', keys),
     ...(allowsPersonalConnections ? ['Personal connections that its people have only through it stop.'] : []),
     ...(conditions > 0 ? [`It is named in the condition of ${counted(conditions, 'other rule')}.`] : []),
-    `Remove the group ${name} with ${counted(rules, 'rule')}?`,
+    `Remove the group ${name} with ${counted(rules, 'rule')}${quotas > 0 ? ` and ${counted(quotas, 'quota')}` : ''}?`,
   ];
 }
 

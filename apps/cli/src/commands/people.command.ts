@@ -93,7 +93,7 @@ export function define(people: Command, context: CommandContext): void {
       const { email } = await api.get<PersonView>(route('people', given));
       if (!yes) {
         const losses = await lossesOf(api, email, { heir: query.handOverTo });
-        const question = `Remove ${email} with their rules, own agents and personal servers and accounts?`;
+        const question = `Remove ${email} with their rules, quotas, own agents and personal servers and accounts?`;
         await requireConsent(terminal, [...losses, question]);
       }
       await api.request('DELETE', withQuery(route('people', email), query));

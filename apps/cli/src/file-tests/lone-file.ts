@@ -21,12 +21,16 @@ export function resolveAlone(file: WorkspaceFile): FileResolver {
       sharePersonalArguments: false,
       tokenForwardingOrigins: [],
       paused: false,
+      personalConnections: 'everyone',
+      personalGroups: [],
+      personalHosts: [],
     },
     providers: new Map(),
     connections: new Map(),
     groups: new Map(),
     agents: new Map(),
     rules: [],
+    quotas: [],
   };
   const shipped = new Set(readdirSync(PROVIDERS).map((name) => path.basename(name, '.json')));
   const used = new Set(file.accounts?.values().map(({ provider }) => provider));

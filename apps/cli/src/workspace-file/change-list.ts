@@ -1,4 +1,6 @@
+import { titleOfQuota } from '../api/quota-title.js';
 import { shownUrl } from './connection-credentials.js';
+import { contentOfQuota, settingsOfQuota } from './quota-pairing.js';
 import {
   decidingRules,
   describeRule,
@@ -58,6 +60,7 @@ function thingsOf({
   groups,
   agents,
   rules,
+  quotas,
 }: Workspace): Map<string, Thing> {
   const named = (kind: string, entries: Map<string, object>): Thing[] =>
     [...entries].map(([name, fields]) => ({ kind, name, fields: { ...fields } }));
@@ -83,6 +86,13 @@ function thingsOf({
             name: describeRule(rule),
             fields: settingsOfRule(rule),
           },
+        ] as const,
+    ),
+    ...quotas.map(
+      (quota) =>
+        [
+          quota.id ?? contentOfQuota(quota),
+          { kind: 'quota', name: titleOfQuota(quota), fields: settingsOfQuota(quota) },
         ] as const,
     ),
   ]);

@@ -43,6 +43,12 @@ export const wholeNumber = (schema: z.ZodNumber): z.ZodType<number> =>
     .transform(Number)
     .pipe(schema);
 
+export const decimal = (schema: z.ZodNumber): z.ZodType<number> =>
+  text(apiText(100))
+    .regex(/^\d+(\.\d+)?(e[+-]?\d+)?$/, { error: 'must be a number in digits, as in 2000 or 99.5' })
+    .transform(Number)
+    .pipe(schema);
+
 /** In UTC, so that equal times compare equal. */
 export const time = text(apiText(100))
   .refine((written) => timeSchema.safeParse(written).success, {

@@ -4,6 +4,7 @@ import { type Provider, readTenant } from '#contracts/provider';
 import type { Risk } from '#contracts/state';
 import { Condition } from '#policy/condition';
 import { checkClassed, checkListed, isForced, isForcedClass } from '#policy/listed-targets';
+import { checkLimit, checkSum } from '#policy/quota-amount';
 import {
   EVERY_CONNECTION,
   readNamedTarget,
@@ -16,9 +17,11 @@ import { connectionFaults } from './connection-checks.js';
 import { shownUrl } from './connection-credentials.js';
 import type { Entry, WorkspaceFile } from './file.schema.js';
 import type { KnownNames } from './known-names.js';
+import { contentOfQuota, continuing } from './quota-pairing.js';
 import { rulesThatStay } from './replaced-rules.js';
 import type { Fault, Path } from './source-file.js';
 import {
+  type Aim,
   type Connection,
   describeRule,
   hasExpired,
@@ -45,7 +48,9 @@ export class FileResolver {
     readonly known: KnownNames,
     prune: boolean,
   ) {
-    this.liveTargets = new Set(live.rules.map(({ connection, target }) => `${connection} ${target}`));
+    this.liveTargets = new Set(
+      [...live.rules, ...live.quotas].map(({ connection, target }) => `${connection} ${target}`),
+    );
     const kept = <Value>(
       existing: Map<string, Value>,
       listed: (value: Value) => unknown,
@@ -58,6 +63,7 @@ export class FileResolver {
       groups: kept(live.groups, () => file.groups),
       agents: kept(live.agents, () => file.agents),
       rules: [],
+      quotas: [],
     };
     for (const [id, definition] of file.providers ?? []) this.addProvider(id, definition);
     for (const [label, entry] of file.servers ?? []) this.addConnection('server', label, entry);
@@ -91,6 +97,7 @@ export class FileResolver {
     const others = prune && file.rules ? [] : rulesThatStay(live.rules, [...rules.values()]);
     this.wanted.rules = [...rules.values(), ...others.filter((rule) => !this.missingIn(rule))];
     for (const rule of this.wanted.rules) this.checkApprovers(rule);
+    this.addQuotas(file.quotas ?? [], prune && file.quotas !== undefined);
   }
 
   private addProvider(id: string, definition: Provider): void {
@@ -199,12 +206,8 @@ export class FileResolver {
 
   private ruleOf(entry: Entry<'rule'>, index: number): Rule {
     const at = (...field: string[]): Path => ['rules', index, ...field];
-    const { connection, agent, group, person, when, effect, approver } = entry;
-    const missing = this.missingIn(entry);
-    if (missing) this.fault(at(missing), this.noSuch(missing, entry[missing]!));
-    if (person) this.checkPerson(at('person'), person);
-    if ([agent, group, person].filter(Boolean).length > 1)
-      this.fault(at(), 'give at most one of agent, group and person');
+    const { connection, when, effect, approver } = entry;
+    this.checkAudience(at, entry);
     if (approver === 'other' && effect !== 'review')
       this.fault(at('approver'), 'only a rule with the effect "review" has one');
     for (const field of ['approvers', 'holdSeconds', 'approvalExpirySeconds'] as const)
@@ -215,10 +218,41 @@ export class FileResolver {
     if (entry.fromApproval && effect !== 'allow')
       this.fault(at('fromApproval'), 'only a rule with the effect "allow" has it');
     if (when) this.check(at('when'), () => new Condition(when));
+    return { ...this.withTarget(at, entry), index };
+  }
 
+  private addQuotas(entries: Entry<'quota'>[], prune: boolean): void {
+    const seen = new Set<string>();
+    const written = entries.map((entry, index) => {
+      const at = (...field: string[]): Path => ['quotas', index, ...field];
+      this.checkAudience(at, entry);
+      this.check(at('sum'), () => checkSum(entry));
+      this.check(at('limit'), () => checkLimit(entry));
+      const quota = { ...this.withTarget(at, entry), index };
+      if (seen.has(contentOfQuota(quota))) this.fault(at(), 'an earlier quota says the same');
+      seen.add(contentOfQuota(quota));
+      return quota;
+    });
+    const quotas = continuing(this.live.quotas, written);
+    const others = prune ? [] : this.live.quotas.filter(({ id }) => !quotas.some((each) => each.id === id));
+    this.wanted.quotas = [...quotas, ...others.filter((quota) => !this.missingIn(quota))];
+  }
+
+  private checkAudience(at: (...field: string[]) => Path, entry: Aim): void {
+    const { agent, group, person } = entry;
+    const missing = this.missingIn(entry);
+    if (missing) this.fault(at(missing), this.noSuch(missing, entry[missing]!));
+    if (person) this.checkPerson(at('person'), person);
+    if ([agent, group, person].filter(Boolean).length > 1)
+      this.fault(at(), 'give at most one of agent, group and person');
+  }
+
+  /** With its target spelled as the API shows it. */
+  private withTarget<Aimed extends Aim>(at: (...field: string[]) => Path, entry: Aimed): Aimed {
+    const { connection } = entry;
     const context = this.contextOf(connection);
     const stored = context && this.check(at('target'), () => readTarget(entry.target, context));
-    if (!stored) return { ...entry, index };
+    if (!stored) return entry;
     const target = unambiguous(showTarget(stored, connection));
     // A second apply must not refuse what the first accepted, and a server at another URL may have other tools.
     const [before, after] = [this.live, this.wanted].map(({ connections }) => connections.get(connection));
@@ -226,7 +260,7 @@ export class FileResolver {
       this.liveTargets.has(`${connection} ${target}`) || shownUrl(before ?? {}) !== shownUrl(after ?? {});
     const listed = this.known.listedTargets.get(connection);
     if (listed && !isExempt) this.check(at('target'), () => checkListed(entry, stored, listed));
-    return { ...entry, target, index, force: isExempt || isForced(entry) };
+    return { ...entry, target, force: isExempt || isForced(entry) };
   }
 
   /** A rule does not go with the group of its approvers, since its calls would then need no approval. */
@@ -243,7 +277,7 @@ export class FileResolver {
       this.fault(path, `${person} is not in this workspace; invite them first`);
   }
 
-  private missingIn({ connection, agent, group }: Rule): 'connection' | 'agent' | 'group' | undefined {
+  private missingIn({ connection, agent, group }: Aim): 'connection' | 'agent' | 'group' | undefined {
     if (!ALWAYS_THERE.includes(connection) && !this.wanted.connections.has(connection)) return 'connection';
     if (agent && !this.wanted.agents.has(agent)) return 'agent';
     return group && !this.wanted.groups.has(group) ? 'group' : undefined;
@@ -275,7 +309,7 @@ export class FileResolver {
       return run();
     } catch (error) {
       if (!(error instanceof ToolgateError)) throw error;
-      return void this.fault(path, error.message.replace(/^(target|when): /, ''));
+      return void this.fault(path, error.message.replace(/^(target|when|sum|limit): /, ''));
     }
   }
 

@@ -3,17 +3,26 @@ import type { z } from 'zod';
 import { revealed } from '../terminal/output.js';
 import { AUTH_FIELDS } from './auth.schema.js';
 import { shapes } from './file.schema.js';
+import { contentOfQuota } from './quota-pairing.js';
 import {
+  type Aim,
   type Connection,
   decidingRules,
   isSame,
-  type Rule,
   withForcedNames,
   type Workspace,
 } from './workspace-model.js';
 
 /** The same workspace always gives the same content, so that a diff shows only what has changed. */
-export function contentOf({ settings, connections, groups, agents, rules, providers }: Workspace): object {
+export function contentOf({
+  settings,
+  connections,
+  groups,
+  agents,
+  rules,
+  quotas,
+  providers,
+}: Workspace): object {
   const ofKind = (kind: Connection['kind']): object =>
     byName(new Map([...connections].filter(([, each]) => each.kind === kind)), connectionEntry);
   return {
@@ -22,7 +31,12 @@ export function contentOf({ settings, connections, groups, agents, rules, provid
     accounts: ofKind('account'),
     groups: byName(groups, (group) => withoutDefaults(group, shapes.group)),
     agents: byName(agents, (agent) => withoutDefaults(withoutResuming(agent), shapes.agent)),
-    rules: Object.values(byName(decidingRules(rules), ruleEntry)),
+    rules: Object.values(byName(decidingRules(rules), (rule) => aimedEntry(rule, shapes.rule))),
+    quotas: Object.values(
+      byName(new Map(quotas.map((quota) => [contentOfQuota(quota), quota])), (quota) =>
+        aimedEntry(quota, shapes.quota),
+      ),
+    ),
     providers: byName(providers, (definition) => JSON.stringify(definition, null, 2)),
   };
 }
@@ -49,11 +63,11 @@ function withoutResuming({ paused, ...others }: { paused?: boolean }): object {
   return paused ? { ...others, paused } : others;
 }
 
-/** A forced rule for a tool is written as people write it: with "tool:" before the name, and without `force`. */
-function ruleEntry(rule: Rule): object {
+/** A forced rule or quota for a tool is written as people write it: with "tool:" before the name, and without `force`. */
+function aimedEntry(rule: Aim, shape: z.ZodRawShape): object {
   const isForcedTool = rule.force && !rule.target.startsWith('prompt:');
   const target = `tool:${rule.target.replace(/^tool:/, '')}`;
-  return withoutDefaults(isForcedTool ? { ...rule, target, force: false } : rule, shapes.rule);
+  return withoutDefaults(isForcedTool ? { ...rule, target, force: false } : rule, shape);
 }
 
 function connectionEntry(connection: Connection, label: string): object {

@@ -5,6 +5,7 @@ import { assignmentsSchema } from '#admin/assignment.schema';
 import { nameSchema } from '#admin/common.schema';
 import { connectionSettings, riskPatchSchema } from '#admin/connection.schema';
 import type { GroupPatch } from '#admin/group.schema';
+import { type NewQuota, newQuotaSchema } from '#admin/quota.schema';
 import { type NewRule, newRuleSchema } from '#admin/rule.schema';
 import { type NewServer, newServerSchema, plainHeadersSchema } from '#admin/server.schema';
 import { type WorkspacePatch, workspaceViewSchema } from '#admin/workspace.schema';
@@ -13,6 +14,7 @@ import { providerSchema } from '#contracts/provider';
 import { text as apiText } from '#contracts/text.schema';
 import { AUTH_FIELDS, authSchema } from './auth.schema.js';
 import {
+  decimal,
   fields,
   flag,
   given,
@@ -40,6 +42,7 @@ const server = newServerSchema.shape;
 const account = newAccountSchema.shape;
 const agent = agentPatchSchema.shape;
 const rule = newRuleSchema.shape;
+const quota = newQuotaSchema.shape;
 
 const connection = {
   name: optional(text(connectionSettings.name)),
@@ -127,6 +130,22 @@ export const shapes = {
     fromApproval: or(flag, false),
     force: or(flag, false),
   } satisfies FieldsOf<NewRule, 'own'>,
+  quota: {
+    name: optional(text(given(quota.name))),
+    connection: text(quota.connection),
+    target: text(quota.target),
+    limit: decimal(quota.limit),
+    window: wholeNumber(quota.window),
+    // A blank is refused, because it would quietly make the quota count something else, or somebody else.
+    sum: text(given(quota.sum)).optional(),
+    agent: text(given(quota.agent)).min(1).optional(),
+    group: text(given(quota.group)).min(1).optional(),
+    person: person.min(1).optional(),
+    per: oneOf(given(quota.per)).optional(),
+    mode: or(oneOf(given(quota.mode)), 'enforce'),
+    message: optional(text(given(quota.message))),
+    force: or(flag, false),
+  } satisfies FieldsOf<NewQuota>,
 };
 
 /** A provider's definition has its own types, so it is kept as JSON text. */
@@ -148,6 +167,9 @@ export const fileSchema = fields({
   agents: section(text(nameSchema), fields(shapes.agent)),
   rules: z
     .preprocess((rules) => rules ?? [], z.array(fields(shapes.rule), { error: 'must be a list' }))
+    .optional(),
+  quotas: z
+    .preprocess((quotas) => quotas ?? [], z.array(fields(shapes.quota), { error: 'must be a list' }))
     .optional(),
   providers: section(slugSchema, provider),
   tests: optional(z.array(testSchema, { error: 'must be a list' })),

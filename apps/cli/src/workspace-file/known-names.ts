@@ -26,10 +26,11 @@ export async function readKnownNames(
   file: WorkspaceFile,
   live: Workspace,
 ): Promise<KnownNames> {
-  const { rules = [], tests = [], accounts } = file;
+  const { tests = [], accounts } = file;
+  const aims = [...(file.rules ?? []), ...(file.quotas ?? [])];
   const namesPeople =
     tests.some(({ caller }) => caller.person) ||
-    rules.some(({ person }) => person) ||
+    aims.some(({ person }) => person) ||
     file.agents?.values().some(({ people }) => people.length > 0);
   const [people, agents, providers] = await Promise.all([
     namesPeople ? api.list<PersonView>('/people') : [],
@@ -44,8 +45,10 @@ export async function readKnownNames(
   for (const id of shippedProviderIds.intersection(used))
     shippedProviders.set(id, await api.get(route('providers', id)));
 
-  const existing = new Set(live.rules.map(({ connection, target }) => `${connection} ${target}`));
-  const fresh = rules.filter(
+  const existing = new Set(
+    [...live.rules, ...live.quotas].map(({ connection, target }) => `${connection} ${target}`),
+  );
+  const fresh = aims.filter(
     ({ connection, target }) => target !== '*' && !existing.has(`${connection} ${unambiguous(target)}`),
   );
   const withNewRisks = [...(file.servers ?? [])].filter(([label, { risks }]) =>

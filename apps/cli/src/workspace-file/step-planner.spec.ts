@@ -78,6 +78,7 @@ const workspaces = plain({
       personalHosts: ['*'],
     },
     providers: new Map(),
+    quotas: [],
     connections: new Map(server ? [['s', { kind: 'server', auth: { type: 'none' }, ...server }]] : []),
     agents: assignees('a', agent),
     groups: assignees('g', group),

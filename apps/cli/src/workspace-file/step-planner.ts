@@ -3,6 +3,7 @@ import { commonAssignments } from './assignment-times.js';
 import type { Secrets } from './connection-credentials.js';
 import { changedConnectionSteps, newConnectionSteps } from './connection-steps.js';
 import type { Entry } from './file.schema.js';
+import { quotaSteps } from './quota-steps.js';
 import { ruleSteps } from './rule-steps.js';
 import { creation, deletion, patch, type Step, subjectOf } from './step.js';
 import { isSame, strictnessOf, type Workspace } from './workspace-model.js';
@@ -73,6 +74,7 @@ export function planSteps(live: Workspace, wanted: Workspace, secrets: Secrets, 
         (label === EVERY_CONNECTION ? ofConnections('twoWay') : connections.get(label)?.twoWay)?.length,
       ),
   );
+  const quotas = quotaSteps(live, wanted);
   const gone = <Value>(before: Map<string, Value>, after: Map<string, Value>): [string, Value][] =>
     [...before].filter(([name]) => !after.has(name));
   const goneConnections = gone(live.connections, wanted.connections).map(([label, { kind, enabled }]) => ({
@@ -88,6 +90,7 @@ export function planSteps(live: Workspace, wanted: Workspace, secrets: Secrets, 
     ...ofConnections('creation'),
     ...groups.tightening,
     ...agents.tightening,
+    ...quotas.tightening,
     ...rules.tightening,
 
     // An agent cannot be disabled, so it goes before anything that it could gain by.
@@ -98,11 +101,14 @@ export function planSteps(live: Workspace, wanted: Workspace, secrets: Secrets, 
     ...patch(WORKSPACE, personalOf(old), personalOf(fresh)),
 
     ...rules.loosening,
+    ...quotas.loosening,
     ...groups.loosening,
     ...agents.loosening,
     ...ofConnections('loosening'),
     ...patch(WORKSPACE, settings, fresh),
 
+    // What a quota has counted cannot be brought back.
+    ...quotas.removal,
     // These have had no effect since the tightening. They go last because they cannot be brought back.
     ...gone(live.groups, wanted.groups).map(([name]) => deletion(subjectOf('group', name))),
     ...goneConnections.map(deletion),

@@ -22,6 +22,16 @@ export type Rule = Entry<'rule'> & {
   index?: number;
 };
 
+export type Quota = Entry<'quota'> & {
+  /** The id of the quota that it is already, or that it is to replace with the count kept. */
+  id?: string;
+  /** The position of a quota that is in the file. */
+  index?: number;
+};
+
+/** What a rule or a quota is about, and whom it is for. */
+export type Aim = Pick<Rule, 'connection' | 'target' | 'agent' | 'group' | 'person' | 'force'>;
+
 /** A workspace as it is or as it should be, spelled so that equal things compare equal. */
 export interface Workspace {
   settings: Pick<WorkspaceView, keyof Entry<'workspace'>>;
@@ -31,6 +41,7 @@ export interface Workspace {
   groups: Map<string, Entry<'group'>>;
   agents: Map<string, Entry<'agent'>>;
   rules: Rule[];
+  quotas: Quota[];
 }
 
 /**

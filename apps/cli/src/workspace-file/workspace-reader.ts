@@ -2,6 +2,7 @@ import type { AccountView } from '#admin/account.schema';
 import type { AgentView } from '#admin/agent.schema';
 import type { GroupView } from '#admin/group.schema';
 import type { ProviderSummary } from '#admin/provider.schema';
+import type { QuotaView } from '#admin/quota.schema';
 import type { RuleView } from '#admin/rule.schema';
 import type { ServerView } from '#admin/server.schema';
 import type { WorkspaceView } from '#admin/workspace.schema';
@@ -20,7 +21,7 @@ export const unambiguous = (shown: string): string => (isBareRiskClass(shown) ? 
 
 /** Reads what a file can hold. That leaves out what is one person's: personal connections, own rules, portable agents. */
 export async function readWorkspace(api: AdminApi): Promise<Workspace> {
-  const [settings, providers, servers, accounts, groups, agents, rules] = await Promise.all([
+  const [settings, providers, servers, accounts, groups, agents, rules, quotas] = await Promise.all([
     api.get<WorkspaceView>(''),
     api.list<ProviderSummary>('/providers'),
     api.list<ServerView>('/servers'),
@@ -28,6 +29,7 @@ export async function readWorkspace(api: AdminApi): Promise<Workspace> {
     api.list<GroupView>('/groups'),
     api.list<AgentView>('/agents'),
     api.list<RuleView>('/rules'),
+    api.list<QuotaView>('/quotas'),
   ]);
   // The rules of the two could not be told apart, and an export would lack the shared one's blocks.
   const hiding = [...servers, ...accounts].find(({ hidesShared }) => hidesShared);
@@ -48,6 +50,15 @@ export async function readWorkspace(api: AdminApi): Promise<Workspace> {
   const definitions = providers
     .filter(({ custom }) => custom)
     .map(({ id }) => api.get<Provider>(route('providers', id)));
+  const isShared = ({ connection, agent }: RuleView | QuotaView): boolean =>
+    !personal.has(connection) && !portable.has(agent);
+  const entryOf = <Picked>(view: RuleView | QuotaView, shape: object): Picked & { id: string } => {
+    const given = Object.fromEntries(Object.entries(view).filter(([, value]) => value !== null));
+    const { id, target, connection, matchesNothing } = view;
+    // Without `force`, another workspace would refuse a target that the server does not list.
+    const force = matchesNothing && discovered.has(connection);
+    return { ...pick<Picked>(given, shape), id, target: unambiguous(target), force };
+  };
 
   return {
     settings: pick(settings, shapes.workspace),
@@ -58,15 +69,9 @@ export async function readWorkspace(api: AdminApi): Promise<Workspace> {
       agents.filter(({ name }) => !portable.has(name)).map((view) => [view.name, pick(view, shapes.agent)]),
     ),
     rules: rules
-      .filter(({ own, connection, agent }) => !own && !personal.has(connection) && !portable.has(agent))
-      .filter((view) => !hasExpired(view))
-      .map((view) => {
-        const given = Object.fromEntries(Object.entries(view).filter(([, value]) => value !== null));
-        const { id, target, connection, matchesNothing } = view;
-        // Without `force`, another workspace would refuse a rule whose target the server does not list.
-        const force = matchesNothing && discovered.has(connection);
-        return { ...pick<Entry<'rule'>>(given, shapes.rule), id, target: unambiguous(target), force };
-      }),
+      .filter((view) => !view.own && isShared(view) && !hasExpired(view))
+      .map((view) => entryOf<Entry<'rule'>>(view, shapes.rule)),
+    quotas: quotas.filter(isShared).map((view) => entryOf<Entry<'quota'>>(view, shapes.quota)),
   };
 }
 

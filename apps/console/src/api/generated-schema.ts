@@ -1166,6 +1166,43 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  '/api/v1/workspaces/{workspace}/quotas': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List the quotas that you manage, with their use */
+    get: operations['QuotaController_list'];
+    put?: never;
+    /** Add a quota */
+    post: operations['QuotaController_create'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/v1/workspaces/{workspace}/quotas/{id}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Read a quota, with its use */
+    get: operations['QuotaController_get'];
+    put?: never;
+    post?: never;
+    /** Remove a quota */
+    delete: operations['QuotaController_remove'];
+    options?: never;
+    head?: never;
+    /** Change a quota, except for what and whom it covers. Its use stays */
+    patch: operations['QuotaController_update'];
+    trace?: never;
+  };
   '/api/v1/workspaces/{workspace}/removals': {
     parameters: {
       query?: never;
@@ -1766,6 +1803,12 @@ export interface operations {
               /** Format: uuid */
               ruleId?: string;
               ruleName?: string;
+              /**
+               * Format: uuid
+               * @description The quota that refused the call
+               */
+              quotaId?: string;
+              quotaName?: string;
               /** @description Rules that applied, and did not decide */
               alsoMatched?: string[];
               /** @description What the rules and quotas that only observe would have done */
@@ -6127,6 +6170,12 @@ export interface operations {
               /** Format: uuid */
               ruleId?: string;
               ruleName?: string;
+              /**
+               * Format: uuid
+               * @description The quota that refused the call
+               */
+              quotaId?: string;
+              quotaName?: string;
               /** @description Rules that applied, and did not decide */
               alsoMatched?: string[];
               /** @description What the rules and quotas that only observe would have done */
@@ -6915,6 +6964,8 @@ export interface operations {
             allowsPersonalConnections: boolean;
             /** @description How many rules are for it, and would be removed with it */
             rules: number;
+            /** @description How many quotas are for it, and would be removed with it */
+            quotas: number;
             /** @description How many other rules have a condition that names it */
             conditions: number;
           };
@@ -8414,6 +8465,26 @@ export interface operations {
               quotaId?: string;
               /** @enum {string} */
               effect: 'allow' | 'review' | 'block';
+            }[];
+            /** @description Those that the call falls under. One without room refuses it, whatever the effect */
+            quotas?: {
+              /** Format: uuid */
+              id: string;
+              name?: string;
+              message?: string;
+              limit: number;
+              window: number;
+              sum?: string;
+              /** @enum {string} */
+              mode: 'enforce' | 'observe';
+              /** @description What the call would take. Missing if that cannot be told */
+              amount?: number;
+              /** @description Of this caller's pool. Missing while PostgreSQL is away */
+              used?: number;
+              /** @description For this call, or without its arguments for any */
+              hasRoom?: boolean;
+              /** @description How long until there is room. Missing if there never will be */
+              retryAfterMs?: number;
             }[];
             /** @enum {string} */
             risk: 'read' | 'write' | 'destructive';
@@ -10009,6 +10080,449 @@ export interface operations {
               owner: string | null;
             }[];
             nextCursor: string | null;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  QuotaController_list: {
+    parameters: {
+      query?: {
+        cursor?: string;
+        limit?: number;
+        /** @description The label of a server or an account */
+        connection?: string;
+      };
+      header?: never;
+      path: {
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description List the quotas that you manage, with their use */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            items: {
+              /** Format: uuid */
+              id: string;
+              name?: string | null;
+              /** @description The label of a server or an account, or "*" for all, personal ones too */
+              connection: string;
+              /** @description The upstream's own name of a tool, "prompt:NAME", "resource:URI"; an account's scope or "unmapped"; a risk class or "*" */
+              target: string;
+              /** @description The most calls, or the most of the sum, in any window */
+              limit: number;
+              /** @description In seconds. It slides */
+              window: number;
+              /** @description A CEL expression such as args.amount. Without it, calls are counted */
+              sum?: string | null;
+              agent?: string | null;
+              group?: string | null;
+              person?: string | null;
+              /**
+               * @description Gives each agent or person a pool of their own. Without it, all whom it covers share one
+               * @enum {string|null}
+               */
+              per?: 'agent' | 'person' | null;
+              /** @description Shown to the agent that it refuses */
+              message?: string | null;
+              /**
+               * @description With "observe" it changes nothing, and the audit log has what it would have done
+               * @enum {string}
+               */
+              mode?: 'enforce' | 'observe';
+              /** @description In the present window; with per, of the fullest pool. Missing while no executor answers */
+              used?: number;
+              /** @description With per: the 20 fullest pools. One with neither name is of somebody who has been removed */
+              pools?: {
+                agent: string | null;
+                person: string | null;
+                used: number;
+              }[];
+              /** @description Its connection does not list the tool, prompt or scope at present */
+              matchesNothing: boolean;
+              /** @description How many calls it would have refused while it only observed */
+              observedCalls?: number;
+              /** Format: date-time */
+              createdAt: string;
+            }[];
+            nextCursor: string | null;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  QuotaController_create: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          name?: string | null;
+          /** @description The label of a server or an account, or "*" for all, personal ones too */
+          connection: string;
+          /** @description The upstream's own name of a tool, "prompt:NAME", "resource:URI"; an account's scope or "unmapped"; a risk class or "*" */
+          target: string;
+          /** @description The most calls, or the most of the sum, in any window */
+          limit: number;
+          /** @description In seconds. It slides */
+          window: number;
+          /** @description A CEL expression such as args.amount. Without it, calls are counted */
+          sum?: string | null;
+          agent?: string | null;
+          group?: string | null;
+          person?: string | null;
+          /**
+           * @description Gives each agent or person a pool of their own. Without it, all whom it covers share one
+           * @enum {string|null}
+           */
+          per?: 'agent' | 'person' | null;
+          /** @description Shown to the agent that it refuses */
+          message?: string | null;
+          /**
+           * @description With "observe" it changes nothing, and the audit log has what it would have done
+           * @enum {string}
+           */
+          mode?: 'enforce' | 'observe';
+          /** @description Save it although the server lacks the tool or prompt, as "tool:NAME" does */
+          force?: boolean;
+        };
+      };
+    };
+    responses: {
+      /** @description Add a quota */
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            /** Format: uuid */
+            id: string;
+            name?: string | null;
+            /** @description The label of a server or an account, or "*" for all, personal ones too */
+            connection: string;
+            /** @description The upstream's own name of a tool, "prompt:NAME", "resource:URI"; an account's scope or "unmapped"; a risk class or "*" */
+            target: string;
+            /** @description The most calls, or the most of the sum, in any window */
+            limit: number;
+            /** @description In seconds. It slides */
+            window: number;
+            /** @description A CEL expression such as args.amount. Without it, calls are counted */
+            sum?: string | null;
+            agent?: string | null;
+            group?: string | null;
+            person?: string | null;
+            /**
+             * @description Gives each agent or person a pool of their own. Without it, all whom it covers share one
+             * @enum {string|null}
+             */
+            per?: 'agent' | 'person' | null;
+            /** @description Shown to the agent that it refuses */
+            message?: string | null;
+            /**
+             * @description With "observe" it changes nothing, and the audit log has what it would have done
+             * @enum {string}
+             */
+            mode?: 'enforce' | 'observe';
+            /** @description In the present window; with per, of the fullest pool. Missing while no executor answers */
+            used?: number;
+            /** @description With per: the 20 fullest pools. One with neither name is of somebody who has been removed */
+            pools?: {
+              agent: string | null;
+              person: string | null;
+              used: number;
+            }[];
+            /** @description Its connection does not list the tool, prompt or scope at present */
+            matchesNothing: boolean;
+            /** @description How many calls it would have refused while it only observed */
+            observedCalls?: number;
+            /** Format: date-time */
+            createdAt: string;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  QuotaController_get: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Read a quota, with its use */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            /** Format: uuid */
+            id: string;
+            name?: string | null;
+            /** @description The label of a server or an account, or "*" for all, personal ones too */
+            connection: string;
+            /** @description The upstream's own name of a tool, "prompt:NAME", "resource:URI"; an account's scope or "unmapped"; a risk class or "*" */
+            target: string;
+            /** @description The most calls, or the most of the sum, in any window */
+            limit: number;
+            /** @description In seconds. It slides */
+            window: number;
+            /** @description A CEL expression such as args.amount. Without it, calls are counted */
+            sum?: string | null;
+            agent?: string | null;
+            group?: string | null;
+            person?: string | null;
+            /**
+             * @description Gives each agent or person a pool of their own. Without it, all whom it covers share one
+             * @enum {string|null}
+             */
+            per?: 'agent' | 'person' | null;
+            /** @description Shown to the agent that it refuses */
+            message?: string | null;
+            /**
+             * @description With "observe" it changes nothing, and the audit log has what it would have done
+             * @enum {string}
+             */
+            mode?: 'enforce' | 'observe';
+            /** @description In the present window; with per, of the fullest pool. Missing while no executor answers */
+            used?: number;
+            /** @description With per: the 20 fullest pools. One with neither name is of somebody who has been removed */
+            pools?: {
+              agent: string | null;
+              person: string | null;
+              used: number;
+            }[];
+            /** @description Its connection does not list the tool, prompt or scope at present */
+            matchesNothing: boolean;
+            /** @description How many calls it would have refused while it only observed */
+            observedCalls?: number;
+            /** Format: date-time */
+            createdAt: string;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  QuotaController_remove: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Remove a quota */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  QuotaController_update: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          name?: string | null;
+          /** @description The most calls, or the most of the sum, in any window */
+          limit?: number;
+          /** @description In seconds. It slides */
+          window?: number;
+          /** @description A CEL expression such as args.amount. Without it, calls are counted */
+          sum?: string | null;
+          /** @description Shown to the agent that it refuses */
+          message?: string | null;
+          /**
+           * @description With "observe" it changes nothing, and the audit log has what it would have done
+           * @enum {string}
+           */
+          mode?: 'enforce' | 'observe';
+        };
+      };
+    };
+    responses: {
+      /** @description Change a quota, except for what and whom it covers. Its use stays */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            /** Format: uuid */
+            id: string;
+            name?: string | null;
+            /** @description The label of a server or an account, or "*" for all, personal ones too */
+            connection: string;
+            /** @description The upstream's own name of a tool, "prompt:NAME", "resource:URI"; an account's scope or "unmapped"; a risk class or "*" */
+            target: string;
+            /** @description The most calls, or the most of the sum, in any window */
+            limit: number;
+            /** @description In seconds. It slides */
+            window: number;
+            /** @description A CEL expression such as args.amount. Without it, calls are counted */
+            sum?: string | null;
+            agent?: string | null;
+            group?: string | null;
+            person?: string | null;
+            /**
+             * @description Gives each agent or person a pool of their own. Without it, all whom it covers share one
+             * @enum {string|null}
+             */
+            per?: 'agent' | 'person' | null;
+            /** @description Shown to the agent that it refuses */
+            message?: string | null;
+            /**
+             * @description With "observe" it changes nothing, and the audit log has what it would have done
+             * @enum {string}
+             */
+            mode?: 'enforce' | 'observe';
+            /** @description In the present window; with per, of the fullest pool. Missing while no executor answers */
+            used?: number;
+            /** @description With per: the 20 fullest pools. One with neither name is of somebody who has been removed */
+            pools?: {
+              agent: string | null;
+              person: string | null;
+              used: number;
+            }[];
+            /** @description Its connection does not list the tool, prompt or scope at present */
+            matchesNothing: boolean;
+            /** @description How many calls it would have refused while it only observed */
+            observedCalls?: number;
+            /** Format: date-time */
+            createdAt: string;
           };
         };
       };

@@ -23,6 +23,7 @@ import { LoadedConnection } from '../features/connections/loaded-connection.js';
 import { StatusAlert } from '../features/connections/status-alert.js';
 import { GrantSection } from '../features/grants/grant-section.js';
 import { ConnectionRules } from '../features/policy/rules-section.js';
+import { ConnectionQuotas } from '../features/quotas/quotas-section.js';
 import { type Target, TargetsTable } from '../features/policy/targets-table.js';
 import { countOf } from '../text/formats.js';
 
@@ -89,6 +90,7 @@ function AccountDetails({ account, provider }: { account: Account; provider?: Pr
           scopes: { label: 'Scopes', content: <Scopes account={account} /> },
           proxy: { label: 'Proxy', content: <ProxyUrls account={account} /> },
           rules: { label: 'Rules', content: <ConnectionRules connection={account} /> },
+          quotas: { label: 'Quotas', content: <ConnectionQuotas connection={account} /> },
           settings: { label: 'Settings', content: settings },
         }}
       />

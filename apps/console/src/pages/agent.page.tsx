@@ -68,7 +68,7 @@ function Setup({ agent }: { agent: Agent }): ReactNode {
         description={`This portable agent belongs to ${owner}. Only they can change or remove it.`}
       />
     );
-  const consequence = 'Its keys stop working at once, and its rules are deleted.';
+  const consequence = 'Its keys stop working at once, and its rules and quotas are deleted.';
   const remove = (
     <ConfirmButton
       label="Remove"

@@ -5,6 +5,7 @@ import { useConnectionChoices } from '../features/policy/choices-hooks.js';
 import { ExplainSection } from '../features/policy/explain-section.js';
 import { RulesSection } from '../features/policy/rules-section.js';
 import { SimulateSection } from '../features/policy/simulate-section.js';
+import { QuotasSection } from '../features/quotas/quotas-section.js';
 
 export function PolicyPage(): ReactNode {
   const connections = useConnectionChoices();
@@ -17,6 +18,7 @@ export function PolicyPage(): ReactNode {
       <PageTabs
         tabs={{
           rules: { label: 'Rules', content: <RulesSection connections={connections} /> },
+          quotas: { label: 'Quotas', content: <QuotasSection connections={connections} /> },
           explain: { label: 'Explain', content: <ExplainSection connections={connections} /> },
           simulate: { label: 'Simulate', content: <SimulateSection connections={connections} /> },
         }}

@@ -21,6 +21,7 @@ import { LoadedConnection } from '../features/connections/loaded-connection.js';
 import { StatusAlert } from '../features/connections/status-alert.js';
 import { GrantSection } from '../features/grants/grant-section.js';
 import { ConnectionRules } from '../features/policy/rules-section.js';
+import { ConnectionQuotas } from '../features/quotas/quotas-section.js';
 import { AUTH_TYPES } from '../features/servers/auth-fields.js';
 import { ChangesTab } from '../features/servers/changes-tab.js';
 import { EditServerForm } from '../features/servers/server-form.js';
@@ -102,6 +103,7 @@ function ServerDetails({ server }: { server: Server }): ReactNode {
             content: <ChangesTab server={server} />,
           },
           rules: { label: 'Rules', content: <ConnectionRules connection={server} /> },
+          quotas: { label: 'Quotas', content: <ConnectionQuotas connection={server} /> },
           settings: {
             label: 'Settings',
             content: (

@@ -42,7 +42,7 @@ export function failureReply(
   const protocolCode = protocolCodes[error.code];
   if (protocolCode) return { reply: { error: toRpcError(error, protocolCode) } };
   if (method !== 'tools/call') {
-    const isPassing = error.code === 'rate_limited' || (error.code === 'unavailable' && error.ran === 'no');
+    const isPassing = errorStatus[error.code] === 429 || (error.code === 'unavailable' && error.ran === 'no');
     return { reply: { error: toRpcError(error) }, status: isPassing ? errorStatus[error.code] : undefined };
   }
 

@@ -36,6 +36,7 @@ import { callbackSchema, type GrantRef, type GrantView } from '../grants.js';
 import type { JsonObject } from '../json.js';
 import type { Page } from '../page.js';
 import { platformOperationNames } from '../platform-api.js';
+import type { QuotaUse } from '../quotas.js';
 import type { ServiceName } from '../services.js';
 import { type SlackHealth, type SlackInstallation, slackUserSchema } from '../slack.js';
 import type { Rule } from '../state.js';
@@ -255,6 +256,11 @@ export const operations = {
       connectionId: z.string().optional(),
     }),
     deadlineMs: 30 * SECOND,
+  }),
+  'executor.quotaUse': returning<QuotaUse>()({
+    callers: ['registry'],
+    input: inWorkspace.extend({ quotas: z.array(z.object({ id: z.uuid(), window: z.int() })) }),
+    deadlineMs: 3 * SECOND,
   }),
   'executor.listDeliveries': returning<Page<Delivery>>()({
     callers: ['registry'],

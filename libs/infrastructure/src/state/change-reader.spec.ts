@@ -27,12 +27,12 @@ function after(...changes) {
 const understood = (index) => ['a', 'b'].filter((workspace) => index.understands(workspace));
 
 test.each([
-  ['a new field that is not in use', { rules: [rule('a', { expiresAt: null })] }, ['a', 'b']],
-  ['a new table that is empty', { quotas: [] }, ['a', 'b']],
-  ['a new field that is in use', { rules: [rule('a', { expiresAt: '2030-01-01T00:00:00Z' })] }, ['b']],
+  ['a new field that is not in use', { rules: [rule('a', { startsAt: null })] }, ['a', 'b']],
+  ['a new table that is empty', { budgets: [] }, ['a', 'b']],
+  ['a new field that is in use', { rules: [rule('a', { startsAt: '2030-01-01T00:00:00Z' })] }, ['b']],
   ['a new effect', { rules: [rule('a', { effect: 'redact' })] }, ['b']],
   ['a new kind of target', { rules: [rule('a', { target: 'label:mail' })] }, ['b']],
-  ['a row of a new table', { quotas: [{ id: randomUUID(), workspace: 'a' }] }, ['b']],
+  ['a row of a new table', { budgets: [{ id: randomUUID(), workspace: 'a' }] }, ['b']],
   ['a new setting of a workspace', { workspaces: [{ id: 'a', isFrozen: true }] }, ['b']],
   ['something new that belongs to no workspace', { isLockedDown: true }, []],
 ])('after %s, only the workspaces without it are served', (_what, change, served) => {

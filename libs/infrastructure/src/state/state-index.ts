@@ -8,6 +8,7 @@ import {
   type Group,
   type Key,
   type Member,
+  type Quota,
   type Rule,
   rulesKeyOf,
   type SlackApp,
@@ -49,6 +50,7 @@ export class StateIndex {
   readonly groups = new Table<Group>(({ workspace, name }) => [workspace, name]);
   readonly webhooks = new Table<Webhook>(({ workspace, id }) => [workspace, id]);
   readonly slackApps = new Table<SlackApp>(({ workspace }) => ['', workspace]);
+  readonly quotas = new Table<Quota>(({ workspace, id }) => [workspace, id]);
   private readonly providers = new Table<CustomProvider>(({ workspace, definition }) => [
     workspace,
     definition.id,
@@ -129,6 +131,7 @@ export class StateIndex {
       touched.workspaces.add(workspace);
     this.webhooks.change(removed, change.webhooks);
     this.slackApps.change(removed, change.slackApps);
+    this.quotas.change(removed, change.quotas);
     this.noteUnreadable(change, touched);
     this.revision = change.revision;
     return touched;
@@ -139,6 +142,7 @@ export class StateIndex {
     const tables = [
       this.connections,
       this.rules,
+      this.quotas,
       this.agents,
       this.members,
       this.keys,

@@ -22,6 +22,8 @@ import { type CallChanged, StoredCallRepository } from '../stored/stored-call.re
 import { askedAgain, covers, isApprovedByPerson } from './approval-rules.js';
 
 const RETRY_MS = 2000;
+/** The limit may be raised meanwhile. */
+const QUOTA_RETRY_MS = 30_000;
 const SETTLE_TRIES = 10;
 
 /** Lets exactly one request run a stored call, and stores how that went. */
@@ -164,10 +166,14 @@ function columnsAfter(stored: StoredCall, answer: Answer, context: CallContext):
   if (!(answer instanceof ToolgateError))
     return { ...finished({ reply: answer, revision: context.client.revision }), isJoinable };
 
-  const mayTryAgain = stored.isAsync
-    ? isPassing(answer)
-    : stored.approval === 'approved' && keepsApproval(answer);
-  if (mayTryAgain) return { state: 'ready', touchedAt: new Date(Date.now() + RETRY_MS) };
+  // A quota can stay full for days, so only a call that would lose its approval waits for room.
+  const isOverQuota = answer.code === 'quota_exceeded';
+  const pauseMs = isOverQuota ? Math.min(answer.retryAfterMs!, QUOTA_RETRY_MS) : RETRY_MS;
+  const mayTryAgain =
+    stored.isAsync && !isOverQuota
+      ? isPassing(answer)
+      : stored.approval === 'approved' && keepsApproval(answer);
+  if (mayTryAgain) return { state: 'ready', touchedAt: new Date(Date.now() + pauseMs) };
   return {
     ...finished({ failure: (stored.task?.upstream ? answer.withRan('unknown') : answer).toJSON() }),
     isJoinable: isJoinable && answer.code !== 'cancelled',

@@ -5,7 +5,7 @@ import { type AuditRecord, auditText, type Observation } from '#contracts/audit'
 import { errorStatus, ToolgateError } from '#contracts/errors';
 import { digestJson } from '#contracts/json';
 import { sizeOf, writeJson } from '#contracts/json-text';
-import type { Connection, Workspace } from '#contracts/state';
+import type { Connection, Quota, Workspace } from '#contracts/state';
 import type { AuditTrail } from '#infrastructure/audit/audit-trail';
 import { asToolgateError } from '#infrastructure/log';
 import { traced } from '#infrastructure/telemetry/tracing';
@@ -107,6 +107,11 @@ export class AuditEntry {
       else (this.facts.alsoMatched ??= []).push(id);
     }
     for (const observation of observed) this.addObservation(observation);
+  }
+
+  /** The quota that refuses the call. */
+  setQuota({ id, name }: Quota): void {
+    Object.assign(this.facts, { quotaId: id, quotaName: name ?? undefined });
   }
 
   addObservation(observation: Observation): void {

@@ -87,11 +87,15 @@ export interface RoutedCall extends DecidedCall {
     | { kind: 'stored' }
     /** A stored call whose upstream has asked for input, and is now sent the answers. */
     | { kind: 'continued'; earlier: Claim };
+  /** An earlier round of the call has been charged to its quotas. A receipt is good for one more round. */
+  readonly receipt?: string;
 }
 
 export interface ApprovedCall extends RoutedCall {
   /** Null if the call is not stored. */
   readonly claim: Claim | null;
+  /** It falls under a quota, and has been counted. */
+  readonly isCharged?: boolean;
 }
 
 export interface RecordedCall extends ApprovedCall {

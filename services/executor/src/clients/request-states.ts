@@ -13,6 +13,8 @@ export interface RequestState {
   parked?: { replica: string; id: string };
   /** The run of a stored call that the retry goes on with. */
   claim?: Claim;
+  /** Spares the retry of a call that is not stored a second charge to its quotas. */
+  receipt?: string;
 }
 
 /** Seals and opens the `requestState` of 2026 clients. */

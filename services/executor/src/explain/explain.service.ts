@@ -10,6 +10,7 @@ import { PAUSED, whyPaused } from '#policy/pause';
 import { type Principal, riskOf } from '#policy/reach';
 import { Backends } from '../backends/backends.js';
 import { groupsOf, situationOf } from '../callers/caller.js';
+import { QuotaUseService } from '../quotas/quota-use.service.js';
 
 /** Says how a call would be decided, and why. */
 @Injectable()
@@ -17,6 +18,7 @@ export class ExplainService {
   constructor(
     private readonly state: StateFollower,
     private readonly backends: Backends,
+    private readonly quotas: QuotaUseService,
   ) {}
 
   async explain(input: Input<'executor.explain'>): Promise<Explanation> {
@@ -73,6 +75,8 @@ export class ExplainService {
         count,
       })),
       ...(observed.length > 0 && { observed }),
+      quotas:
+        mildest.effect === 'block' ? undefined : await this.quotas.roomFor({ ...situation, args }, input.at),
       risk: riskOf(connection, deciding),
       isListed: listing.mildest.effect !== 'block',
       dependsOnArguments,

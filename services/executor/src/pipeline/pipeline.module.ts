@@ -8,6 +8,7 @@ import { CataloguesModule } from '../catalogues/catalogues.module.js';
 import { ClientsModule } from '../clients/clients.module.js';
 import { HealthModule } from '../health/health.module.js';
 import { ListingModule } from '../listing/listing.module.js';
+import { QuotasModule } from '../quotas/quotas.module.js';
 import { StoredCallsModule } from '../stored/stored-calls.module.js';
 import { TasksModule } from '../tasks/tasks.module.js';
 import { DirectoryService } from './directory.service.js';
@@ -27,6 +28,7 @@ import { UpstreamGuard } from './upstream-guard.js';
     ClientsModule,
     HealthModule,
     ListingModule,
+    QuotasModule,
     StoredCallsModule,
     TasksModule,
   ],

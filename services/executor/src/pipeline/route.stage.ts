@@ -23,7 +23,10 @@ export class RouteStage implements Stage<DecidedCall, RoutedCall> {
   ) {}
 
   async run(decided: DecidedCall, context: CallContext): Promise<RoutedCall | Outcome> {
-    const { parked, upstream, claim } = this.requestStates.open(decided, decided.params.requestState);
+    const { parked, upstream, claim, receipt } = this.requestStates.open(
+      decided,
+      decided.params.requestState,
+    );
     if (parked) {
       const { replica, id } = parked;
       if (replica !== this.bus.replica && (await this.rpc.succeeds('executor.ready', {}, replica)))
@@ -35,7 +38,7 @@ export class RouteStage implements Stage<DecidedCall, RoutedCall> {
     const moved = await this.backends.of(decided.connection).route?.(decided);
     if (moved) return moved;
     const params = { ...decided.params, requestState: upstream };
-    const call = { ...decided, params, handling: this.handlingOf(decided, claim) };
+    const call = { ...decided, params, receipt, handling: this.handlingOf(decided, claim) };
     context.stopsIfLeft = call.handling.kind === 'direct';
     context.attend(call);
     if (call.handling.kind === 'stored') context.confirmTaken();

@@ -2,10 +2,12 @@ import type { CallRequest, IncomingCall } from '../calls/call.js';
 import { AdmitStage } from './admit.stage.js';
 import { ApproveStage } from './approve.stage.js';
 import { AuthenticateStage } from './authenticate.stage.js';
+import { ChargeStage } from './charge.stage.js';
 import { DecideStage } from './decide.stage.js';
 import { DeferStage } from './defer.stage.js';
 import { ExecuteStage } from './execute.stage.js';
 import { HandOverStage } from './hand-over.stage.js';
+import { MeasureStage } from './measure.stage.js';
 import { ObserveStage } from './observe.stage.js';
 import { InterruptStage } from './interrupt.stage.js';
 import { PauseStage } from './pause.stage.js';
@@ -21,7 +23,8 @@ import { UnwrapStage } from './unwrap.stage.js';
 export const decidingStages = new DecidingStageList<CallRequest>()
   .add(ResolveStage) // Finds the connection, and what policy is to judge.
   .add(PauseStage) // Refuses a paused caller.
-  .add(DecideStage); // Refuses what policy blocks.
+  .add(DecideStage) // Refuses what policy blocks.
+  .add(MeasureStage); // Refuses an amount that a quota could never take.
 
 /** The way of every call. */
 export const stages = new StageList<IncomingCall>()
@@ -33,6 +36,7 @@ export const stages = new StageList<IncomingCall>()
   .add(InterruptStage) // From here on, a pause stops the call.
   .add(AdmitStage) // Applies the connection's rate limit.
   .add(ApproveStage) // Waits for a person, and claims a stored call.
+  .add(ChargeStage) // Charges its quotas, and gives that back if the call is not sent.
   .add(ReserveStage) // Takes one of the connection's running calls, and starts the clock.
   .add(ObserveStage) // Notes a failure in the connection's health.
   .add(RecordStage) // Writes the start record, and reads the credential meanwhile.

@@ -131,5 +131,5 @@ export function keepsApproval(failure: Failure): boolean {
 
 /** A failure after which the call provably has not run, and may well run a little later. */
 export function isPassing({ code, ran }: Failure): boolean {
-  return ran === 'no' && (errorStatus[code] === 503 || code === 'rate_limited');
+  return ran === 'no' && (errorStatus[code] === 503 || errorStatus[code] === 429);
 }

@@ -5,6 +5,7 @@ import {
   customProviderSchema,
   groupSchema,
   memberSchema,
+  quotaSchema,
   ruleSchema,
   slackAppSchema,
   type StateChange,
@@ -20,6 +21,7 @@ import { GroupEntity } from '../tables/group.entity.js';
 import { KeyEntity, keyState } from '../tables/key.entity.js';
 import { MemberEntity } from '../tables/member.entity.js';
 import { ProviderEntity } from '../tables/provider.entity.js';
+import { QuotaEntity } from '../tables/quota.entity.js';
 import { RuleEntity } from '../tables/rule.entity.js';
 import { SlackAppEntity } from '../tables/slack.entity.js';
 import { WebhookEntity } from '../tables/webhook.entity.js';
@@ -55,6 +57,7 @@ async function readSnapshot(manager: EntityManager): Promise<StateChange> {
     connections: connectionSchema.array().parse(await manager.find(ConnectionEntity)),
     agents: await agentStates(manager, await manager.find(AgentEntity)),
     keys: (await manager.find(KeyEntity)).map(keyState),
+    quotas: quotaSchema.array().parse(await manager.find(QuotaEntity)),
     rules: ruleSchema.array().parse(await manager.find(RuleEntity)),
   };
 }

@@ -12,6 +12,7 @@ import { KeyEntity, keyState, liveKey } from '../tables/key.entity.js';
 import { MemberEntity } from '../tables/member.entity.js';
 import type { OwnedEntity } from '../tables/owned.entity.js';
 import { findIds } from '../tables/queries.js';
+import { QuotaEntity } from '../tables/quota.entity.js';
 import { RuleEntity } from '../tables/rule.entity.js';
 import { endSessions } from '../tables/session-queries.js';
 import { SlackLinkEntity } from '../tables/slack.entity.js';
@@ -37,7 +38,7 @@ const withoutCredentials: Partial<ConnectionEntity> = {
  * Decides what ends together, within one write. Keys, invitations, webhooks and Slack links record the member and the
  * management key that they came from, and end when those do. Each such ending gets an audit record with its reason.
  *
- * PostgreSQL deletes the rules of a removed thing by its foreign keys. They are looked up first, since executors must
+ * PostgreSQL deletes the rules and quotas of a removed thing by its foreign keys. They are looked up first, since executors must
  * be told their ids.
  */
 export class Cascade {
@@ -240,10 +241,12 @@ export class Cascade {
   private async deleteWithRules(
     entity: EntityTarget<OwnedEntity>,
     id: string,
-    rules: FindOptionsWhere<RuleEntity>,
+    rules: FindOptionsWhere<RuleEntity> & FindOptionsWhere<QuotaEntity>,
   ): Promise<void> {
     this.removedIds.add(id);
     for (const ruleId of await findIds(this.manager, RuleEntity, rules)) this.removedIds.add(ruleId);
+    for (const quotaId of await findIds<QuotaEntity>(this.manager, QuotaEntity, rules))
+      this.removedIds.add(quotaId);
     await this.manager.delete(entity, id);
   }
 

@@ -7,6 +7,7 @@ import { InvitationEntity } from '../tables/invitation.entity.js';
 import { keyTitle, keyViews } from '../tables/key-views.js';
 import { KeyEntity, liveKey } from '../tables/key.entity.js';
 import { MemberEntity } from '../tables/member.entity.js';
+import { QuotaEntity } from '../tables/quota.entity.js';
 import { RuleEntity } from '../tables/rule.entity.js';
 import { findSso } from '../tables/sso.entity.js';
 import { WorkspaceEntity } from '../tables/workspace.entity.js';
@@ -30,6 +31,7 @@ export async function usesOf(manager: EntityManager, group: GroupEntity): Promis
       personalGroupIds: ArrayContains([id]),
     }),
     rules: await manager.countBy(RuleEntity, { groupId: id }),
+    quotas: await manager.countBy(QuotaEntity, { groupId: id }),
     conditions: aboutGroups.filter(
       ({ groupId, condition }) =>
         groupId !== id && [`"${name}"`, `'${name}'`].some((literal) => condition!.includes(literal)),

@@ -108,7 +108,7 @@ function principalOf(workspace: string, rule?: Rule, isReadOnly = false): Princi
     workspace,
     key: { kind: isReadOnly ? 'webhook' : 'platform', allowTools: false },
     agent: { id: rule?.agentId ?? '', kind: 'bound' } as Agent,
-    member: { id: rule?.memberId ?? '', switches: {} } as Member,
+    member: { id: rule?.memberId ?? '', role: 'member', switches: {} } as Member,
     groups: rule?.groupId ? [{ id: rule.groupId } as Group] : [],
   };
 }

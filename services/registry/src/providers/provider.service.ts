@@ -16,6 +16,7 @@ import { SecretService } from '../secrets/secret.service.js';
 import { ConnectionEntity, secretIdsOf } from '../tables/connection.entity.js';
 import { findProvider, ProviderEntity } from '../tables/provider.entity.js';
 import { findIds, findOrRefuse } from '../tables/queries.js';
+import { QuotaEntity } from '../tables/quota.entity.js';
 import { RuleEntity } from '../tables/rule.entity.js';
 import { findLoosening } from './loosening.js';
 import { accountsOf, stillInUse } from './provider-accounts.js';
@@ -82,6 +83,9 @@ export class ProviderService {
       const rule = await manager.findOneBy(RuleEntity, { connectionId: Any(accountIds), target });
       if (rule)
         throw new ToolgateError('conflict', `A rule names ${rule.target}, so it cannot be taken away.`);
+      const quota = await manager.findOneBy(QuotaEntity, { connectionId: Any(accountIds), target });
+      if (quota)
+        throw new ToolgateError('conflict', `A quota names ${quota.target}, so it cannot be taken away.`);
       const loosening = await findLoosening(
         manager,
         actor.workspace,

@@ -16,6 +16,7 @@ import { AddSignInSteps1798803010000 } from '../migrations/1798803010000-add-sig
 import { AddWebhookNames1798804000000 } from '../migrations/1798804000000-add-webhook-names.js';
 import { ExtendRules1798810000000 } from '../migrations/1798810000000-extend-rules.js';
 import { AddPausesAndExpiries1798810010000 } from '../migrations/1798810010000-add-pauses-and-expiries.js';
+import { CreateQuotas1798811000000 } from '../migrations/1798811000000-create-quotas.js';
 import { LimitPersonalConnections1798814000000 } from '../migrations/1798814000000-limit-personal-connections.js';
 import { AddApprovalTimes1798812000000 } from '../migrations/1798812000000-add-approval-times.js';
 import { AddSlack1798813000000 } from '../migrations/1798813000000-add-slack.js';
@@ -29,6 +30,7 @@ import { InvitationEntity } from './invitation.entity.js';
 import { KeyEntity } from './key.entity.js';
 import { MemberEntity } from './member.entity.js';
 import { ProviderEntity } from './provider.entity.js';
+import { QuotaEntity } from './quota.entity.js';
 import { RemovalEntity } from './removal.entity.js';
 import { RuleEntity } from './rule.entity.js';
 import { SlackAppEntity, SlackLinkEntity } from './slack.entity.js';
@@ -48,6 +50,7 @@ export const databaseLayout: DatabaseLayout = {
     InvitationEntity,
     MemberEntity,
     RuleEntity,
+    QuotaEntity,
     ConnectionEntity,
     ProviderEntity,
     UserEntity,
@@ -77,6 +80,7 @@ export const databaseLayout: DatabaseLayout = {
     AddWebhookNames1798804000000,
     ExtendRules1798810000000,
     AddPausesAndExpiries1798810010000,
+    CreateQuotas1798811000000,
     LimitPersonalConnections1798814000000,
     AddApprovalTimes1798812000000,
     AddSlack1798813000000,

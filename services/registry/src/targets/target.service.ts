@@ -17,8 +17,10 @@ import { MemberEntity } from '../tables/member.entity.js';
 import { findProvider } from '../tables/provider.entity.js';
 import { type Listed, TargetCatalogue } from './target-catalogue.js';
 
+type Aimed = Pick<NewRule, 'connection' | 'target' | 'force'>;
+
 /**
- * Compares the targets of rules and risk classes with what their connections have. A member learns nothing of a server that is not
+ * Compares the targets of rules, quotas and risk classes with what their connections have. A member learns nothing of a server that is not
  * available to them: their rules on it are neither refused nor flagged. It asks discovery, so call it outside a transaction.
  */
 @Injectable()
@@ -29,8 +31,8 @@ export class TargetService {
   ) {}
 
   /** Refuses a tool or prompt that the server lacks. Resolves, for each rule, to whether it matches nothing all the same. */
-  async check(actor: Actor, rules: NewRule[]): Promise<boolean[]> {
-    const unmatched = new Set<NewRule>();
+  async check(actor: Actor, rules: Aimed[]): Promise<boolean[]> {
+    const unmatched = new Set<Aimed>();
     for (const [name, some] of Map.groupBy(rules, ({ connection }) => connection)) {
       if (name === EVERY_CONNECTION) continue;
       const [server] = await this.database.inWorkspace(actor.workspace, async (manager) =>
@@ -63,7 +65,7 @@ export class TargetService {
   }
 
   /** The ids of those rules that name a tool, prompt or scope which their connection does not have. */
-  async unmatched(actor: Actor, rules: Rule[]): Promise<Set<string>> {
+  async unmatched(actor: Actor, rules: Pick<Rule, 'id' | 'connectionId' | 'target'>[]): Promise<Set<string>> {
     const { workspace } = actor;
     const named = rules.filter(
       ({ connectionId, target }) => connectionId && (isListable(target) || target.startsWith('scope:')),

@@ -20,6 +20,7 @@ export function RecordDetails({ item }: { item: AuditItem }): ReactNode {
   const ids = {
     Key: item.keyId,
     'Rule ID': ruleId,
+    'Quota ID': item.quotaId,
     Trace: item.traceId,
     'Argument digest': item.argumentDigest,
     [`Hash of record ${formatCount(item.sequence)}`]: item.hash,
@@ -45,6 +46,9 @@ export function RecordDetails({ item }: { item: AuditItem }): ReactNode {
         <Fact label="Outcome">{outcome && <TermBadge term={OUTCOMES[outcome]} />}</Fact>
         <Fact label="HTTP status">{item.status}</Fact>
         <Fact label="Code">{item.code}</Fact>
+        <Fact label="Refused by">
+          {item.quotaId && (item.quotaName ? `The quota “${item.quotaName}”` : 'A quota')}
+        </Fact>
         <Fact label="Requests">{item.count}</Fact>
         <Fact label="Took">{durationMs !== undefined && formatDuration(durationMs)}</Fact>
         <Fact label="The rule as it is now" isWide>

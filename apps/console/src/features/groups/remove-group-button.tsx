@@ -41,7 +41,7 @@ export function RemoveGroupButton({ name }: { name: string }): ReactNode {
 }
 
 function Consequences({ uses }: { uses: Answer<'GET /groups/{name}/uses'> }): ReactNode {
-  const { mappings, people, invitations, agents, keys, rules, conditions } = uses;
+  const { mappings, people, invitations, agents, keys, rules, quotas, conditions } = uses;
   if (mappings.length > 0)
     return (
       <Alert color="yellow" title="It cannot be removed yet">
@@ -56,6 +56,7 @@ function Consequences({ uses }: { uses: Answer<'GET /groups/{name}/uses'> }): Re
     keys.length > 0 && `These can no longer act for its people: ${someOf(keys)}.`,
     uses.allowsPersonalConnections && 'Personal connections that its people have only through it stop.',
     rules > 0 && `It takes ${countOf(rules, 'rule')} with it, including any that block.`,
+    quotas > 0 && `It takes ${countOf(quotas, 'quota')} with it.`,
     conditions > 0 &&
       `It is named in the condition of ${countOf(conditions, 'rule')}, where nobody will be in it any more. Check them under Policy.`,
   ].filter((text) => text !== false);

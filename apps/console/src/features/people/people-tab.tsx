@@ -136,8 +136,8 @@ function PersonActions({ person }: { person: Person }): ReactNode {
             <Alert color="yellow">This is you. You lose your access to this workspace at once.</Alert>
           )}
           <span>
-            Their rules, personal servers, accounts and portable agents in this workspace are deleted with
-            them.
+            Their rules, quotas, personal servers, accounts and portable agents in this workspace are deleted
+            with them.
           </span>
           <EndingAccess person={person} newOwner={newOwner} onNewOwnerChange={setNewOwner} />
         </Stack>

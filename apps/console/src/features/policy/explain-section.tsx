@@ -14,6 +14,7 @@ import { Section } from '../../components/page.js';
 import { TermBadge } from '../../components/terms.js';
 import { type ConnectionChoice, useCallerNames, useTargetNames } from './choices-hooks.js';
 import { DECIDERS, EFFECTS, RISKS } from './policy-terms.js';
+import { QuotaRooms } from './quota-room.js';
 import { describeRule } from './rule-columns.js';
 
 export function ExplainSection({ connections }: { connections: ConnectionChoice[] }): ReactNode {
@@ -111,6 +112,9 @@ function Explanation({ explanation }: { explanation: Answer<'POST /policy/explai
           <Fact label="Approver">{needsOtherApprover && 'Somebody other than the person'}</Fact>
           <Fact label="Rule" isWide>
             {rule ? describeRule(rule) : ruleId && rules && 'A limit that the person has set for themselves'}
+          </Fact>
+          <Fact label="Quotas, which hold whatever the decision" isWide>
+            {explanation.quotas && <QuotaRooms quotas={explanation.quotas} />}
           </Fact>
         </Facts>
         {dependsOnArguments && (

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { ToolgateError } from '#contracts/errors';
 import { type JsonObject, objectOf } from '#contracts/json';
@@ -45,11 +46,16 @@ export class StatelessRelay {
       const { inputRequests, requestState } = reply.result;
       if (call.client.revision === MODERN_REVISION && !context.task) {
         const upstream = typeof requestState === 'string' ? requestState : undefined;
-        if (upstream === undefined && !call.claim) return reply;
+        const receipt = call.isCharged && !call.claim ? randomUUID() : undefined;
+        if (upstream === undefined && !call.claim && !receipt) return reply;
         return {
           result: {
             ...reply.result,
-            requestState: this.requestStates.seal(call, { upstream, claim: call.claim ?? undefined }),
+            requestState: this.requestStates.seal(call, {
+              upstream,
+              claim: call.claim ?? undefined,
+              receipt,
+            }),
           },
         };
       }

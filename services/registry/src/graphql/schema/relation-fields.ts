@@ -73,7 +73,8 @@ export function addRelations(types: TypeBuilder, operationNamed: (name: string) 
       rules: rules('agent', 'name'),
     }),
   });
-  types.additions.set('Rule', { fields: withConnection('label', 'connection') });
+  for (const name of ['Rule', 'Quota'])
+    types.additions.set(name, { fields: withConnection('label', 'connection') });
   // By id: a manager sees approvals for other people's personal servers, whose labels may equal their own.
   for (const name of ['Approval', 'ApprovalDetail'])
     types.additions.set(name, { fields: withConnection('id', 'connectionId') });

@@ -1,0 +1,75 @@
+import { type BaseConnection, type Quota, TEMPLATE } from '#contracts/state';
+import type { CallFacts } from './condition-variables.js';
+import { isFor } from './layers.js';
+import type { Situation } from './matching.js';
+import { amountOf } from './quota-amount.js';
+import { type Principal, riskOf } from './reach.js';
+import { isPlainUri, type NamedTarget, ruleTarget } from './target.js';
+import { resemblesTemplate } from './uri-template.js';
+
+/** What a call asks of one quota. */
+export interface Demand {
+  quota: Quota;
+  /** The id of the agent or the member whose pool it is, or the quota's if all share one. */
+  pool: string;
+  /** NaN if it is negative or cannot be read. */
+  amount: number;
+}
+
+type Asking = Pick<Situation, 'principal' | 'connection' | 'target' | 'args' | 'now'>;
+
+/** Every quota that covers a call counts it once, however many of a request's scopes it names. */
+export function demandsOf(quotas: Iterable<Quota>, asking: Asking): Demand[] {
+  const { principal, connection, target, args, now } = asking;
+  const isRequest = target.kind === 'request';
+  const hasUnreadBody = isRequest && args?.body === null;
+  const demands: Demand[] = [];
+  for (const quota of quotas) {
+    if ((quota.connectionId ?? connection.id) !== connection.id || !isFor(quota, principal)) continue;
+    const readings = (isRequest ? target.scopes : [target]).flatMap((named) =>
+      readingsOf(quota, connection, named).filter((call) => names(quota, named, call)),
+    );
+    if (readings.length === 0) continue;
+    // A batch can hold any number of what the quota is about. Only a count of all requests is sure of it.
+    const isHidden = isRequest && target.isOpaque && (quota.target !== '*' || quota.sum !== null);
+    const amount = readings.reduce(
+      (most, call) => Math.max(most, amountOf(quota, { principal, call, args, time: now, hasUnreadBody })),
+      isHidden ? NaN : 0,
+    );
+    demands.push({ quota, pool: poolOf(quota, principal), amount });
+  }
+  return demands;
+}
+
+/** False if no wait would help. */
+export function canFit({ quota, amount }: Demand): boolean {
+  return amount <= quota.limit;
+}
+
+/** A call without the party that `per` names is counted for the other, so that leaving one out escapes nothing. */
+function poolOf({ id, per }: Quota, { agent, member }: Principal): string {
+  if (!per) return id;
+  return (per === 'agent' ? (agent ?? member) : (member ?? agent))?.id ?? id;
+}
+
+/** A quota restricts, so like a block it holds under each class and label that the call may have. */
+function readingsOf(quota: Quota, connection: BaseConnection, target: NamedTarget): CallFacts[] {
+  const exact = ruleTarget(target);
+  const risks = new Set([riskOf(connection, target)]);
+  const labels = [connection.label];
+  const former = connection.formerRiskClasses[exact];
+  if (former && !connection.riskClasses[exact]) risks.add(former);
+  if (target.kind === 'resource' && !isPlainUri(target.name)) risks.add('destructive');
+  if (connection.ownerId && quota.connectionId === null) {
+    risks.add(riskOf({ ...connection, riskClasses: {} }, target));
+    labels.push('');
+  }
+  return [...risks].flatMap((risk) =>
+    labels.map((label) => ({ connection: label, tool: target.name, risk })),
+  );
+}
+
+function names({ target }: Quota, named: NamedTarget, { risk }: CallFacts): boolean {
+  if (!target.startsWith(TEMPLATE)) return ['*', `risk:${risk}`, ruleTarget(named)].includes(target);
+  return named.kind === 'resource' && resemblesTemplate(named.name, target.slice(TEMPLATE.length)) !== false;
+}

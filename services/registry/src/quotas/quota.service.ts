@@ -1,0 +1,92 @@
+import { Injectable } from '@nestjs/common';
+import type { NewQuota, QuotaPatch, QuotaView } from '#admin/quota.schema';
+import type { RuleQuery } from '#admin/rule.schema';
+import type { Page } from '#contracts/page';
+import { Database } from '#infrastructure/postgres/database';
+import { EVERY_CONNECTION } from '#policy/written-target';
+import { type Actor, forbidden, isManager } from '../access/actor.js';
+import { ChangeLog } from '../changes/change-log.js';
+import { findConnection } from '../tables/connection-queries.js';
+import { findPage } from '../tables/queries.js';
+import { QuotaEntity } from '../tables/quota.entity.js';
+import { TargetService } from '../targets/target.service.js';
+import { buildQuota, requireAdminFor, withSettings } from './quota-builder.js';
+import { QuotaViewer } from './quota-viewer.js';
+import { contentOf, deleteQuota, findQuota, saveQuota, visible } from './quota.repository.js';
+
+/** Each quota of a call takes a lock in PostgreSQL, whose table of locks all workspaces share. */
+const MAX_QUOTAS = { ofManagers: 500, ofAMember: 20 };
+
+@Injectable()
+export class QuotaService {
+  constructor(
+    private readonly database: Database,
+    private readonly changes: ChangeLog,
+    private readonly targets: TargetService,
+    private readonly viewer: QuotaViewer,
+  ) {}
+
+  async list(actor: Actor, query: RuleQuery): Promise<Page<QuotaView>> {
+    const { connection: label } = query;
+    const page = await this.database.inWorkspace(actor.workspace, async (manager) => {
+      const only =
+        label === EVERY_CONNECTION
+          ? { id: null }
+          : label === undefined
+            ? undefined
+            : await findConnection(manager, actor, label);
+      return findPage(manager, QuotaEntity, await visible(manager, actor, only), query);
+    });
+    return { ...page, items: await this.viewer.view(actor, page.items) };
+  }
+
+  async get(actor: Actor, id: string): Promise<QuotaView> {
+    return this.view(
+      actor,
+      await this.database.inWorkspace(actor.workspace, (manager) => findQuota(manager, actor, id)),
+    );
+  }
+
+  /** If the same quota exists, that one is the answer, so a request can be repeated. */
+  async create(actor: Actor, input: NewQuota): Promise<QuotaView> {
+    // The right to write it is checked first, so that somebody without that learns nothing of the catalogue.
+    await this.database.inWorkspace(actor.workspace, (manager) => buildQuota(manager, actor, input));
+    await this.targets.check(actor, [input]);
+    const saved = await this.changes.write(actor, async (manager) => {
+      const quota = manager.create(QuotaEntity, await buildQuota(manager, actor, input));
+      const others = await manager.findBy(QuotaEntity, await visible(manager, actor));
+      const content = contentOf(quota);
+      const twin = others.find((other) => contentOf(other) === content);
+      if (twin) return { unchanged: twin };
+      const most = isManager(actor) ? MAX_QUOTAS.ofManagers : MAX_QUOTAS.ofAMember;
+      if (others.length >= most)
+        throw forbidden(`You can have at most ${most} quotas. With "per", one serves many agents or people.`);
+      return saveQuota(manager, quota, 'quota.created');
+    });
+    return this.view(actor, saved);
+  }
+
+  async update(actor: Actor, id: string, patch: QuotaPatch): Promise<QuotaView> {
+    const saved = await this.changes.write(actor, async (manager) => {
+      const quota = await findQuota(manager, actor, id);
+      requireAdminFor(quota, actor);
+      const before = contentOf(quota);
+      return contentOf(withSettings(quota, patch)) === before
+        ? { unchanged: quota }
+        : saveQuota(manager, quota, 'quota.updated');
+    });
+    return this.view(actor, saved);
+  }
+
+  remove(actor: Actor, id: string): Promise<void> {
+    return this.changes.write(actor, async (manager) => {
+      const quota = await findQuota(manager, actor, id);
+      requireAdminFor(quota, actor);
+      return deleteQuota(manager, quota);
+    });
+  }
+
+  private async view(actor: Actor, quota: QuotaEntity): Promise<QuotaView> {
+    return (await this.viewer.view(actor, [quota]))[0]!;
+  }
+}
