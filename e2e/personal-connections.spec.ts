@@ -88,7 +88,9 @@ test("who may have one follows the setting, the owner's role and their groups", 
   expect(await after(person, { groups: ['lab'] })).toBe('on');
   expect(await workspace.api('GET /groups/lab/uses')).toMatchObject({ allowsPersonalConnections: true });
   expect(await after('DELETE /groups/lab')).toContain('some groups');
-  expect(await after(person, { role: 'auditor' })).toContain('An auditor');
+  await workspace.api(person, { role: 'auditor' });
+  expect((await ann.api('GET /personal-connections')).items[0].stopReason).toContain('An auditor');
+  expect((await ann.api('GET /servers')).items).toEqual([]);
   expect(await after(person, { role: 'admin' })).toBe('on');
   expect(await after('PATCH', { personalConnections: 'nobody' })).toContain('no personal servers');
 });

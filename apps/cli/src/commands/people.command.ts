@@ -79,6 +79,10 @@ export function define(people: Command, context: CommandContext): void {
       }
       const changed = await api.request('PATCH', route('people', email), patch);
       output.result(changed, [`Changed ${person.email}.`]);
+      if (patch.role === 'auditor' && person.role !== 'auditor')
+        output.remark(
+          'Their personal keys and connections no longer work. Keys that they made for agents still do.',
+        );
       if (person.isMapped)
         output.remark(
           'Single sign-on decides their role and some groups, and sets them again at its next check.',

@@ -38,6 +38,11 @@ export function isReadOnly({ role }: Pick<Actor, 'role'>): boolean {
   return !RIGHTS[role].acts;
 }
 
+/** An auditor cannot remove the personal connections that they had, so those must not hide a shared one from them. */
+export function asOwner(actor: Actor): string[] {
+  return actor.memberId && !isReadOnly(actor) ? [actor.memberId] : [];
+}
+
 /** For a question that changes nothing, such as a simulation: an auditor may ask whatever an admin may. */
 export function asAsker(actor: Actor): Actor {
   return actor.role === 'auditor' ? { ...actor, role: 'admin' } : actor;

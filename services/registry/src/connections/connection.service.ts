@@ -10,7 +10,7 @@ import { labelFromName, labelSchema } from '#contracts/names';
 import type { Page } from '#contracts/page';
 import { accessVersion, type ConnectionKind, connectionSchema, plainHeadersOf } from '#contracts/state';
 import { Database } from '#infrastructure/postgres/database';
-import { type Actor, forbidden, isManager, oversees, ownMemberId } from '../access/actor.js';
+import { type Actor, asOwner, forbidden, isManager, oversees, ownMemberId } from '../access/actor.js';
 import { ChangeLog, type Written } from '../changes/change-log.js';
 import { Cascade } from '../endings/cascade.js';
 import { SecretService } from '../secrets/secret.service.js';
@@ -46,8 +46,8 @@ export class ConnectionService {
   ) {}
 
   list(actor: Actor, kind: ConnectionKind, query: PageQuery): Promise<Page<ConnectionEntity>> {
-    const { workspace, memberId } = actor;
-    const owners = [...(oversees(actor) ? [IsNull()] : []), ...(memberId ? [memberId] : [])];
+    const { workspace } = actor;
+    const owners = [...(oversees(actor) ? [IsNull()] : []), ...asOwner(actor)];
     const where = owners.map((ownerId) => ({ workspace, ownerId, kind }));
     return this.database.inWorkspace(workspace, (manager) =>
       findPage(manager, ConnectionEntity, where, query),

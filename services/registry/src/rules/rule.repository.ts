@@ -3,7 +3,7 @@ import type { RuleView, RuleWarning } from '#admin/rule.schema';
 import { sortedJson } from '#contracts/json';
 import { type Rule, ruleSchema } from '#contracts/state';
 import { EVERY_CONNECTION, showTarget } from '#policy/written-target';
-import { type Actor, oversees } from '../access/actor.js';
+import { type Actor, asOwner, oversees } from '../access/actor.js';
 import type { Written } from '../changes/change-log.js';
 import { agentNames } from '../tables/agent.entity.js';
 import { ConnectionEntity, sharedNames } from '../tables/connection.entity.js';
@@ -28,7 +28,7 @@ export async function writable(
   const { workspace, memberId } = actor;
   const wide = { workspace, connectionId: oversees(actor) ? IsNull() : Any([]) };
   if (only?.id === null) return [wide];
-  const owners = [...(memberId ? [memberId] : []), ...(oversees(actor) ? [IsNull()] : [])];
+  const owners = [...asOwner(actor), ...(oversees(actor) ? [IsNull()] : [])];
   const some = only && { id: only.id! };
   const connectionIds = await findIds(
     manager,

@@ -2,7 +2,7 @@ import { Any, type EntityManager, IsNull } from 'typeorm';
 import { z } from 'zod';
 import { ToolgateError } from '#contracts/errors';
 import type { BaseConnection, ConnectionKind } from '#contracts/state';
-import { type Actor, forbidden, oversees } from '../access/actor.js';
+import { type Actor, asOwner, forbidden, oversees } from '../access/actor.js';
 import { ConnectionEntity } from './connection.entity.js';
 
 export function noSuchConnection(label: string, kind?: ConnectionKind): ToolgateError {
@@ -19,9 +19,9 @@ export async function findConnection(
   label: string,
   kind?: ConnectionKind,
 ): Promise<ConnectionEntity> {
-  const { workspace, memberId } = actor;
+  const { workspace } = actor;
   const name = z.uuid().safeParse(label).success ? { id: label } : { label };
-  const owners = [IsNull(), ...(memberId ? [memberId] : [])];
+  const owners = [IsNull(), ...asOwner(actor)];
   const where = owners.map((ownerId) => ({ workspace, ...name, ownerId, ...(kind && { kind }) }));
   const found = await manager.findBy(ConnectionEntity, where);
   const [own, shared] = [found.find(({ ownerId }) => ownerId), found.find(({ ownerId }) => !ownerId)];
