@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { readHostPattern } from '#contracts/host-patterns';
 import { text } from '#contracts/text.schema';
 
-export const personalConnectionsSchema = z.enum(['everyone', 'groups', 'managers', 'nobody']);
+const personalConnectionsSchema = z.enum(['everyone', 'groups', 'managers', 'nobody']);
 
 const hostPatternSchema = text(270)
   .refine((pattern) => readHostPattern(pattern) !== undefined, {
