@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { matchesSchema } from '#contracts/audit';
-import { simulationSchema } from '#contracts/decisions';
+import { abilitySchema, simulationSchema } from '#contracts/decisions';
 import { approverSchema, effectSchema, riskSchema } from '#contracts/state';
 import { text } from '#contracts/text.schema';
 import { approvalTimesSchema } from './approval-times.schema.js';
@@ -116,7 +116,17 @@ export const applyPolicySchema = simulateSchema.extend({
 });
 export const appliedPolicySchema = z.object({ version });
 
-export const callableSchema = z.object({ kind: z.enum(['tool', 'scope']), name: z.string() });
+export const callableQuerySchema = z.object({
+  effects: z
+    .enum(['true', 'false'])
+    .optional()
+    .describe('Of a personal connection: list the blocked ones too, and how each is decided'),
+});
+export const callableSchema = abilitySchema
+  .pick({ kind: true, name: true })
+  .extend(
+    abilitySchema.pick({ effect: true, mildestEffect: true, decidedBy: true, ruleId: true }).partial().shape,
+  );
 
 export type NewRule = z.infer<typeof newRuleSchema>;
 export type RulePatch = z.infer<typeof rulePatchSchema>;
@@ -129,4 +139,5 @@ export type WrittenProposal = Omit<Simulate, 'limit'>;
 export type SimulationView = z.infer<typeof simulationViewSchema>;
 export type ApplyPolicy = z.infer<typeof applyPolicySchema>;
 export type AppliedPolicy = z.infer<typeof appliedPolicySchema>;
+export type CallableQuery = z.infer<typeof callableQuerySchema>;
 export type Callable = z.infer<typeof callableSchema>;

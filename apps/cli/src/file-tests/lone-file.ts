@@ -23,7 +23,7 @@ export function resolveAlone(file: WorkspaceFile): FileResolver {
       paused: false,
       personalConnections: 'everyone',
       personalGroups: [],
-      personalHosts: [],
+      personalHosts: ['*'],
     },
     providers: new Map(),
     connections: new Map(),

@@ -8095,7 +8095,10 @@ export interface operations {
   };
   CallableController_list: {
     parameters: {
-      query?: never;
+      query?: {
+        /** @description Of a personal connection: list the blocked ones too, and how each is decided */
+        effects?: 'true' | 'false';
+      };
       header?: never;
       path: {
         person: string;
@@ -8117,6 +8120,27 @@ export interface operations {
               /** @enum {string} */
               kind: 'tool' | 'scope';
               name: string;
+              /**
+               * @description The strictest that a call can get
+               * @enum {string}
+               */
+              effect?: 'allow' | 'review' | 'block';
+              /**
+               * @description Differs if it depends on the arguments
+               * @enum {string}
+               */
+              mildestEffect?: 'allow' | 'review' | 'block';
+              /** @enum {string} */
+              decidedBy?:
+                | 'rule'
+                | 'connection_default'
+                | 'workspace_default'
+                | 'reach'
+                | 'changed_definition'
+                | 'unmapped'
+                | 'paused';
+              /** Format: uuid */
+              ruleId?: string;
             }[];
             nextCursor: string | null;
           };

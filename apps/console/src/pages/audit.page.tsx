@@ -43,7 +43,17 @@ const CALL_COLUMNS: Column<AuditItem>[] = [
   {
     title: 'Decision',
     kind: 'fit',
-    cell: ({ decision }) => decision && <TermBadge term={EFFECTS[decision]} />,
+    cell: ({ decision, observed }) =>
+      decision && (
+        <>
+          <TermBadge term={EFFECTS[decision]} />
+          {observed && (
+            <Text size="xs" c="dimmed">
+              Observed: {[...new Set(observed.map(({ effect }) => effect))].join(', ')}
+            </Text>
+          )}
+        </>
+      ),
   },
   { title: 'Approver', cell: ({ approver }) => approver },
   { title: 'Outcome', kind: 'fit', cell: ({ outcome }) => outcome && <TermBadge term={OUTCOMES[outcome]} /> },

@@ -1,6 +1,6 @@
-import { Get, Param } from '@nestjs/common';
+import { Get, Param, Query } from '@nestjs/common';
 import { pageOf } from '#admin/common.schema';
-import { type Callable, callableSchema } from '#admin/rule.schema';
+import { type Callable, type CallableQuery, callableQuerySchema, callableSchema } from '#admin/rule.schema';
 import type { Page } from '#contracts/page';
 import type { Actor } from '../access/actor.js';
 import { CurrentActor } from '../http/admin-request.js';
@@ -17,7 +17,8 @@ export class CallableController {
     @CurrentActor() actor: Actor,
     @Param('person') person: string,
     @Param('label') label: string,
+    @Query({ schema: callableQuerySchema }) { effects }: CallableQuery,
   ): Promise<Page<Callable>> {
-    return this.policy.callable(actor, person, label);
+    return this.policy.callable(actor, person, label, effects === 'true');
   }
 }

@@ -69,7 +69,7 @@ export class PolicyService {
   }
 
   /** The tools or scopes of one connection that a person could call, for writing limits of their own. */
-  async callable(actor: Actor, person: string, label: string): Promise<Page<Callable>> {
+  async callable(actor: Actor, person: string, label: string, withEffects: boolean): Promise<Page<Callable>> {
     const { workspace } = actor;
     if (person !== 'me' && !actor.isOperator) throw forbidden('You can ask only about "me".');
     const question = await this.database.inWorkspace(workspace, async (manager) => {
@@ -77,9 +77,16 @@ export class PolicyService {
       const viewer: Actor = { ...actor, memberId: member.id, role: member.role };
       const [connection] = await knownTo(manager, viewer, [await findConnection(manager, viewer, label)]);
       if (!connection) throw noSuchConnection(label);
+      if (withEffects && !connection.ownerId)
+        throw new ToolgateError(
+          'invalid_request',
+          'effects: they are listed only for a personal connection.',
+        );
       return { memberId: member.id, connectionId: connection.id };
     });
     const { items } = await this.rpc.call('executor.listAbilities', { workspace, ...question });
+    if (withEffects)
+      return { items: items.map(({ connection, risk, ...decided }) => decided), nextCursor: null };
     // A tool that is always blocked is not listed to its caller either.
     const listed = items.filter(({ mildestEffect }) => mildestEffect !== 'block');
     return { items: listed.map(({ kind, name }) => ({ kind, name })), nextCursor: null };

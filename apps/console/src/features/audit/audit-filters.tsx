@@ -10,6 +10,7 @@ import { useCallerNames, useConnectionLabels } from '../policy/choices-hooks.js'
 import { EFFECTS } from '../policy/policy-terms.js';
 import { OUTCOMES, RECORD_KINDS } from './audit-terms.js';
 import classes from './audit.module.css';
+import { ObservedSelect } from './observed-select.js';
 
 export type Filter = Omit<Query<'GET /audit'>, 'cursor' | 'limit'>;
 type Values = Record<keyof Filter, string>;
@@ -94,6 +95,7 @@ export function AuditFilters({
         terms={{ ...ANY, ...ENDED }}
         {...form.getInputProps('outcome')}
       />
+      <ObservedSelect {...form.getInputProps('observed')} />
       <TextInput label="From" {...time} {...form.getInputProps('since')} />
       <TextInput label="Until" {...time} {...form.getInputProps('until')} />
       <div className={classes.buttons}>

@@ -8,6 +8,7 @@ import { PlaceLink } from '../../components/links.js';
 import { formatTime } from '../../components/relative-time.js';
 import { TermBadge } from '../../components/terms.js';
 import { formatCount, formatDuration } from '../../text/formats.js';
+import { Observations } from '../policy/observations.js';
 import { DECIDERS, EFFECTS } from '../policy/policy-terms.js';
 import { describeRule } from '../policy/rule-columns.js';
 import { OUTCOMES } from './audit-terms.js';
@@ -39,6 +40,7 @@ export function RecordDetails({ item }: { item: AuditItem }): ReactNode {
         <Fact label="Scope">{item.scope}</Fact>
         <Fact label="Decision">{decision && <TermBadge term={EFFECTS[decision]} />}</Fact>
         <Fact label="Decided by">{decidedBy && DECIDERS[decidedBy]}</Fact>
+        <Fact label="Rule">{item.ruleName}</Fact>
         <Fact label="Approver">{item.approver}</Fact>
         <Fact label="Approval">
           {approvalId && <PlaceLink to={`approvals/${approvalId}`}>Open the request</PlaceLink>}
@@ -53,6 +55,9 @@ export function RecordDetails({ item }: { item: AuditItem }): ReactNode {
         <Fact label="Took">{durationMs !== undefined && formatDuration(durationMs)}</Fact>
         <Fact label="The rule as it is now" isWide>
           {rule && describeRule(rule)}
+        </Fact>
+        <Fact label="What only observed would have decided" isWide>
+          {item.observed && <Observations observed={item.observed} />}
         </Fact>
       </Facts>
       {item.arguments && (

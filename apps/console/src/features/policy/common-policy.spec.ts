@@ -1,4 +1,4 @@
-import { commonPolicy } from './common-policy.js';
+import { commonPolicy, withDecided } from './common-policy.js';
 
 const rules = (...written) => written.map(([target, effect, more]) => ({ target, effect, ...more }));
 
@@ -91,4 +91,79 @@ test('what is unmapped is allowed only by name', () => {
   const effectUnder = (target) =>
     commonPolicy(rules([target, 'allow']), 'scope', 'block')('unmapped', 'destructive').effect;
   expect(['*', 'destructive', 'unmapped'].map(effectUnder)).toEqual(['review', 'review', 'allow']);
+});
+
+const wide = { connection: '*' };
+
+test.each([
+  [
+    'an observing rule',
+    [['send', 'block', { mode: 'observe' }]],
+    false,
+    { effect: 'review', ownRules: [], exceptions: 0 },
+  ],
+  [
+    'an expired rule',
+    [['send', 'block', { expiresAt: '2020-01-01T00:00:00Z' }]],
+    false,
+    { source: 'default' },
+  ],
+  [
+    'a stricter rule of the workspace',
+    [
+      ['send', 'allow'],
+      ['write', 'block', wide],
+    ],
+    false,
+    { effect: 'block', source: 'workspace' },
+  ],
+  [
+    'a milder one',
+    [
+      ['send', 'block'],
+      ['send', 'allow', wide],
+    ],
+    false,
+    { effect: 'block', source: 'own' },
+  ],
+  ['its allow', [['*', 'allow', wide]], false, { effect: 'allow', source: 'workspace' }],
+  ['its allow beside a default', [['*', 'allow', wide]], true, { effect: 'review', source: 'default' }],
+  [
+    'its exception beside a default',
+    [
+      ['*', 'block', wide],
+      ['send', 'allow', wide],
+    ],
+    true,
+    { effect: 'block' },
+  ],
+  [
+    'its condition',
+    [
+      ['send', 'allow'],
+      ['*', 'review', { ...wide, when: 'args.a' }],
+    ],
+    true,
+    { effect: 'allow', exceptions: 1 },
+  ],
+])('a switch tells the truth under %s', (_title, written, hasOwnDefault, expected) => {
+  expect(commonPolicy(rules(...written), 'tool', 'review', hasOwnDefault)('send', 'write')).toMatchObject(
+    expected,
+  );
+});
+
+test('a rule of the workspace names a scope only as such', () => {
+  const effectUnder = (target) =>
+    commonPolicy(rules([target, 'block', wide]), 'scope', 'allow')('send', 'write').effect;
+  expect(['send', 'scope:send'].map(effectUnder)).toEqual(['allow', 'block']);
+});
+
+test("on a personal connection, a rule that its owner cannot see is the workspace's", () => {
+  const common = commonPolicy([], 'tool', 'allow')('send', 'write');
+  const decided = { effect: 'block', mildestEffect: 'review', decidedBy: 'rule', ruleId: 'r' };
+  expect(withDecided(common, decided, new Set())).toMatchObject({
+    effect: 'review',
+    source: 'workspace',
+    exceptions: 1,
+  });
 });

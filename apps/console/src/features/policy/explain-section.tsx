@@ -1,4 +1,4 @@
-import { Autocomplete, Checkbox, Select, Stack, Text } from '@mantine/core';
+import { Autocomplete, Checkbox, Select, Stack, Text, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import type { ReactNode } from 'react';
 import { useAction } from '../../api/action-hook.js';
@@ -12,22 +12,25 @@ import { JsonField } from '../../components/json/json-field.js';
 import { checkedObjectText } from '../../components/json/object-text.js';
 import { Section } from '../../components/page.js';
 import { TermBadge } from '../../components/terms.js';
+import { instantOf } from '../../text/local-time.js';
 import { type ConnectionChoice, useCallerNames, useTargetNames } from './choices-hooks.js';
+import { Observations } from './observations.js';
 import { DECIDERS, EFFECTS, RISKS } from './policy-terms.js';
 import { QuotaRooms } from './quota-room.js';
-import { describeRule } from './rule-columns.js';
+import { describeApprovers, describeRule } from './rule-columns.js';
 
 export function ExplainSection({ connections }: { connections: ConnectionChoice[] }): ReactNode {
   const { id } = useWorkspace();
   const explain = useAction({
     mutationFn: async () => {
-      const { connection, target, agent, person, isUnattended, args } = form.values;
+      const { connection, target, agent, person, isUnattended, args, at } = form.values;
       const caller = { agent: agent ?? undefined, person: person ?? undefined };
       return request(id, 'POST /policy/explain', {
         body: {
           connection: connection ?? '',
           target,
           ...caller,
+          at: instantOf(at) || undefined,
           keyKind: isUnattended ? 'webhook' : undefined,
         },
         exactArguments: args.trim() && checkedObjectText(args),
@@ -35,7 +38,15 @@ export function ExplainSection({ connections }: { connections: ConnectionChoice[
     },
   });
   const form = useForm<Question>({
-    initialValues: { connection: null, target: '', agent: null, person: null, isUnattended: false, args: '' },
+    initialValues: {
+      connection: null,
+      target: '',
+      agent: null,
+      person: null,
+      isUnattended: false,
+      args: '',
+      at: '',
+    },
     // An answer must not stand beside another question.
     onValuesChange: (): void => explain.reset(),
   });
@@ -66,6 +77,13 @@ export function ExplainSection({ connections }: { connections: ConnectionChoice[
               data={callers.person}
               {...form.getInputProps('person')}
             />
+            <TextInput
+              label="At (optional)"
+              description="In your time zone. By default now."
+              type="datetime-local"
+              max="9999-12-31T23:59"
+              {...form.getInputProps('at')}
+            />
           </FieldRow>
           <JsonField
             label="Arguments (optional)"
@@ -90,11 +108,13 @@ interface Question {
   person: string | null;
   isUnattended: boolean;
   args: string;
+  at: string;
 }
 
 function Explanation({ explanation }: { explanation: Answer<'POST /policy/explain'> }): ReactNode {
   const { effect, decidedBy, ruleId, risk, scope, isListed, dependsOnArguments, needsOtherApprover } =
     explanation;
+  const { ruleName, message, approvers, observed } = explanation;
   const { data: rules } = useAll('GET /rules', {});
   const rule = rules?.find(({ id }) => id === ruleId);
   return (
@@ -109,9 +129,21 @@ function Explanation({ explanation }: { explanation: Answer<'POST /policy/explai
           <Fact label="Risk class">{RISKS[risk].label}</Fact>
           <Fact label="Scope">{scope}</Fact>
           <Fact label="Listed to the caller">{isListed ? 'Yes' : 'No'}</Fact>
-          <Fact label="Approver">{needsOtherApprover && 'Somebody other than the person'}</Fact>
+          <Fact label="Approver">
+            {approvers
+              ? `${approvers.map(describeApprovers).join(' and ')}, not counting the person`
+              : needsOtherApprover && 'Somebody other than the person'}
+          </Fact>
           <Fact label="Rule" isWide>
-            {rule ? describeRule(rule) : ruleId && rules && 'A limit that the person has set for themselves'}
+            {rule
+              ? describeRule(rule)
+              : (ruleName ?? (ruleId && rules && 'A limit that the person has set for themselves'))}
+          </Fact>
+          <Fact label="Message" isWide>
+            {message}
+          </Fact>
+          <Fact label="What only observes would decide" isWide>
+            {observed && <Observations observed={observed} />}
           </Fact>
           <Fact label="Quotas, which hold whatever the decision" isWide>
             {explanation.quotas && <QuotaRooms quotas={explanation.quotas} />}

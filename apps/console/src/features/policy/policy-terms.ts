@@ -1,10 +1,21 @@
-import type { AuditItem, Effect, Risk } from '../../api/api-types.js';
+import type { AuditItem, Effect, NewRule, Risk } from '../../api/api-types.js';
 import type { Term } from '../../components/terms.js';
 
 export const EFFECTS: Record<Effect, Term> = {
   allow: { label: 'Allow', color: 'teal', description: 'The call runs at once.' },
   review: { label: 'Review', color: 'yellow', description: 'The call waits for a person’s approval.' },
   block: { label: 'Block', color: 'red', description: 'The call is refused.' },
+};
+
+/** In the place of a label, for a rule of the whole workspace. */
+export const EVERY_CONNECTION = '*';
+
+export const MODES: Record<NonNullable<NewRule['mode']>, Term> = {
+  enforce: { label: 'Enforce', description: 'The rule is in force.' },
+  observe: {
+    label: 'Observe',
+    description: 'It changes nothing. The audit log has what it would have done.',
+  },
 };
 
 export const RISKS: Record<Risk, Term> = {

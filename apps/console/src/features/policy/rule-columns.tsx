@@ -1,11 +1,13 @@
-import { Badge } from '@mantine/core';
+import { Badge, Group, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { NewRule } from '../../api/api-types.js';
 import { type Column, Subject } from '../../components/data-table.js';
 import { CodeName } from '../../components/facts.js';
+import { formatTime, RelativeTime } from '../../components/relative-time.js';
 import { TermBadge } from '../../components/terms.js';
+import { RevealedText } from '../../text/revealed-text.js';
 import type { ConnectionChoice } from './choices-hooks.js';
-import { EFFECTS, isRisk } from './policy-terms.js';
+import { EFFECTS, EVERY_CONNECTION, isRisk, MODES } from './policy-terms.js';
 
 function audienceOf({ agent, group, person, own }: NewRule): string {
   if (own) return 'Only you';
@@ -13,10 +15,21 @@ function audienceOf({ agent, group, person, own }: NewRule): string {
 }
 
 export function describeRule(rule: NewRule): string {
-  const { effect, approver, target, connection, when } = rule;
-  const by = approver === 'other' ? ', by somebody else' : '';
-  return `${EFFECTS[effect].label} ${target} on ${connection} (${audienceOf(rule)}${by})${when ? ` when ${when}` : ''}`;
+  const { name, effect, approver, approvers, target, connection, when, expiresAt, mode } = rule;
+  const details = [
+    audienceOf(rule),
+    approvers ? `by ${describeApprovers(approvers)}` : approver === 'other' && 'by somebody else',
+    expiresAt && `until ${formatTime(expiresAt).replace(/\s/g, ' ')}`,
+    mode === 'observe' && 'observing',
+  ].filter(Boolean);
+  return `${name ? `${name}: ` : ''}${EFFECTS[effect].label} ${target} on ${placeOf(connection)} (${details.join(', ')})${when ? ` when ${when}` : ''}`;
 }
+
+export const describeApprovers = ({ group, count = 1 }: NonNullable<NewRule['approvers']>): string =>
+  `${count} of ${group}`;
+
+export const placeOf = (connection: string): string =>
+  connection === EVERY_CONNECTION ? 'every connection' : connection;
 
 /** A proposed rule may name its connection by id, for which `choices` has the label. */
 export const ruleColumns = (
@@ -24,7 +37,7 @@ export const ruleColumns = (
 ): Column<NewRule & { matchesNothing?: boolean; warning?: string | null }>[] => [
   {
     title: 'Target',
-    cell: ({ target, when, matchesNothing }) => (
+    cell: ({ name, target, when, matchesNothing }) => (
       <Subject
         detail={
           when && (
@@ -34,6 +47,11 @@ export const ruleColumns = (
           )
         }
       >
+        {name && (
+          <Text fw={600} w="100%" inherit>
+            <RevealedText>{name}</RevealedText>
+          </Text>
+        )}
         <TargetName target={target} />{' '}
         {matchesNothing && (
           <Badge color="yellow" title="Its server or account does not list this name at present">
@@ -45,18 +63,25 @@ export const ruleColumns = (
   },
   {
     title: 'On',
-    cell: ({ connection }) => (
-      <CodeName>{choices.find(({ value }) => value === connection)?.label ?? connection}</CodeName>
-    ),
+    cell: ({ connection }) =>
+      connection === EVERY_CONNECTION ? (
+        <span style={{ whiteSpace: 'nowrap' }}>Every connection</span>
+      ) : (
+        <CodeName>{choices.find(({ value }) => value === connection)?.label ?? connection}</CodeName>
+      ),
   },
   { title: 'Applies to', cell: audienceOf },
   {
     title: 'Effect',
-    kind: 'fit',
-    cell: ({ effect, approver, fromApproval, warning }) => (
-      <>
-        <TermBadge term={EFFECTS[effect]} />{' '}
-        {approver === 'other' && <Badge color="gray">By somebody else</Badge>}
+    cell: ({ effect, approver, approvers, mode, expiresAt, fromApproval, warning }) => (
+      <Group gap={4}>
+        <TermBadge term={EFFECTS[effect]} />
+        {mode === 'observe' && (
+          <Badge color="indigo" title={MODES.observe.description}>
+            Observing
+          </Badge>
+        )}
+        {approver === 'other' && !approvers && <Badge color="gray">By somebody else</Badge>}
         {warning && (
           <Badge color="yellow" title={warning}>
             Restricts nothing
@@ -67,7 +92,17 @@ export const ruleColumns = (
             From an approval
           </Badge>
         )}
-      </>
+        {approvers && (
+          <Text size="xs" c="dimmed" w="100%">
+            By {describeApprovers(approvers)}
+          </Text>
+        )}
+        {expiresAt && (
+          <Text size="xs" c="dimmed" w="100%">
+            Expires <RelativeTime time={expiresAt} />
+          </Text>
+        )}
+      </Group>
     ),
   },
 ];

@@ -1,4 +1,4 @@
-import { Autocomplete, Checkbox, NativeSelect, Select, Textarea } from '@mantine/core';
+import { Autocomplete, Checkbox, NativeSelect, Select, Text, Textarea } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import type { ReactNode } from 'react';
 import type { Effect, NewRule, Rule } from '../../api/api-types.js';
@@ -6,7 +6,8 @@ import { useWorkspace } from '../../api/workspace-context.js';
 import { FieldRow, Form, type Submission } from '../../components/form.js';
 import { TermSelect } from '../../components/terms.js';
 import { type ConnectionChoice, useCallerNames, useTargetNames } from './choices-hooks.js';
-import { EFFECTS, RISKS } from './policy-terms.js';
+import { EFFECTS, EVERY_CONNECTION, RISKS } from './policy-terms.js';
+import { DetailFields, detailsOf, ReviewFields, useRuleDetails } from './rule-fields.js';
 
 const AUDIENCES = { agent: 'Agent', group: 'Group', person: 'Person' };
 type Audience = keyof typeof AUDIENCES;
@@ -15,10 +16,12 @@ export interface RuleContext {
   connections: ConnectionChoice[];
   /** The rules are the person's own, and can only tighten. */
   isOwn?: boolean;
+  /** A rule can also be one for the whole workspace. */
+  offersAll?: boolean;
 }
 
 interface RuleFormProps extends RuleContext {
-  /** Of an existing rule, only the effect, the condition and the approver can change. */
+  /** Of an existing rule, the connection, the target and the audience cannot change. */
   rule?: Rule;
   submitLabel: string;
   submission: Submission;
@@ -26,11 +29,21 @@ interface RuleFormProps extends RuleContext {
   onCancel(): void;
 }
 
-export function RuleForm({ connections, isOwn, rule, onSubmit, ...frame }: RuleFormProps): ReactNode {
+export function RuleForm({
+  connections: some,
+  offersAll,
+  isOwn,
+  rule,
+  onSubmit,
+  ...frame
+}: RuleFormProps): ReactNode {
   const { oversees } = useWorkspace();
+  const all = { value: EVERY_CONNECTION, label: 'Every connection (*)' };
+  const connections = offersAll ? [all, ...some] : some;
+  const details = useRuleDetails(rule);
   const form = useForm({
     initialValues: {
-      connection: rule?.connection ?? (connections.length === 1 ? connections[0]!.value : null),
+      connection: rule?.connection ?? (connections.length === 1 ? some[0]!.value : null),
       target: rule?.target ?? '',
       effect: rule?.effect ?? ('review' as Effect),
       audience: '' as Audience | '',
@@ -55,6 +68,7 @@ export function RuleForm({ connections, isOwn, rule, onSubmit, ...frame }: RuleF
       // A blank name is refused, where a missing one would make it a rule for anyone.
       ...(audience && { [audience]: caller ?? '' }),
       own: isOwn,
+      ...detailsOf(details, effect === 'review', rule),
       ...(isPrompt && { force }),
     });
   }
@@ -73,7 +87,11 @@ export function RuleForm({ connections, isOwn, rule, onSubmit, ...frame }: RuleF
             />
             <Autocomplete
               label="Target"
-              description="A tool, a scope, a risk class, or * for everything."
+              description={
+                connection === EVERY_CONNECTION
+                  ? 'A tool, scope:NAME, a risk class, or * for everything.'
+                  : 'A tool, a scope, a risk class, or * for everything.'
+              }
               required
               data={[...new Set(['*', ...Object.keys(RISKS), ...targets])]}
               {...form.getInputProps('target')}
@@ -114,20 +132,27 @@ export function RuleForm({ connections, isOwn, rule, onSubmit, ...frame }: RuleF
           )}
         </>
       )}
+      {connection === EVERY_CONNECTION && (
+        <Text size="sm" c="dimmed">
+          It holds on personal connections and on later ones too. An allow counts only on shared ones that
+          have no default of their own.
+        </Text>
+      )}
       <TermSelect
         label="Effect"
         terms={isOwn && rule?.effect !== 'allow' ? { review: EFFECTS.review, block: EFFECTS.block } : EFFECTS}
         {...form.getInputProps('effect')}
       />
-      {effect === 'review' && (
+      {effect === 'review' && !details.values.group && (
         <Checkbox
           label="Somebody other than the person for whom the call is made must approve"
           {...form.getInputProps('needsOther', { type: 'checkbox' })}
         />
       )}
+      {effect === 'review' && oversees && !isOwn && <ReviewFields form={details} />}
       <Textarea
         label="Condition (optional)"
-        description={`In CEL, on args and caller. One that cannot be evaluated never makes a call more permitted.${
+        description={`In CEL, on args, caller, call and now. One that cannot be evaluated never makes a call more permitted.${
           effect === 'allow'
             ? ' Calls that do not meet it are not refused: they fall under the other rules, or the default.'
             : ''
@@ -137,6 +162,7 @@ export function RuleForm({ connections, isOwn, rule, onSubmit, ...frame }: RuleF
         styles={{ input: { fontFamily: 'var(--mantine-font-family-monospace)' } }}
         {...form.getInputProps('when')}
       />
+      <DetailFields form={details} />
     </Form>
   );
 }

@@ -1,16 +1,22 @@
+import { Text } from '@mantine/core';
 import { ShieldCheck } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { Connection, Rule } from '../../api/api-types.js';
 import { useAll } from '../../api/reading-hooks.js';
 import { request } from '../../api/workspace-client.js';
-import { useWrite } from '../../api/writing-hooks.js';
+import { useWorkspace } from '../../api/workspace-context.js';
+import { changedFields, useWrite } from '../../api/writing-hooks.js';
 import { DataTable } from '../../components/data-table.js';
 import { ConfirmButton, DialogButton } from '../../components/dialog-buttons.js';
+import { PlaceLink } from '../../components/links.js';
 import { Empty, Loaded } from '../../components/loaded.js';
 import { Section } from '../../components/page.js';
+import { RelativeTime } from '../../components/relative-time.js';
+import { countOf } from '../../text/formats.js';
 import { RevealedText } from '../../text/revealed-text.js';
 import { choiceOfLabel } from './choices-hooks.js';
-import { describeRule, ruleColumns } from './rule-columns.js';
+import { EVERY_CONNECTION } from './policy-terms.js';
+import { describeRule, placeOf, ruleColumns } from './rule-columns.js';
 import { type RuleContext, RuleForm } from './rule-form.js';
 import { SavedRuleWarning } from './rule-warning.js';
 
@@ -21,7 +27,7 @@ const OWN = {
 const SHARED = {
   title: 'Rules',
   description:
-    'Among the rules for the same callers, the most specific target wins, except over a block with a condition. Between those for anyone, a group, an agent and a person, the strictest wins.',
+    'Among the rules for the same callers, the most specific target wins, except over a block with a condition. Between those for anyone, a group, an agent and a person, the strictest wins. No rule of a connection lifts one for every connection.',
 };
 
 export function ConnectionRules({ connection: { id, label } }: { connection: Connection }): ReactNode {
@@ -31,9 +37,10 @@ export function ConnectionRules({ connection: { id, label } }: { connection: Con
 /** With `only`, it has the rules of the connection with that id. */
 export function RulesSection({ only, ...context }: RuleContext & { only?: string }): ReactNode {
   const rules = useAll('GET /rules', only ? { query: { connection: only } } : {});
+  const { isAdmin } = useWorkspace();
   const add = (
     <DialogButton label="Add rule" title="Add a rule" look={context.isOwn ? 'plain' : 'add'}>
-      {(close) => <NewRuleForm {...context} onClose={close} />}
+      {(close) => <NewRuleForm {...context} offersAll={isAdmin && !only && !context.isOwn} onClose={close} />}
     </DialogButton>
   );
   return (
@@ -51,17 +58,35 @@ export function RulesSection({ only, ...context }: RuleContext & { only?: string
               <Empty icon={ShieldCheck} title="No rules">
                 {context.isOwn
                   ? 'The workspace’s policy applies as it is.'
-                  : 'Every call gets the default effect.'}
+                  : only
+                    ? 'Calls get the default effect, unless a rule for the whole workspace says otherwise.'
+                    : 'Every call gets the default effect.'}
               </Empty>
             }
             columns={[
               ...ruleColumns(),
+              { title: 'Last match', cell: (rule) => <LastMatch rule={rule} /> },
               { title: 'Actions', kind: 'actions', cell: (rule) => <RuleActions rule={rule} /> },
             ]}
           />
         )}
       </Loaded>
     </Section>
+  );
+}
+
+/** Neither is known while the audit service is away. */
+function LastMatch({ rule: { id, lastMatchedAt, observedCalls = 0 } }: { rule: Rule }): ReactNode {
+  if (!lastMatchedAt) return lastMatchedAt === null ? 'Never' : 'Unknown';
+  return (
+    <>
+      <RelativeTime time={lastMatchedAt} />
+      {observedCalls > 0 && (
+        <PlaceLink to="audit" search={{ observed: id }} size="xs" display="block">
+          {countOf(observedCalls, 'observed call')}
+        </PlaceLink>
+      )}
+    </>
   );
 }
 
@@ -90,7 +115,14 @@ function Warning({ rule: { warning, suggestedRule }, onClose }: { rule: Rule; on
 }
 
 function RuleActions({ rule }: { rule: Rule }): ReactNode {
-  const about = `the rule for ${rule.target} on ${rule.connection}`;
+  const about = `the rule for ${rule.target} on ${placeOf(rule.connection)}`;
+  const { isAdmin, isManager } = useWorkspace();
+  if (rule.connection === EVERY_CONNECTION && isManager && !isAdmin)
+    return (
+      <Text size="xs" c="dimmed">
+        Admins only
+      </Text>
+    );
   return (
     <>
       {rule.warning && (
@@ -109,13 +141,17 @@ function RuleActions({ rule }: { rule: Rule }): ReactNode {
         <p>
           <RevealedText>{describeRule(rule).replace(/[\t\r\n]+/g, ' ')}</RevealedText>
         </p>
-        The calls that it matches then fall under the other rules, or the default.
+        {rule.mode === 'observe'
+          ? 'It only observes, so no call is decided differently.'
+          : 'The calls that it matches then fall under the other rules, or the default.'}
       </ConfirmButton>
     </>
   );
 }
 
-function EditRuleForm({ rule, onClose }: { rule: Rule; onClose(): void }): ReactNode {
+function EditRuleForm({ rule: present, onClose }: { rule: Rule; onClose(): void }): ReactNode {
+  // Edits are told from the rule as the form first showed it.
+  const [rule] = useState(present);
   const save = useWrite('PATCH /rules/{id}', {
     done: 'Rule saved',
     onSuccess: ({ warning }) => warning ?? onClose(),
@@ -128,8 +164,8 @@ function EditRuleForm({ rule, onClose }: { rule: Rule; onClose(): void }): React
       rule={rule}
       submitLabel="Save"
       submission={save}
-      onSubmit={({ effect, when, approver }) =>
-        save.mutate({ id: rule.id, body: { effect, when, approver } })
+      onSubmit={({ connection, target, own, force, ...fields }) =>
+        save.mutate({ id: rule.id, body: changedFields<typeof fields>(rule, fields) })
       }
       onCancel={onClose}
     />
