@@ -6,6 +6,10 @@ test.each([
     ['person:ann@a.example'],
   ],
   [{ action: 'account.updated', actor: 'admin-key', subject: 'gmail' }, ['connection:gmail']],
+  [
+    { action: 'rule.created', details: { agent: null, when: `caller.agent == "a" || caller.agent=='b'` } },
+    ['agent:a', 'agent:b'],
+  ],
   [{ action: 'group.removed', subject: 'gmail' }, []],
   [
     {

@@ -18,6 +18,9 @@ const DETAILS = new Map<string, Party>([
   ),
 ]);
 
+/** A rule can name its agent in its condition, as "always allow" does. */
+const AGENT_IN_CONDITION = /\bcaller\.agent\s*==\s*["']([^"']+)["']/g;
+
 /** Longer than any name or address, and short enough for an index. */
 const MAX_NAME_LENGTH = 256;
 
@@ -38,6 +41,8 @@ export function mentionsOf({
   ];
   for (const [field, value] of Object.entries(details))
     for (const each of [value].flat()) named.push([DETAILS.get(field), each]);
+  if (typeof details.when === 'string')
+    for (const [, agent] of details.when.matchAll(AGENT_IN_CONDITION)) named.push(['agent', agent]);
   for (const text of [actor, subject, ...Object.values(details).flat()])
     if (typeof text === 'string') for (const address of addressesIn(text)) named.push(['person', address]);
 
