@@ -122,6 +122,7 @@ describe('the status', () => {
     const { baseUrl } = await api.addAccount(workspace, 'gmail', perPerson);
     const [one, other] = [await workspace.invite('member'), await workspace.invite('member')];
     await connectServer(one, 'gmail');
+    expect((await workspace.api('GET /accounts/gmail')).status).toBe('healthy');
     api.expireToken();
     await connectServer(other, 'gmail');
     for (const person of [other, one]) await new ProxyClient(baseUrl, await person.personalKey()).send(READ);

@@ -61,10 +61,12 @@ export class GrantViewer {
     ]);
     const healthOf = (connection: Connection): CallHealth => {
       const { worked, fault, streak } = standingOf(connection, SHARED);
+      const client = standingOf(connection, CLIENT);
       return {
-        hasWorked: worked !== undefined,
+        // One person's sign-in shows only in the client's standing.
+        hasWorked: (worked ?? client.worked) !== undefined,
         fault: fault && { ...fault, at: streak!.at },
-        clientFault: standingOf(connection, CLIENT).fault,
+        clientFault: client.fault,
         grant: grants.get(connection.id),
       };
     };
