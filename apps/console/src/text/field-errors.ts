@@ -11,6 +11,7 @@ const LABELS: Record<string, string> = {
   maxConcurrentCalls: 'Calls at once',
   parameters: 'Further parameters',
   rateLimitPerSecond: 'Calls a second',
+  sendResource: 'Send the resource parameter',
   sessionMode: 'Upstream sessions',
   since: 'From',
   tokenForwardingOrigins: 'Origins',
@@ -21,13 +22,34 @@ const LABELS: Record<string, string> = {
 
 /** The API words an invalid request as `path: what is wrong`, with "; " before each further path. */
 const FAULT = /(^|; )([a-z][A-Za-z]*(?:\.[\w-]+)*): /g;
-const NESTED_NAME = /\bauth\.([a-z][A-Za-z]*)/g;
+/** A host can begin with "auth." too, but has a further dot. */
+const NESTED_NAME = /(?<=^| )auth\.([a-z][A-Za-z]*)\b(?![.-]\w)/g;
+
+/** Advice that is worded for programs, and what stands for it in the console. */
+const ADVICE: [RegExp, string][] = [
+  [/(?<=auth\.sendResource) to false/g, ' to off'],
+  [/the server's auth\b/g, 'its authentication'],
+  [
+    /the workspace's tokenForwardingOrigins/g,
+    'the origins for people’s own tokens, in the workspace’s settings',
+  ],
+  [/\bgive oauth or apiKey/g, 'give the header for the API key'],
+  [/ To go ahead anyway, give force=true\.| \(GET \/[^)]*\)| \(\?force=true\)/g, ''],
+];
 
 /** Says "Hosts (entry 1): …" for "hosts.0: …". */
 export function withLabels(detail: string): string {
-  return detail
-    .replace(FAULT, (_fault, before: string, path: string) => `${before}${labelOfPath(path)}: `)
-    .replace(NESTED_NAME, (_name, field: string) => `“${labelOf(field)}”`);
+  return inConsoleWords(
+    detail.replace(FAULT, (_fault, before: string, path: string) => `${before}${labelOfPath(path)}: `),
+  );
+}
+
+/** For any message of the API's, such as the reason for a status. */
+export function inConsoleWords(message: string): string {
+  return ADVICE.reduce((text, [advice, shown]) => text.replace(advice, shown), message).replace(
+    NESTED_NAME,
+    (_name, field: string) => `“${labelOf(field)}”`,
+  );
 }
 
 function labelOfPath(path: string): string {

@@ -1,5 +1,6 @@
 import type { Connection } from '../../api/api-types.js';
 import type { Term } from '../../components/terms.js';
+import { inConsoleWords } from '../../text/field-errors.js';
 
 export const STATUSES: Record<Connection['status'], Term> = {
   unchecked: { label: 'Not checked', description: 'Nothing has shown yet whether it works.' },
@@ -35,7 +36,8 @@ export const needsSignIn = ({ status }: Connection): boolean =>
 /** What is wrong with a connection, if anything is. The API's own words for a missing sign-in are meant for agents. */
 export function problemOf(connection: Connection): string | undefined {
   if (needsSignIn(connection)) return STATUSES[connection.status].description;
-  return connection.status === 'disabled' ? undefined : connection.health.error?.message;
+  const { error } = connection.health;
+  return error && connection.status !== 'disabled' ? inConsoleWords(error.message) : undefined;
 }
 
 /** An event tells of each change of status. This is for one that is lost, and for the time of the last check. */

@@ -8,6 +8,7 @@ import { useWrite } from '../../api/writing-hooks.js';
 import { ConfirmationDialog } from '../../components/confirmation-dialog.js';
 import { FormCard } from '../../components/form-card.js';
 import { PlaceLink } from '../../components/links.js';
+import { inConsoleWords } from '../../text/field-errors.js';
 import { GRANT_STATUSES, grantStateOf } from './grant-statuses.js';
 import { IssuerDialog } from './issuer-dialog.js';
 
@@ -50,7 +51,7 @@ export function ConnectForm({
       >
         {notice && (
           <Alert color={notice.color} role="status">
-            {notice.description} {grant.refusal}
+            {notice.description} {grant.refusal && inConsoleWords(grant.refusal)}
             {grant.scope && (
               <Text size="xs" mt={4}>
                 Granted: {grant.scope}

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { ErrorAlert } from '../../components/error-alert.js';
 import { JsonView } from '../../components/json/json-view.js';
 import { PlaceLink } from '../../components/links.js';
+import { inConsoleWords } from '../../text/field-errors.js';
 import { textOf } from '../../text/formats.js';
 import { RevealedProse } from '../../text/revealed-text.js';
 import { type Call, isRunning } from './call-hook.js';
@@ -54,7 +55,7 @@ function Status({ call }: { call: Call }): ReactNode {
   if (error)
     return (
       <Alert color="red" title={WHETHER_IT_RAN[error.ran]}>
-        <RevealedProse>{error.message}</RevealedProse>
+        <RevealedProse>{inConsoleWords(error.message)}</RevealedProse>
         {error.connect && (
           <PlaceLink to={`connect/${error.connect.server}`} target="_blank" c="inherit" underline="always">
             Connect it in a new tab
