@@ -51,7 +51,8 @@ export const theme = createTheme({
     },
     NumberInput: { defaultProps: { hideControls: true, allowDecimal: false, min: 1 } },
     Select: { defaultProps: longList },
-    MultiSelect: { defaultProps: { ...longList, hidePickedOptions: true } },
+    // What is picked stays in the list, since the keyboard cannot reach the button that removes it.
+    MultiSelect: { defaultProps: longList },
     Autocomplete: { defaultProps: { limit: longList.limit } },
     Notification: {
       defaultProps: { withBorder: true, closeButtonProps: { 'aria-label': 'Dismiss' } },

@@ -3,6 +3,7 @@ import { useForm, type UseFormReturnType } from '@mantine/form';
 import { Link2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Agent } from '../../api/api-types.js';
+import { useConnections } from '../../api/connection-hooks.js';
 import { useAll } from '../../api/reading-hooks.js';
 import type { Body } from '../../api/route-types.js';
 import { useWorkspace } from '../../api/workspace-context.js';
@@ -188,6 +189,23 @@ function BindingFields({ form }: { form: UseFormReturnType<Values> }): ReactNode
         holds its key uses these connections with the workspace’s credentials.
       </Alert>
       <AssignmentFields form={form} />
+      <PerPersonWarning labels={[...form.values.servers, ...form.values.accounts]} />
     </>
+  );
+}
+
+function PerPersonWarning({ labels }: { labels: string[] }): ReactNode {
+  const unusable = useConnections().filter(
+    ({ label, personal, auth }) =>
+      !personal &&
+      labels.includes(label) &&
+      (auth.grant === 'per_person' || auth.type === 'forward_user_token'),
+  );
+  if (unusable.length === 0) return null;
+  return (
+    <Alert color="yellow" role="status">
+      A bound agent acts for nobody, so it cannot use {unusable.map(({ label }) => label).join(', ')}, where
+      each person has their own sign-in. A base agent can.
+    </Alert>
   );
 }
