@@ -137,3 +137,17 @@ test(
   },
   WALK_MS,
 );
+
+test('explain works by keyboard, and answers a new question while the last is still under way', async () => {
+  const page = await browser.openAs(await workspace.invite('admin'), '/policy?tab=explain');
+  const answer = Promise.withResolvers();
+  await page.route('**/explain', (route) => answer.promise.then(() => route.continue()));
+  await settled(page);
+  await page.getByLabel('Server or account').and(page.locator('input')).pressSequentially('bank');
+  await page.getByRole('option', { name: 'bank' }).waitFor();
+  for (const key of ['ArrowDown', 'Enter', 'Tab']) await page.keyboard.press(key);
+  await page.keyboard.type('pa\n');
+  await page.keyboard.type('y\n');
+  answer.resolve();
+  await page.getByRole('heading', { name: 'Decision', exact: true }).waitFor({ timeout: 15_000 });
+});

@@ -106,3 +106,56 @@ test('a plain-HTTP API is imported, and removed with the personal account that i
   await button(dialog, 'Remove with 1 account').click();
   await button(page, 'Pets').waitFor({ state: 'detached' });
 });
+
+test("a status does not use the API's names for fields", async () => {
+  const { url } = await ScriptedUpstream.start({
+    intercept: (_request, response) => response.writeHead(401).end(),
+  });
+  await workspace.api('POST /servers', {
+    label: 'crm',
+    url,
+    auth: { type: 'bearer', token: 'a-dead-token' },
+  });
+  const page = await browser.openAs(ann, '/servers/crm');
+  expect(await notice(page, 'Credential refused').innerText()).toContain('update its authentication');
+});
+
+test('an agent is not given what it cannot use without a word, and the keyboard takes any of several away', async () => {
+  const { url } = await OAuthUpstream.start();
+  await workspace.api('POST /servers', { label: 'crm', url, auth: { type: 'oauth', grant: 'per_person' } });
+  await workspace.api('POST /servers', { label: 'wiki', url });
+  await workspace.api('POST /agents', { name: 'bot', servers: ['crm', 'wiki'] });
+  const page = await browser.openAs(ann, '/agents/bot');
+  page.setDefaultTimeout(10_000);
+  const warning = page.getByText('A bound agent acts for nobody, so it cannot use crm');
+  await warning.waitFor();
+  await page.getByPlaceholder('Add a server').focus();
+  await page.keyboard.type('crm');
+  await page.keyboard.press('ArrowDown');
+  await page.keyboard.press('Enter');
+  await warning.waitFor({ state: 'detached' });
+});
+
+test("a person's buttons all fit on a phone", async () => {
+  const page = await browser.openAs(ann, '/settings', PHONE);
+  const [cells, last] = [
+    await row(page, ann.email).boundingBox(),
+    await row(page, ann.email).getByRole('button').last().boundingBox(),
+  ];
+  expect(last.x + last.width).toBeLessThanOrEqual(cells.x + cells.width);
+});
+
+test('what is edited while a slow preview is under way is not saved unasked', async () => {
+  const { url } = await OAuthUpstream.start();
+  await workspace.api('POST /servers', { label: 'crm', url, auth: { type: 'oauth', grant: 'per_person' } });
+  await connectServer(ann, 'crm');
+  const page = await browser.openAs(ann, '/servers/crm?tab=settings');
+  const answer = Promise.withResolvers();
+  await page.route('**/preview', (route) => answer.promise.then(() => route.continue()));
+  await page.getByLabel('Name', { exact: true }).fill('Customers');
+  await button(page, 'Save').click();
+  await page.getByLabel('Whose account').selectOption('shared');
+  answer.resolve();
+  await button(page, 'Save anyway').or(page.getByText('Server saved')).waitFor();
+  expect((await workspace.api('GET /servers/crm')).auth.grant).toBe('per_person');
+});

@@ -29,5 +29,11 @@ export function useAction<Result, Variables = void>(
     (...request) => void mutateAsync(...request).catch(() => undefined),
     [mutateAsync],
   );
-  return { ...mutation, mutate, mutateAsync };
+  const forget = mutation.reset;
+  // After a reset nothing shows the answer that is under way, so nothing may join it.
+  const reset = useCallback(() => {
+    latest.current = undefined;
+    forget();
+  }, [forget]);
+  return { ...mutation, mutate, mutateAsync, reset };
 }

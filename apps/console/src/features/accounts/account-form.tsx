@@ -75,6 +75,7 @@ export function EditAccountForm({ provider, account }: { provider: Provider; acc
   return (
     <EditForm
       submitLabel={isDropped ? 'Save and enable' : 'Save'}
+      edit={edit}
       preview={() => request(workspace, 'POST /accounts/{label}/preview', edit)}
       submission={save}
       onSave={() => save.mutate(edit)}

@@ -11,6 +11,8 @@ type Preview = Answer<'POST /servers/{label}/preview'>;
 
 interface EditFormProps {
   submitLabel: string;
+  /** What would be saved now. */
+  edit: object;
   preview(): Promise<Preview>;
   submission: Submission;
   onSave(): void;
@@ -21,16 +23,27 @@ const losesAnything = ({ endedSignIns, dropsCredential, lapsedRisks }: Preview):
   endedSignIns.length > 0 || dropsCredential || lapsedRisks > 0;
 
 /** The settings of a server or an account. If saving them would lose something, it asks first. */
-export function EditForm({ submitLabel, preview, submission, onSave, children }: EditFormProps): ReactNode {
-  const check = useAction({
+export function EditForm({
+  submitLabel,
+  edit,
+  preview,
+  submission,
+  onSave,
+  children,
+}: EditFormProps): ReactNode {
+  const check = useAction<Preview, object>({
     mutationFn: preview,
-    onSuccess: (found: Preview) => void (losesAnything(found) || onSave()),
+    onSuccess: (found, checked): void => {
+      // The fields can be edited while the answer is awaited.
+      if (JSON.stringify(checked) !== JSON.stringify(edit)) check.mutate(edit);
+      else if (!losesAnything(found)) onSave();
+    },
   });
   const losses = check.data && losesAnything(check.data) ? check.data : undefined;
   const both = { isPending: check.isPending || submission.isPending, error: check.error ?? submission.error };
   return (
     <>
-      <Form submitLabel={submitLabel} submission={both} onSubmit={() => check.mutate()}>
+      <Form submitLabel={submitLabel} submission={both} onSubmit={() => check.mutate(edit)}>
         {children}
       </Form>
       <ConfirmationDialog

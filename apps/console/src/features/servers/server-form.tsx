@@ -72,6 +72,7 @@ export function EditServerForm({ server }: { server: Server }): ReactNode {
   return (
     <EditForm
       submitLabel={server.droppedAuth ? 'Save and enable' : 'Save'}
+      edit={edit}
       preview={() => request(workspace, 'POST /servers/{label}/preview', edit)}
       submission={save}
       onSave={() => save.mutate(edit)}

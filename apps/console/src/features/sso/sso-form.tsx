@@ -71,10 +71,15 @@ export function SsoForm({
     done: 'Single sign-on saved',
     onSuccess: onSaved,
   });
-  const preview = useAction({
+  const preview = useAction<SsoPreview, object>({
     mutationFn: () => previewSso(key, settings),
     onMutate: () => save.reset(),
-    onSuccess: (found) => (concernsAnybody(found) ? setToConfirm(found) : save.mutate()),
+    onSuccess: (found, checked): void => {
+      // The fields can be edited while the answer is awaited.
+      if (JSON.stringify(checked) !== JSON.stringify(settings)) preview.mutate(settings);
+      else if (concernsAnybody(found)) setToConfirm(found);
+      else save.mutate();
+    },
   });
   const submission = {
     isPending: preview.isPending || save.isPending,
@@ -86,7 +91,7 @@ export function SsoForm({
   const redirectUris = sso?.redirectUris ?? (instance ? [`${instance.adminUrl}/oauth/sso/callback`] : []);
   const isAnotherClient = sso && (sso.issuer !== form.values.issuer || sso.clientId !== form.values.clientId);
   return (
-    <Form submitLabel="Save" submission={submission} onSubmit={preview.mutate}>
+    <Form submitLabel="Save" submission={submission} onSubmit={() => preview.mutate(settings)}>
       {sso && sso.withoutRefreshToken > 0 && (
         <Alert color="yellow" role="note">
           The provider gave no refresh token for {countOf(sso.withoutRefreshToken, 'account')}, so Toolgate
