@@ -96,7 +96,7 @@ test.each([
   [2, 'caller: { groups: [Finanse] }, tool: bank__pay, expect: unreachable', /no group "Finanse"/],
   [2, 'caller: anne@example.com, tool: bank__pay, expect: unreachable', /nothing else in the file names/],
   [2, 'caller: bot, connection: mail, tool: gmail.sned, expect: review', /Did you mean "gmail.send"/],
-  [2, 'caller: bot, tool: bank__wipe, expect: block, rule: Onne', /no rule is named "Onne"/],
+  [2, 'caller: bot, tool: bank__wipe, expect: block, rule: Onne', /no rule or quota is named "Onne"/],
   [2, 'caller: bot, tool: bank__pay, argumnets: {}, expect: allow', /argumnets: unknown field/],
   [2, 'caller: bot, tool: bank__pay, arguments: { pin: 007 }, expect: allow', /each number as JSON does/],
   [2, 'caller: bot, tool: bank__pay, arguments: &a { a: *a }, expect: allow', /contain themselves/],

@@ -1,19 +1,23 @@
 import type { Assignments } from '#admin/assignment.schema';
+import { ANY_HOST, isListedHost } from '#contracts/host-patterns';
 import { BUILT_IN_LABEL } from '#contracts/names';
 import { originsOf } from '#contracts/providers/proxy';
+import { RIGHTS } from '#contracts/roles';
 import {
   type Agent,
   type BaseConnection,
   type Group,
+  type Member,
   type Pause,
   PLAIN_RULE,
+  type Quota,
   type Rule as StoredRule,
   type Workspace,
 } from '#contracts/state';
 import { EVERY_CONNECTION, readNamedTarget, readTarget } from '#policy/written-target';
 import { unexpired } from '../workspace-file/assignment-times.js';
 import type { FileResolver } from '../workspace-file/file-resolver.js';
-import { observes, type Rule } from '../workspace-file/workspace-model.js';
+import { type Aim, observes, type Rule } from '../workspace-file/workspace-model.js';
 
 const WORKSPACE = 'proposed';
 
@@ -25,12 +29,19 @@ export class ProposedState {
   readonly workspace: Workspace;
   /** Each with the rule that it stands for. */
   readonly rules = new Map<StoredRule, Rule>();
+  /** Those that are in force. */
+  readonly quotas: Quota[] = [];
 
   constructor(private readonly resolver: FileResolver) {
     this.workspace = { ...resolver.wanted.settings, id: WORKSPACE, pause: pauseOf(resolver.file.workspace) };
     for (const rule of [...resolver.wanted.rules, ...resolver.expired]) {
       const target = unlessGone(() => readTarget(rule.target, resolver.contextOf(rule.connection)!));
       if (target) this.rules.set(storedRule(rule, target, this.rules.size), rule);
+    }
+    for (const quota of resolver.wanted.quotas.filter(({ mode }) => mode !== 'observe')) {
+      const target = unlessGone(() => readTarget(quota.target, resolver.contextOf(quota.connection)!));
+      const { name = null, sum = null, limit, window } = quota;
+      if (target) this.quotas.push({ ...aimOf(quota), target, name, sum, limit, window } as Quota);
     }
   }
 
@@ -74,10 +85,23 @@ export class ProposedState {
     });
   }
 
-  /** A server whose owner has done all that they can to have this target allowed. */
-  personalConnection(label: string, ownerId: string, target: string): BaseConnection {
+  /** A server whose owner has done all that they can to have this target allowed. It is off if they may not have it. */
+  personalConnection(
+    label: string,
+    { id: ownerId, role, groupIds }: Member,
+    target: string,
+    url?: string,
+  ): BaseConnection {
+    const { personalConnections, personalGroups, personalHosts } = this.resolver.wanted.settings;
+    const { manages } = RIGHTS[role];
+    const isInGroup = personalGroups.some((name) => groupIds.includes(idOf('group', name)));
+    const mayHave = { everyone: true, groups: manages || isInGroup, managers: manages, nobody: false };
+    const isListed = url
+      ? personalHosts.includes(ANY_HOST) || isListedHost(personalHosts, new URL(url))
+      : personalHosts.length > 0;
     return plainConnection(label, {
       ...{ id: `personal ${label}`, kind: 'server', ownerId, defaultEffect: 'allow' },
+      enabled: mayHave[personalConnections] && isListed,
       riskClasses: { [target]: 'read' },
     });
   }
@@ -102,15 +126,26 @@ function plainConnection(label: string, fields: Partial<BaseConnection>): BaseCo
   } as BaseConnection;
 }
 
-function storedRule(rule: Rule, target: string, position: number): StoredRule {
-  const { connection, agent, group, person, effect, approver, approvers, fromApproval } = rule;
+function aimOf({
+  connection,
+  agent,
+  group,
+  person,
+}: Aim): Pick<StoredRule, 'connectionId' | 'agentId' | 'groupId' | 'memberId'> {
   return {
-    ...PLAIN_RULE,
-    ...{ id: `rule ${position}`, workspace: WORKSPACE, target, effect, approver, fromApproval },
     connectionId: connection === EVERY_CONNECTION ? null : connection,
     agentId: agent ? idOf('agent', agent) : null,
     groupId: group ? idOf('group', group) : null,
     memberId: person ? idOf('person', person) : null,
+  };
+}
+
+function storedRule(rule: Rule, target: string, position: number): StoredRule {
+  const { effect, approver, approvers, fromApproval } = rule;
+  return {
+    ...PLAIN_RULE,
+    ...{ id: `rule ${position}`, workspace: WORKSPACE, target, effect, approver, fromApproval },
+    ...aimOf(rule),
     condition: rule.when ?? null,
     name: rule.name ?? null,
     expiresAt: rule.expiresAt ?? null,

@@ -45,9 +45,9 @@ export class TestCallReader {
   }
 
   private checkExpectation({ rule, approvers = [], expect }: FileTest): void {
-    const names = [...this.state.rules.keys()].flatMap(({ name }) => name ?? []);
+    const names = [...this.state.rules.keys(), ...this.state.quotas].flatMap(({ name }) => name ?? []);
     if (rule && !names.includes(rule))
-      throw new TestFault('rule', `no rule is named "${rule}"${hintAt(rule, names)}`);
+      throw new TestFault('rule', `no rule or quota is named "${rule}"${hintAt(rule, names)}`);
     if (approvers.length > 0 && expect !== 'review')
       throw new TestFault('approvers', 'only a review has them');
     for (const { group } of approvers)
@@ -110,7 +110,12 @@ export class TestCallReader {
         throw new TestFault('personal', 'only a person has personal connections; give one as the caller');
       const stored = readNamedTarget(name, { label });
       return {
-        connection: this.state.personalConnection(label, member.id, stored),
+        connection: this.state.personalConnection(
+          label,
+          member,
+          stored,
+          test.personal === true ? undefined : test.personal,
+        ),
         target: mcpTarget(name, stored),
         args,
       };

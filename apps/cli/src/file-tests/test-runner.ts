@@ -4,6 +4,7 @@ import type { Decision } from '#policy/decision';
 import { loadSqlParser } from '#policy/functions/sql';
 import type { Situation } from '#policy/matching';
 import { whyPaused } from '#policy/pause';
+import { canFit, demandsOf } from '#policy/quota-demands';
 import { mayActThrough } from '#policy/reach';
 import type { FileResolver } from '../workspace-file/file-resolver.js';
 import type { Fault, SourceFile } from '../workspace-file/source-file.js';
@@ -32,7 +33,11 @@ export async function runTests(source: SourceFile, resolver: FileResolver): Prom
 
   // The CEL library reads the time of any zone through the local one, which must therefore skip no hour.
   process.env.TZ = 'UTC';
-  if (state.rules.keys().some(({ condition }) => condition?.includes('sql'))) await loadSqlParser();
+  const expressions = [
+    ...state.rules.keys().map(({ condition }) => condition),
+    ...state.quotas.map(({ sum }) => sum),
+  ];
+  if (expressions.some((text) => text?.includes('sql'))) await loadSqlParser();
   const describe = (rule: Rule): string => {
     const written = state.rules.get(rule)!;
     const { index } = written;
@@ -42,17 +47,17 @@ export async function runTests(source: SourceFile, resolver: FileResolver): Prom
   return tests.map((test, index) => ({
     place: source.placeOf(['tests', index]),
     name: test.name ?? titleOf(test),
-    ...runTest(test, calls[index] as TestCall, [...state.rules.keys()], describe),
+    ...runTest(test, calls[index] as TestCall, state, describe),
   }));
 }
 
 function runTest(
   test: FileTest,
   call: TestCall,
-  all: Rule[],
+  state: ProposedState,
   describe: (rule: Rule) => string,
 ): Omit<TestResult, 'place' | 'name'> {
-  const originals = all.filter(
+  const originals = [...state.rules.keys()].filter(
     ({ connectionId }) => connectionId === null || connectionId === call.connection.id,
   );
   // A tie between rules is settled by their ids, which are chance. So the rule that the test names wins it.
@@ -62,11 +67,16 @@ function runTest(
   const judgement = isShutOut(call) ? { strictest: OUT_OF_REACH, mildest: OUT_OF_REACH } : judge(situation);
   const { effect, decidedBy, ruleId, approvers = [] } = judgement.strictest;
   const rule = originals[rules.findIndex(({ id }) => id === ruleId)];
-  const actual = effect === 'block' && decidedBy === 'reach' ? 'unreachable' : effect;
+  // How full a quota is depends on the day, but some amounts never fit.
+  const quota =
+    effect === 'block' ? undefined : demandsOf(state.quotas, call).find((demand) => !canFit(demand))?.quota;
+  const actual = quota ? 'block' : effect === 'block' && decidedBy === 'reach' ? 'unreachable' : effect;
   const isUnknown = effect !== judgement.mildest.effect;
-  const cause = rule
-    ? `by the rule ${describe(rule)}${isUnknown ? ', as a condition is unknown for these arguments' : ''}`
-    : (DECIDERS[decidedBy] ?? `by ${decidedBy}`);
+  const cause = quota
+    ? `by the quota ${quota.name ? `"${quota.name}"` : `of ${quota.limit}`}, as the amount is unreadable or can never fit`
+    : rule
+      ? `by the rule ${describe(rule)}${isUnknown ? ', as a condition is unknown for these arguments' : ''}`
+      : (DECIDERS[decidedBy] ?? `by ${decidedBy}`);
 
   if (whyPaused(call.workspace, call.principal)) return pausedResult(test, actual);
 
@@ -74,7 +84,7 @@ function runTest(
     if (actual === 'unreachable' && test.expect === 'block')
       return 'no rule is tried, as the caller cannot reach the tool. If that is meant, expect "unreachable"';
     if (actual !== test.expect) return `expected ${test.expect}, got ${actual} ${cause}`;
-    if (test.rule && rule?.name !== test.rule)
+    if (test.rule && (quota ?? rule)?.name !== test.rule)
       return `expected the rule "${test.rule}", got ${actual} ${cause}`;
     const wanted = test.approvers?.map(({ group, count }) => ({ groupId: group, count }));
     if (!wanted || textOf(wanted) === textOf(approvers)) return undefined;

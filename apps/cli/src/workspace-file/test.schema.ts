@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { explainSchema, newRuleSchema } from '#admin/rule.schema';
 import { isObject, type JsonObject, parseJson } from '#contracts/json';
 import { effectSchema, keyKindSchema, roleSchema } from '#contracts/state';
-import { text as apiText } from '#contracts/text.schema';
+import { text as apiText, webUrlSchema } from '#contracts/text.schema';
 import { fields, flag, given, oneOf, optional, or, setOf, text, time, wholeNumber } from './field.schema.js';
 
 const call = explainSchema.shape;
@@ -47,7 +47,7 @@ export const testSchema = fields({
   name: optional(text(apiText(200))),
   caller,
   connection: text(call.connection).min(1).optional(),
-  personal: or(flag, false),
+  personal: or(z.union([flag, webUrlSchema], { error: 'must be true, or the URL of the server' }), false),
   tool: text(call.target),
   arguments: callArguments.optional(),
   at: time.optional(),
