@@ -277,6 +277,8 @@ test('Slack', async () => {
   await ok(`slack link ${ann.email} U0ANN`);
   expect(await ok('slack links')).toContain('U0ANN');
   await ok(`slack unlink ${ann.email}`);
+  await ann.api('PUT /slack/links/me', { userId: 'U0ANN' });
+  expect(await questionOf(`people remove ${ann.email}`)).toContain('Slack links that end');
   const { key } = await ann.api('POST /keys', { kind: 'management' });
   const command = await cliOf(workspace, { ...proxy.env, TOOLGATE_KEY: key }).ok('slack link');
   await slack.command(command.trim(), 'U0OWN');

@@ -54,6 +54,17 @@ test('the status follows an outage, and what was decided meanwhile is shown afte
   await showing(next.message, /^Cancelled/);
 });
 
+test('a connection that Slack is about to close takes clicks until another is open', async () => {
+  const { message } = await scene.ask();
+  await until(() => slack.sockets.size === 2);
+  slack.troubles['apps.connections.open'] = ['hang', 'hang'];
+  slack.refreshConnections();
+  await until(() => slack.troubles['apps.connections.open'].length === 0);
+  expect(slack.sockets.size).toBe(2);
+  await slack.click(message, 'approve', 'U0ANN');
+  await showing(message, 'The call ran.');
+});
+
 test('a rate limit is waited out, and a message whose answer was lost is taken up at its first click', async () => {
   slack.troubles['chat.postMessage'] = [429, 'lose'];
   const { id, message } = await scene.ask();
@@ -108,8 +119,11 @@ test('a message is brought up to date after a restart, and the egress guard hold
     expect((await own.status('failing')).lastError).toContain('TOOLGATE_EGRESS_DENY');
     expect(own.slack.requests).toHaveLength(before);
     await stack.stop();
-    stack = await start();
+    stack = await start({ TOOLGATE_EGRESS_DENY: own.slack.socketHost });
+    Object.assign(own.workspace, { stack });
     await showing(message, /^Denied/);
+    await until(async () => (await own.status('failing')).lastError.includes('connection to Slack failed'));
+    expect(own.slack.sockets.size).toBe(0);
     await own.slack.stop();
   } finally {
     await stack.stop();

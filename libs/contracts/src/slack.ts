@@ -1,11 +1,9 @@
 import { z } from 'zod';
 
 export const slackSecretSchema = z.object({ botToken: z.string(), appToken: z.string() });
-export type SlackSecret = z.infer<typeof slackSecretSchema>;
 
 /** Somebody in Slack, as Slack itself names them. */
 export const slackUserSchema = z.object({ teamId: z.string().max(64), userId: z.string().max(64) });
-export type SlackUser = z.infer<typeof slackUserSchema>;
 
 /** What Slack says of a bot token. */
 export interface SlackInstallation {

@@ -81,6 +81,10 @@ export class SlackMock {
     return { botToken: this.botToken, appToken: this.appToken, channel: this.channel };
   }
 
+  get socketHost(): string {
+    return `127.0.0.1:${(this.socketServer.address() as AddressInfo).port}`;
+  }
+
   async stop(): Promise<void> {
     this.socketServer.close();
     for (const socket of this.sockets) socket.terminate();
@@ -190,7 +194,7 @@ export class SlackMock {
     if (method === 'apps.connections.open') {
       const path = `/link/?ticket=${randomUUID()}`;
       this.tickets.add(path);
-      return { url: `ws://127.0.0.1:${(this.socketServer.address() as AddressInfo).port}${path}` };
+      return { url: `ws://${this.socketHost}${path}` };
     }
     if (!this.channels.has(channel)) return { error: 'channel_not_found' };
     const blocks = json ? (JSON.parse(json) as Loose[]) : undefined;

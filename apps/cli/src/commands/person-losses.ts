@@ -1,5 +1,6 @@
 import type { KeyView } from '#admin/key.schema';
 import type { InvitationView } from '#admin/people.schema';
+import type { SlackLink } from '#admin/slack.schema';
 import type { WebhookView } from '#admin/webhook.schema';
 import type { AdminApi } from '../api/admin-api.js';
 import { naming } from '../terminal/output.js';
@@ -12,10 +13,11 @@ export async function lossesOf(
   email: string,
   { isDemotion, heir }: { isDemotion?: boolean; heir?: string },
 ): Promise<string[]> {
-  const [keys, webhooks, invitations] = await Promise.all([
+  const [keys, webhooks, invitations, links] = await Promise.all([
     api.list<KeyView>('/keys'),
     api.list<WebhookView>('/webhooks'),
     api.list<InvitationView>('/invitations'),
+    api.list<SlackLink>('/slack/links'),
   ]);
   const ending = keys
     .filter(({ revokedAt, expiresAt }) => !revokedAt && !(expiresAt && Date.parse(expiresAt) <= Date.now()))
@@ -34,6 +36,10 @@ export async function lossesOf(
     ...naming(
       'Invitations that end',
       invitations.filter(({ madeBy }) => madeBy === email).map((each) => each.email),
+    ),
+    ...naming(
+      'Slack links that end, since they rest on their word',
+      links.filter(({ vouchedBy }) => vouchedBy === email).map(({ person }) => person),
     ),
     ...(!heir && transferable.length + hooks.length > 0
       ? ['--hand-over-to keeps webhooks, and the keys of agents and platforms.']

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { WebClient } from '@slack/web-api';
+import { ToolgateError } from '#contracts/errors';
 import { digestJson } from '#contracts/json';
 import { StateFollower } from '#infrastructure/state/state-follower';
 import { approvalMessage, type Content, lapsedMessage, type Place } from './approval-message.js';
@@ -32,14 +33,21 @@ export class MessagePoster {
     await this.state.current(outlet.workspace);
     if (!(await this.messages.takeTurn(outlet))) return true;
     let [hasPosted, hasSent] = [false, false];
+    let refusal: Error | undefined;
     try {
       const { bot } = await session.client();
       for (const message of await this.messages.due(outlet)) {
         if (signal.aborted) break;
-        if (!(await this.write(bot, outlet, message, signal))) continue;
+        const isWritten = await this.write(bot, outlet, message, signal).catch((error: unknown) => {
+          // What is wrong with one message must not keep the others waiting.
+          if (!failureOf(error).code && !(error instanceof ToolgateError)) throw error;
+          refusal ??= error as Error;
+        });
+        if (!isWritten) continue;
         hasSent ||= message.channel === outlet.channel;
         hasPosted ||= message.ts === null;
       }
+      if (refusal) throw refusal;
       this.failures.delete(session);
       await this.messages.endTurn(outlet, hasPosted ? PACE_SECONDS : 0, hasSent ? null : undefined);
     } catch (error) {

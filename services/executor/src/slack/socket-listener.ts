@@ -2,6 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import type { SocketModeClient } from '@slack/socket-mode';
 import { ToolgateError } from '#contracts/errors';
+import { objectOf } from '#contracts/json';
 import { inBackground, log } from '#infrastructure/log';
 import { repeat, unlessAborted, whenAborted, within } from '#infrastructure/timing';
 import { notice } from './approval-message.js';
@@ -14,6 +15,8 @@ import { failureOf, pauseSeconds } from './slack-failure.js';
 const ANSWER_MS = 2500;
 /** Slack replaces a connection every few hours. One that ends sooner than this is not opened again at once. */
 const STEADY_MS = 5000;
+/** Slack warns about this long before it closes a connection. */
+const OVERLAP_MS = 10_000;
 
 interface Envelope {
   type: string;
@@ -50,16 +53,22 @@ export class SocketListener {
     await this.health.reportSocket(session.app);
   }
 
-  /** Resolves when a connection that Slack has greeted ends. */
+  /** Resolves when a connection that Slack has greeted ends, or is about to. It then takes clicks until its successor does. */
   private async connect(session: Session, signal: AbortSignal, onOpen: () => void): Promise<undefined> {
     const ended = new AbortController();
     const over = AbortSignal.any([signal, ended.signal]);
     let socket: SocketModeClient | undefined;
+    let lingering: Promise<void> | undefined;
+    const close = async (): Promise<void> => {
+      if (socket) await within(1000, socket.disconnect());
+      ended.abort();
+    };
     try {
       socket = (await session.client()).socket(ended.signal);
       socket.on('slack_event', (envelope: Envelope) =>
         inBackground('answer Slack', this.answer(session, envelope)),
       );
+      const warned = whenWarned(socket);
       const closed = new Promise<void>((resolve) => socket!.once('disconnected', () => resolve()));
       if (
         !(await unlessAborted(
@@ -72,10 +81,11 @@ export class SocketListener {
       )
         throw new ToolgateError('upstream_timeout', 'Slack did not open the connection in time.');
       onOpen();
-      await Promise.race([closed, whenAborted(over)]);
+      const gone = Promise.race([closed, whenAborted(over)]);
+      if (await Promise.race([gone, warned])) lingering = within(OVERLAP_MS, gone);
     } finally {
-      if (socket) await within(1000, socket.disconnect());
-      ended.abort();
+      if (lingering) inBackground('close a connection to Slack', lingering.then(close));
+      else await close();
     }
   }
 
@@ -93,5 +103,25 @@ export class SocketListener {
         `Could not say why a click did not count. ${failureOf(error).message}`,
       );
     });
+  }
+}
+
+/** Keeps Slack's warning from the SDK, which would close the connection at once unless it does the reconnecting itself. */
+function whenWarned(socket: SocketModeClient): Promise<true> {
+  const [handle] = socket.listeners('ws_message');
+  return new Promise((resolve) => {
+    socket.removeAllListeners('ws_message').on('ws_message', (data: unknown, ...rest: unknown[]) => {
+      if (isWarning(data)) resolve(true);
+      else handle!(data, ...rest);
+    });
+  });
+}
+
+function isWarning(data: unknown): boolean {
+  try {
+    const { type, reason } = objectOf(JSON.parse(String(data)));
+    return type === 'disconnect' && (reason === 'warning' || reason === 'refresh_requested');
+  } catch {
+    return false;
   }
 }

@@ -18,13 +18,14 @@ interface EndingAccessProps {
 
 /** All that can end with a person, and who could take it over. */
 export function useHoldings(): Reading<
-  [Key[], Item<'GET /invitations'>[], Person[], Item<'GET /webhooks'>[]]
+  [Key[], Item<'GET /invitations'>[], Person[], Item<'GET /webhooks'>[], Item<'GET /slack/links'>[]]
 > {
   return together(
     useAll('GET /keys', {}),
     useAll('GET /invitations', {}),
     useAll('GET /people', {}),
     useAll('GET /webhooks', {}),
+    useAll('GET /slack/links', {}),
   );
 }
 
@@ -36,7 +37,8 @@ export function EndingAccess({
   onNewOwnerChange,
 }: EndingAccessProps): ReactNode {
   const holdings = useHoldings();
-  const [, invitations = [], people = [], allWebhooks = []] = holdings.data ?? [];
+  const [, invitations = [], people = [], allWebhooks = [], links = []] = holdings.data ?? [];
+  const vouchedFor = links.filter(({ vouchedBy }) => vouchedBy === person.email).map((link) => link.person);
   const webhookUrls = allWebhooks.filter(({ owner }) => owner === person.email).map(({ url }) => url);
   const invited = invitations.filter(({ madeBy }) => madeBy === person.email).map(({ email }) => email);
   const isConcerned = (key: Key): boolean =>
@@ -79,6 +81,9 @@ export function EndingAccess({
               </Text>
             )}
             {invited.length > 0 && <Text size="sm">Their open invitations end: {invited.join(', ')}.</Text>}
+            {vouchedFor.length > 0 && (
+              <Text size="sm">The Slack links that rest on their word end: {vouchedFor.join(', ')}.</Text>
+            )}
             <KeyList keys={person.role === 'member' ? [] : unknown}>
               These go on working, since their maker is unknown:
             </KeyList>
