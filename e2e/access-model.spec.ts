@@ -4,6 +4,7 @@ import { acceptInvitation } from '#testing/test-person';
 import { requestJson } from '#testing/request-json';
 import { TestWorkspace } from '#testing/test-workspace';
 import { AccessModel } from './access/access-model.js';
+import { ApprovalModel } from './access/approval-model.js';
 
 /** For a longer search, as in MODEL_SEEDS=100-200. */
 const [FIRST_SEED, LAST_SEED] = (process.env.MODEL_SEEDS ?? '1-3').split('-').map(Number);
@@ -18,7 +19,8 @@ class Run {
   model = new AccessModel();
   trace = [];
 
-  constructor(workspace, seed) {
+  constructor(workspace, seed, paid) {
+    this.paid = paid;
     this.workspace = workspace;
     this.randomness = Buffer.from(String(seed));
     this.emails = ['ann', 'bob', 'cy', 'di'].map((name) => `${name}@${workspace.id}.example`);
@@ -201,6 +203,53 @@ class Run {
     );
   }
 
+  /** Takes one call that needs two people a step further, while people and keys come and go around it. */
+  async review() {
+    const { call, model, workspace } = this;
+    if (!call) return this.ask();
+    const expected = call.look();
+    expect(await workspace.api(`GET /approvals/${call.id}`)).toMatchObject(expected);
+    if (call.status === 'pending') {
+      const isStuck = expected.approvers[0].hasTooFewPeople;
+      const decision = isStuck ? this.pick(['approve', 'approve', 'deny']) : 'approve';
+      const actor = this.actor((each) => call.mayApprove(each));
+      await this.send(actor, `POST /approvals/${call.id}/decision`, { decision }, call[decision](actor));
+    } else if (call.status === 'approved' && model.reachOf(call.key) === call.server) {
+      // Left for a while, an approver can lose the right to it.
+      if (this.pick([true, true, false])) return;
+      this.trace.push(`${call.key.title} collects ${call.id}`);
+      const { body } = await requestJson(
+        `${workspace.stack.edgeUrl}/v1/calls/${call.id}`,
+        call.key.credentials,
+        'GET',
+      );
+      expect(body.status).toBe(call.collect() ? 'completed' : 'pending');
+      if (call.status === 'ran') this.paid.expected++;
+    } else call.status = 'left';
+    expect(this.paid.seen).toBe(this.paid.expected);
+    if (call.status !== 'pending' && call.status !== 'approved') this.call = undefined;
+  }
+
+  async ask() {
+    const { model } = this;
+    const isOfOneCaller = ({ kind }) => kind !== 'management' && kind !== 'platform';
+    const key = this.pick(
+      model.keys.filter((each) => isOfOneCaller(each) && ['pinned', 'team'].includes(model.reachOf(each))),
+    );
+    if (!key) return;
+    this.call = new ApprovalModel(model, key);
+    const request = { tool: `${this.call.server}__pay`, arguments: { step: this.trace.length } };
+    const { body } = await requestJson(
+      `${this.workspace.stack.edgeUrl}/v1/calls`,
+      key.credentials,
+      'POST',
+      request,
+    );
+    this.trace.push(`${key.title} asks for ${body.id}`);
+    expect(body.status).toBe('pending');
+    this.call.id = body.id;
+  }
+
   /** The role that these credentials have, by what they can read. */
   async roleOf({ credentials }) {
     for (const [role, route] of [
@@ -286,13 +335,24 @@ const OPERATIONS = Object.entries(WEIGHTS).flatMap(([name, weight]) => Array(wei
 
 async function prepare(seed) {
   const workspace = await TestWorkspace.create();
-  const upstream = await ScriptedUpstream.start({ tools: { look: () => 'it ran' } });
+  const paid = { seen: 0, expected: 0 };
+  const upstream = await ScriptedUpstream.start({
+    tools: { look: () => 'it ran', pay: () => `payment ${++paid.seen}` },
+  });
   for (const label of ['pinned', 'team']) {
     await workspace.addServer(label, upstream.url);
-    await workspace.api(`PATCH /servers/${label}/risks`, { look: 'read' });
+    await workspace.api(`PATCH /servers/${label}/risks`, { look: 'read', pay: 'read' });
   }
   await workspace.api('POST /groups', { name: 'Team', servers: ['team'] });
-  const run = new Run(workspace, seed);
+  const approvers = { group: 'Team', count: 2 };
+  await workspace.api('POST /rules', {
+    connection: '*',
+    target: 'pay',
+    effect: 'review',
+    approvers,
+    holdSeconds: 0,
+  });
+  const run = new Run(workspace, seed, paid);
   for (const name of AGENTS) {
     await workspace.api('POST /agents', { name, kind: 'base' });
     run.model.agents.set(name, { kind: 'base', people: [] });
@@ -312,6 +372,7 @@ test.each(seeds)(
     try {
       for (let step = 1; step <= STEPS; step++) {
         await run[run.pick(OPERATIONS)]();
+        await run.review();
         await run.compare(step % 20 === 0);
       }
     } catch (error) {

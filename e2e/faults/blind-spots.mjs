@@ -1,9 +1,25 @@
 import { digestJson } from '#contracts/json';
+import { until } from '#testing/until';
 import { findBreaches } from './checker.mjs';
+
+/** Lowers the rule's demand to one person, who then lets a call run. */
+async function runOnOneApproval(load, upstreams) {
+  const { id } = (await load.workspace.api('GET /rules?connection=*')).items.find(
+    ({ target }) => target === 'halved',
+  );
+  await load.workspace.api(`PATCH /rules/${id}`, { approvers: { group: 'approvers', count: 1 } });
+  const call = await load.call('async halved', 'stateless');
+  await load.approveAll();
+  await until(
+    async () =>
+      (await load.collect(call))?.status === 'completed' && upstreams.runs.some(({ n }) => n === call.n),
+  );
+}
 
 /** For each kind of fault: breaks promises on purpose, behind Toolgate's back, and names them. */
 const FORGERIES = {
   async process({ load, upstreams, losses }) {
+    await runOnOneApproval(load, upstreams);
     const completed = load.calls.filter(({ status }) => status === 'completed');
     const [repeated, unrecorded] = completed.filter(({ kind }) => kind === 'allowed');
     const forgotten = completed.find(({ id }) => load.approved.has(id) && !losses.calls.has(id));
@@ -15,6 +31,7 @@ const FORGERIES = {
     return [
       'ran twice',
       'ran without a decision, an audit record or its credential',
+      'ran on one approval of two',
       'accepted call lost',
       'approval lost',
       'chain broken',

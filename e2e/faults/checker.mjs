@@ -1,6 +1,7 @@
 import { digestJson } from '#contracts/json';
 
 const RAN = new Set(['success', 'error', 'unknown', 'cancelled', 'running']);
+const REVIEWED = new Set(['reviewed', 'paired', 'halved']);
 export const UNSETTLED = new Set(['pending', 'accepted', 'running']);
 
 async function readAudit(workspace) {
@@ -32,8 +33,17 @@ export async function findBreaches({ load, upstreams, probes, losses }) {
       ?.some(
         (record) =>
           RAN.has(record.outcome) &&
-          (tool === 'allowed' ? record.decision === 'allow' : tool === 'reviewed' && record.approver),
+          (tool === 'allowed' ? record.decision === 'allow' : REVIEWED.has(tool) && record.approver),
       );
+  const approversOf = ({ n }) =>
+    new Set(
+      records
+        .get(digestJson({ n }))
+        ?.findLast(({ outcome }) => RAN.has(outcome))
+        ?.approver?.split(', '),
+    );
+  const lacksApprover = (run) =>
+    run.tool === 'halved' || (run.tool === 'paired' && approversOf(run).size < 2);
 
   const stored = new Map(
     (await workspace.sql('SELECT id, state, approval FROM executor.calls')).map((row) => [row.id, row]),
@@ -52,6 +62,7 @@ export async function findBreaches({ load, upstreams, probes, losses }) {
     'ran without a decision, an audit record or its credential': upstreams.runs.filter(
       (run) => !isDecided(run),
     ),
+    'ran on one approval of two': upstreams.runs.filter(lacksApprover),
     'accepted call lost': load.calls.filter(
       ({ id, n, status, error }) =>
         id &&

@@ -5,6 +5,8 @@ import { ScriptedUpstream } from '#testing/scripted-upstream';
 /** A request that takes longer has been left hanging: a held call, the longest fault and every timeout fit in it. */
 const HANGING_MS = 60_000;
 const PAUSE_MS = 150;
+/** How long a call with one approval of two is left to run by mistake, before it is denied. */
+const HALVED_MS = 1000;
 /** Allowed until the run blocks them, one by one. */
 export const SPARE_TOOLS = Array.from({ length: 500 }, (_, index) => `spare${index}`);
 
@@ -24,7 +26,7 @@ export async function startUpstreams() {
       return `done ${n}`;
     };
   const tools = Object.fromEntries(
-    ['allowed', 'reviewed', 'blocked', ...SPARE_TOOLS].map((name) => [name, tool(name)]),
+    ['allowed', 'reviewed', 'paired', 'halved', 'blocked', ...SPARE_TOOLS].map((name) => [name, tool(name)]),
   );
   const urlOf = async (revision) => (await ScriptedUpstream.start({ revision, tools })).url;
   return Object.assign(upstreams, {
@@ -32,7 +34,10 @@ export async function startUpstreams() {
   });
 }
 
-/** Callers of every kind and an approver. `calls` is their ledger: what each was told. */
+/**
+ * Callers of every kind and their approvers. `calls` is their ledger: what each was told. The tools `paired` and
+ * `halved` need two people, and a call of `halved` only ever gets the first.
+ */
 export class Load {
   calls = [];
   approved = new Set();
@@ -41,9 +46,10 @@ export class Load {
   #loops = [];
   #isRunning = false;
   #turn = 0;
+  #halvedAt = new Map();
 
-  constructor(cluster, workspace, key) {
-    Object.assign(this, { cluster, workspace, key });
+  constructor(cluster, workspace, key, approverKeys) {
+    Object.assign(this, { cluster, workspace, key, approverKeys });
   }
 
   start() {
@@ -58,6 +64,9 @@ export class Load {
       'reviewed',
       'async',
       'async reviewed',
+      'paired',
+      'async paired',
+      'async halved',
     ];
     const looping = async (step) => {
       for (let round = 0; this.#isRunning; round++) await step(round).then(() => delay(PAUSE_MS));
@@ -110,16 +119,34 @@ export class Load {
     return view;
   }
 
-  admin(method, route, body) {
-    const { adminUrls, adminKey } = this.cluster.stack;
-    return this.#send(adminUrls, adminKey, method, `/api/v1/workspaces/${this.workspace.id}${route}`, body);
+  admin(method, route, body, key = this.cluster.stack.adminKey) {
+    return this.#send(
+      this.cluster.stack.adminUrls,
+      key,
+      method,
+      `/api/v1/workspaces/${this.workspace.id}${route}`,
+      body,
+    );
   }
 
   async approveAll() {
-    for (const { id } of (await this.admin('GET', '/approvals?status=pending'))?.items ?? []) {
-      const decided = await this.admin('POST', `/approvals/${id}/decision`, { decision: 'approve' });
-      if (decided?.status === 'approved') this.approved.add(id);
-    }
+    const { items = [] } = (await this.admin('GET', '/approvals?status=pending')) ?? {};
+    const [first, second] = this.approverKeys;
+    // Requests alternate between the registries, so the first person's two answers race on two replicas.
+    const keysFor = {
+      reviewed: [undefined],
+      paired: [first, first, second],
+      halved: [first, first, undefined],
+    };
+    const answer = async ({ id, tool }) => {
+      const decide = (decision, key) => this.admin('POST', `/approvals/${id}/decision`, { decision }, key);
+      if (Date.now() - this.#halvedAt.get(id) > HALVED_MS) return decide('deny', second);
+      if (this.#halvedAt.has(id)) return;
+      const answers = await Promise.all(keysFor[tool].map((key) => decide('approve', key)));
+      if (answers.some((each) => each?.status === 'approved')) this.approved.add(id);
+      if (tool === 'halved') this.#halvedAt.set(id, Date.now());
+    };
+    for (let at = 0; at < items.length; at += 4) await Promise.all(items.slice(at, at + 4).map(answer));
   }
 
   async #overMcp(call, name, args) {

@@ -41,13 +41,22 @@ const tally = (calls) =>
 
 async function prepare(cluster, upstreams) {
   const workspace = await TestWorkspace.create(cluster.stack);
+  await workspace.api('POST /groups', { name: 'approvers' });
+  const approverKeys = [];
+  for (const email of ['first@example.com', 'second@example.com']) {
+    await workspace.api('POST /people', { email, groups: ['approvers'] });
+    approverKeys.push((await workspace.api('POST /keys', { kind: 'management', person: email })).key);
+  }
+  const approvers = { group: 'approvers', count: 2 };
+  for (const target of ['paired', 'halved'])
+    await workspace.api('POST /rules', { connection: '*', target, effect: 'review', approvers });
   for (const [label, url] of Object.entries(upstreams.urls)) {
     await workspace.addServer(label, url, { auth: { type: 'bearer', token: 'the-upstream-token' } });
     await workspace.api('POST /rules', { connection: label, target: 'reviewed', effect: 'review' });
     await workspace.api('POST /rules', { connection: label, target: 'blocked', effect: 'block' });
   }
   const { key } = await workspace.addAgent(Object.keys(upstreams.urls), { rateLimitPerSecond: 10_000 });
-  return new Load(cluster, workspace, key);
+  return new Load(cluster, workspace, key, approverKeys);
 }
 
 /** Nobody touches Toolgate here: it is only asked, until it serves everything again and every stored call has ended. */
@@ -84,8 +93,9 @@ async function rollRestart(parts) {
   const calls = [...load.calls];
   await settle(parts);
   load.servers = servers;
-  const failed = calls.filter(({ kind, status, error }) =>
-    kind === 'blocked' ? error?.code !== 'blocked' : status !== 'completed',
+  const refusals = { blocked: 'blocked', halved: 'approval_denied' };
+  const failed = calls.filter(({ tool, status, error }) =>
+    refusals[tool] ? error?.code !== refusals[tool] : status !== 'completed',
   );
   say(`Rolling restart: ${calls.length} calls, ${failed.length} failed`);
   return failed;
