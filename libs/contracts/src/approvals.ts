@@ -78,6 +78,10 @@ export const approvalSchema = z.object({
   ruleName: z.string().nullable().describe('Of the first of those that a manager has written'),
   message: z.string().nullable().describe('Of the same rule'),
   definitionChanged: z.boolean(),
+  canDecide: z
+    .boolean()
+    .describe('Whether you may approve it. Whoever sees a pending call, other than an auditor, may deny it'),
+  whyNotDecide: z.string().nullable().describe('Why you may not approve a pending call'),
   outcome: endingSchema.nullable().describe('How its call has ended'),
   ran: z.enum(['yes', 'no', 'unknown']).nullable().describe('Whether the upstream has carried it out'),
   code: z.string().nullable().describe('Why Toolgate refused or failed the call'),
@@ -97,8 +101,6 @@ export const approvalDetailSchema = approvalSchema.extend({
     .describe("Why there are none: they are another person's, or are no longer kept"),
   otherParams: z.string().nullable().describe('Any other parameters of the request, as JSON text'),
   scopes: z.array(z.string()).describe('Those that govern a request to an account'),
-  canDecide: z.boolean().describe('Whether you may approve it. Whoever sees a pending call may deny it'),
-  whyNotDecide: z.string().nullable().describe('Why you may not approve a pending call'),
   effect: effectSchema.nullable().describe("Of a call that has yet to run, under today's policy"),
   canAlwaysAllow: z.boolean(),
   alwaysFor: z.array(alwaysForSchema).describe('For whom you may always allow it, the narrowest first'),

@@ -20,8 +20,8 @@ interface CallOptions {
   person?: string;
 }
 
-/** The longest call that can be configured, and the hold for an approval. */
-const TIMEOUT_MS = 3_900_000;
+/** The longest call that can be configured, after the longest hold for an approval. */
+const TIMEOUT_MS = 7_500_000;
 const POLL_MS = 500;
 
 const goesOn = ({ status }: CallView): boolean => ['pending', 'accepted', 'running'].includes(status);

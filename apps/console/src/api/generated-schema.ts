@@ -5640,6 +5640,10 @@ export interface operations {
               /** @description Of the same rule */
               message: string | null;
               definitionChanged: boolean;
+              /** @description Whether you may approve it. Whoever sees a pending call, other than an auditor, may deny it */
+              canDecide: boolean;
+              /** @description Why you may not approve a pending call */
+              whyNotDecide: string | null;
               /**
                * @description How its call has ended
                * @enum {string|null}
@@ -5837,6 +5841,10 @@ export interface operations {
             /** @description Of the same rule */
             message: string | null;
             definitionChanged: boolean;
+            /** @description Whether you may approve it. Whoever sees a pending call, other than an auditor, may deny it */
+            canDecide: boolean;
+            /** @description Why you may not approve a pending call */
+            whyNotDecide: string | null;
             /**
              * @description How its call has ended
              * @enum {string|null}
@@ -5873,10 +5881,6 @@ export interface operations {
             otherParams: string | null;
             /** @description Those that govern a request to an account */
             scopes: string[];
-            /** @description Whether you may approve it. Whoever sees a pending call may deny it */
-            canDecide: boolean;
-            /** @description Why you may not approve a pending call */
-            whyNotDecide: string | null;
             /**
              * @description Of a call that has yet to run, under today's policy
              * @enum {string|null}
@@ -6015,6 +6019,10 @@ export interface operations {
             /** @description Of the same rule */
             message: string | null;
             definitionChanged: boolean;
+            /** @description Whether you may approve it. Whoever sees a pending call, other than an auditor, may deny it */
+            canDecide: boolean;
+            /** @description Why you may not approve a pending call */
+            whyNotDecide: string | null;
             /**
              * @description How its call has ended
              * @enum {string|null}

@@ -12,11 +12,14 @@ import { ApprovalFacts } from '../features/approvals/approval-facts.js';
 import { ApprovalOutcome } from '../features/approvals/approval-outcome.js';
 import { useApproval, useDecision } from '../features/approvals/approval-queries.js';
 import { termOf } from '../features/approvals/approval-terms.js';
+import { ApproversSection } from '../features/approvals/approvers-section.js';
 import { DecisionPanel } from '../features/approvals/decision-panel.js';
+import { RuleNotes } from '../features/approvals/rule-notes.js';
 
 const PARTS_NOTE = 'A decision covers all of them.';
 const WITHHELD: Record<NonNullable<Approval['withheld']>, string> = {
-  personal: 'This is a call to a personal connection. Only its owner can read what it asks for.',
+  personal:
+    'This is a call to a personal connection. Only its owner can read what it asks for, and while it waits, those whom a rule asks in the owner’s place.',
   expired: 'They have been deleted, since the time for which they are kept is over.',
 };
 
@@ -54,6 +57,7 @@ function ApprovalDetails({ latest, isStale }: { latest: Approval; isStale: boole
           longer do what it did.
         </Alert>
       )}
+      <RuleNotes rules={approval.rules} />
       <ApprovalFacts approval={approval} />
       {approval.arguments !== null && (
         <JsonView
@@ -76,6 +80,7 @@ function ApprovalDetails({ latest, isStale }: { latest: Approval; isStale: boole
           partsNote={PARTS_NOTE}
         />
       )}
+      <ApproversSection approval={approval} />
       {isPending && !isReadOnly && <DecisionPanel approval={approval} deciding={deciding} />}
     </Page>
   );

@@ -1,7 +1,11 @@
-import { Check, History } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { Box, Button, Checkbox, Group } from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
+import { Check, History, ListFilter, SearchX } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
 import type { ApprovalSummary } from '../api/api-types.js';
 import { usePage } from '../api/reading-hooks.js';
+import { useIsReadOnly } from '../api/workspace-context.js';
+import { useAddressQuery } from '../components/address-hook.js';
 import { PagedTable, Subject } from '../components/data-table.js';
 import { CodeName } from '../components/facts.js';
 import { PlaceButton, PlaceLink } from '../components/links.js';
@@ -10,35 +14,110 @@ import { Card, Page, PageTabs } from '../components/page.js';
 import { RelativeTime } from '../components/relative-time.js';
 import { TermBadge } from '../components/terms.js';
 import { termOf } from '../features/approvals/approval-terms.js';
-import { callerOf, shorten } from '../text/formats.js';
+import { DenialBar } from '../features/approvals/denial-bar.js';
+import { type InboxFilter, inboxFilterOf, InboxFilters } from '../features/approvals/inbox-filters.js';
+import { callerOf, countOf, shorten } from '../text/formats.js';
 
 const PAGE_SIZE = 25;
 const POLL_MS = 15_000;
 
+type Query = InboxFilter & { status?: 'pending'; waitingForMe?: true };
+
 export function InboxPage(): ReactNode {
+  const [address, choose] = useAddressQuery();
+  const filter = inboxFilterOf(address);
+  const filterCount = Object.keys(filter).length;
+  const [showsFilters, filters] = useDisclosure();
+  const mayAnswer = !useIsReadOnly();
+  const listOf = (query: Query): ReactNode => (
+    <>
+      <Box visibleFrom={showsFilters ? undefined : 'sm'}>
+        <InboxFilters filter={filter} onChange={choose} />
+      </Box>
+      <Approvals
+        query={{ ...filter, ...query }}
+        isFiltered={filterCount > 0}
+        mayDeny={mayAnswer && query.status === 'pending'}
+      />
+    </>
+  );
   return (
-    <Page title="Approvals" description="Calls that wait for a person’s decision before they run.">
+    <Page
+      title="Approvals"
+      description="Calls that wait for a person’s decision before they run."
+      actions={
+        <Button
+          hiddenFrom="sm"
+          variant="default"
+          leftSection={<ListFilter size={16} />}
+          aria-expanded={showsFilters}
+          onClick={filters.toggle}
+        >
+          {filterCount > 0 ? countOf(filterCount, 'filter') : 'Filters'}
+        </Button>
+      }
+    >
       <PageTabs
         tabs={{
-          pending: { label: 'Pending', content: <Approvals status="pending" /> },
-          all: { label: 'All', content: <Approvals /> },
+          pending: { label: 'Pending', content: listOf({ status: 'pending' }) },
+          mine: mayAnswer && {
+            label: 'Waiting for me',
+            content: listOf({ status: 'pending', waitingForMe: true }),
+          },
+          all: { label: 'All', content: listOf({}) },
         }}
       />
     </Page>
   );
 }
 
-function Approvals({ status }: { status?: 'pending' }): ReactNode {
-  const { page, turning } = usePage('GET /approvals', { status, limit: PAGE_SIZE }, POLL_MS);
-  const empty = status ? (
-    <Empty icon={Check} color="teal" title="Nothing is waiting">
+function Approvals({
+  query,
+  isFiltered,
+  mayDeny,
+}: {
+  query: Query;
+  isFiltered: boolean;
+  mayDeny: boolean;
+}): ReactNode {
+  const { status, waitingForMe } = query;
+  const { page, turning } = usePage('GET /approvals', { ...query, limit: PAGE_SIZE }, POLL_MS);
+  const [chosen, choose] = useState<string[]>([]);
+  const shown = page.data?.items.map(({ id }) => id) ?? [];
+  // Nothing that is out of sight is denied.
+  const selected = shown.filter((id) => chosen.includes(id));
+  const empty = isFiltered ? (
+    <Empty icon={SearchX} title="No approval matches" />
+  ) : status ? (
+    <Empty
+      icon={Check}
+      color="teal"
+      title={waitingForMe ? 'Nothing is waiting for you' : 'Nothing is waiting'}
+    >
       New requests appear here as they come.
     </Empty>
   ) : (
     <Empty icon={History} title="No call has needed an approval yet" />
   );
+  const callOf = (approval: ApprovalSummary): ReactNode => (
+    <Group gap="sm" wrap="nowrap">
+      {mayDeny && (
+        <Checkbox
+          aria-label={`Select ${shorten(approval.tool, 200)} on ${approval.connection} for ${callerOf(approval)}`}
+          checked={selected.includes(approval.id)}
+          onChange={({ currentTarget: { checked } }) =>
+            choose(checked ? [...selected, approval.id] : selected.filter((id) => id !== approval.id))
+          }
+        />
+      )}
+      <Box miw={0}>
+        <Call approval={approval} />
+      </Box>
+    </Group>
+  );
   return (
-    <Card>
+    <Card isBusy={page.isPlaceholderData}>
+      {mayDeny && <DenialBar shown={shown} selected={selected} onSelect={choose} />}
       <Loaded from={page}>
         {({ items }) => (
           <PagedTable
@@ -48,8 +127,12 @@ function Approvals({ status }: { status?: 'pending' }): ReactNode {
             turning={turning}
             empty={empty}
             columns={[
-              { title: 'Call', cell: (approval) => <Call approval={approval} /> },
+              { title: 'Call', cell: callOf },
               { title: 'Caller', cell: callerOf },
+              items.some(({ approvers }) => approvers.some(({ missing }) => missing > 0)) && {
+                title: 'Waits for',
+                cell: waitsFor,
+              },
               { title: 'Requested', kind: 'fit', cell: ({ createdAt }) => <RelativeTime time={createdAt} /> },
               !status && { title: 'Decided by', cell: ({ decidedBy }) => decidedBy },
               status
@@ -63,7 +146,7 @@ function Approvals({ status }: { status?: 'pending' }): ReactNode {
                     kind: 'fit',
                     cell: (approval) => <TermBadge term={termOf(approval)} />,
                   },
-              // No decision is offered here, where the arguments are not in view.
+              // No approval is offered here, where the arguments are not in view.
               Boolean(status) && {
                 title: 'Actions',
                 kind: 'actions',
@@ -79,6 +162,16 @@ function Approvals({ status }: { status?: 'pending' }): ReactNode {
       </Loaded>
     </Card>
   );
+}
+
+function waitsFor({ approvers }: ApprovalSummary): string {
+  return approvers
+    .filter(({ missing }) => missing > 0)
+    .map(
+      ({ group, missing, hasTooFewPeople }) =>
+        `${missing} of ${group}${hasTooFewPeople ? ' (too few people)' : ''}`,
+    )
+    .join(', ');
 }
 
 function Call({ approval: { id, tool, connection } }: { approval: ApprovalSummary }): ReactNode {

@@ -1,13 +1,15 @@
-import { type Approval, POLICY } from '#contracts/approvals';
+import { type Approval, POLICY, type Viewer } from '#contracts/approvals';
 import type { StateIndex } from '#infrastructure/state/state-index';
 import { endingOf } from '../stored/endings.js';
 import type { StoredCall } from '../stored/stored-call.entity.js';
+import { objectionTo } from './approval-access.js';
 import { Quorum } from './quorum.js';
 
-export function approvalView(call: StoredCall, url: string, index: StateIndex): Approval {
+export function approvalView(call: StoredCall, url: string, viewer: Viewer, index: StateIndex): Approval {
   const { id, workspace, state, connection, connectionId, method, tool, agent, person } = call;
   const { decidedBy, reason, ruleId, needsOtherApprover } = call;
   const isPending = call.approval === 'pending';
+  const objection = isPending ? objectionTo(call, viewer, index) : undefined;
   const quorum = new Quorum(call, index);
   const approvers = quorum.view();
   const answers = isPending ? quorum.answers : call.answers;
@@ -23,6 +25,8 @@ export function approvalView(call: StoredCall, url: string, index: StateIndex): 
     expiresAt: call.expiresAt.toISOString(),
     decidedAt: call.decidedAt?.toISOString() ?? null,
     ...{ decidedBy, reason, ruleId, needsOtherApprover, definitionChanged: call.definitionChange !== null },
+    canDecide: isPending && !objection,
+    whyNotDecide: objection?.message ?? null,
     approvers,
     answers: answers?.map(({ memberId, ...shown }) => shown) ?? soleAnswerOf(call),
     missing: isPending ? Math.max(1, ...approvers.map(({ missing }) => missing)) : 0,

@@ -73,7 +73,7 @@ export class ApprovalService {
     }
     const page = rows.slice(0, limit);
     return {
-      items: page.map((call) => this.toView(call)),
+      items: page.map((call) => this.toView(call, viewer)),
       nextCursor: rows.length > limit ? String(page.at(-1)!.position) : null,
     };
   }
@@ -110,41 +110,35 @@ export class ApprovalService {
     const isNeeded = found.approval === 'pending' || !isPrivate(found, viewer, index);
     const opened = isNeeded ? await this.open(found, shares) : undefined;
     const call = await this.reconsider(found, viewer, opened?.situation);
-    const objection = call.approval === 'pending' ? objectionTo(call, viewer, index) : undefined;
-    const rights = {
-      canDecide: call.approval === 'pending' && !objection,
-      whyNotDecide: objection?.message ?? null,
-    };
     const isWithheld = isPrivate(call, viewer, index);
     if (!opened || isWithheld) {
       const nothing = { arguments: null, otherParams: null, scopes: [], effect: null };
       const offer = notOffered('Only somebody who can read the arguments can always allow a call.');
-      return this.withOffer(call, offer, {
+      return this.withOffer(call, viewer, offer, {
         ...nothing,
         withheld: isWithheld ? 'personal' : 'expired',
-        ...rights,
       });
     }
     const { params, target, situation } = opened;
     const { name, arguments: args = {}, ...others } = params;
-    return this.withOffer(call, this.offerTo(viewer, call, situation), {
+    return this.withOffer(call, viewer, this.offerTo(viewer, call, situation), {
       arguments: textOfJson(args),
       scopes: target.kind === 'request' ? target.scopes.map((scope) => scope.name) : [],
       otherParams: Object.keys(others).length > 0 ? textOfJson(others) : null,
       withheld: null,
       effect: situation ? judge(situation).strictest.effect : null,
-      ...rights,
     });
   }
 
   private withOffer(
     call: StoredCall,
+    viewer: Viewer,
     { rules, whyNot }: AlwaysAllow,
     detail: Omit<ApprovalDetail, keyof Approval | 'canAlwaysAllow' | 'alwaysFor' | 'whyNotAlways'>,
   ): Output<'executor.getApproval'> {
     const alwaysFor = Object.keys(rules) as AlwaysFor[];
     const offer = { canAlwaysAllow: alwaysFor.length > 0, alwaysFor, whyNotAlways: whyNot ?? null };
-    return { approval: { ...this.toView(call), ...detail, ...offer }, rules };
+    return { approval: { ...this.toView(call, viewer), ...detail, ...offer }, rules };
   }
 
   /** An answer from a place that shows a copy of the request names that request, and holds for no later one. */
@@ -174,7 +168,7 @@ export class ApprovalService {
     };
     const after = await this.store.change(call, step, from?.origin);
     if (refusal) throw refusal;
-    return this.toView(after);
+    return this.toView(after, viewer);
   }
 
   private async find(workspace: string, viewer: Viewer, id: string): Promise<StoredCall> {
@@ -238,8 +232,8 @@ export class ApprovalService {
     return alwaysAllow(situation);
   }
 
-  private toView(call: StoredCall): Approval {
-    return approvalView(call, this.announcer.approvalUrl(call), this.state.index);
+  private toView(call: StoredCall, viewer: Viewer): Approval {
+    return approvalView(call, this.announcer.approvalUrl(call), viewer, this.state.index);
   }
 }
 

@@ -118,6 +118,7 @@ export function EditAgentForm({ agent }: { agent: Agent }): ReactNode {
       <FieldRow>
         <NumberInput
           label="Seconds that a caller is held"
+          min={0}
           description="For a decision, unless a rule says otherwise."
           placeholder="Default"
           {...form.getInputProps('holdSeconds')}

@@ -3,10 +3,12 @@ import { type ReactNode, useEffect, useRef } from 'react';
 import { isRefusal } from '../../api/api-error.js';
 import type { Approval } from '../../api/api-types.js';
 import { useAll } from '../../api/reading-hooks.js';
+import { useWorkspace } from '../../api/workspace-context.js';
 import { PlaceLink } from '../../components/links.js';
 import { formatTime } from '../../components/relative-time.js';
 import { RevealedProse, RevealedText } from '../../text/revealed-text.js';
 import { describeRule } from '../policy/rule-columns.js';
+import { useSession } from '../session/session-context.js';
 import type { Deciding } from './approval-queries.js';
 import { consequenceOf, termOf } from './approval-terms.js';
 
@@ -19,6 +21,9 @@ export function ApprovalOutcome({
 }): ReactNode {
   const { reason, code, finishedAt, connection, tool } = approval;
   const { label, color, icon: Icon } = termOf(approval);
+  // A member reads only their own calls there, and not those that they approve.
+  const { email } = useSession();
+  const isInTheirLog = useWorkspace().oversees || approval.person === email;
   const alert = useRef<HTMLDivElement>(null);
   const hasAnswered = !deciding.isIdle;
   // The button that had the focus is gone, and on a long page this is out of sight.
@@ -46,10 +51,15 @@ export function ApprovalOutcome({
         {finishedAt && approval.status === 'approved' && (
           <Text size="xs">
             Ended {formatTime(finishedAt)}
-            {code && ` (${code.replaceAll('_', ' ')})`} ·{' '}
-            <PlaceLink to="audit" search={{ connection, tool, since: approval.createdAt }}>
-              Audit log
-            </PlaceLink>
+            {code && ` (${code.replaceAll('_', ' ')})`}
+            {isInTheirLog && (
+              <>
+                {' · '}
+                <PlaceLink to="audit" search={{ connection, tool, since: approval.createdAt }}>
+                  Audit log
+                </PlaceLink>
+              </>
+            )}
           </Text>
         )}
       </Stack>
@@ -62,11 +72,16 @@ function OwnAnswer({ approval, deciding }: { approval: Approval; deciding: Decid
   const { variables, error } = deciding;
   if (!variables || deciding.isPending) return null;
   const wanted = variables.decision === 'approve' ? 'approved' : 'denied';
-  let text = variables.always && 'A new rule allows such calls from now on.';
+  const savesRule = variables.always === true || variables.forSeconds !== undefined;
+  let text =
+    savesRule &&
+    (variables.always
+      ? 'A new rule allows such calls from now on.'
+      : 'A rule allows such calls for the time that you chose.');
   if (isRefusal(error, 409)) {
     if (approval.status !== wanted) text = 'Your answer came too late and changed nothing.';
-    else text = `It had been ${wanted} already.${variables.always ? ' No rule was saved.' : ''}`;
-  } else if (error && variables.always) {
+    else text = `It had been ${wanted} already.${savesRule ? ' No rule was saved.' : ''}`;
+  } else if (error && savesRule) {
     text = `The rule may not have been saved, so the next such call may be asked about again. ${error.message}`;
   }
   return (

@@ -1,21 +1,24 @@
-import { Alert, Button, Group, Paper, Stack, Text, Textarea } from '@mantine/core';
+import { Alert, Button, Group, Paper, Stack, Text } from '@mantine/core';
 import { useInputState } from '@mantine/hooks';
 import { Check, Info, Lock, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Approval } from '../../api/api-types.js';
 import { ConfirmationDialog } from '../../components/confirmation-dialog.js';
 import { ErrorAlert } from '../../components/error-alert.js';
-import { AlwaysAllowDialog } from './always-allow-dialog.js';
+import { AllowForDialog, AlwaysAllowDialog } from './always-allow-dialog.js';
 import type { Deciding } from './approval-queries.js';
 import classes from './approvals.module.css';
+import { ReasonField } from './reason-field.js';
 
-const MAX_REASON_LENGTH = 1000;
+type Dialog = 'deny' | 'always' | 'for a time';
 
 export function DecisionPanel({ approval, deciding }: { approval: Approval; deciding: Deciding }): ReactNode {
-  const [dialog, setDialog] = useState<'deny' | 'always'>();
+  const [dialog, setDialog] = useState<Dialog>();
+  // What may be saved was read once, and a rule can have come to demand approvers since.
+  const offersRule = approval.canAlwaysAllow && approval.canDecide && approval.approvers.length === 0;
   const [reason, setReason] = useInputState('');
 
-  function show(next?: 'deny' | 'always'): void {
+  function show(next?: Dialog): void {
     if (deciding.isPending) return;
     deciding.reset();
     setDialog(next);
@@ -24,12 +27,7 @@ export function DecisionPanel({ approval, deciding }: { approval: Approval; deci
   return (
     <Paper component="section" aria-label="Your decision" p="lg">
       <Stack>
-        {!approval.canDecide && (
-          <Alert color="gray" icon={<Lock size={18} />} title="Someone else must approve">
-            A rule asks for an admin or power user other than the person for whom the call is made. Send them
-            the address of this page.
-          </Alert>
-        )}
+        {!approval.canDecide && <WhyNot approval={approval} />}
         {approval.effect && approval.effect !== 'review' && (
           <Alert color="gray" icon={<Info size={18} />} title="Policy has changed since this was asked">
             {approval.effect === 'allow'
@@ -41,7 +39,7 @@ export function DecisionPanel({ approval, deciding }: { approval: Approval; deci
         <Group justify="space-between">
           <Text size="sm" c="dimmed" flex="1 1 16rem">
             An approval covers this exact call, once.
-            {approval.canDecide && approval.whyNotAlways && (
+            {approval.canDecide && approval.approvers.length === 0 && approval.whyNotAlways && (
               <>
                 <br />
                 “Always allow” is not offered. {approval.whyNotAlways}
@@ -49,17 +47,20 @@ export function DecisionPanel({ approval, deciding }: { approval: Approval; deci
             )}
           </Text>
           <Group gap="xs" className={classes.choices}>
-            {approval.canAlwaysAllow && (
-              <Button
-                size="md"
-                variant="subtle"
-                color="gray"
-                className={classes.always}
-                onClick={() => show('always')}
-              >
-                Always allow
-              </Button>
-            )}
+            {offersRule &&
+              (['for a time', 'always'] as const).map((kind) => (
+                <Button
+                  key={kind}
+                  size="md"
+                  variant="subtle"
+                  color="gray"
+                  className={classes.always}
+                  onClick={() => show(kind)}
+                >
+                  {kind === 'always' ? 'Always allow' : 'Allow for a time'}
+                </Button>
+              ))}
+
             <Button size="md" variant="default" leftSection={<X size={18} />} onClick={() => show('deny')}>
               Deny
             </Button>
@@ -85,16 +86,14 @@ export function DecisionPanel({ approval, deciding }: { approval: Approval; deci
         onConfirm={() => deciding.mutate({ decision: 'deny', reason: reason.trim() || undefined })}
         onClose={() => show()}
       >
-        <Textarea
-          label="Reason (optional)"
-          description="The agent is told what you write here."
-          rows={3}
-          maxLength={MAX_REASON_LENGTH}
-          data-autofocus
-          value={reason}
-          onChange={setReason}
-        />
+        <ReasonField value={reason} onChange={setReason} />
       </ConfirmationDialog>
+      <AllowForDialog
+        approval={approval}
+        deciding={deciding}
+        opened={dialog === 'for a time'}
+        onClose={() => show()}
+      />
       <AlwaysAllowDialog
         approval={approval}
         deciding={deciding}
@@ -102,5 +101,15 @@ export function DecisionPanel({ approval, deciding }: { approval: Approval; deci
         onClose={() => show()}
       />
     </Paper>
+  );
+}
+
+function WhyNot({ approval: { approvers, whyNotDecide } }: { approval: Approval }): ReactNode {
+  return (
+    <Alert color="gray" icon={<Lock size={18} />} title="Someone else must approve">
+      {approvers.length === 0
+        ? 'A rule asks for an admin or power user other than the person for whom the call is made, and whoever holds its key. Send them the address of this page.'
+        : whyNotDecide}
+    </Alert>
   );
 }

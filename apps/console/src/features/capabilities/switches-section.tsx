@@ -136,7 +136,7 @@ export function PersonalSection(): ReactNode {
       description={`Only you can use or change these. Admins see their hosts, and can switch one off. Managers see that you call them, ${
         workspace.data?.sharePersonalArguments
           ? 'and can read the arguments that the audit log and approvals keep'
-          : 'but not the arguments'
+          : 'but not the arguments, unless a rule of the workspace asks somebody else to approve a call'
       }. ${limit}`}
       actions={actions}
       isFlush
