@@ -60,8 +60,7 @@ export class AccessModel {
     const person = this.people.get(email) ?? { email, role: 'member', inTeam: false };
     if (!this.stands(invitation) || (!isReset && this.wouldLockOut(person, role))) return false;
     invitation.ended = true;
-    if (isReset && person.signsIn)
-      this.end((grant) => grant.person === person || grant.holders?.includes(person));
+    if (isReset && person.signsIn) this.end((grant) => grant.person === person || isHolder(person, grant));
     this.people.set(email, Object.assign(person, { signsIn: true }));
     this.setStanding(person, { role, inTeam });
     this.sessions.push({ person });
@@ -177,6 +176,11 @@ export class AccessModel {
     for (const grant of [...this.keys, ...this.invitations, ...this.sessions])
       grant.ended ||= Boolean(isEnding(grant));
   }
+}
+
+/** A holder who is removed and comes back still knows the key. */
+export function isHolder({ email }, { holders = [] }) {
+  return holders.some((holder) => holder?.email === email);
 }
 
 function originOf(actor) {

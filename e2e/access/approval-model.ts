@@ -1,3 +1,5 @@
+import { isHolder } from './access-model.js';
+
 const NEEDED = 2;
 
 /** One call under a rule that demands two people of the team, as docs/approvals.md describes it. */
@@ -13,9 +15,7 @@ export class ApprovalModel {
   counts(person) {
     const { access, key } = this;
     const isThere = person !== undefined && access.people.get(person.email) === person;
-    // A holder who is removed and comes back still knows the key.
-    const isHolder = key.holders.some((holder) => holder?.email === person?.email);
-    return isThere && person.inTeam && person !== key.person && !isHolder;
+    return isThere && person.inTeam && person !== key.person && !isHolder(person, key);
   }
 
   mayApprove(actor) {
