@@ -62,6 +62,8 @@ test('an auditor is shown every page, with nothing that would be refused', async
     [`/agents/${name}`, 'Servers, accounts and limits'],
     [`/agents/${name}?tab=keys`, 'tg_agent_'],
     ['/policy', 'echo'],
+    ['/policy?tab=quotas', 'No quotas'],
+    ['/settings?tab=slack', 'Slack'],
     ['/settings', 'new@example.com'],
     ['/settings?tab=groups', 'sales'],
     ['/settings?tab=webhooks', 'Pager'],

@@ -6,9 +6,9 @@ import type { Task } from './task-list.js';
 
 /** Only admins can mend the set-up. */
 export function useSlackTasks(): Task[] {
-  const { isAdmin } = useWorkspace();
-  const { data } = useRead('GET /slack', {}, { enabled: isAdmin, refetchInterval: 15_000 });
-  if (!isAdmin || data?.status !== 'failing') return [];
+  const { seesAll } = useWorkspace();
+  const { data } = useRead('GET /slack', {}, { enabled: seesAll, refetchInterval: 15_000 });
+  if (!seesAll || data?.status !== 'failing') return [];
   return [
     {
       title: 'Deciding in Slack is failing',

@@ -143,7 +143,7 @@ interface ProposedRuleFormProps {
 
 /** The rule is tried by itself first, so that a mistake shows while it can still be corrected. */
 function ProposedRuleForm({ connections, onAdd, onClose }: ProposedRuleFormProps): ReactNode {
-  const { id, isAdmin } = useWorkspace();
+  const { id, seesAll } = useWorkspace();
   const check = useAction({
     mutationFn: (rule: NewRule) =>
       request(id, 'POST /policy/simulate', { body: { addRules: [rule], limit: 1 } }),
@@ -158,7 +158,7 @@ function ProposedRuleForm({ connections, onAdd, onClose }: ProposedRuleFormProps
   return (
     <RuleForm
       connections={connections}
-      offersAll={isAdmin}
+      offersAll={seesAll}
       submitLabel="Add to the proposal"
       submission={{ isPending: check.isPending || check.isSuccess, error: check.error }}
       onSubmit={submit}
