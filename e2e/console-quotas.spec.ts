@@ -20,7 +20,7 @@ test('a quota is added, fills up, is explained, edited and removed', async () =>
   const page = await browser.openAs(await workspace.invite('admin'), '/policy');
   const clients = [await workspace.client(['bank']), await workspace.client(['bank'])];
   await tab(page, 'Quotas').click();
-  let dialog = await openDialog(page, 'Add a quota');
+  let dialog = await openDialog(page, 'Add quota');
   await choose(page, 'Server or account', 'bank');
   await choose(page, 'Target', 'pay');
   await dialog.getByLabel('Counts').selectOption('agent');
@@ -76,7 +76,7 @@ test('on a phone, each role is offered only what it may change, and the log name
   await row(page, 'Would have refused 1 call').waitFor();
   expect(await row(page, 'Trial').getByRole('button').count()).toBe(0);
   expect(await accessibilityFaults(page)).toEqual([]);
-  await openDialog(page, 'Add a quota');
+  await openDialog(page, 'Add quota');
   await page.goto(page.url().replace(/policy.*/, 'audit?outcome=refused'));
   await row(page, 'pay').getByRole('button').first().click();
   await page.getByText('The quota “Bank”').waitFor();

@@ -32,10 +32,21 @@ const LATEST = `LATERAL (SELECT total, charged_at FROM ${CHARGES} ORDER BY charg
 
 const rowsOf = (pools: Pool[]): string => JSON.stringify(pools.map((pool, place) => ({ ...pool, place })));
 
+/**
+ * The planner takes a pool that is newer than its statistics for a small one, and would read and sort all of it. With
+ * sorting off, a sort that cannot be avoided looks so costly that the query would be compiled.
+ */
+const BY_INDEX = `set_config('enable_sort', 'off', true), set_config('jit', 'off', true)`;
+
+/** For a transaction that reads pools without locking them. */
+export async function readByIndex(manager: EntityManager): Promise<void> {
+  await manager.query(`SELECT ${BY_INDEX}`);
+}
+
 /** Everybody takes the locks in one order, so nobody waits in a circle. */
 export async function lockPools(manager: EntityManager, pools: Pool[]): Promise<void> {
   await manager.query(
-    `SELECT pg_advisory_xact_lock(name)
+    `SELECT pg_advisory_xact_lock(name), ${BY_INDEX}
      FROM (SELECT hashtextextended(pool, 0) AS name FROM unnest($1::text[]) pool ORDER BY 1) names`,
     [pools.map(({ quotaId, pool }) => `quota ${quotaId} ${pool}`)],
   );

@@ -5,7 +5,7 @@ import { Database } from '#infrastructure/postgres/database';
 import { StateFollower } from '#infrastructure/state/state-follower';
 import type { Situation } from '#policy/matching';
 import { canFit, demandsOf } from '#policy/quota-demands';
-import { findPools, readStandings } from './ledger.repository.js';
+import { findPools, readByIndex, readStandings } from './ledger.repository.js';
 import { askedOf } from './ledger.service.js';
 
 const MAX_POOLS = 20;
@@ -22,6 +22,7 @@ export class QuotaUseService {
   async use({ workspace, quotas }: Input<'executor.quotaUse'>): Promise<QuotaUse> {
     const windows = new Map(quotas.map(({ id, window }) => [id, window]));
     const all = await this.database.inWorkspace(workspace, async (manager) => {
+      await readByIndex(manager);
       const pools = await findPools(manager, [...windows.keys()]);
       const asked = pools.map((pool) => ({
         ...pool,
@@ -46,7 +47,7 @@ export class QuotaUseService {
       askedOf(canFit(demand) ? demand : { ...demand, amount: LEAST_AMOUNT }),
     );
     const standings = await this.database
-      .inWorkspace(workspace, (manager) => readStandings(manager, asked, at))
+      .inWorkspace(workspace, (manager) => readByIndex(manager).then(() => readStandings(manager, asked, at)))
       .catch(() => undefined);
     return demands.map((demand, place) => {
       const { quota, amount } = demand;
