@@ -47,6 +47,7 @@ test('a quota is added, fills up, is explained, edited and removed', async () =>
   await choose(page, 'Agent', 'agent-1');
   await button(page, 'Explain').click();
   await page.getByText(/Refunds.*2,000 used. There is room in 24 hours/).waitFor();
+  await page.getByText('but a quota has no room').waitFor();
 
   await tab(page, 'Quotas').click();
   dialog = await openDialog(page, 'Edit the quota Refunds');
@@ -77,9 +78,12 @@ test('on a phone, each role is offered only what it may change, and the log name
   expect(await row(page, 'Trial').getByRole('button').count()).toBe(0);
   expect(await accessibilityFaults(page)).toEqual([]);
   await openDialog(page, 'Add quota');
-  await page.goto(page.url().replace(/policy.*/, 'audit?outcome=refused'));
+  await button(page, 'Cancel').click();
+  await page.getByText('Would have refused 1 call').click();
+  await page.getByRole('option', { name: 'Trial', includeHidden: true }).waitFor({ state: 'attached' });
   await row(page, 'pay').getByRole('button').first().click();
   await page.getByText('The quota “Bank”').waitFor();
+  await page.getByText('by the quota “Trial”').waitFor();
 
   const audited = await browser.openAs(await workspace.invite('auditor'), '/servers/bank', PHONE);
   await tab(audited, 'Quotas').click();

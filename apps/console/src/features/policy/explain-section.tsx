@@ -115,12 +115,19 @@ function Explanation({ explanation }: { explanation: Answer<'POST /policy/explai
   const { effect, decidedBy, ruleId, risk, scope, isListed, dependsOnArguments, needsOtherApprover } =
     explanation;
   const { ruleName, message, approvers, observed } = explanation;
+  const isOverQuota = explanation.quotas?.some(
+    ({ mode, hasRoom }) => mode === 'enforce' && hasRoom === false,
+  );
   const { data: rules } = useAll('GET /rules', {});
   const rule = rules?.find(({ id }) => id === ruleId);
   return (
     <Section
       title="Decision"
-      description={EFFECTS[effect].description}
+      description={
+        isOverQuota
+          ? 'That is what the rules say, but a quota has no room for the call.'
+          : EFFECTS[effect].description
+      }
       actions={<TermBadge term={EFFECTS[effect]} />}
     >
       <Stack>
@@ -145,7 +152,7 @@ function Explanation({ explanation }: { explanation: Answer<'POST /policy/explai
           <Fact label="What only observes would decide" isWide>
             {observed && <Observations observed={observed} />}
           </Fact>
-          <Fact label="Quotas, which hold whatever the decision" isWide>
+          <Fact label="Quotas" isWide>
             {explanation.quotas && <QuotaRooms quotas={explanation.quotas} />}
           </Fact>
         </Facts>

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import type { NewQuota, Quota } from '../../api/api-types.js';
 import type { Body } from '../../api/route-types.js';
 import { useWorkspace } from '../../api/workspace-context.js';
-import { useWrite } from '../../api/writing-hooks.js';
+import { changedFields, useWrite } from '../../api/writing-hooks.js';
 import { FieldRow, Form } from '../../components/form.js';
 import { type ConnectionChoice, useCallerNames, useTargetNames } from '../policy/choices-hooks.js';
 import { RISKS } from '../policy/policy-terms.js';
@@ -48,12 +48,8 @@ export function QuotaForm({ connections, quota, onClose }: QuotaFormProps): Reac
   function submit(): void {
     const settings = settingsOf(form.values);
     if (quota) {
-      // Only what was edited is sent, so that somebody else's change to another field stays.
-      const before = settingsOf(form.getInitialValues());
-      const edited = Object.entries(settings).filter(
-        ([name, value]) => value !== before[name as keyof Settings],
-      );
-      return save.mutate({ id: quota.id, body: Object.fromEntries(edited) });
+      const body = changedFields(settingsOf(form.getInitialValues()), settings);
+      return save.mutate({ id: quota.id, body });
     }
     // A blank name is refused, where a missing one would make it a quota for anyone.
     const whom = audience ? { [audience]: caller ?? '' } : {};
@@ -113,21 +109,8 @@ export function QuotaForm({ connections, quota, onClose }: QuotaFormProps): Reac
         </>
       )}
       <FieldRow columns={3}>
-        <NumberInput
-          label="At most"
-          required
-          allowNegative={false}
-          hideControls
-          {...form.getInputProps('limit')}
-        />
-        <NumberInput
-          label="In any"
-          required
-          allowNegative={false}
-          allowDecimal={false}
-          hideControls
-          {...form.getInputProps('length')}
-        />
+        <NumberInput label="At most" required allowDecimal min={0} {...form.getInputProps('limit')} />
+        <NumberInput label="In any" required {...form.getInputProps('length')} />
         <NativeSelect
           label="Unit"
           data={Object.keys(UNIT_SECONDS).map((value) => ({ value, label: `${value}s` }))}

@@ -8,6 +8,7 @@ import { useWorkspace } from '../../api/workspace-context.js';
 import { DataTable, Subject } from '../../components/data-table.js';
 import { ConfirmButton, DialogButton } from '../../components/dialog-buttons.js';
 import { CodeName } from '../../components/facts.js';
+import { PlaceLink } from '../../components/links.js';
 import { Empty, Loaded } from '../../components/loaded.js';
 import { Section } from '../../components/page.js';
 import { countOf } from '../../text/formats.js';
@@ -104,12 +105,18 @@ function describeQuota(quota: Quota): string {
 function QuotaSubject({ quota }: { quota: Quota }): ReactNode {
   const { name, mode, observedCalls, matchesNothing } = quota;
   const observes = mode === 'observe';
-  const detail = [
-    name && describeLimit(quota),
-    observes && observedCalls !== undefined && `Would have refused ${countOf(observedCalls, 'call')}`,
-  ].filter(Boolean);
+  const detail = (name ?? observes) && (
+    <>
+      {name && <RevealedText>{describeLimit(quota)}</RevealedText>}
+      {observes && observedCalls !== undefined && (
+        <PlaceLink to="audit" search={{ observed: quota.id }} size="xs" display="block">
+          Would have refused {countOf(observedCalls, 'call')}
+        </PlaceLink>
+      )}
+    </>
+  );
   return (
-    <Subject detail={detail.length > 0 && <RevealedText>{detail.join('. ')}</RevealedText>}>
+    <Subject detail={detail}>
       <RevealedText>{name ?? describeLimit(quota)}</RevealedText>{' '}
       {observes && <Badge color="gray">Only observes</Badge>}{' '}
       {matchesNothing && (
