@@ -69,7 +69,7 @@ test('on a phone, each role is offered only what it may change, and the log name
   await workspace.api('POST /quotas', { ...quota, connection: '*', name: 'Trial', mode: 'observe' });
   await workspace.api('POST /quotas', { ...quota, connection: 'bank', name: 'Bank' });
   const client = await workspace.client(['bank']);
-  for (const _time of [1, 2]) await client.call('bank__pay');
+  for (let times = 0; times < 2; times++) await client.call('bank__pay');
   await workspace.audit();
 
   const page = await browser.openAs(await workspace.invite('power_user'), '/policy', PHONE);

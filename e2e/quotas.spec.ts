@@ -165,7 +165,8 @@ test("a platform's call is charged once, and waits for room only if it was appro
       const call = await platform.ask('http', agent.key, 'calls.get', { id });
       return call.status !== 'accepted' && call.status !== 'running' && call;
     });
-  for (const _time of [1, 2]) expect((await request({ idempotencyKey: 'a' })).status).toBe('completed');
+  for (let times = 0; times < 2; times++)
+    expect((await request({ idempotencyKey: 'a' })).status).toBe('completed');
   expect(await ending(await request({ async: true, idempotencyKey: 'b' }))).toMatchObject({
     status: 'refused',
     error: { code: 'quota_exceeded', retryAfterMs: expect.any(Number) },
