@@ -55,7 +55,11 @@ test.each([
     { [executor('calls/a')]: [executor('pipeline/b')] },
     ['no-import-from-above'],
   ],
-  ['a folder that has no layer', { [executor('quotas/a')]: [executor('calls/b')] }, ['folder-has-a-layer']],
+  [
+    'a folder that has no layer',
+    { [executor('newcomers/a')]: [executor('calls/b')] },
+    ['folder-has-a-layer'],
+  ],
   [
     'an import from another service',
     { [executor('calls/a')]: ['services/audit/src/chain/b'] },
