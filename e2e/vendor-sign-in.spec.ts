@@ -91,7 +91,8 @@ describe('metadata that names another issuer', () => {
     const cli = cliOf(workspace);
     const confirm = `servers update crm --auth oauth --issuer ${named}`;
     await cli.ok(confirm);
-    await workspace.api('POST /servers/crm/connect');
+    // By somebody else, since a second start by the same person gets the first link.
+    await (await workspace.invite('admin')).api('POST /servers/crm/connect');
     upstream.issuer = (await OAuthUpstream.start({ metadata: { issuer: named } })).issuer;
     expect((await refusal()).detail).toMatch(/remove auth.issuer/);
 
