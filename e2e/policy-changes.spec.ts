@@ -183,3 +183,22 @@ test('a member sees the tools and scopes that they could call, also while they a
   expect(await names('toolgate')).toEqual(['list_connections', 'check_call']);
   expect((await member.request('GET /people/me/servers/hidden/tools')).status).toBe(404);
 });
+
+test('a proposed quota is replayed on recent calls, and comes into force with the proposal', async () => {
+  const own = await TestWorkspace.create();
+  await own.addServer('bank', (await ScriptedUpstream.start({ tools: { refund: () => 'done' } })).url);
+  const caller = await own.client(['bank']);
+  await caller.text('bank__refund', { amount: 1 });
+  await own.api('PATCH', { auditArguments: true });
+  for (const amount of [60, 50, 40]) await caller.text('bank__refund', { amount });
+
+  const quota = { connection: 'bank', target: 'refund', limit: 100, window: 3600, sum: 'args.amount' };
+  const { changed, unjudged, version } = await own.api('POST /policy/simulate', { addQuotas: [quota] });
+  const [unrecorded, , tooMuch] = await own.audit();
+  expect(changed).toMatchObject([{ id: tooMuch.id, before: 'allow', after: 'block', quota: 0 }]);
+  expect(unjudged).toMatchObject([{ id: unrecorded.id }]);
+  for (let times = 0; times < 2; times++)
+    await own.api('POST /policy/apply', { addQuotas: [quota], version });
+  expect((await own.api('GET /quotas')).items).toMatchObject([quota]);
+  expect(await caller.text('bank__refund', { amount: 101 })).not.toBe('done');
+});

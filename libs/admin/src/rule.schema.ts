@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { matchesSchema } from '#contracts/audit';
-import { abilitySchema, simulationSchema } from '#contracts/decisions';
-import { approverSchema, effectSchema, riskSchema } from '#contracts/state';
+import { abilitySchema } from '#contracts/decisions';
+import { approverSchema, effectSchema } from '#contracts/state';
 import { text } from '#contracts/text.schema';
 import { approvalTimesSchema } from './approval-times.schema.js';
 import { modeSchema, pageQuerySchema, timeSchema } from './common.schema.js';
@@ -56,7 +56,7 @@ export const rulePatchSchema = newRuleSchema
   .partial();
 export const ruleQuerySchema = pageQuerySchema.extend({ connection: connection.optional() });
 
-const warningSchema = z.object({
+export const warningSchema = z.object({
   warning: z.string().describe('Why the rule does not do what it seems to'),
   suggestedRule: z.object(newRuleSchema.shape).describe('The rule to add beside it, so that it does'),
 });
@@ -85,43 +85,13 @@ export const explainSchema = z.strictObject({
   at: timeSchema.optional().describe('When the call is made; by default now'),
 });
 
-export const simulateSchema = z.strictObject({
-  addRules: z.array(newRuleSchema).max(200).default([]),
-  removeRules: z.array(z.uuid()).max(1000).default([]),
-  defaultEffect: effectSchema.optional().describe("The workspace's"),
-  servers: z
-    .record(
-      connection,
-      z.strictObject({
-        defaultEffect: effectSchema.nullish(),
-        risks: z.record(text(2048), riskSchema).optional(),
-      }),
-    )
-    .default({}),
-  limit: z.int().min(1).max(10_000).default(1000).describe('How many of the latest calls to replay'),
-});
-
-const version = z.string().max(100).describe('Changes with any rule, default or risk class that you manage');
-
-export const simulationViewSchema = simulationSchema.extend({
-  version,
-  warnings: z.array(warningSchema.extend({ index: z.int().describe('Of the rule in addRules') })),
-});
-
-export const applyPolicySchema = simulateSchema.extend({
-  version: version
-    .optional()
-    .describe("The simulation's. If the policy has changed since, nothing is applied"),
-  limit: z.int().optional().describe("Ignored, so that a simulation's body can be sent as it is"),
-});
-export const appliedPolicySchema = z.object({ version });
-
 export const callableQuerySchema = z.object({
   effects: z
     .enum(['true', 'false'])
     .optional()
     .describe('Of a personal connection: list the blocked ones too, and how each is decided'),
 });
+
 export const callableSchema = abilitySchema
   .pick({ kind: true, name: true })
   .extend(
@@ -134,10 +104,5 @@ export type RuleQuery = z.infer<typeof ruleQuerySchema>;
 export type RuleView = z.infer<typeof ruleViewSchema>;
 export type RuleWarning = z.infer<typeof warningSchema>;
 export type Explain = z.infer<typeof explainSchema>;
-export type Simulate = z.infer<typeof simulateSchema>;
-export type WrittenProposal = Omit<Simulate, 'limit'>;
-export type SimulationView = z.infer<typeof simulationViewSchema>;
-export type ApplyPolicy = z.infer<typeof applyPolicySchema>;
-export type AppliedPolicy = z.infer<typeof appliedPolicySchema>;
 export type CallableQuery = z.infer<typeof callableQuerySchema>;
 export type Callable = z.infer<typeof callableSchema>;

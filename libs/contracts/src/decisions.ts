@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { decidedBySchema, incompleteSchema, observationSchema } from './audit.js';
 import { quotaRoomSchema } from './quotas.js';
-import { effectSchema, riskSchema, ruleSchema } from './state.js';
+import { effectSchema, quotaSchema, riskSchema, ruleSchema } from './state.js';
 
 export const explanationSchema = z.object({
   effect: effectSchema,
@@ -51,7 +51,12 @@ const simulatedCall = z.object({
 
 export const simulationSchema = z.object({
   examined: z.int(),
-  changed: z.array(simulatedCall.extend({ after: effectSchema })),
+  changed: z.array(
+    simulatedCall.extend({
+      after: effectSchema,
+      quota: z.int().optional().describe('The index of the added quota that would refuse it'),
+    }),
+  ),
   unjudged: z.array(simulatedCall.extend({ reason: z.string() })),
   incomplete: incompleteSchema,
 });
@@ -69,12 +74,18 @@ export const deliverySchema = z.object({
 
 export type Explanation = z.infer<typeof explanationSchema>;
 export type Simulation = z.infer<typeof simulationSchema>;
+/** What a recorded call would have taken of some proposed quotas. An amount that cannot be read is null. */
+export interface SimulatedCharge {
+  call: z.infer<typeof simulatedCall>;
+  demands: { quota: number; pool: string; amount: number | null }[];
+}
 export type Delivery = z.infer<typeof deliverySchema>;
 /** How the latest attempt to reach a webhook ended. */
 export type LatestAttempt = Pick<Delivery, 'lastError' | 'lastAttemptAt'> & { webhookId: string };
 
 export const proposalSchema = z.object({
   addRules: z.array(ruleSchema),
+  addQuotas: z.array(quotaSchema),
   removeRuleIds: z.array(z.string()),
   defaultEffect: effectSchema.optional(),
   /** By connection id. */

@@ -1,5 +1,6 @@
 import { Argument, type Command } from 'commander';
-import type { NewRule, RuleView, Simulate, SimulationView } from '#admin/rule.schema';
+import type { Simulate, SimulationView } from '#admin/proposal.schema';
+import type { NewRule, RuleView } from '#admin/rule.schema';
 import type { Effect } from '#contracts/state';
 import { titleOfRule } from '../api/rule-audience.js';
 import { CliError } from '../terminal/cli-error.js';
@@ -31,7 +32,7 @@ export function defineSimulate(rules: Command, context: CommandContext): void {
     .addOption(choice('--default-effect <effect>', "the workspace's new default", EFFECTS))
     .option(
       '--file <file>',
-      'a larger change, in JSON or YAML: addRules, removeRules, defaultEffect, servers',
+      'a larger change, in JSON or YAML: addRules, addQuotas, removeRules, defaultEffect, servers',
     )
     .option('-n, --limit <n>', 'how many of the latest calls to replay (default: 1000)', count)
     .option('--apply', 'put it into force, all or nothing, unless policy has changed since the simulation')
@@ -83,11 +84,15 @@ async function proposalOf(
 }
 
 function stepsOf(
-  { addRules = [], removeRules = [], defaultEffect, servers = {} }: Proposal,
+  { addRules = [], addQuotas = [], removeRules = [], defaultEffect, servers = {} }: Proposal,
   rules: RuleView[],
 ): string[] {
   return [
     ...addRules.map((rule) => `+ ${titleOfRule(rule)}`),
+    ...addQuotas.map(
+      ({ limit, window, target, connection }) =>
+        `+ quota of ${limit} in ${window} s: ${target} on ${connection}`,
+    ),
     ...removeRules.map((id) => `- ${rules.filter((rule) => rule.id === id).map(titleOfRule)[0] ?? id}`),
     ...(defaultEffect ? [`~ the workspace's default: ${defaultEffect}`] : []),
     ...Object.entries(servers).map(([label, settings]) => `~ ${label}: ${JSON.stringify(settings)}`),

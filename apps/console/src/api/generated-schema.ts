@@ -8367,6 +8367,37 @@ export interface operations {
             force?: boolean;
           }[];
           /** @default [] */
+          addQuotas?: {
+            name?: string | null;
+            /** @description The label of a server or an account, or "*" for all, personal ones too */
+            connection: string;
+            /** @description The upstream's own name of a tool, "prompt:NAME", "resource:URI"; an account's scope or "unmapped"; a risk class or "*" */
+            target: string;
+            /** @description The most calls, or the most of the sum, in any window */
+            limit: number;
+            /** @description In seconds. It slides */
+            window: number;
+            /** @description A CEL expression such as args.amount. Without it, calls are counted */
+            sum?: string | null;
+            agent?: string | null;
+            group?: string | null;
+            person?: string | null;
+            /**
+             * @description Gives each agent or person a pool of their own. Without it, all whom it covers share one
+             * @enum {string|null}
+             */
+            per?: 'agent' | 'person' | null;
+            /** @description Shown to the agent that it refuses */
+            message?: string | null;
+            /**
+             * @description With "observe" it changes nothing, and the audit log has what it would have done
+             * @enum {string}
+             */
+            mode?: 'enforce' | 'observe';
+            /** @description Save it although the server lacks the tool or prompt, as "tool:NAME" does */
+            force?: boolean;
+          }[];
+          /** @default [] */
           removeRules?: string[];
           /**
            * @description The workspace's
@@ -8611,6 +8642,37 @@ export interface operations {
             force?: boolean;
           }[];
           /** @default [] */
+          addQuotas?: {
+            name?: string | null;
+            /** @description The label of a server or an account, or "*" for all, personal ones too */
+            connection: string;
+            /** @description The upstream's own name of a tool, "prompt:NAME", "resource:URI"; an account's scope or "unmapped"; a risk class or "*" */
+            target: string;
+            /** @description The most calls, or the most of the sum, in any window */
+            limit: number;
+            /** @description In seconds. It slides */
+            window: number;
+            /** @description A CEL expression such as args.amount. Without it, calls are counted */
+            sum?: string | null;
+            agent?: string | null;
+            group?: string | null;
+            person?: string | null;
+            /**
+             * @description Gives each agent or person a pool of their own. Without it, all whom it covers share one
+             * @enum {string|null}
+             */
+            per?: 'agent' | 'person' | null;
+            /** @description Shown to the agent that it refuses */
+            message?: string | null;
+            /**
+             * @description With "observe" it changes nothing, and the audit log has what it would have done
+             * @enum {string}
+             */
+            mode?: 'enforce' | 'observe';
+            /** @description Save it although the server lacks the tool or prompt, as "tool:NAME" does */
+            force?: boolean;
+          }[];
+          /** @default [] */
           removeRules?: string[];
           /**
            * @description The workspace's
@@ -8660,6 +8722,8 @@ export interface operations {
               before?: 'allow' | 'review' | 'block';
               /** @enum {string} */
               after: 'allow' | 'review' | 'block';
+              /** @description The index of the added quota that would refuse it */
+              quota?: number;
             }[];
             unjudged: {
               /** Format: uuid */

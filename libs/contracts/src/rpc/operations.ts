@@ -29,6 +29,7 @@ import {
   type Explanation,
   type LatestAttempt,
   proposalSchema,
+  type SimulatedCharge,
   type Simulation,
 } from '../decisions.js';
 import { type ErrorCode, errorStatus, type Failure } from '../errors.js';
@@ -242,7 +243,7 @@ export const operations = {
     }),
     deadlineMs: 30 * SECOND,
   }),
-  'executor.simulate': returning<Omit<Simulation, 'incomplete'>>()({
+  'executor.simulate': returning<Omit<Simulation, 'incomplete'> & { charges: SimulatedCharge[] }>()({
     callers: ['registry'],
     input: inWorkspace.extend({ proposal: proposalSchema, calls: z.array(auditItemSchema) }),
     deadlineMs: 30 * SECOND,

@@ -1,15 +1,27 @@
 import { Injectable } from '@nestjs/common';
 import type { AuditItem } from '#contracts/audit';
-import type { Proposal } from '#contracts/decisions';
+import type { Proposal, SimulatedCharge } from '#contracts/decisions';
 import { objectOf, parseJson } from '#contracts/json';
 import type { Input, Output } from '#contracts/rpc/operations';
 import type { Connection } from '#contracts/state';
 import { StateFollower } from '#infrastructure/state/state-follower';
 import type { StateIndex } from '#infrastructure/state/state-index';
 import { compare, type Comparison } from '#policy/proposal';
+import { demandsOf } from '#policy/quota-demands';
 import { Backends } from '../backends/backends.js';
 import { groupsOf, situationOf } from '../callers/caller.js';
 
+type Replayed = Comparison & { reason?: string; demands?: SimulatedCharge['demands'] };
+
+/** The outcomes of a call that was sent, and so would have been charged. */
+const SENT = new Set<AuditItem['outcome']>([
+  'success',
+  'error',
+  'unknown',
+  'task',
+  'input_required',
+  'running',
+]);
 const UNCHANGED: Comparison = { differs: false };
 const UNRECORDED = 'It depends on arguments that were not recorded.';
 
@@ -27,18 +39,30 @@ export class SimulationService {
     calls,
   }: Input<'executor.simulate'>): Promise<Output<'executor.simulate'>> {
     const index = await this.state.current(workspace);
-    const simulation: Output<'executor.simulate'> = { examined: calls.length, changed: [], unjudged: [] };
+    const simulation: Output<'executor.simulate'> = {
+      examined: calls.length,
+      changed: [],
+      unjudged: [],
+      charges: [],
+    };
     for (const call of calls) {
       const { id, time, connection, tool, agent, person } = call;
-      const { before, after, differs, reason = UNRECORDED } = this.replay(index, proposal, call);
+      const {
+        before,
+        after,
+        differs,
+        reason = UNRECORDED,
+        demands = [],
+      } = this.replay(index, proposal, call);
       const facts = { id, time, connection, tool, agent, person, before };
+      if (demands.length > 0) simulation.charges.push({ call: facts, demands });
       if (differs) simulation.changed.push({ ...facts, after: after! });
       else if (differs === undefined) simulation.unjudged.push({ ...facts, reason });
     }
     return simulation;
   }
 
-  private replay(index: StateIndex, proposal: Proposal, call: AuditItem): Comparison & { reason?: string } {
+  private replay(index: StateIndex, proposal: Proposal, call: AuditItem): Replayed {
     // No rule has a say in a name that led nowhere, or in a built-in tool.
     if (call.decision && (!call.connectionId || call.decidedBy === undefined)) return UNCHANGED;
     const [connection, key] = [index.connections.get(call.connectionId), index.keyById(call.keyId!)];
@@ -66,7 +90,18 @@ export class SimulationService {
     if (listed && !item) return UNCHANGED;
     const isChanged = item?.changeId !== undefined;
     const now = Date.parse(call.time);
-    return compare(situationOf(index, principal, connection, { target, args, isChanged, now }), proposal);
+    const situation = situationOf(index, principal, connection, { target, args, isChanged, now });
+    const comparison = compare(situation, proposal);
+    if (comparison.after === 'block' || !SENT.has(call.outcome)) return comparison;
+    const enforced = proposal.addQuotas.filter(({ mode }) => mode !== 'observe');
+    const demands = demandsOf(enforced, situation).map(({ quota, pool, amount }) => ({
+      ...{ quota: proposal.addQuotas.indexOf(quota), pool },
+      amount: Number.isNaN(amount) ? null : amount,
+    }));
+    const isUnrecorded = !args && demands.some(({ amount }) => amount === null);
+    return isUnrecorded
+      ? { ...comparison, differs: comparison.differs || undefined }
+      : { ...comparison, demands };
   }
 }
 
@@ -74,8 +109,10 @@ function touches(index: StateIndex, proposal: Proposal, { id, defaultEffect }: C
   return (
     id in proposal.connections ||
     (proposal.defaultEffect !== undefined && defaultEffect === null) ||
-    [...proposal.addRules, ...proposal.removeRuleIds.flatMap((ruleId) => index.ruleById(ruleId) ?? [])].some(
-      ({ connectionId }) => (connectionId ?? id) === id,
-    )
+    [
+      ...proposal.addRules,
+      ...proposal.addQuotas,
+      ...proposal.removeRuleIds.flatMap((ruleId) => index.ruleById(ruleId) ?? []),
+    ].some(({ connectionId }) => (connectionId ?? id) === id)
   );
 }

@@ -5,13 +5,12 @@ import {
   appliedPolicySchema,
   type ApplyPolicy,
   applyPolicySchema,
-  type Explain,
-  explainSchema,
   type Simulate,
   simulateSchema,
   type SimulationView,
   simulationViewSchema,
-} from '#admin/rule.schema';
+} from '#admin/proposal.schema';
+import { type Explain, explainSchema } from '#admin/rule.schema';
 import { type Explanation, explanationSchema } from '#contracts/decisions';
 import { objectOf } from '#contracts/json';
 import { type Actor, asAsker } from '../access/actor.js';

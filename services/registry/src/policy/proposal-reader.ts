@@ -1,8 +1,9 @@
 import type { EntityManager } from 'typeorm';
-import type { WrittenProposal } from '#admin/rule.schema';
+import type { WrittenProposal } from '#admin/proposal.schema';
 import type { Proposal } from '#contracts/decisions';
 import { ToolgateError } from '#contracts/errors';
 import type { Actor } from '../access/actor.js';
+import { buildQuota } from '../quotas/quota-builder.js';
 import { buildRule } from '../rules/rule-builder.js';
 import { findRule } from '../rules/rule.repository.js';
 import { sharedNames } from '../tables/connection.entity.js';
@@ -16,11 +17,13 @@ export async function readProposal(
 ): Promise<Proposal> {
   const proposal: Proposal = {
     addRules: [],
+    addQuotas: [],
     removeRuleIds: [],
     defaultEffect: written.defaultEffect,
     connections: {},
   };
   for (const rule of written.addRules) proposal.addRules.push(await buildRule(manager, actor, rule));
+  for (const quota of written.addQuotas) proposal.addQuotas.push(await buildQuota(manager, actor, quota));
   for (const id of new Set(written.removeRules))
     proposal.removeRuleIds.push((await findRule(manager, actor, id)).id);
   for (const [label, { risks = {}, ...settings }] of Object.entries(written.servers)) {

@@ -4,6 +4,7 @@ import { connectionSchema, workspaceSchema } from '#contracts/state';
 import { showRisks } from '#policy/written-target';
 import { type Actor, forbidden } from '../access/actor.js';
 import type { Written } from '../changes/change-log.js';
+import { addQuota } from '../quotas/quota.repository.js';
 import { contentOf, deleteRule, rulesOfTarget, saveRule } from '../rules/rule.repository.js';
 import { ConnectionEntity } from '../tables/connection.entity.js';
 import { RuleEntity } from '../tables/rule.entity.js';
@@ -24,6 +25,10 @@ export async function writeProposal(
     const exists = (await rulesOfTarget(manager, rule)).some((other) => contentOf(other) === contentOf(rule));
     if (!exists) steps.push(await saveRule(manager, manager.create(RuleEntity, rule), 'rule.created'));
   }
+  for (const quota of proposal.addQuotas) {
+    const added = await addQuota(manager, actor, quota);
+    if (!('unchanged' in added)) steps.push(added);
+  }
   for (const [id, settings] of Object.entries(proposal.connections))
     steps.push(...(await setConnection(manager, id, settings)));
   return steps;
@@ -36,6 +41,7 @@ export function changeOf(steps: Step[]): Step['change'] {
     workspaces: changes.flatMap(({ workspaces = [] }) => workspaces),
     connections: changes.flatMap(({ connections = [] }) => connections),
     rules: changes.flatMap(({ rules = [] }) => rules),
+    quotas: changes.flatMap(({ quotas = [] }) => quotas),
     removed: changes.flatMap(({ removed = [] }) => removed),
   };
 }

@@ -6,12 +6,13 @@ import type {
   Simulate,
   SimulationView,
   WrittenProposal,
-} from '#admin/rule.schema';
+} from '#admin/proposal.schema';
 import type { AuditPage } from '#contracts/audit';
-import type { Proposal, Simulation } from '#contracts/decisions';
+import type { Proposal, SimulatedCharge, Simulation } from '#contracts/decisions';
 import { ToolgateError } from '#contracts/errors';
 import { Database } from '#infrastructure/postgres/database';
 import { RpcClient } from '#infrastructure/rpc/rpc-client';
+import { refusedByQuotas } from '#policy/quota-replay';
 import type { Actor } from '../access/actor.js';
 import { AuditSearchService } from '../audit/audit-search.service.js';
 import { ChangeLog } from '../changes/change-log.js';
@@ -85,8 +86,8 @@ export class ProposalService {
     });
   }
 
-  private async checkNames(actor: Actor, { addRules, servers }: WrittenProposal): Promise<void> {
-    await this.targets.check(actor, addRules);
+  private async checkNames(actor: Actor, { addRules, addQuotas, servers }: WrittenProposal): Promise<void> {
+    await this.targets.check(actor, [...addRules, ...addQuotas]);
     for (const [label, { risks = {} }] of Object.entries(servers)) {
       const connection = await this.database.inWorkspace(actor.workspace, (manager) =>
         sharedNames.any.find(manager, actor.workspace, label),
@@ -98,12 +99,13 @@ export class ProposalService {
   /** The calls go page by page, so that no executor is kept from its calls for long. */
   private async replay(actor: Actor, proposal: Proposal, limit: number): Promise<Simulation> {
     const total: Simulation = { examined: 0, changed: [], unjudged: [], incomplete: false };
+    const charged: SimulatedCharge[] = [];
     for (let cursor: string | null | undefined; cursor !== null && total.examined < limit;) {
       const filter = { kind: 'call' as const, limit: Math.min(500, limit - total.examined), cursor };
       // The calls are read as the actor may see them. Otherwise their conditions could spell out arguments that are
       // hidden from them.
       const page: AuditPage = await this.log.page(actor, filter);
-      const { examined, changed, unjudged } = await this.rpc.call('executor.simulate', {
+      const { examined, changed, unjudged, charges } = await this.rpc.call('executor.simulate', {
         workspace: actor.workspace,
         proposal,
         calls: page.items,
@@ -112,9 +114,16 @@ export class ProposalService {
       total.examined += examined;
       total.changed.push(...changed);
       total.unjudged.push(...unjudged);
+      charged.push(...charges);
       cursor = page.nextCursor;
     }
-    return total;
+    const refused = new Map(refusedByQuotas(proposal.addQuotas, charged).map((call) => [call.id, call]));
+    const others = <Call extends { id: string }>(calls: Call[]): Call[] =>
+      calls.filter(({ id }) => !refused.has(id));
+    const changed = [...others(total.changed), ...refused.values()].sort((one, other) =>
+      other.time.localeCompare(one.time),
+    );
+    return { ...total, changed, unjudged: others(total.unjudged) };
   }
 }
 

@@ -4,14 +4,17 @@ import { sortedJson } from '#contracts/json';
 import { describeLimit } from '#contracts/quota-limit';
 import { type Quota, quotaSchema } from '#contracts/state';
 import { EVERY_CONNECTION, showTarget } from '#policy/written-target';
-import { type Actor, oversees } from '../access/actor.js';
-import type { AuditEntry, Written } from '../changes/change-log.js';
+import { type Actor, forbidden, isManager, oversees } from '../access/actor.js';
+import type { AuditEntry, Unchanged, Written } from '../changes/change-log.js';
 import { agentNames } from '../tables/agent.entity.js';
 import { ConnectionEntity, sharedNames } from '../tables/connection.entity.js';
 import { groupNames } from '../tables/group.entity.js';
 import { memberNames } from '../tables/member.entity.js';
 import { findIds, findOrRefuse } from '../tables/queries.js';
 import { QuotaEntity } from '../tables/quota.entity.js';
+
+/** Each quota of a call takes a lock in PostgreSQL, whose table of locks all workspaces share. */
+const MAX_QUOTAS = { ofManagers: 500, ofAMember: 20 };
 
 /** What is stored of a quota, as the API and the audit log show it. */
 type StoredView = Omit<QuotaView, 'matchesNothing'>;
@@ -39,6 +42,23 @@ export async function findQuota(manager: EntityManager, actor: Actor, id: string
 /** Equal for two quotas that differ in nothing but their id. */
 export function contentOf(quota: Quota): string {
   return sortedJson({ ...quotaSchema.parse(quota), id: null });
+}
+
+/** One that exists already is not added again. */
+export async function addQuota(
+  manager: EntityManager,
+  actor: Actor,
+  given: Quota,
+): Promise<Written<QuotaEntity> | Unchanged<QuotaEntity>> {
+  const quota = manager.create(QuotaEntity, given);
+  const others = await manager.findBy(QuotaEntity, await visible(manager, actor));
+  const content = contentOf(quota);
+  const twin = others.find((other) => contentOf(other) === content);
+  if (twin) return { unchanged: twin };
+  const most = isManager(actor) ? MAX_QUOTAS.ofManagers : MAX_QUOTAS.ofAMember;
+  if (others.length >= most)
+    throw forbidden(`You can have at most ${most} quotas. With "per", one serves many agents or people.`);
+  return saveQuota(manager, quota, 'quota.created');
 }
 
 export async function saveQuota(

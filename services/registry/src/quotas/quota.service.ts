@@ -4,7 +4,7 @@ import type { RuleQuery } from '#admin/rule.schema';
 import type { Page } from '#contracts/page';
 import { Database } from '#infrastructure/postgres/database';
 import { EVERY_CONNECTION } from '#policy/written-target';
-import { type Actor, forbidden, isManager } from '../access/actor.js';
+import type { Actor } from '../access/actor.js';
 import { ChangeLog } from '../changes/change-log.js';
 import { findConnection } from '../tables/connection-queries.js';
 import { findPage } from '../tables/queries.js';
@@ -12,10 +12,7 @@ import { QuotaEntity } from '../tables/quota.entity.js';
 import { TargetService } from '../targets/target.service.js';
 import { buildQuota, requireAdminFor, withSettings } from './quota-builder.js';
 import { QuotaViewer } from './quota-viewer.js';
-import { contentOf, deleteQuota, findQuota, saveQuota, visible } from './quota.repository.js';
-
-/** Each quota of a call takes a lock in PostgreSQL, whose table of locks all workspaces share. */
-const MAX_QUOTAS = { ofManagers: 500, ofAMember: 20 };
+import { addQuota, contentOf, deleteQuota, findQuota, saveQuota, visible } from './quota.repository.js';
 
 @Injectable()
 export class QuotaService {
@@ -52,17 +49,9 @@ export class QuotaService {
     // The right to write it is checked first, so that somebody without that learns nothing of the catalogue.
     await this.database.inWorkspace(actor.workspace, (manager) => buildQuota(manager, actor, input));
     await this.targets.check(actor, [input]);
-    const saved = await this.changes.write(actor, async (manager) => {
-      const quota = manager.create(QuotaEntity, await buildQuota(manager, actor, input));
-      const others = await manager.findBy(QuotaEntity, await visible(manager, actor));
-      const content = contentOf(quota);
-      const twin = others.find((other) => contentOf(other) === content);
-      if (twin) return { unchanged: twin };
-      const most = isManager(actor) ? MAX_QUOTAS.ofManagers : MAX_QUOTAS.ofAMember;
-      if (others.length >= most)
-        throw forbidden(`You can have at most ${most} quotas. With "per", one serves many agents or people.`);
-      return saveQuota(manager, quota, 'quota.created');
-    });
+    const saved = await this.changes.write(actor, async (manager) =>
+      addQuota(manager, actor, await buildQuota(manager, actor, input)),
+    );
     return this.view(actor, saved);
   }
 

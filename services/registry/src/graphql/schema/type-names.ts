@@ -16,7 +16,8 @@ import {
 import { issuedKeySchema } from '#admin/key.schema';
 import { capabilityViewSchema, issuedInvitationSchema, personViewSchema } from '#admin/people.schema';
 import { importedProviderSchema, providerSummarySchema } from '#admin/provider.schema';
-import { newRuleSchema, ruleViewSchema, simulateSchema, simulationViewSchema } from '#admin/rule.schema';
+import { simulateSchema, simulationViewSchema } from '#admin/proposal.schema';
+import { newRuleSchema, ruleViewSchema } from '#admin/rule.schema';
 import {
   catalogueViewSchema,
   changeViewSchema,
