@@ -117,6 +117,7 @@ test.each([
     'ann',
     { name: 'Ann' },
     { name: 'x@evil.test', email: 'ann@a.example' },
+    { 'x@evil.test': 'ann@a.example' },
     42,
   ].map((field) => [field, undefined]),
 ])('the domains in %j', (field, domains) => {

@@ -18,10 +18,10 @@ export function mailDomains(field: unknown): string[] | undefined {
   if (!isObject(field)) return undefined;
   const { name, displayName, ...others } = field;
   const domains = joined(Object.values(others).map(mailDomains));
+  // Some servers take `{ address: name }`.
+  const labels = [name, displayName, ...Object.keys(others)];
   // A server may look a bare name up in its directory.
-  return domains?.length && [name, displayName].every((each) => namesNoOther(each ?? '', domains))
-    ? domains
-    : undefined;
+  return domains?.length && labels.every((each) => namesNoOther(each ?? '', domains)) ? domains : undefined;
 }
 
 function domainsInText(text: string): string[] | undefined {
