@@ -43,7 +43,7 @@ export class AccessExpiry implements OnApplicationBootstrap, OnModuleDestroy {
         const { affected } = await manager.delete(ExpiryEntity, { subjectId, itemId, expiresAt });
         return (affected && (await takeAway(manager, subjectId, itemId))) || { unchanged: undefined };
       });
-      // That of a removed subject is no change, and was rolled back with the write.
+      // That of a removed subject or item is no change, and was rolled back with the write.
       await this.database.inWorkspace(workspace, (manager) =>
         manager.delete(ExpiryEntity, { subjectId, itemId, expiresAt }),
       );
@@ -59,7 +59,7 @@ async function takeAway(
 ): Promise<Written<unknown> | undefined> {
   const without = (ids: string[]): string[] => ids.filter((each) => each !== itemId);
   const member = await manager.findOneBy(MemberEntity, { id });
-  if (member)
+  if (member?.groupIds.includes(itemId))
     return saveMember(
       manager,
       {},
@@ -70,14 +70,15 @@ async function takeAway(
 
   const details = { unassigned: await unassignedLabels(manager, [itemId], []) };
   const group = await manager.findOneBy(GroupEntity, { id });
-  if (group) {
+  if (group?.connectionIds.includes(itemId)) {
     await manager.save(Object.assign(group, { connectionIds: without(group.connectionIds) }));
     const change = { groups: [groupSchema.parse(group)] };
     return { value: undefined, change, action: 'group.assignment_expired', subject: group.name, details };
   }
   const agent = await manager.findOneBy(AgentEntity, { id });
   if (!agent) return undefined;
-  await manager.delete(AssignmentEntity, { agentId: id, connectionId: itemId });
+  const { affected } = await manager.delete(AssignmentEntity, { agentId: id, connectionId: itemId });
+  if (!affected) return undefined;
   const change = { agents: await agentStates(manager, [agent]) };
   return { value: undefined, change, action: 'agent.assignment_expired', subject: agent.name, details };
 }
