@@ -58,6 +58,39 @@ test("an agent's and a group's assignment ends, and the others last", async () =
   await until(async () => (await left()).length === 0);
 });
 
+test('explain knows what will have ended at the time that it is asked about', async () => {
+  const ann = await workspace.invite('member', ['contractors']);
+  const agent = await workspace.addAgent(['jira', 'wiki'], { until: { jira: LATER } });
+  const reachAt = (who, at) =>
+    Promise.all(
+      ['jira', 'wiki'].map(async (connection) => {
+        const question = { connection, target: 'read', at, ...who };
+        return (await workspace.api('POST /policy/explain', question)).decidedBy !== 'reach';
+      }),
+    );
+  expect(await reachAt({ agent: agent.name }, '2099-06-05T14:59:59Z')).toEqual([true, true]);
+  expect(await reachAt({ agent: agent.name }, LATER)).toEqual([false, true]);
+  await workspace.api('PATCH /groups/contractors', { until: { wiki: LATER } });
+  expect(await reachAt({ person: ann.email }, LATER)).toEqual([true, false]);
+  await workspace.api(`PATCH /people/${ann.email}`, { groupsUntil: { contractors: LATER } });
+  expect(await reachAt({ person: ann.email }, LATER)).toEqual([false, false]);
+  expect(await reachAt({ person: ann.email })).toEqual([true, true]);
+});
+
+test('the end of an assignment whose server has been removed is not recorded', async () => {
+  await workspace.addAgent(['jira'], { until: { jira: LATER } });
+  await workspace.api('PATCH /groups/contractors', { until: { jira: LATER } });
+  await workspace.api('DELETE /servers/jira');
+  await passTime();
+  const left = () => workspace.sql('SELECT FROM registry.expiries WHERE workspace = $1', [workspace.id]);
+  await until(async () => (await left()).length === 0);
+  // Records arrive in order, so this one comes after any of an end.
+  await workspace.api('POST /rules', { connection: 'wiki', target: '*', effect: 'block' });
+  await recorded('rule.created');
+  const actions = (await workspace.audit('kind=change')).map(({ action }) => action);
+  expect(actions.filter((action) => action.endsWith('_expired'))).toEqual([]);
+});
+
 test('an end goes with its assignment, and one that cannot hold is refused', async () => {
   const patch = async (body) => (await workspace.request('PATCH /groups/contractors', body)).body;
   await patch({ until: { jira: LATER } });

@@ -240,6 +240,8 @@ export const operations = {
       /** JSON text. */
       arguments: z.string().optional(),
       at: z.string().optional(),
+      /** The memberships and assignments that will have ended by then. */
+      ended: z.array(z.object({ subjectId: z.string(), itemId: z.string() })).optional(),
     }),
     deadlineMs: 30 * SECOND,
   }),

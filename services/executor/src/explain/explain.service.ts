@@ -27,13 +27,9 @@ export class ExplainService {
     if (!connection) throw new ToolgateError('not_found', 'The server no longer exists.');
     const member = index.members.get(input.memberId);
     const key = { kind: input.keyKind ?? (member ? 'personal' : 'agent'), allowTools: false } as const;
-    const principal: Principal = {
-      workspace: input.workspace,
-      key,
-      agent: index.agents.get(input.agentId),
-      member,
-      groups: groupsOf(index, member),
-    };
+    const agent = index.agents.get(input.agentId);
+    const today = { workspace: input.workspace, key, agent, member, groups: groupsOf(index, member) };
+    const principal = without(input.ended ?? [], today);
     const pause = whyPaused(index.workspaces.get(input.workspace)!, principal);
     const given = input.arguments === undefined ? undefined : objectOf(parseJson(input.arguments));
     const { targets, catalogues } = this.backends.of(connection);
@@ -89,4 +85,21 @@ export class ExplainService {
       }),
     };
   }
+}
+
+/** The caller once these memberships and assignments have ended. */
+function without(ended: NonNullable<Input<'executor.explain'>['ended']>, today: Principal): Principal {
+  const { agent, member, groups } = today;
+  const lasts = (subject: string | undefined, item: string): boolean =>
+    !ended.some(({ subjectId, itemId }) => subjectId === subject && itemId === item);
+  const narrowed = <Assignee extends { id: string; connectionIds: string[] }>(each: Assignee): Assignee => ({
+    ...each,
+    connectionIds: each.connectionIds.filter((id) => lasts(each.id, id)),
+  });
+  return {
+    ...today,
+    agent: agent && narrowed(agent),
+    member: member && { ...member, groupIds: member.groupIds.filter((id) => lasts(member.id, id)) },
+    groups: groups.filter(({ id }) => lasts(member?.id, id)).map(narrowed),
+  };
 }

@@ -8,6 +8,7 @@ import { RpcClient } from '#infrastructure/rpc/rpc-client';
 import { type Actor, forbidden, oversees, ownMemberId } from '../access/actor.js';
 import { agentNames } from '../tables/agent.entity.js';
 import { findConnection, noSuchConnection } from '../tables/connection-queries.js';
+import { endedBy } from '../tables/expiry.entity.js';
 import { findMember } from '../tables/member.entity.js';
 import { knownTo } from '../targets/target.service.js';
 import { namedTargetReader } from '../targets/written-targets.js';
@@ -46,7 +47,11 @@ export class PolicyService {
         : uri
           ? `resource:${uri}`
           : (await namedTargetReader(manager, connection))(target);
-      return { connectionId: connection.id, target: stored, agentId, memberId };
+      const asked = { connectionId: connection.id, target: stored, agentId, memberId };
+      if (!at) return asked;
+      const groupIds = memberId ? (await findMember(manager, workspace, memberId)).groupIds : [];
+      const subjectIds = [agentId ?? [], memberId ?? [], groupIds].flat();
+      return { ...asked, ended: await endedBy(manager, subjectIds, at) };
     });
     return this.rpc.call('executor.explain', {
       workspace,

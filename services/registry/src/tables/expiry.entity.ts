@@ -1,4 +1,4 @@
-import { Any, Column, Entity, type EntityManager, Not, PrimaryColumn } from 'typeorm';
+import { Any, Column, Entity, type EntityManager, LessThanOrEqual, Not, PrimaryColumn } from 'typeorm';
 import { ToolgateError } from '#contracts/errors';
 import type { Names } from './names.js';
 import type { OwnedEntity } from './owned.entity.js';
@@ -33,6 +33,18 @@ export async function saveExpiries(
     if (fault) throw new ToolgateError('invalid_request', `${items.field}: "${name}" ${fault}.`);
     await manager.insert(ExpiryEntity, { workspace, subjectId, itemId, expiresAt });
   }
+}
+
+/** What these subjects will have lost by a time. */
+export function endedBy(
+  manager: EntityManager,
+  subjectIds: string[],
+  time: string,
+): Promise<Pick<ExpiryEntity, 'subjectId' | 'itemId'>[]> {
+  return manager.find(ExpiryEntity, {
+    select: { subjectId: true, itemId: true },
+    where: { subjectId: Any(subjectIds), expiresAt: LessThanOrEqual(new Date(time)) },
+  });
 }
 
 /** Reads the expiries of a whole page of subjects at once. */
