@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import * as fc from 'fast-check';
 import { Condition } from '../condition.js';
 import { mailDomains } from './mail-domains.js';
@@ -74,7 +73,8 @@ test('a verdict on a path agrees with what the path resolves to', () => {
   fc.assert(
     fc.property(fc.constantFrom('/', '/srv/share/'), segments, (start, parts) => {
       const path = start + parts.join('/');
-      const isUnder = `${posix.resolve(path)}/`.startsWith('/srv/share/');
+      const { pathname } = new URL(`file://${path.replace(/\/+/g, '/')}`);
+      const isUnder = `${pathname}/`.startsWith('/srv/share/');
       expect(isUnder ? [true, undefined] : [false]).toContain(pathUnder(path, '/srv/share'));
     }),
     { seed: 18, numRuns: 2000 },
