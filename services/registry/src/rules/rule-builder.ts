@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { EntityManager } from 'typeorm';
+import { type EntityManager, IsNull, Not } from 'typeorm';
 import type { NewRule, RulePatch } from '#admin/rule.schema';
 import { ToolgateError } from '#contracts/errors';
 import { PLAIN_RULE, type Rule } from '#contracts/state';
@@ -8,6 +8,7 @@ import { EVERY_CONNECTION, readTarget } from '#policy/written-target';
 import { type Actor, forbidden, isManager, ownMemberId } from '../access/actor.js';
 import { agentNames } from '../tables/agent.entity.js';
 import { findConnection } from '../tables/connection-queries.js';
+import { ConnectionEntity } from '../tables/connection.entity.js';
 import { groupNames } from '../tables/group.entity.js';
 import { findMember } from '../tables/member.entity.js';
 import { parseTarget } from '../targets/written-targets.js';
@@ -44,7 +45,7 @@ export async function buildRule(manager: EntityManager, actor: Actor, input: New
         ? (await findMember(manager, workspace, person)).id
         : null,
   };
-  return checked(Object.assign(rule, await settingsOf(manager, actor, settings)), actor);
+  return checked(manager, Object.assign(rule, await settingsOf(manager, actor, settings)), actor);
 }
 
 export function requireAdminFor({ connectionId }: Pick<Rule, 'connectionId'>, { role }: Actor): void {
@@ -92,7 +93,11 @@ export async function settingsOf(
   return Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
 }
 
-export function checked<Checked extends Rule>(rule: Checked, actor: Actor): Checked {
+export async function checked<Checked extends Rule>(
+  manager: EntityManager,
+  rule: Checked,
+  actor: Actor,
+): Promise<Checked> {
   if (rule.condition !== null) new Condition(rule.condition);
   const ofReview = REVIEW_FIELDS.find((field) => rule[field] !== null);
   const misplaced = rule.approver === 'other' ? 'approver' : ofReview;
@@ -101,7 +106,16 @@ export function checked<Checked extends Rule>(rule: Checked, actor: Actor): Chec
   // These would change a review that a manager has asked for, or send a member's calls to a group's inbox.
   if (ofReview && (!isManager(actor) || rule.isOwn))
     throw forbidden(`${ofReview}: only admins and power users set it, and not in a limit of their own.`);
+  // The group would take the place of the managers whom a rule of the workspace asks.
+  if (rule.approvers && (await isOfPersonalConnection(manager, rule)))
+    throw forbidden(
+      'approvers: for a personal server or account, only a rule of the whole workspace names them.',
+    );
   if (rule.fromApproval && rule.effect !== 'allow')
     throw invalid('fromApproval: only a rule with the effect "allow" has it.');
   return rule;
+}
+
+async function isOfPersonalConnection(manager: EntityManager, { connectionId: id }: Rule): Promise<boolean> {
+  return id !== null && manager.existsBy(ConnectionEntity, { id, ownerId: Not(IsNull()) });
 }

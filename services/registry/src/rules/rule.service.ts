@@ -115,7 +115,7 @@ export class RuleService {
       rule.fromApproval &&= rule.effect === 'allow';
       return contentOf(rule) === before
         ? { unchanged: rule }
-        : saveRule(manager, checked(rule, actor), 'rule.updated');
+        : saveRule(manager, await checked(manager, rule, actor), 'rule.updated');
     });
     return { ...view, matchesNothing: (await this.targets.unmatched(actor, [rule])).has(rule.id) };
   }

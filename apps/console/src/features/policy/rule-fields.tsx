@@ -52,31 +52,34 @@ export function detailsOf({ values }: Details, isReview: boolean, rule?: Rule): 
   };
 }
 
-export function ReviewFields({ form }: { form: Details }): ReactNode {
+export function ReviewFields({ form, isPersonal }: { form: Details; isPersonal: boolean }): ReactNode {
   const callers = useCallerNames();
   const seconds = { placeholder: 'As for the agent', allowDecimal: false };
   return (
     <>
-      <FieldRow>
-        <Select
-          label="Decided by the group"
-          placeholder="Any approver"
-          clearable
-          data={callers.group}
-          {...form.getInputProps('group')}
-        />
-        {form.values.group && (
-          <NumberInput
-            label="People who must approve"
-            description="The requester does not count."
-            required
-            min={1}
-            max={10}
-            allowDecimal={false}
-            {...form.getInputProps('count')}
+      {/* A group that was chosen for another connection stays in view, so that it can be cleared. */}
+      {(!isPersonal || form.values.group) && (
+        <FieldRow>
+          <Select
+            label="Decided by the group"
+            placeholder="Any approver"
+            clearable
+            data={callers.group}
+            {...form.getInputProps('group')}
           />
-        )}
-      </FieldRow>
+          {form.values.group && (
+            <NumberInput
+              label="People who must approve"
+              description="The requester does not count."
+              required
+              min={1}
+              max={10}
+              allowDecimal={false}
+              {...form.getInputProps('count')}
+            />
+          )}
+        </FieldRow>
+      )}
       <MoreFields label="Waiting times">
         <FieldRow>
           <NumberInput

@@ -2,6 +2,7 @@ import { Autocomplete, Checkbox, NativeSelect, Select, Text, Textarea } from '@m
 import { useForm } from '@mantine/form';
 import type { ReactNode } from 'react';
 import type { Effect, NewRule, Rule } from '../../api/api-types.js';
+import { useConnections } from '../../api/connection-hooks.js';
 import { useWorkspace } from '../../api/workspace-context.js';
 import { FieldRow, Form, type Submission } from '../../components/form.js';
 import { TermSelect } from '../../components/terms.js';
@@ -57,6 +58,8 @@ export function RuleForm({
   const isPrompt = /^\s*prompt:/i.test(target);
   const targets = useTargetNames(rule ? '' : (connection ?? ''));
   const callers = useCallerNames();
+  const named = useConnections().filter(({ id, label }) => id === connection || label === connection);
+  const isPersonal = named.length > 0 && named.every(({ personal }) => personal);
 
   function submit(): void {
     onSubmit({
@@ -149,7 +152,7 @@ export function RuleForm({
           {...form.getInputProps('needsOther', { type: 'checkbox' })}
         />
       )}
-      {effect === 'review' && oversees && !isOwn && <ReviewFields form={details} />}
+      {effect === 'review' && oversees && !isOwn && <ReviewFields form={details} isPersonal={isPersonal} />}
       <Textarea
         label="Condition (optional)"
         description={`In CEL, on args, caller, call and now. One that cannot be evaluated never makes a call more permitted.${
