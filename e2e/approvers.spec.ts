@@ -51,6 +51,7 @@ async function person(name, groups = ['finance'], role = 'member') {
   };
 }
 const people = (...names) => Promise.all(names.map((name) => person(name)));
+const pause = ({ email }, paused = true) => workspace.api(`PATCH /people/${email}`, { paused });
 const keyOf = async (who) => (await who.api('POST /keys', { kind: 'personal' })).key;
 
 test('it takes two different people of the group, and nobody else counts', async () => {
@@ -151,7 +152,17 @@ test('a power user does not get round a rule of the workspace', async () => {
   ]);
 });
 
+async function endMembership({ email }) {
+  const groupsUntil = { finance: new Date(Date.now() + 1500).toISOString() };
+  await workspace.api(`PATCH /people/${email}`, { groupsUntil });
+  await until(async () => (await workspace.api(`GET /people/${email}`)).groups.length === 0);
+  // A write is answered once the executors have it, and with it all that came before.
+  await workspace.api('POST /groups', { name: 'later' });
+}
+
 test.each([
+  ['an approver is paused', (bob) => pause(bob), 1],
+  ["an approver's membership has reached its end", endMembership, 1],
   ['an approver has left the group', (bob) => workspace.api(`PATCH /people/${bob.email}`, { groups: [] }), 1],
   ['an approver is removed', (bob) => workspace.api(`DELETE /people/${bob.email}`), 1],
   ['a rule asks for more', () => demand(3, { connection: '*' }), 2],
@@ -165,6 +176,45 @@ test.each([
   expect([(await shown(id)).answers.length, upstream.requests()]).toEqual([kept, []]);
   await decide(cat, id);
   expect((await edge(agent.key, `GET /calls/${id}`)).status).toBe('completed');
+});
+
+test('a paused person approves nothing until they are resumed, and can still deny', async () => {
+  const power = await person('power', ['finance'], 'power_user');
+  const earlier = await ask(agent.key, { async: false });
+  await decide(power, earlier);
+  await pause(power);
+  expect((await edge(agent.key, `GET /calls/${earlier}`)).status).toBe('pending');
+  for (const more of [{}, { forSeconds: 60 }])
+    expect((await decide(power, earlier, 'approve', more)).status).toBe(403);
+  expect((await decide(power, earlier, 'deny')).status).toBe(200);
+
+  await demand(1);
+  const id = await ask();
+  expect(await shown(id, power)).toMatchObject({
+    ...{ canDecide: false, whyNotDecide: expect.stringContaining('paused') },
+    approvers: [{ hasTooFewPeople: true }],
+  });
+  expect([await listed(power, 'waitingForMe=true'), upstream.requests()]).toEqual([[], []]);
+  await pause(power, false);
+  expect((await decide(power, id)).body.status).toBe('approved');
+});
+
+test('the owner of a personal server cannot choose who approves in place of the managers', async () => {
+  const [ann, power] = [await person('ann'), await person('power', [], 'power_user')];
+  await power.api('POST /servers', {
+    label: 'own',
+    personal: true,
+    url: upstream.url.replace('127.0.0.1', 'localhost'),
+  });
+  await review({ connection: '*', approver: 'other' });
+  const rule = { connection: 'own', target: 'echo', effect: 'review' };
+  const approvers = { group: 'finance', count: 1 };
+  const answers = [
+    await power.request('POST /rules', { ...rule, approvers }),
+    await power.request(`PATCH /rules/${(await review(rule, power)).id}`, { approvers }),
+    await decide(ann, await ask(await keyOf(power), { tool: 'own__echo' })),
+  ];
+  expect(answers.map(({ status }) => status)).toEqual([403, 403, 404]);
 });
 
 test('a waiting call follows the demands as they change', async () => {

@@ -22,6 +22,9 @@ test('two replicas post one message, and only a linked person who may decide it 
   expect(await scene.refusalOf(message, 'approve', 'U0ANN', 'T0OTHER')).toContain('not linked');
   expect(await scene.refusalOf(message, 'deny', 'U0MEMBER')).toContain('not one that you may decide');
   expect(await scene.refusalOf(message, 'deny', 'U0AUDITOR')).toContain('auditor');
+  await workspace.api(`PATCH /people/${scene.ann.email}`, { paused: true });
+  expect(await scene.refusalOf(message, 'approve', 'U0ANN')).toContain('paused');
+  await workspace.api(`PATCH /people/${scene.ann.email}`, { paused: false });
 
   const asPosted = structuredClone(message);
   await slack.click(message, 'approve', 'U0ANN');

@@ -38,6 +38,8 @@ export function objectionToAnyAnswer({ memberId }: Viewer, state: StateIndex): T
 export function objectionTo(call: StoredCall, viewer: Viewer, state: StateIndex): ToolgateError | undefined {
   const toAny = objectionToAnyAnswer(viewer, state);
   if (toAny) return toAny;
+  if (state.members.get(viewer.memberId)?.pause)
+    return new ToolgateError('forbidden', 'You are paused, and approve nothing until an admin resumes you.');
   if (call.needsOtherApprover && isRequester(call, viewer.memberId, state)) {
     return new ToolgateError(
       'forbidden',

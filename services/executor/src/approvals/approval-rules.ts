@@ -6,7 +6,7 @@ import type { Call } from '../calls/call.js';
 import { reviewTerms, type Ruling } from '../calls/review-terms.js';
 import type { StoredCall } from '../stored/stored-call.entity.js';
 import { underReview } from '../stored/stored-call.repository.js';
-import { isRequester, Quorum, tallied } from './quorum.js';
+import { canApprove, isRequester, Quorum, tallied } from './quorum.js';
 
 /** Whether the connection is still where it was when the approval was asked for. */
 export function isAtSameUrl(stored: StoredCall, connection: Connection): boolean {
@@ -29,8 +29,8 @@ export function covers(stored: StoredCall, call: Call & Ruling, state: StateInde
   const approver = state.members.get(approverId);
   const mayApprove =
     approverId === null ||
-    (approver?.suspended === false &&
-      RIGHTS[approver.role].acts &&
+    (approver !== undefined &&
+      canApprove(approver) &&
       (RIGHTS[approver.role].manages || approverId === stored.memberId));
   return mayApprove && !(terms.needsOtherApprover && isRequester(stored, approverId, state));
 }

@@ -17,7 +17,12 @@ export function isRequester(
   return id === call.memberId || (state.keyById(call.keyId)?.holderIds.includes(id) ?? false);
 }
 
-/** The answers to a call, measured against its demands with the memberships, roles and suspensions of this moment. */
+/** A pause may be for an account that was taken over, so it also holds for the approvals given before it. */
+export function canApprove({ suspended, pause, role }: Member): boolean {
+  return !suspended && !pause && RIGHTS[role].acts;
+}
+
+/** The answers to a call, measured against its demands with the memberships and standing of this moment. */
 export class Quorum {
   private readonly demands: Demand[];
   /** The approvals that still count. */
@@ -77,8 +82,7 @@ export class Quorum {
     // The first test is cheap, and spares most people of a large workspace the others.
     return (
       member.groupIds.includes(groupId) &&
-      !member.suspended &&
-      RIGHTS[member.role].acts &&
+      canApprove(member) &&
       groupsOf(this.state, member).some(({ id }) => id === groupId) &&
       !isRequester(this.call, member.id, this.state)
     );

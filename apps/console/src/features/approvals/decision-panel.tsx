@@ -107,9 +107,8 @@ export function DecisionPanel({ approval, deciding }: { approval: Approval; deci
 function WhyNot({ approval: { approvers, whyNotDecide } }: { approval: Approval }): ReactNode {
   return (
     <Alert color="gray" icon={<Lock size={18} />} title="Someone else must approve">
-      {approvers.length === 0
-        ? 'A rule asks for an admin or power user other than the person for whom the call is made, and whoever holds its key. Send them the address of this page.'
-        : whyNotDecide}
+      {whyNotDecide}
+      {approvers.length === 0 && ' Send the address of this page to an admin or power user who can.'}
     </Alert>
   );
 }
