@@ -170,6 +170,8 @@ test.each([
   'SELECT 1 /* /* */ ; DELETE FROM orders; -- */',
   'SELECT $a$; DELETE FROM orders; $a$',
   `SELECT ${'1+'.repeat(16_000)}1`,
+  `SELECT ${'1+'.repeat(4001)}1`,
+  `SELECT ${'('.repeat(1001)}1${')'.repeat(1001)}`,
   `SELECT '${'a'.repeat(40_000)}'`,
 ])('SQL that is in doubt is unknown, case %#', (sql) => {
   expect(sqlOutline(sql)).toBeUndefined();

@@ -2,6 +2,11 @@ import { isObject, type JsonObject, objectOf } from '#contracts/json';
 
 /** The worst text of this length takes the parser some 40 ms. */
 const MAX_LENGTH = 32_768;
+/** A deeper tree could overflow the parser's stack, after which it needs a new instance, and memory for that. */
+const MAX_NESTING = new Map([
+  [/\(/g, 1000],
+  [/[-+*/<>=~!@#%^&|`?:[]|\b(?:not|isnull|notnull)\b/gi, 4000],
+]);
 /** What other databases, or PostgreSQL with other settings, take for the start or end of a string or a comment. */
 const DISPUTED = /[\\#`[$]|\/\*|--/;
 
@@ -33,6 +38,7 @@ export function sqlOutline(sql: string): SqlOutline | undefined {
 function outlineOf(sql: string): SqlOutline | undefined {
   // The parser stops at a NUL, and MySQL runs what is in a comment that starts with "!".
   if (/\0|\/\*M?!/.test(sql) || (/;\s*[^\s;]/.test(sql) && DISPUTED.test(sql))) return undefined;
+  if (MAX_NESTING.entries().some(([step, most]) => (sql.match(step)?.length ?? 0) > most)) return undefined;
   try {
     const outline: SqlOutline = { kinds: [], tables: [], functions: [] };
     for (const { stmt } of parse!(sql).stmts ?? []) visit(stmt, outline, [], true);
