@@ -25,3 +25,21 @@ test.each<[string, Observation[], boolean]>([
 ])('%s', (_name, observations, isFaulty) => {
   expect(observations.reduce(standingAfter, {}).fault !== undefined).toBe(isFaulty);
 });
+
+test.each([
+  ['another caller', 'ann', {}, false],
+  ['the same caller', 'bob', {}, true],
+  ['another caller, if no caller can cause them', 'ann', { isCertain: true }, true],
+])(
+  'failures are judged alike whether an earlier success of %s is stored before or after them',
+  (_, caller, more, turns) => {
+    const symptom = { kind: 'failing', code: 'upstream_failed', message: '', ...more };
+    const [success, failures] = [{ at: 1, caller }, [2, 3, 4].map((at) => ({ at, caller: 'bob', symptom }))];
+    const [inOrder, late] = [
+      [success, ...failures],
+      [...failures, success],
+    ].map((all) => all.reduce(standingAfter, {}));
+    expect(late).toEqual(inOrder);
+    expect(late.fault !== undefined).toBe(turns);
+  },
+);

@@ -24,7 +24,7 @@ export interface Observation {
 export interface Standing {
   worked?: { at: number; caller?: string };
   /** The failures since then. Two of their callers are enough to know. */
-  streak?: { count: number; since: number; at: number; callers: string[] };
+  streak?: { count: number; since: number; at: number; callers: string[]; isCertain?: boolean };
   fault?: Fault;
 }
 
@@ -33,13 +33,15 @@ export function standingAfter(standing: Standing, observation: Observation): Sta
   const { worked, streak } = standing;
   const { at, caller, symptom } = observation;
   if (at < (worked?.at ?? 0)) return standing;
-  if (!symptom) return at < (streak?.at ?? 0) ? standing : { worked: { at, caller } };
+  if (!symptom)
+    return streak && at < streak.at ? withLateSuccess(standing, observation) : { worked: { at, caller } };
 
   const longer = {
     count: (streak?.count ?? 0) + 1,
     since: streak?.since ?? at,
     at: Math.max(at, streak?.at ?? 0),
     callers: [...new Set([...(streak?.callers ?? []), ...(caller ? [caller] : [])])].slice(0, 2),
+    isCertain: streak?.isCertain || symptom.isCertain,
   };
   const { isCertain, ...fault } = symptom;
   const isRepeated = fault.kind === 'refused' || longer.count >= FAILURES_TO_TURN;
@@ -47,4 +49,13 @@ export function standingAfter(standing: Standing, observation: Observation): Sta
     worked?.caller !== undefined && worked.caller !== caller && at - longer.since < LONE_PATIENCE_MS;
   const isGeneral = longer.callers.length > 1 || !(observation.needsWitness || worksForAnother);
   return { worked, streak: longer, fault: isCertain || (isRepeated && isGeneral) ? fault : standing.fault };
+}
+
+/** A success from before the failures can show that those are one caller's, although they were stored first. */
+function withLateSuccess(standing: Standing, { at, caller }: Observation): Standing {
+  const { since, at: latest, callers, isCertain } = standing.streak!;
+  if (at > since) return standing;
+  const isAnothers = caller !== undefined && callers.length === 1 && callers[0] !== caller;
+  const isExcused = isAnothers && !isCertain && latest - since < LONE_PATIENCE_MS;
+  return { ...standing, worked: { at, caller }, fault: isExcused ? undefined : standing.fault };
 }
