@@ -45,6 +45,6 @@ test('a task that can no longer be followed has an ending in the log', async () 
   await stack.startService('executor');
   const isEnding = ({ action }) => action === 'task.abandoned';
   expect(await until(async () => (await workspace.audit('kind=change')).find(isEnding))).toMatchObject({
-    subject: taskId,
+    taskId,
   });
 });
