@@ -136,8 +136,11 @@ test('a session ends with its key, and with its server', async () => {
   await serve({ auth: { type: 'bearer', token: 't' } });
   const agents = [await workspace.addAgent(['a']), await workspace.addAgent(['a'])];
   for (const { key } of agents) await (await workspace.connect(key)).text('a__get');
+  // Discovery has sessions too, and cannot end one whose handshake the removal cuts short.
+  const [first, second] = upstream.requests().map(({ headers }) => headers['mcp-session-id']);
   await workspace.api(`DELETE /keys/${agents[0].keyId}`);
-  await until(() => upstream.sessions.size === 1);
+  await until(() => !upstream.sessions.has(first));
+  expect(upstream.sessions.has(second)).toBe(true);
   await workspace.api('DELETE /servers/a');
-  await until(() => upstream.sessions.size === 0);
+  await until(() => !upstream.sessions.has(second));
 });
