@@ -52,7 +52,7 @@ export default defineConfig(
     },
   },
   {
-    files: ['libs/{admin,auth,contracts}/**'],
+    files: ['libs/{admin,auth,contracts,inspection}/**'],
     rules: forbid(
       ['@nestjs/*', 'typeorm'],
       'The CLI loads these libraries too, so they depend on no framework.',

@@ -4,7 +4,8 @@ const shared = {
   transform: { '\\.ts$': '@swc/jest' },
   modulePathIgnorePatterns: ['<rootDir>/dist', '<rootDir>/.nx'],
   moduleNameMapper: {
-    '^#(admin|auth|contracts|policy|upstream|infrastructure|testing)/(.*)$': '<rootDir>/libs/$1/src/$2.ts',
+    '^#(admin|auth|contracts|inspection|policy|upstream|infrastructure|testing)/(.*)$':
+      '<rootDir>/libs/$1/src/$2.ts',
     '^#(cli|launcher)/(.*)$': '<rootDir>/apps/$1/src/$2.ts',
     '^(\\.{1,2}/.*)\\.js$': ['$1.js', '$1.ts'],
   },

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
+import { findingSchema } from './inspections.js';
 import { KEY_PATTERN } from './keys.js';
 import { effectSchema } from './state.js';
 
@@ -17,6 +18,7 @@ export const outcomeSchema = z.enum([
   'denied',
   'expired',
   'refused',
+  'withheld',
   'failed',
   'cancelled',
   'unknown',
@@ -30,6 +32,7 @@ export const decidedBySchema = z.enum([
   'changed_definition',
   'unmapped',
   'paused',
+  'inspection',
 ]);
 export type DecidedBy = z.infer<typeof decidedBySchema>;
 
@@ -100,6 +103,7 @@ const factsSchema = z.object({
     .array(observationSchema)
     .optional()
     .describe('What the rules and quotas that only observe would have done'),
+  findings: z.array(findingSchema).optional().describe('What inspections have found, and where'),
   argumentDigest: z.string().optional(),
   traceId: z.string().optional(),
   outcome: outcomeSchema.optional(),

@@ -1,4 +1,10 @@
 import { z } from 'zod';
+import {
+  binaryHandlingSchema,
+  detectorSchema,
+  inspectedSideSchema,
+  inspectionActionSchema,
+} from './inspections.js';
 import { digestJson } from './json.js';
 import { providerFieldsSchema } from './provider.js';
 
@@ -212,6 +218,15 @@ export const quotaSchema = z.object({
   per: quotaPerSchema.nullable(),
 });
 
+/** Looks into the arguments or the results of the calls that it covers. Its place is as a rule's. */
+export const inspectionSchema = z.object({
+  ...ruleSchema.pick({ id: true, workspace: true, connectionId: true, target: true, name: true }).shape,
+  on: inspectedSideSchema,
+  detect: z.array(detectorSchema),
+  action: inspectionActionSchema,
+  binary: binaryHandlingSchema,
+});
+
 export const webhookSchema = z.object({
   ...owned,
   /** Holds the URL and the signing key. */
@@ -245,6 +260,7 @@ export const stateChangeSchema = z.object({
   keys: z.array(keySchema).optional(),
   rules: z.array(ruleSchema).optional(),
   quotas: z.array(quotaSchema).optional(),
+  inspections: z.array(inspectionSchema).optional(),
   webhooks: z.array(webhookSchema).optional(),
   slackApps: z.array(slackAppSchema).optional(),
   providers: z.array(customProviderSchema).optional(),
@@ -282,6 +298,7 @@ export type Rule = z.infer<typeof ruleSchema>;
 export type Approvers = z.infer<typeof approversSchema>;
 export type Pause = z.infer<typeof pauseSchema>;
 export type Quota = z.infer<typeof quotaSchema>;
+export type Inspection = z.infer<typeof inspectionSchema>;
 export type Webhook = z.infer<typeof webhookSchema>;
 export type SlackApp = z.infer<typeof slackAppSchema>;
 export type CustomProvider = z.infer<typeof customProviderSchema>;

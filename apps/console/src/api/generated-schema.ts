@@ -1722,6 +1722,7 @@ export interface operations {
           | 'denied'
           | 'expired'
           | 'refused'
+          | 'withheld'
           | 'failed'
           | 'cancelled'
           | 'unknown';
@@ -1785,7 +1786,8 @@ export interface operations {
                 | 'reach'
                 | 'changed_definition'
                 | 'unmapped'
-                | 'paused';
+                | 'paused'
+                | 'inspection';
               /** Format: uuid */
               approvalId?: string;
               approver?: string;
@@ -1820,6 +1822,21 @@ export interface operations {
                 /** @enum {string} */
                 effect: 'allow' | 'review' | 'block';
               }[];
+              /** @description What inspections have found, and where */
+              findings?: {
+                /** Format: uuid */
+                inspectionId: string;
+                /** @enum {string} */
+                on: 'arguments' | 'results';
+                /** @description Its name, or "unreadable" for content that could not be inspected */
+                detector: string;
+                /** @description Such as arguments.body or content[0].text. It never holds what was found */
+                place: string;
+                /** @description How often it was found there */
+                count: number;
+                /** @enum {string} */
+                action: 'flag' | 'redact' | 'review' | 'block';
+              }[];
               argumentDigest?: string;
               traceId?: string;
               /** @enum {string} */
@@ -1834,6 +1851,7 @@ export interface operations {
                 | 'denied'
                 | 'expired'
                 | 'refused'
+                | 'withheld'
                 | 'failed'
                 | 'cancelled'
                 | 'unknown';
@@ -5159,7 +5177,8 @@ export interface operations {
                 | 'reach'
                 | 'changed_definition'
                 | 'unmapped'
-                | 'paused';
+                | 'paused'
+                | 'inspection';
               /** Format: uuid */
               ruleId?: string;
             }[];
@@ -6095,6 +6114,7 @@ export interface operations {
           | 'denied'
           | 'expired'
           | 'refused'
+          | 'withheld'
           | 'failed'
           | 'cancelled'
           | 'unknown';
@@ -6160,7 +6180,8 @@ export interface operations {
                 | 'reach'
                 | 'changed_definition'
                 | 'unmapped'
-                | 'paused';
+                | 'paused'
+                | 'inspection';
               /** Format: uuid */
               approvalId?: string;
               approver?: string;
@@ -6195,6 +6216,21 @@ export interface operations {
                 /** @enum {string} */
                 effect: 'allow' | 'review' | 'block';
               }[];
+              /** @description What inspections have found, and where */
+              findings?: {
+                /** Format: uuid */
+                inspectionId: string;
+                /** @enum {string} */
+                on: 'arguments' | 'results';
+                /** @description Its name, or "unreadable" for content that could not be inspected */
+                detector: string;
+                /** @description Such as arguments.body or content[0].text. It never holds what was found */
+                place: string;
+                /** @description How often it was found there */
+                count: number;
+                /** @enum {string} */
+                action: 'flag' | 'redact' | 'review' | 'block';
+              }[];
               argumentDigest?: string;
               traceId?: string;
               /** @enum {string} */
@@ -6209,6 +6245,7 @@ export interface operations {
                 | 'denied'
                 | 'expired'
                 | 'refused'
+                | 'withheld'
                 | 'failed'
                 | 'cancelled'
                 | 'unknown';
@@ -6275,6 +6312,7 @@ export interface operations {
           | 'denied'
           | 'expired'
           | 'refused'
+          | 'withheld'
           | 'failed'
           | 'cancelled'
           | 'unknown';
@@ -8146,7 +8184,8 @@ export interface operations {
                 | 'reach'
                 | 'changed_definition'
                 | 'unmapped'
-                | 'paused';
+                | 'paused'
+                | 'inspection';
               /** Format: uuid */
               ruleId?: string;
             }[];
@@ -8508,7 +8547,8 @@ export interface operations {
               | 'reach'
               | 'changed_definition'
               | 'unmapped'
-              | 'paused';
+              | 'paused'
+              | 'inspection';
             /** Format: uuid */
             ruleId?: string;
             ruleName?: string;

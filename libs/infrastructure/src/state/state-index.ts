@@ -6,6 +6,7 @@ import {
   type ConnectionOf,
   type CustomProvider,
   type Group,
+  type Inspection,
   type Key,
   type Member,
   type Quota,
@@ -51,6 +52,7 @@ export class StateIndex {
   readonly webhooks = new Table<Webhook>(({ workspace, id }) => [workspace, id]);
   readonly slackApps = new Table<SlackApp>(({ workspace }) => ['', workspace]);
   readonly quotas = new Table<Quota>(({ workspace, id }) => [workspace, id]);
+  readonly inspections = new Table<Inspection>(({ workspace, id }) => [workspace, id]);
   private readonly providers = new Table<CustomProvider>(({ workspace, definition }) => [
     workspace,
     definition.id,
@@ -132,6 +134,7 @@ export class StateIndex {
     this.webhooks.change(removed, change.webhooks);
     this.slackApps.change(removed, change.slackApps);
     this.quotas.change(removed, change.quotas);
+    this.inspections.change(removed, change.inspections);
     this.noteUnreadable(change, touched);
     this.revision = change.revision;
     return touched;
@@ -143,6 +146,7 @@ export class StateIndex {
       this.connections,
       this.rules,
       this.quotas,
+      this.inspections,
       this.agents,
       this.members,
       this.keys,

@@ -167,6 +167,8 @@ export class AuditEntry {
       case 'pending':
       case 'task':
         return { outcome: ended.outcome };
+      case 'withheld':
+        return { outcome: 'withheld', code: ended.answer.code };
       case 'replayed':
         return { outcome: ended.as };
       case 'answered':

@@ -1,8 +1,9 @@
 import { ToolgateError } from '#contracts/errors';
 import { writeJson } from '#contracts/json-text';
-import { isBelowLevel, type RpcCall, type RpcReply } from '#contracts/mcp/protocol';
+import { isBelowLevel, type RpcCall, rpcCodes, rpcError, type RpcReply } from '#contracts/mcp/protocol';
 import type { ExecutorStream, McpClient } from '#contracts/rpc/call-messages';
 import type { Share } from '#infrastructure/fair-limiter';
+import { asToolgateError } from '#infrastructure/log';
 import { Shares } from '#infrastructure/memory-budget';
 import { answerUnattended } from '#upstream/mcp/unattended';
 import type { Listener } from '#upstream/mcp/upstream-client';
@@ -12,6 +13,7 @@ import type { AuditEntry } from './audit-entry.js';
 import type { Call } from './call.js';
 import type { Answer, AnsweredOutcome, Outcome } from './outcome.js';
 import { sendReply } from './replies.js';
+import { Screens } from './screens.js';
 import type { UpstreamTask } from './task.js';
 
 export const CANCELLED = new ToolgateError('cancelled', 'The client cancelled the call.', { ran: 'unknown' });
@@ -24,7 +26,7 @@ export const HANDED_OVER = new ToolgateError('unavailable', 'This executor is st
 export interface TaskRun {
   /** Stores which task of the upstream's the call has become, so that any replica can follow it. */
   follow(call: Call, upstream: UpstreamTask): Promise<void>;
-  setStatus(message: unknown): void;
+  setStatus(message: unknown): Promise<void>;
 }
 
 export interface Link {
@@ -68,6 +70,7 @@ export abstract class CallContext implements Listener {
   /** Undoes what the other replica will do again. */
   onMoved?: () => void;
   readonly shares = new Shares();
+  readonly screens = new Screens();
   /** Set if this is the run of a task, for which no client waits. */
   readonly task?: TaskRun;
   /** While it follows a task of a legacy upstream, whose messages name that. */
@@ -150,7 +153,17 @@ export abstract class CallContext implements Listener {
     this.controller.abort(reason);
   }
 
+  /** One that a screen withholds is dropped. */
   onNotification(notification: RpcCall): Promise<void> | void {
+    const { method, params } = notification;
+    if (!params || !this.screens.sees('message')) return this.notify(notification);
+    return this.screens.pass('message', params).then(
+      (passed) => this.notify({ method, params: passed }),
+      () => undefined,
+    );
+  }
+
+  protected notify(notification: RpcCall): Promise<void> | void {
     const threshold = logThreshold(this.client);
     const isLog = notification.method === 'notifications/message';
     if (isLog && (!threshold || isBelowLevel(notification.params?.level, threshold))) return;
@@ -161,9 +174,18 @@ export abstract class CallContext implements Listener {
   onQuestion(question: RpcCall, withdrawn: AbortSignal): Promise<RpcReply> {
     if (!isKnownQuestion(question)) return answerUnattended(question);
     const missing = missingCapability(this.client.capabilities, question);
-    if (!missing) return this.ask(question, AbortSignal.any([withdrawn, this.signal]));
+    if (!missing) return this.askScreened(question, AbortSignal.any([withdrawn, this.signal]));
     if (!missing.roots) this.lacking = { ...this.lacking, ...missing };
     return answerUnattended(question);
+  }
+
+  private async askScreened({ method, params }: RpcCall, signal: AbortSignal): Promise<RpcReply> {
+    try {
+      const question = { method, params: params && (await this.screens.pass('message', params)) };
+      return await this.screens.pass('input', await this.ask(question, signal));
+    } catch (error) {
+      return rpcError(rpcCodes.internalError, asToolgateError(error).message);
+    }
   }
 
   /** Tells the client that its subscription stands, and resolves when either side has ended it. */

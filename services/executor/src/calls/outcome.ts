@@ -14,6 +14,8 @@ export type Outcome =
   | { outcome: 'refused'; answer: ToolgateError }
   /** It was let through, and got no answer. */
   | { outcome: 'failed'; answer: ToolgateError; cause: ToolgateError }
+  /** It has run, and a screen keeps its result from the caller. */
+  | { outcome: 'withheld'; answer: ToolgateError }
   /** It still waits for a person. */
   | { outcome: 'pending'; answer: Answer }
   /** It goes on as a task, in a run of its own. */
@@ -34,6 +36,10 @@ export type AnsweredOutcome = Extract<Outcome, { answer: unknown }>;
 
 export function isOutcome(value: object): value is Outcome {
   return (value as Partial<Outcome>).outcome !== undefined;
+}
+
+export function withheld(thrown: unknown): Outcome {
+  return { outcome: 'withheld', answer: asToolgateError(thrown).withRan('yes') };
 }
 
 export function failure({ connection }: Call, thrown: unknown): Outcome {

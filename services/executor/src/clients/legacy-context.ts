@@ -28,7 +28,7 @@ export class LegacyContext extends CallContext {
       declined: declining.signal,
       complete: () => {
         if (isOpen)
-          void this.onNotification({
+          void this.notify({
             method: 'notifications/elicitation/complete',
             params: { elicitationId: id },
           });

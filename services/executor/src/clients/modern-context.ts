@@ -45,11 +45,11 @@ export class ModernContext extends CallContext {
     this.listening = this.listen(this.stream);
   }
 
-  override onNotification({ method, params }: RpcCall): Promise<void> | void {
+  protected override notify({ method, params }: RpcCall): Promise<void> | void {
     if (method === 'notifications/elicitation/complete') return;
-    if (method !== 'notifications/progress' || !this.retry) return super.onNotification({ method, params });
+    if (method !== 'notifications/progress' || !this.retry) return super.notify({ method, params });
     if (this.retry.progressToken !== undefined)
-      return super.onNotification({ method, params: { ...params, ...this.retry } });
+      return super.notify({ method, params: { ...params, ...this.retry } });
   }
 
   /** Nothing is parked for this: the retry is the same call, and so joins the same approval on any replica. */

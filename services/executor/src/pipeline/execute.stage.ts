@@ -1,10 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { ToolgateError } from '#contracts/errors';
 import { StateFollower } from '#infrastructure/state/state-follower';
+import { asToolgateError } from '#infrastructure/log';
 import { Backends } from '../backends/backends.js';
 import { ABANDONED, type CallContext } from '../calls/call-context.js';
-import type { ApprovedCall, ExecutedCall, RecordedCall } from '../calls/call.js';
-import { failure, type Outcome } from '../calls/outcome.js';
+import type { ApprovedCall, Call, ExecutedCall, RecordedCall } from '../calls/call.js';
+import { failure, type Outcome, withheld } from '../calls/outcome.js';
 import { hasMoved, isStillAllowed } from '../calls/present-state.js';
 import { DirectoryService } from './directory.service.js';
 import type { Stage } from './stage.js';
@@ -24,7 +25,7 @@ export class ExecuteStage implements Stage<RecordedCall, ExecutedCall> {
       const reply = await this.backends.of(call.connection).execute(call, execution);
       return 'upstreamTask' in reply ? { ...call, ...reply } : { ...call, reply };
     } catch (error) {
-      return failure(call, error);
+      return error === context.screens.refusal ? withheld(error) : screenedFailure(call, error, context);
     }
   }
 
@@ -44,4 +45,14 @@ export class ExecuteStage implements Stage<RecordedCall, ExecutedCall> {
     }
     context.stopsIfLeft = false;
   }
+}
+
+/** A failure can quote the upstream. */
+async function screenedFailure(call: Call, thrown: unknown, { screens }: CallContext): Promise<Outcome> {
+  const error = asToolgateError(thrown);
+  if (!error.code.startsWith('upstream_') || !screens.sees('message')) return failure(call, error);
+  const { message } = await screens
+    .pass('message', { message: error.message })
+    .catch(() => ({ message: 'What it said is withheld.' }));
+  return failure(call, ToolgateError.from({ ...error.toJSON(), message: String(message) }));
 }

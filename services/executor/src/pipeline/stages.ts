@@ -16,6 +16,7 @@ import { RecordStage } from './record.stage.js';
 import { ReserveStage } from './reserve.stage.js';
 import { ResolveStage } from './resolve.stage.js';
 import { RouteStage } from './route.stage.js';
+import { ScreenStage } from './screen.stage.js';
 import { DecidingStageList, StageList } from './stage.js';
 import { UnwrapStage } from './unwrap.stage.js';
 
@@ -42,4 +43,5 @@ export const stages = new StageList<IncomingCall>()
   .add(RecordStage) // Writes the start record, and reads the credential meanwhile.
   .add(ExecuteStage) // Has the connection's backend send it.
   .add(HandOverStage) // Stores a call that its upstream has made a task.
+  .add(ScreenStage) // Passes the reply through the screens.
   .add(PresentStage); // Puts the reply into the client's revision.

@@ -28,6 +28,8 @@ export class SessionAudience implements Listener {
   readonly subscribers = new Map<CallContext, ApprovedCall>();
   /** Between calls, messages go to the GET stream of the client that called last. */
   lastClient?: McpClient;
+  /** One of its calls was screened. Nothing would screen a message between calls, so those go to nobody. */
+  private isScreened = false;
 
   constructor(
     private readonly connection: Connection,
@@ -37,6 +39,7 @@ export class SessionAudience implements Listener {
   ) {}
 
   enter(context: CallContext): void {
+    this.isScreened ||= context.screens.sees('message');
     this.calls.set(context, (this.calls.get(context) ?? 0) + 1);
   }
 
@@ -68,7 +71,8 @@ export class SessionAudience implements Listener {
     if (latest) return latest.onNotification(notification);
 
     const sessionId = this.lastClient?.session?.id;
-    if (sessionId) await this.sendToStream(sessionId, writeJson({ jsonrpc: '2.0', ...notification }));
+    if (sessionId && !this.isScreened)
+      await this.sendToStream(sessionId, writeJson({ jsonrpc: '2.0', ...notification }));
   }
 
   async onQuestion(question: RpcCall, withdrawn: AbortSignal): Promise<RpcReply> {
@@ -85,7 +89,8 @@ export class SessionAudience implements Listener {
     if (calls.length > 0) return calls.at(-1)!.onQuestion(question, withdrawn);
 
     const { session, capabilities = {} } = this.lastClient ?? {};
-    if (!session || missingCapability(capabilities, question)) return answerUnattended(question);
+    if (!session || this.isScreened || missingCapability(capabilities, question))
+      return answerUnattended(question);
     const signal = AbortSignal.any([withdrawn, AbortSignal.timeout(BACKGROUND_QUESTION_MS)]);
     return this.questions.ask(
       session.id,

@@ -28,6 +28,7 @@ const statusByCode: Partial<Record<ErrorCode, CallView['status']>> = {
   expired: 'expired',
   cancelled: 'cancelled',
   withdrawn: 'cancelled',
+  result_withheld: 'failed',
 };
 
 export function statusOf({ failure }: Pick<StoredOutcome, 'failure'>): CallView['status'] {

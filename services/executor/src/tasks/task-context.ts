@@ -36,6 +36,7 @@ interface Services {
 /** The run of a task. No client waits on it, so its questions stay here until a request about the task fetches them. */
 export class TaskContext extends CallContext implements TaskRun {
   override readonly task = this;
+  private givenStatus: unknown;
   private statusMessage?: string;
   private readonly questions = new Map<string, { question: RpcCall; resolve(reply: RpcReply): void }>();
   private isServed = false;
@@ -60,7 +61,11 @@ export class TaskContext extends CallContext implements TaskRun {
   /** A task's client polls, and hears nothing in between. */
   override onNotification(): void {}
 
-  setStatus(message: unknown): void {
+  async setStatus(statusMessage: unknown): Promise<void> {
+    if (statusMessage === this.givenStatus) return;
+    this.givenStatus = statusMessage;
+    const passed = await this.screens.pass('message', { statusMessage }).catch(() => undefined);
+    const message = passed?.statusMessage;
     this.statusMessage =
       typeof message === 'string' ? message.slice(0, MAX_STATUS_LENGTH).toWellFormed() : undefined;
     if (this.statusMessage) this.serveProgress();

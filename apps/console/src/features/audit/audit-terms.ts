@@ -10,6 +10,11 @@ export const RECORD_KINDS: Record<AuditItem['kind'], Term> = {
 export const OUTCOMES: Record<NonNullable<AuditItem['outcome']>, Term> = {
   success: { label: 'Success', color: 'teal', description: 'The upstream answered with a result.' },
   error: { label: 'Error', color: 'red', description: 'The upstream answered with an error of its own.' },
+  withheld: {
+    label: 'Result withheld',
+    color: 'orange',
+    description: 'The tool ran, and its result was kept from the caller.',
+  },
   failed: {
     label: 'Failed',
     color: 'red',

@@ -34,4 +34,5 @@ export const DECIDERS: Record<NonNullable<AuditItem['decidedBy']>, string> = {
   changed_definition: 'A changed definition',
   unmapped: 'No scope covers it',
   paused: 'A pause',
+  inspection: 'An inspection',
 };

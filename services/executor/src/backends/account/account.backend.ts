@@ -91,10 +91,11 @@ export class AccountBackend implements Backend<Account, AccountDetail> {
       );
       context.audit.setStatus(given.status);
       const setting = source.kind === 'proxy' ? 'TOOLGATE_MAX_PROXY_BODY_BYTES' : 'TOOLGATE_MAX_RESULT_BYTES';
-      const answer = cleanAnswer(given, http.method, credential.secrets, {
-        setting,
-        bytes: this.settings[setting],
-      });
+      const limit = { setting, bytes: this.settings[setting] };
+      const answer = await context.screens.pass(
+        'httpAnswer',
+        cleanAnswer(given, http.method, credential.secrets, limit),
+      );
       if (source.kind !== 'proxy') {
         const room = new MessageRoom(this.budget, credential.tenant, this.settings[setting], {
           signal: context.signal,

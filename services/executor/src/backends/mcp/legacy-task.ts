@@ -17,7 +17,7 @@ export async function followLegacyTask(requests: TaskRequests, context: CallCont
       return reply;
     }
     const task = await Promise.race([requests.get().catch(() => undefined), ending.then(() => undefined)]);
-    if (task) context.task?.setStatus(task.statusMessage);
+    if (task) await context.task?.setStatus(task.statusMessage);
     pauseMs = pollInterval(task?.pollInterval);
   }
 }

@@ -36,7 +36,7 @@ export async function followModernTask(requests: TaskRequests, context: CallCont
     const answered = new Promise<void>((resolve) => (onAnswered = resolve));
     const task = await requests.get();
     if (task.status === 'completed' || task.status === 'failed') return replyOf(task);
-    context.task?.setStatus(task.statusMessage);
+    await context.task?.setStatus(task.statusMessage);
 
     const questions = new Map(Object.entries(objectOf(task.inputRequests)).slice(0, MAX_OPEN_QUESTIONS));
     for (const [key, withdrawal] of shown) if (!questions.has(key) && shown.delete(key)) withdrawal.abort();

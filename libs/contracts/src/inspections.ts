@@ -1,0 +1,44 @@
+import { z } from 'zod';
+
+export const builtInDetectorSchema = z.enum([
+  'secrets',
+  'card',
+  'iban',
+  'us_ssn',
+  'email',
+  'phone',
+  'hidden_text',
+]);
+export const inspectedSideSchema = z.enum(['arguments', 'results']);
+/** Mildest first. */
+export const inspectionActionSchema = z.enum(['flag', 'redact', 'review', 'block']);
+/** What becomes of images and other content that is no text, under any action but `flag`. */
+export const binaryHandlingSchema = z.enum(['withhold', 'pass']);
+
+/** Stands as the detector of a finding about content that could not be inspected. */
+export const UNREADABLE = 'unreadable';
+
+export const patternDetectorSchema = z.object({ name: z.string(), pattern: z.string() });
+export const hookDetectorSchema = z.object({
+  name: z.string(),
+  /** Holds its URL and its signing key, as a webhook's does. */
+  secretId: z.uuid(),
+  timeoutMs: z.int(),
+});
+export const detectorSchema = z.union([builtInDetectorSchema, patternDetectorSchema, hookDetectorSchema]);
+
+export const findingSchema = z.object({
+  inspectionId: z.uuid(),
+  on: inspectedSideSchema,
+  detector: z.string().describe('Its name, or "unreadable" for content that could not be inspected'),
+  place: z.string().describe('Such as arguments.body or content[0].text. It never holds what was found'),
+  count: z.int().describe('How often it was found there'),
+  action: inspectionActionSchema,
+});
+
+export type BuiltInDetector = z.infer<typeof builtInDetectorSchema>;
+export type InspectedSide = z.infer<typeof inspectedSideSchema>;
+export type InspectionAction = z.infer<typeof inspectionActionSchema>;
+export type PatternDetector = z.infer<typeof patternDetectorSchema>;
+export type HookDetector = z.infer<typeof hookDetectorSchema>;
+export type Finding = z.infer<typeof findingSchema>;
