@@ -104,6 +104,9 @@ const factsSchema = z.object({
     .optional()
     .describe('What the rules and quotas that only observe would have done'),
   findings: z.array(findingSchema).optional().describe('What inspections have found, and where'),
+  labels: z.array(z.string()).optional().describe('Those of its tool or scopes, as in call.labels'),
+  seen: z.array(z.string()).optional().describe("The caller's marks, if they were read to decide it"),
+  marked: z.array(z.string()).optional().describe('The labels with which its result has marked the caller'),
   argumentDigest: z.string().optional(),
   traceId: z.string().optional(),
   outcome: outcomeSchema.optional(),
