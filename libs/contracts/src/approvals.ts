@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { findingSchema } from './inspections.js';
 import { effectSchema } from './state.js';
 import { text } from './text.schema.js';
 
@@ -78,6 +79,7 @@ export const approvalSchema = z.object({
   ruleName: z.string().nullable().describe('Of the first of those that a manager has written'),
   message: z.string().nullable().describe('Of the same rule'),
   definitionChanged: z.boolean(),
+  findings: z.array(findingSchema).describe('What inspections have found in its arguments'),
   canDecide: z
     .boolean()
     .describe('Whether you may approve it. Whoever sees a pending call, other than an auditor, may deny it'),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { decidedBySchema, incompleteSchema, observationSchema } from './audit.js';
+import { findingSchema } from './inspections.js';
 import { quotaRoomSchema } from './quotas.js';
 import { effectSchema, quotaSchema, riskSchema, ruleSchema } from './state.js';
 
@@ -15,6 +16,7 @@ export const explanationSchema = z.object({
     .optional()
     .describe('So many people of each group must approve'),
   observed: z.array(observationSchema).optional().describe('What the rules that only observe would do'),
+  findings: z.array(findingSchema).optional().describe('In the given arguments. No outside service is asked'),
   quotas: z
     .array(quotaRoomSchema)
     .optional()

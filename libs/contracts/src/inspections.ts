@@ -42,3 +42,22 @@ export type InspectionAction = z.infer<typeof inspectionActionSchema>;
 export type PatternDetector = z.infer<typeof patternDetectorSchema>;
 export type HookDetector = z.infer<typeof hookDetectorSchema>;
 export type Finding = z.infer<typeof findingSchema>;
+
+/** What the findings in a call's arguments demand of its decision. */
+export function demandOf(findings: Finding[] | null | undefined): 'review' | 'block' | undefined {
+  if (!findings) return undefined;
+  return (['block', 'review'] as const).find((effect) =>
+    findings.some(({ on, action }) => on === 'arguments' && action === effect),
+  );
+}
+
+/** The first few findings with this action, as in "secrets in arguments.body". */
+export function findingsInWords(findings: Finding[], action: InspectionAction): string {
+  const words = findings
+    .filter((finding) => finding.action === action)
+    .map(
+      ({ detector, place }) =>
+        `${detector === UNREADABLE ? 'content that cannot be inspected' : detector} in ${place}`,
+    );
+  return [...new Set(words)].slice(0, 3).join(', ');
+}

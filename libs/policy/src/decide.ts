@@ -20,6 +20,15 @@ const NOT_IN_MAP: Decision = { effect: 'review', decidedBy: 'unmapped' };
 
 /** The one function behind listing, calling and explaining. */
 export function judge(situation: Situation): Judgement {
+  const judgement = judgeTarget(situation);
+  if (!situation.inspected) return judgement;
+  const { strictest, mildest } = judgement;
+  const demand: Decision = { effect: situation.inspected, decidedBy: 'inspection', scope: strictest.scope };
+  const tighten = (decision: Decision): Decision => (rank(demand) > rank(decision) ? demand : decision);
+  return { strictest: tighten(strictest), mildest: tighten(mildest) };
+}
+
+function judgeTarget(situation: Situation): Judgement {
   const { principal, connection, target } = situation;
   if (target.kind !== 'request') return judgeNamed(situation, target);
 

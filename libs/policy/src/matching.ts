@@ -26,6 +26,8 @@ export interface Situation extends Policy {
   isListing?: boolean;
   /** The upstream has changed the definition, and no manager has accepted that yet. */
   isChanged?: boolean;
+  /** What an inspection of the arguments demands. */
+  inspected?: 'review' | 'block';
   /** Is told of each rule that applies or may, observing ones too. */
   onMatch?(rule: Rule): void;
   /** An observing rule that counts as if it were in force. */

@@ -1837,6 +1837,12 @@ export interface operations {
                 /** @enum {string} */
                 action: 'flag' | 'redact' | 'review' | 'block';
               }[];
+              /** @description Those of its tool or scopes, as in call.labels */
+              labels?: string[];
+              /** @description The caller's marks, if they were read to decide it */
+              seen?: string[];
+              /** @description The labels with which its result has marked the caller */
+              marked?: string[];
               argumentDigest?: string;
               traceId?: string;
               /** @enum {string} */
@@ -5659,6 +5665,21 @@ export interface operations {
               /** @description Of the same rule */
               message: string | null;
               definitionChanged: boolean;
+              /** @description What inspections have found in its arguments */
+              findings: {
+                /** Format: uuid */
+                inspectionId: string;
+                /** @enum {string} */
+                on: 'arguments' | 'results';
+                /** @description Its name, or "unreadable" for content that could not be inspected */
+                detector: string;
+                /** @description Such as arguments.body or content[0].text. It never holds what was found */
+                place: string;
+                /** @description How often it was found there */
+                count: number;
+                /** @enum {string} */
+                action: 'flag' | 'redact' | 'review' | 'block';
+              }[];
               /** @description Whether you may approve it. Whoever sees a pending call, other than an auditor, may deny it */
               canDecide: boolean;
               /** @description Why you may not approve a pending call */
@@ -5860,6 +5881,21 @@ export interface operations {
             /** @description Of the same rule */
             message: string | null;
             definitionChanged: boolean;
+            /** @description What inspections have found in its arguments */
+            findings: {
+              /** Format: uuid */
+              inspectionId: string;
+              /** @enum {string} */
+              on: 'arguments' | 'results';
+              /** @description Its name, or "unreadable" for content that could not be inspected */
+              detector: string;
+              /** @description Such as arguments.body or content[0].text. It never holds what was found */
+              place: string;
+              /** @description How often it was found there */
+              count: number;
+              /** @enum {string} */
+              action: 'flag' | 'redact' | 'review' | 'block';
+            }[];
             /** @description Whether you may approve it. Whoever sees a pending call, other than an auditor, may deny it */
             canDecide: boolean;
             /** @description Why you may not approve a pending call */
@@ -6038,6 +6074,21 @@ export interface operations {
             /** @description Of the same rule */
             message: string | null;
             definitionChanged: boolean;
+            /** @description What inspections have found in its arguments */
+            findings: {
+              /** Format: uuid */
+              inspectionId: string;
+              /** @enum {string} */
+              on: 'arguments' | 'results';
+              /** @description Its name, or "unreadable" for content that could not be inspected */
+              detector: string;
+              /** @description Such as arguments.body or content[0].text. It never holds what was found */
+              place: string;
+              /** @description How often it was found there */
+              count: number;
+              /** @enum {string} */
+              action: 'flag' | 'redact' | 'review' | 'block';
+            }[];
             /** @description Whether you may approve it. Whoever sees a pending call, other than an auditor, may deny it */
             canDecide: boolean;
             /** @description Why you may not approve a pending call */
@@ -6231,6 +6282,12 @@ export interface operations {
                 /** @enum {string} */
                 action: 'flag' | 'redact' | 'review' | 'block';
               }[];
+              /** @description Those of its tool or scopes, as in call.labels */
+              labels?: string[];
+              /** @description The caller's marks, if they were read to decide it */
+              seen?: string[];
+              /** @description The labels with which its result has marked the caller */
+              marked?: string[];
               argumentDigest?: string;
               traceId?: string;
               /** @enum {string} */
@@ -8568,6 +8625,21 @@ export interface operations {
               quotaId?: string;
               /** @enum {string} */
               effect: 'allow' | 'review' | 'block';
+            }[];
+            /** @description In the given arguments. No outside service is asked */
+            findings?: {
+              /** Format: uuid */
+              inspectionId: string;
+              /** @enum {string} */
+              on: 'arguments' | 'results';
+              /** @description Its name, or "unreadable" for content that could not be inspected */
+              detector: string;
+              /** @description Such as arguments.body or content[0].text. It never holds what was found */
+              place: string;
+              /** @description How often it was found there */
+              count: number;
+              /** @enum {string} */
+              action: 'flag' | 'redact' | 'review' | 'block';
             }[];
             /** @description Those that the call falls under. One without room refuses it, whatever the effect */
             quotas?: {

@@ -45,6 +45,8 @@ function objectionTo(rule: Rule, situation: Situation): string | undefined {
   const withRule = under((name) => [...rulesFor(name), ...(name === rule.target ? [rule] : [])], args);
   if (withRule.decidedBy === 'changed_definition')
     return 'A manager must first accept the change of this tool.';
+  if (withRule.decidedBy === 'inspection')
+    return 'An inspection asks for this review, and no rule lifts that.';
   if (withRule.effect !== 'allow')
     return 'A rule asks for this review, and one for this caller would not lift it. Change that rule instead.';
 

@@ -1,4 +1,5 @@
 import { POLICY } from '#contracts/approvals';
+import type { Finding } from '#contracts/inspections';
 import { RIGHTS } from '#contracts/roles';
 import { type Connection, endpointVersion } from '#contracts/state';
 import type { StateIndex } from '#infrastructure/state/state-index';
@@ -42,7 +43,12 @@ export function askedAgain(stored: StoredCall, call: Call & Ruling, state: State
   return { ...columns, ...tallied({ ...stored, ...columns, answers: stored.answers }, state) };
 }
 
-function isAsShown(stored: StoredCall, { item, connection }: Call): boolean {
+function isAsShown(stored: StoredCall, { item, connection, findings = [] }: Call): boolean {
   const hasChanged = item?.changeId !== undefined && item.changeId !== stored.definitionChange;
-  return !hasChanged && isAtSameUrl(stored, connection);
+  const wasShown = ({ inspectionId, detector, action }: Finding): boolean =>
+    action === 'flag' ||
+    (stored.findings ?? []).some(
+      (shown) => shown.inspectionId === inspectionId && shown.detector === detector,
+    );
+  return !hasChanged && findings.every(wasShown) && isAtSameUrl(stored, connection);
 }

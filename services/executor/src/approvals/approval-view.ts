@@ -25,6 +25,7 @@ export function approvalView(call: StoredCall, url: string, viewer: Viewer, inde
     expiresAt: call.expiresAt.toISOString(),
     decidedAt: call.decidedAt?.toISOString() ?? null,
     ...{ decidedBy, reason, ruleId, needsOtherApprover, definitionChanged: call.definitionChange !== null },
+    findings: call.findings ?? [],
     canDecide: isPending && !objection,
     whyNotDecide: objection?.message ?? null,
     approvers,

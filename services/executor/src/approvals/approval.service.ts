@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { IsNull, LessThan, Not } from 'typeorm';
 import type { AlwaysFor, Approval, ApprovalDetail, Viewer } from '#contracts/approvals';
 import { ToolgateError } from '#contracts/errors';
+import { demandOf } from '#contracts/inspections';
 import { type JsonObject, objectOf } from '#contracts/json';
 import { textOfJson } from '#contracts/json-text';
 import type { Input, Output } from '#contracts/rpc/operations';
@@ -212,7 +213,10 @@ export class ApprovalService {
     const isChanged =
       call.definitionChange !== null &&
       this.catalogues.peek(connection, caller)?.items.tools.get(target.name)?.changeId !== undefined;
-    return situationOf(index, caller, connection, { target, args, isChanged });
+    const inspected = demandOf(
+      call.findings?.filter(({ inspectionId }) => index.inspections.get(inspectionId)),
+    );
+    return situationOf(index, caller, connection, { target, args, isChanged, inspected });
   }
 
   private offerTo(viewer: Viewer, call: StoredCall, situation?: Situation): AlwaysAllow {

@@ -23,7 +23,9 @@ export interface CallerIds {
   memberId?: string | null;
 }
 
-export type Question = Pick<Situation, 'target' | 'args' | 'isChanged' | 'isListing'> & { now?: number };
+export type Question = Pick<Situation, 'target' | 'args' | 'isChanged' | 'inspected' | 'isListing'> & {
+  now?: number;
+};
 
 export function groupsOf(state: StateIndex, member?: Member): Group[] {
   return member?.groupIds.flatMap((id) => state.groups.get(id) ?? []) ?? [];

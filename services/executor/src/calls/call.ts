@@ -1,9 +1,10 @@
 import type { Approval } from '#contracts/approvals';
+import type { Finding } from '#contracts/inspections';
 import type { JsonObject } from '#contracts/json';
 import { LATEST_LEGACY_REVISION, type RpcReply } from '#contracts/mcp/protocol';
 import type { HttpHeaders } from '#contracts/providers/proxy';
 import type { CallerAuth, McpClient } from '#contracts/rpc/call-messages';
-import type { Connection, Rule } from '#contracts/state';
+import type { Connection, Inspection, Rule } from '#contracts/state';
 import type { IncomingBody } from '#infrastructure/rpc/envelope';
 import type { Decision } from '#policy/decision';
 import type { Target } from '#policy/target';
@@ -68,6 +69,10 @@ export interface Call<C extends Connection = Connection, Detail = unknown> exten
   readonly takesRules: boolean;
   /** Its params had `task`, by which a 2025-11-25 client asks for one. */
   readonly asksForTask: boolean;
+  /** What inspections have found in its arguments. */
+  readonly findings?: Finding[];
+  /** The inspections that have seen its arguments, with all their detectors. */
+  readonly inspectedBy?: Inspection[];
   /** What its backend has worked out, and needs again to execute it. */
   readonly detail: Detail;
 }
@@ -124,6 +129,7 @@ export interface StoredCallFacts {
   approval: Approval['status'] | null;
   decidedBy: string | null;
   task: Task | null;
+  findings: Finding[] | null;
 }
 
 /** An HTTP request to an account, as its caller gave it. */

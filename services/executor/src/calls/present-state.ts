@@ -1,3 +1,4 @@
+import { demandOf } from '#contracts/inspections';
 import { objectOf } from '#contracts/json';
 import { type Connection, endpointVersion } from '#contracts/state';
 import { OUT_OF_REACH } from '#policy/decide';
@@ -14,8 +15,21 @@ export function decisionOn(call: Call): Decision {
 }
 
 /** The decision, with the rules that matched and what the observing ones would have done. */
-export function examinationOf({ caller, connection, target, params, item, takesRules }: Call): Examination {
-  const question = { target, args: objectOf(params.arguments), isChanged: item?.changeId !== undefined };
+export function examinationOf({
+  caller,
+  connection,
+  target,
+  params,
+  item,
+  findings,
+  takesRules,
+}: Call): Examination {
+  const question = {
+    target,
+    args: objectOf(params.arguments),
+    isChanged: item?.changeId !== undefined,
+    inspected: demandOf(findings),
+  };
   const present = caller.refreshed();
   const situation = takesRules ? present?.situation(connection, question) : undefined;
   if (situation) return examine(situation);

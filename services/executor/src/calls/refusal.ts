@@ -1,4 +1,5 @@
 import { type Ran, ToolgateError } from '#contracts/errors';
+import { findingsInWords, type InspectionAction } from '#contracts/inspections';
 import { exposedName } from '#contracts/names';
 import type { Decision } from '#policy/decision';
 import type { McpTarget } from '#policy/target';
@@ -6,6 +7,14 @@ import type { Call } from './call.js';
 
 /** Worded for a model: what happened, and whether trying again can help. */
 export function refusalOf(call: Call, decision: Decision): ToolgateError {
+  if (decision.decidedBy === 'inspection') {
+    const found = findingsInWords(call.findings!, decision.effect as InspectionAction);
+    const advice = 'Repeating the call with that in it will not help.';
+    return new ToolgateError(
+      'blocked',
+      `Toolgate has blocked this call, since an inspection has found ${found}. ${advice}`,
+    );
+  }
   const { code, message } = plainRefusalOf(call, decision);
   return new ToolgateError(code, message + ruleMessage(call.caller.ruleOf(decision)?.message));
 }

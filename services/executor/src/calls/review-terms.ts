@@ -1,3 +1,4 @@
+import { type Finding, findingsInWords } from '#contracts/inspections';
 import { type Agent, type Approvers, type Connection, type Rule, TEMPLATE } from '#contracts/state';
 import type { StateIndex } from '#infrastructure/state/state-index';
 import type { Decision } from '#policy/decision';
@@ -62,12 +63,19 @@ export function approvalTime(
 }
 
 /** What a waiting agent is told of a review, to follow Toolgate's own words. */
-export function termsInWords({ approvers, rules }: ReviewTerms): string {
+export function termsInWords({
+  findings,
+  approvers,
+  rules,
+}: ReviewTerms & { findings?: Finding[] | null }): string {
   const groups = approvers?.map(
     ({ group, count }) => `${count} ${count === 1 ? 'person' : 'people'} of the group "${group}"`,
   );
   const needs = groups ? ` It needs the approval of ${groups.join(' and ')}, other than its requester.` : '';
-  return needs + [...new Set(rules?.map(ruleInWords))].join('');
+  const found = findingsInWords(findings ?? [], 'review');
+  return (
+    needs + (found && ` An inspection has found ${found}.`) + [...new Set(rules?.map(ruleInWords))].join('')
+  );
 }
 
 function ruleInWords({ name, message, own }: AskingRule): string {

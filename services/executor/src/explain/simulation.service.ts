@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { AuditItem } from '#contracts/audit';
 import type { Proposal, SimulatedCharge } from '#contracts/decisions';
+import { demandOf } from '#contracts/inspections';
 import { objectOf, parseJson } from '#contracts/json';
 import type { Input, Output } from '#contracts/rpc/operations';
 import type { Connection } from '#contracts/state';
@@ -90,7 +91,13 @@ export class SimulationService {
     if (listed && !item) return UNCHANGED;
     const isChanged = item?.changeId !== undefined;
     const now = Date.parse(call.time);
-    const situation = situationOf(index, principal, connection, { target, args, isChanged, now });
+    const situation = situationOf(index, principal, connection, {
+      target,
+      args,
+      isChanged,
+      inspected: demandOf(call.findings),
+      now,
+    });
     const comparison = compare(situation, proposal);
     if (comparison.after === 'block' || !SENT.has(call.outcome)) return comparison;
     const enforced = proposal.addQuotas.filter(({ mode }) => mode !== 'observe');

@@ -1,6 +1,7 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import type { Approval } from '#contracts/approvals';
 import type { Ran } from '#contracts/errors';
+import type { Finding } from '#contracts/inspections';
 import type { AskingRule, Demand } from '../calls/review-terms.js';
 import type { Task } from '../calls/task.js';
 
@@ -46,6 +47,8 @@ export class StoredCall {
   @Column('text') tool!: string;
   /** With the upstream's own names. Dropped some time after the call has ended. */
   @Column('text', { nullable: true, select: false }) params!: Payload | null;
+  /** In its arguments as they came, before any were redacted. */
+  @Column('jsonb', { nullable: true }) findings!: Finding[] | null;
   @Column('text') digest!: string;
   /** An identical call joins this one, until its caller has been given the outcome. */
   @Column('boolean') isJoinable!: boolean;

@@ -87,6 +87,7 @@ export function underReview(call: Call & Ruling, state: StateIndex): Partial<Sto
     endpointVersion: endpointVersion(call.connection),
     ...reviewTerms(call, state),
     answers: null,
+    findings: call.findings ?? null,
     definitionChange: call.item?.changeId ?? null,
     ...undecided,
   };
@@ -189,6 +190,7 @@ export class StoredCallRepository {
           method,
           tool: auditText(target.name),
           digest,
+          findings: call.findings ?? null,
           isPersonal: call.isPersonal,
           argumentsShared: index.workspaces.get(workspace)!.sharePersonalArguments,
         },
