@@ -98,6 +98,10 @@ const pendingCall = async (caller) => {
   return { id: JSON.parse(text).approval.id };
 };
 const agentsCall = () => pendingCall('agentKey');
+const recordedCall = async () => {
+  await agentsCall();
+  return { id: (await until(async () => (await api('GET /audit?kind=call&limit=1')).items[0])).id };
+};
 const membersCall = () => pendingCall('personalKey');
 const ssoBody = () =>
   identityProvider.ssoSettings([{ providerGroup: 'staff', workspace: cast.workspace.id }]);
@@ -228,6 +232,7 @@ const table = [
   ['admin PATCH ~/people/{person}: another', admins, withBody({ role: 'admin' }, newPerson)],
   ['admin PATCH ~/people/{person}: oneself', ['admin'], sending({ role: 'admin' }, { person: 'me' })],
   ['admin DELETE ~/people/{person}', admins, newPerson],
+  ['admin DELETE ~/people/{person}/payloads', admins, newPerson],
   ['admin GET ~/people/{person}/servers: own', people, () => ({ person: 'me' })],
   ["admin GET ~/people/{person}/servers: another's", operator, newPerson],
   [
@@ -417,6 +422,7 @@ const table = [
   ["admin POST ~/approvals/{id}/decision: a member's", insiders, withBody(approve, membersCall)],
   ['admin GET ~/audit', insiders],
   ['admin GET ~/audit/export', insiders],
+  ['admin GET ~/audit/{id}/payload', admins, recordedCall],
   ['admin GET ~/audit/verification', managers],
   ['admin POST ~/audit/verification', managers],
   ['admin GET ~/activity', managers],

@@ -244,6 +244,21 @@ test('webhooks', async () => {
   expect((await run('webhooks show pager')).code).toBe(5);
 });
 
+test('payloads', async () => {
+  await ok('workspaces update --audit-arguments --audit-results');
+  await workspace.addServer('up', (await ScriptedUpstream.start()).url, { availability: 'everyone' });
+  await ok('servers update up --no-audit-arguments --audit-results');
+  expect(await ok('export')).toMatch(/auditArguments: false\n +auditResults: true/);
+  await ok('servers update up --audit-as-workspace');
+  const ann = await workspace.invite('member');
+  await (await workspace.connect(await ann.personalKey())).call('up__echo', { message: 'hers' });
+  const [{ id }] = await workspace.audit();
+  expect(await ok(`audit payload ${id}`)).toMatch(/Arguments: {"message":"hers"}\nResult .*\n.*echo: hers/);
+  expect(await questionOf(`people erase-payloads ${ann.email}`)).toContain('for good');
+  expect(await ok(`people erase-payloads ${ann.email} --yes`)).toContain('1 audit record');
+  expect(await ok(`audit payload ${id}`)).toContain('erased');
+});
+
 test('workspaces and the audit log', async () => {
   await ok('workspaces add lab --audit-arguments');
   await ok('workspaces update lab --default-effect block');

@@ -13,6 +13,14 @@ export const connectionSettings = {
   rateLimitPerSecond: rateSchema.describe('For all callers together; null for no limit'),
   callTimeoutSeconds: z.int().min(1).max(3600).nullable(),
   maxConcurrentCalls: z.int().min(1).max(100_000).nullable().describe('On each executor'),
+  auditArguments: z
+    .boolean()
+    .nullable()
+    .describe("Keep the arguments of every call; null for the workspace's setting. Only admins change it"),
+  auditResults: z
+    .boolean()
+    .nullable()
+    .describe("Keep the result of every call; null for the workspace's setting. Only admins change it"),
 };
 
 export const hidesSharedSchema = z

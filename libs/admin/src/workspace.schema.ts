@@ -18,9 +18,14 @@ const settings = {
   auditArguments: z
     .boolean()
     .describe('Keep the arguments of every call in the audit log, not only of reviewed ones'),
+  auditResults: z
+    .boolean()
+    .describe('Keep the result of every call beside the audit log, for admins and auditors'),
   sharePersonalArguments: z
     .boolean()
-    .describe('Let managers read the arguments of calls to personal servers and accounts. Members are told'),
+    .describe(
+      'Let managers read the arguments of calls to personal servers and accounts, and admins their results. Members are told',
+    ),
   tokenForwardingOrigins: z.array(originSchema).max(100).describe("Where people's own tokens may be sent"),
   ...personalSettings,
 };

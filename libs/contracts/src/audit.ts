@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { findingSchema } from './inspections.js';
 import { KEY_PATTERN } from './keys.js';
+import { keptResultSchema } from './payloads.js';
 import { effectSchema } from './state.js';
 
 /** Holds the refused requests that name no workspace. No workspace can have this id. */
@@ -108,6 +109,7 @@ const factsSchema = z.object({
   seen: z.array(z.string()).optional().describe("The caller's marks, if they were read to decide it"),
   marked: z.array(z.string()).optional().describe('The labels with which its result has marked the caller'),
   argumentDigest: z.string().optional(),
+  resultDigest: z.string().optional().describe('Present if its result was kept beside the chain'),
   traceId: z.string().optional(),
   outcome: outcomeSchema.optional(),
   code: z.string().optional().describe('Why Toolgate refused or failed the attempt'),
@@ -126,8 +128,16 @@ export const auditRecordSchema = factsSchema.extend({
   phase: z.enum(['start', 'end', 'whole']),
   /** In a start record: the replica that runs the call, so that its death can be noticed. */
   executor: z.string().optional(),
+  /** It repeats the call's person and time, since an end can be stored before its start, and an erasure goes by these. */
+  result: factsSchema.pick({ person: true, time: true }).extend({ kept: keptResultSchema }).optional(),
 });
 export type AuditRecord = z.infer<typeof auditRecordSchema>;
+
+/** A record as the chain and the logs may have it. */
+export function withoutPayload(record: AuditRecord): AuditRecord {
+  const hasPayload = record?.arguments !== undefined || record?.result !== undefined;
+  return hasPayload ? { ...record, arguments: undefined, result: undefined } : record;
+}
 
 /** One call, change or count, with the place of its first record in the chain. */
 export const auditItemSchema = factsSchema.extend({ sequence: z.int(), hash: z.string() });

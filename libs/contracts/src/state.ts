@@ -59,6 +59,7 @@ export const workspaceSchema = z.object({
   id: z.string(),
   defaultEffect: effectSchema,
   auditArguments: z.boolean(),
+  auditResults: unlessUnused(z.literal(true)),
   /** Managers may read the arguments of calls to personal connections. */
   sharePersonalArguments: z.boolean(),
   tokenForwardingOrigins: z.array(z.string()),
@@ -123,6 +124,9 @@ const connectionFields = z.object({
   sessionMode: sessionModeSchema,
   callTimeoutSeconds: z.int().nullable(),
   maxConcurrentCalls: z.int().nullable(),
+  /** These two follow the workspace while they are null. */
+  auditArguments: unlessUnused(z.boolean()),
+  auditResults: unlessUnused(z.boolean()),
   rateLimitPerSecond: z.int().nullable(),
 });
 

@@ -5,6 +5,7 @@ import { CreateCountedApprovals1798730000000 } from './migrations/1798730000000-
 import { CreatePayloads1798740000000 } from './migrations/1798740000000-create-payloads.js';
 import { CreateMentions1798800000000 } from './migrations/1798800000000-create-mentions.js';
 import { CreateRuleMatches1798810000000 } from './migrations/1798810000000-create-rule-matches.js';
+import { AddResultsAndErasures1798822000000 } from './migrations/1798822000000-add-results-and-erasures.js';
 import { ProofModule } from './proof/proof.module.js';
 import { SearchModule } from './search/search.module.js';
 
@@ -19,6 +20,7 @@ import { SearchModule } from './search/search.module.js';
           CreatePayloads1798740000000,
           CreateMentions1798800000000,
           CreateRuleMatches1798810000000,
+          AddResultsAndErasures1798822000000,
         ],
       },
       providers: [payloadSealerProvider('audit')],

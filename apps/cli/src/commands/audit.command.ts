@@ -2,18 +2,20 @@ import { pipeline } from 'node:stream/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Command } from 'commander';
 import type { ActivityQuery, ExportQuery, PublicKey } from '#admin/audit.schema';
+import type { Payload } from '#admin/payload.schema';
 import type { Activity } from '#contracts/activity';
 import type { AuditFilter, AuditItem, AuditPage } from '#contracts/audit';
 import { INCOMPLETE_HEADER } from '#contracts/page';
-import { withQuery } from '../api/admin-api.js';
+import { route, withQuery } from '../api/admin-api.js';
 import { AUDIT_COLUMNS, auditLine } from '../audit/audit-columns.js';
 import { AuditFollower } from '../audit/audit-follower.js';
+import { payloadLines } from '../audit/payload-lines.js';
 import { CliError } from '../terminal/cli-error.js';
 import { counted, fieldsOf, printableText } from '../terminal/output.js';
 import { writeWholeFile } from '../terminal/text-file.js';
 import { ACTIVITY_RANGES, AUDIT_KINDS, EFFECTS, EXPORT_FORMATS } from './choices.js';
 import type { CommandContext } from './command-context.js';
-import { choice, count, time } from './options.js';
+import { choice, count, idFrom, time } from './options.js';
 
 const POLL_MS = 500;
 const BEHIND = 'Recent records may be missing: the audit service is behind.';
@@ -60,6 +62,15 @@ export function define(audit: Command, context: CommandContext): void {
       // A file must have the exact bytes, and a terminal must not obey them.
       if (stdout.isTTY) for await (const chunk of bytes) stdout.write(printableText(chunk.toString()));
       else await pipeline(bytes, stdout, { end: false }).catch(ignoreClosedPipe);
+    });
+
+  audit
+    .command('payload')
+    .description("for admins and auditors: print a call's arguments and result; each reading is recorded")
+    .argument('<id>', 'of the call', idFrom('audit timeline'))
+    .action(async (id: string) => {
+      const payload = await context.api.get<Payload>(route('audit', id, 'payload'));
+      context.output.result(payload, payloadLines(payload));
     });
 
   audit

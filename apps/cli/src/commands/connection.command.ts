@@ -14,7 +14,9 @@ import { remarkEnded } from './save-edit.js';
 
 type ConnectionView = ServerView | AccountView;
 type Settings = Pick<ServerPatch & AccountPatch, Exclude<keyof typeof connectionSettings, 'enabled'>>;
-export type ConnectionOptions = WithNone<Settings>;
+type Flag = 'auditArguments' | 'auditResults';
+export type ConnectionOptions = WithNone<Omit<Settings, Flag>> &
+  Pick<Settings, Flag> & { auditAsWorkspace?: boolean };
 
 /** The options that servers and accounts have in common, each named like its field. */
 export function withConnectionOptions(command: Command): Command {
@@ -25,10 +27,16 @@ export function withConnectionOptions(command: Command): Command {
     .addOption(choice('--default-effect <effect>', 'for calls that no rule matches', [...EFFECTS, 'none']))
     .option('--rate-limit-per-second <n>', 'for all callers together, or "none"', countOrNone)
     .option('--call-timeout-seconds <n>', 'or "none" for the configured one', countOrNone)
-    .option('--max-concurrent-calls <n>', 'or "none" for the configured limit', countOrNone);
+    .option('--max-concurrent-calls <n>', 'or "none" for the configured limit', countOrNone)
+    .option('--audit-arguments', "keep every call's arguments, whatever the workspace does")
+    .option('--no-audit-arguments', 'only those of reviewed calls')
+    .option('--audit-results', "keep every call's result, whatever the workspace does")
+    .option('--no-audit-results', 'keep none')
+    .option('--audit-as-workspace', 'follow the workspace again, in whichever of the two is not given');
 }
 
 export function settingsOf(options: ConnectionOptions): Settings {
+  const otherwise = options.auditAsWorkspace ? null : undefined;
   return {
     name: options.name,
     description: options.description,
@@ -37,6 +45,8 @@ export function settingsOf(options: ConnectionOptions): Settings {
     rateLimitPerSecond: nullIfNone(options.rateLimitPerSecond),
     callTimeoutSeconds: nullIfNone(options.callTimeoutSeconds),
     maxConcurrentCalls: nullIfNone(options.maxConcurrentCalls),
+    auditArguments: options.auditArguments ?? otherwise,
+    auditResults: options.auditResults ?? otherwise,
   };
 }
 

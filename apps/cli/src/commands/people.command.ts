@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import type { ErasedPayloads } from '#admin/payload.schema';
 import type {
   AgentChoice,
   CapabilityView,
@@ -12,7 +13,7 @@ import type { Callable } from '#admin/rule.schema';
 import type { RemovalView } from '#admin/sso.schema';
 import type { Page } from '#contracts/page';
 import { route, withQuery } from '../api/admin-api.js';
-import { withEnds } from '../terminal/output.js';
+import { counted, withEnds } from '../terminal/output.js';
 import { requireConsent } from '../terminal/prompts.js';
 import type { CommandContext } from './command-context.js';
 import { defineInvitationCommands, withStandingOptions } from './invitations.command.js';
@@ -102,6 +103,27 @@ export function define(people: Command, context: CommandContext): void {
       }
       await api.request('DELETE', withQuery(route('people', email), query));
       output.result({ removed: email }, [`Removed ${email}.`]);
+    });
+
+  subcommand(
+    'erase-payloads',
+    'erase the arguments and results of their calls so far',
+    'an address, also a removed one',
+  )
+    .option('-y, --yes', 'do not ask')
+    .action(async (email: string, { yes }: Consent) => {
+      const { api, output, terminal } = context;
+      const question = `Erase for good the arguments and results of all calls for ${email}? Their audit records stay.`;
+      await requireConsent(terminal, question, yes);
+      const erased = await api.request<ErasedPayloads>('DELETE', route('people', email, 'payloads'));
+      const { person, records, storedCalls, unfinishedCalls } = erased;
+      output.result(erased, [
+        `Erased the payloads of ${person}: ${counted(records, 'audit record')} and ${counted(storedCalls, 'stored call')}.`,
+      ]);
+      if (unfinishedCalls > 0)
+        output.remark(
+          `Not erased: ${counted(unfinishedCalls, 'unfinished call')}. Erase again after the end.`,
+        );
     });
 
   people

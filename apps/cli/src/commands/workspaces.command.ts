@@ -71,6 +71,8 @@ function withWorkspaceOptions(command: Command): Command {
     .addOption(choice('--default-effect <effect>', 'for calls that nothing else decides', EFFECTS))
     .option('--audit-arguments', 'keep the arguments of every call in the audit log')
     .option('--no-audit-arguments', 'only those of reviewed calls')
+    .option('--audit-results', 'keep the result of every call, for admins and auditors')
+    .option('--no-audit-results', 'keep none')
     .option('--share-personal-arguments', 'let managers read the arguments of calls to personal connections')
     .option('--no-share-personal-arguments', 'only their owners')
     .addOption(

@@ -18,6 +18,7 @@ export function resolveAlone(file: WorkspaceFile): FileResolver {
     settings: {
       defaultEffect: 'review',
       auditArguments: false,
+      auditResults: false,
       sharePersonalArguments: false,
       tokenForwardingOrigins: [],
       paused: false,

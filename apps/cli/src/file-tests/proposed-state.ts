@@ -33,7 +33,12 @@ export class ProposedState {
   readonly quotas: Quota[] = [];
 
   constructor(private readonly resolver: FileResolver) {
-    this.workspace = { ...resolver.wanted.settings, id: WORKSPACE, pause: pauseOf(resolver.file.workspace) };
+    this.workspace = {
+      ...resolver.wanted.settings,
+      auditResults: null,
+      id: WORKSPACE,
+      pause: pauseOf(resolver.file.workspace),
+    };
     for (const rule of [...resolver.wanted.rules, ...resolver.expired]) {
       const target = unlessGone(() => readTarget(rule.target, resolver.contextOf(rule.connection)!));
       if (target) this.rules.set(storedRule(rule, target, this.rules.size), rule);

@@ -53,6 +53,8 @@ const connection = {
   rateLimitPerSecond: or(wholeNumber(given(connectionSettings.rateLimitPerSecond)), null),
   callTimeoutSeconds: or(wholeNumber(given(connectionSettings.callTimeoutSeconds)), null),
   maxConcurrentCalls: or(wholeNumber(given(connectionSettings.maxConcurrentCalls)), null),
+  auditArguments: or(flag, null),
+  auditResults: or(flag, null),
   risks: section(text(riskPatchSchema.keyType), oneOf(given(riskPatchSchema.valueType))),
 };
 const assignments = {
@@ -68,6 +70,7 @@ export const shapes = {
   workspace: {
     defaultEffect: optional(oneOf(workspace.defaultEffect)),
     auditArguments: optional(flag),
+    auditResults: optional(flag),
     sharePersonalArguments: optional(flag),
     tokenForwardingOrigins: optional(setOf(workspace.tokenForwardingOrigins)),
     personalConnections: optional(oneOf(workspace.personalConnections)),

@@ -71,6 +71,7 @@ const workspaces = plain({
     settings: {
       defaultEffect,
       auditArguments: false,
+      auditResults: false,
       sharePersonalArguments: false,
       tokenForwardingOrigins: [],
       personalConnections: 'everyone',

@@ -697,6 +697,23 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  '/api/v1/workspaces/{workspace}/audit/{id}/payload': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Read a call's arguments and result; each reading is recorded */
+    get: operations['PayloadController_get'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/api/v1/workspaces/{workspace}/calls': {
     parameters: {
       query?: never;
@@ -954,6 +971,23 @@ export interface paths {
     put?: never;
     post?: never;
     delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/v1/workspaces/{workspace}/people/{person}/payloads': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post?: never;
+    /** Erase the arguments and results of a person's calls so far, also if they have been removed */
+    delete: operations['PayloadController_erase'];
     options?: never;
     head?: never;
     patch?: never;
@@ -1844,6 +1878,8 @@ export interface operations {
               /** @description The labels with which its result has marked the caller */
               marked?: string[];
               argumentDigest?: string;
+              /** @description Present if its result was kept beside the chain */
+              resultDigest?: string;
               traceId?: string;
               /** @enum {string} */
               outcome?:
@@ -3118,7 +3154,9 @@ export interface operations {
               defaultEffect: 'allow' | 'review' | 'block';
               /** @description Keep the arguments of every call in the audit log, not only of reviewed ones */
               auditArguments: boolean;
-              /** @description Let managers read the arguments of calls to personal servers and accounts. Members are told */
+              /** @description Keep the result of every call beside the audit log, for admins and auditors */
+              auditResults: boolean;
+              /** @description Let managers read the arguments of calls to personal servers and accounts, and admins their results. Members are told */
               sharePersonalArguments: boolean;
               /** @description Where people's own tokens may be sent */
               tokenForwardingOrigins: string[];
@@ -3178,7 +3216,9 @@ export interface operations {
           defaultEffect?: 'allow' | 'review' | 'block';
           /** @description Keep the arguments of every call in the audit log, not only of reviewed ones */
           auditArguments?: boolean;
-          /** @description Let managers read the arguments of calls to personal servers and accounts. Members are told */
+          /** @description Keep the result of every call beside the audit log, for admins and auditors */
+          auditResults?: boolean;
+          /** @description Let managers read the arguments of calls to personal servers and accounts, and admins their results. Members are told */
           sharePersonalArguments?: boolean;
           /** @description Where people's own tokens may be sent */
           tokenForwardingOrigins?: string[];
@@ -3212,7 +3252,9 @@ export interface operations {
             defaultEffect: 'allow' | 'review' | 'block';
             /** @description Keep the arguments of every call in the audit log, not only of reviewed ones */
             auditArguments: boolean;
-            /** @description Let managers read the arguments of calls to personal servers and accounts. Members are told */
+            /** @description Keep the result of every call beside the audit log, for admins and auditors */
+            auditResults: boolean;
+            /** @description Let managers read the arguments of calls to personal servers and accounts, and admins their results. Members are told */
             sharePersonalArguments: boolean;
             /** @description Where people's own tokens may be sent */
             tokenForwardingOrigins: string[];
@@ -3279,7 +3321,9 @@ export interface operations {
             defaultEffect: 'allow' | 'review' | 'block';
             /** @description Keep the arguments of every call in the audit log, not only of reviewed ones */
             auditArguments: boolean;
-            /** @description Let managers read the arguments of calls to personal servers and accounts. Members are told */
+            /** @description Keep the result of every call beside the audit log, for admins and auditors */
+            auditResults: boolean;
+            /** @description Let managers read the arguments of calls to personal servers and accounts, and admins their results. Members are told */
             sharePersonalArguments: boolean;
             /** @description Where people's own tokens may be sent */
             tokenForwardingOrigins: string[];
@@ -3339,7 +3383,9 @@ export interface operations {
           defaultEffect?: 'allow' | 'review' | 'block';
           /** @description Keep the arguments of every call in the audit log, not only of reviewed ones */
           auditArguments?: boolean;
-          /** @description Let managers read the arguments of calls to personal servers and accounts. Members are told */
+          /** @description Keep the result of every call beside the audit log, for admins and auditors */
+          auditResults?: boolean;
+          /** @description Let managers read the arguments of calls to personal servers and accounts, and admins their results. Members are told */
           sharePersonalArguments?: boolean;
           /** @description Where people's own tokens may be sent */
           tokenForwardingOrigins?: string[];
@@ -3372,7 +3418,9 @@ export interface operations {
             defaultEffect: 'allow' | 'review' | 'block';
             /** @description Keep the arguments of every call in the audit log, not only of reviewed ones */
             auditArguments: boolean;
-            /** @description Let managers read the arguments of calls to personal servers and accounts. Members are told */
+            /** @description Keep the result of every call beside the audit log, for admins and auditors */
+            auditResults: boolean;
+            /** @description Let managers read the arguments of calls to personal servers and accounts, and admins their results. Members are told */
             sharePersonalArguments: boolean;
             /** @description Where people's own tokens may be sent */
             tokenForwardingOrigins: string[];
@@ -3459,6 +3507,10 @@ export interface operations {
               callTimeoutSeconds: number | null;
               /** @description On each executor */
               maxConcurrentCalls: number | null;
+              /** @description Keep the arguments of every call; null for the workspace's setting. Only admins change it */
+              auditArguments: boolean | null;
+              /** @description Keep the result of every call; null for the workspace's setting. Only admins change it */
+              auditResults: boolean | null;
               auth: {
                 /** @enum {string} */
                 type: 'oauth' | 'api_key' | 'composio';
@@ -3554,6 +3606,10 @@ export interface operations {
           callTimeoutSeconds?: number | null;
           /** @description On each executor */
           maxConcurrentCalls?: number | null;
+          /** @description Keep the arguments of every call; null for the workspace's setting. Only admins change it */
+          auditArguments?: boolean | null;
+          /** @description Keep the result of every call; null for the workspace's setting. Only admins change it */
+          auditResults?: boolean | null;
           auth:
             | {
                 /** @enum {string} */
@@ -3631,6 +3687,10 @@ export interface operations {
             callTimeoutSeconds: number | null;
             /** @description On each executor */
             maxConcurrentCalls: number | null;
+            /** @description Keep the arguments of every call; null for the workspace's setting. Only admins change it */
+            auditArguments: boolean | null;
+            /** @description Keep the result of every call; null for the workspace's setting. Only admins change it */
+            auditResults: boolean | null;
             auth: {
               /** @enum {string} */
               type: 'oauth' | 'api_key' | 'composio';
@@ -3741,6 +3801,10 @@ export interface operations {
             callTimeoutSeconds: number | null;
             /** @description On each executor */
             maxConcurrentCalls: number | null;
+            /** @description Keep the arguments of every call; null for the workspace's setting. Only admins change it */
+            auditArguments: boolean | null;
+            /** @description Keep the result of every call; null for the workspace's setting. Only admins change it */
+            auditResults: boolean | null;
             auth: {
               /** @enum {string} */
               type: 'oauth' | 'api_key' | 'composio';
@@ -3876,6 +3940,10 @@ export interface operations {
           callTimeoutSeconds?: number | null;
           /** @description On each executor */
           maxConcurrentCalls?: number | null;
+          /** @description Keep the arguments of every call; null for the workspace's setting. Only admins change it */
+          auditArguments?: boolean | null;
+          /** @description Keep the result of every call; null for the workspace's setting. Only admins change it */
+          auditResults?: boolean | null;
           auth?:
             | {
                 /** @enum {string} */
@@ -3947,6 +4015,10 @@ export interface operations {
             callTimeoutSeconds: number | null;
             /** @description On each executor */
             maxConcurrentCalls: number | null;
+            /** @description Keep the arguments of every call; null for the workspace's setting. Only admins change it */
+            auditArguments: boolean | null;
+            /** @description Keep the result of every call; null for the workspace's setting. Only admins change it */
+            auditResults: boolean | null;
             auth: {
               /** @enum {string} */
               type: 'oauth' | 'api_key' | 'composio';
@@ -4215,6 +4287,10 @@ export interface operations {
           callTimeoutSeconds?: number | null;
           /** @description On each executor */
           maxConcurrentCalls?: number | null;
+          /** @description Keep the arguments of every call; null for the workspace's setting. Only admins change it */
+          auditArguments?: boolean | null;
+          /** @description Keep the result of every call; null for the workspace's setting. Only admins change it */
+          auditResults?: boolean | null;
           auth?:
             | {
                 /** @enum {string} */
@@ -6289,6 +6365,8 @@ export interface operations {
               /** @description The labels with which its result has marked the caller */
               marked?: string[];
               argumentDigest?: string;
+              /** @description Present if its result was kept beside the chain */
+              resultDigest?: string;
               traceId?: string;
               /** @enum {string} */
               outcome?:
@@ -6520,6 +6598,80 @@ export interface operations {
                 reason: string;
               } | null;
             } | null;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  PayloadController_get: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Read a call's arguments and result; each reading is recorded */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            /** Format: uuid */
+            id: string;
+            /** @description JSON text */
+            arguments: string | null;
+            /** @description JSON text of an MCP result or error, or the body of an account's answer. At most 64 KiB */
+            result: string | null;
+            /** @enum {string} */
+            resultKind?: 'result' | 'error' | 'http';
+            /**
+             * @description base64 for a body that is not text
+             * @enum {string}
+             */
+            resultEncoding?: 'utf8' | 'base64';
+            /** @description Of an account's answer */
+            resultContentType?: string | null;
+            /** @description The size of the whole result, or of as much as came before it broke off */
+            resultBytes?: number;
+            /** @description Only its beginning is kept */
+            resultCut?: boolean;
+            /** @description Needed to check the result against its digest, and erased with it */
+            resultSalt?: string;
+            /** @description From the chain: the SHA-256 of resultSalt, resultBytes and result, joined by line feeds */
+            resultDigest?: string;
+            /** @description Of an account's answer */
+            status?: number;
+            /**
+             * @description Why there is nothing: it is another person's, has been erased, or is no longer kept
+             * @enum {string|null}
+             */
+            withheld: 'personal' | 'erased' | 'expired' | null;
           };
         };
       };
@@ -8055,6 +8207,62 @@ export interface operations {
               kind: 'bound' | 'base' | 'portable';
             }[];
             nextCursor: string | null;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  PayloadController_erase: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        person: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Erase the arguments and results of a person's calls so far, also if they have been removed */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            person: string;
+            /**
+             * Format: date-time
+             * @description Calls after this time are kept as usual
+             */
+            until: string;
+            /** @description The audit records whose arguments or result have been deleted */
+            records: number;
+            /** @description The approvals, tasks and other stored calls whose copies have been deleted */
+            storedCalls: number;
+            /** @description Stored calls that had not ended. They keep their arguments, so erase again after their end */
+            unfinishedCalls: number;
           };
         };
       };
@@ -11480,6 +11688,10 @@ export interface operations {
               callTimeoutSeconds: number | null;
               /** @description On each executor */
               maxConcurrentCalls: number | null;
+              /** @description Keep the arguments of every call; null for the workspace's setting. Only admins change it */
+              auditArguments: boolean | null;
+              /** @description Keep the result of every call; null for the workspace's setting. Only admins change it */
+              auditResults: boolean | null;
               /** @description The upstream's own names; null for all */
               allowedTools: string[] | null;
               /**
@@ -11620,6 +11832,10 @@ export interface operations {
           callTimeoutSeconds?: number | null;
           /** @description On each executor */
           maxConcurrentCalls?: number | null;
+          /** @description Keep the arguments of every call; null for the workspace's setting. Only admins change it */
+          auditArguments?: boolean | null;
+          /** @description Keep the result of every call; null for the workspace's setting. Only admins change it */
+          auditResults?: boolean | null;
           /** @description The upstream's own names; null for all */
           allowedTools?: string[] | null;
           /**
@@ -11734,6 +11950,10 @@ export interface operations {
             callTimeoutSeconds: number | null;
             /** @description On each executor */
             maxConcurrentCalls: number | null;
+            /** @description Keep the arguments of every call; null for the workspace's setting. Only admins change it */
+            auditArguments: boolean | null;
+            /** @description Keep the result of every call; null for the workspace's setting. Only admins change it */
+            auditResults: boolean | null;
             /** @description The upstream's own names; null for all */
             allowedTools: string[] | null;
             /**
@@ -11887,6 +12107,10 @@ export interface operations {
             callTimeoutSeconds: number | null;
             /** @description On each executor */
             maxConcurrentCalls: number | null;
+            /** @description Keep the arguments of every call; null for the workspace's setting. Only admins change it */
+            auditArguments: boolean | null;
+            /** @description Keep the result of every call; null for the workspace's setting. Only admins change it */
+            auditResults: boolean | null;
             /** @description The upstream's own names; null for all */
             allowedTools: string[] | null;
             /**
@@ -12067,6 +12291,10 @@ export interface operations {
           callTimeoutSeconds?: number | null;
           /** @description On each executor */
           maxConcurrentCalls?: number | null;
+          /** @description Keep the arguments of every call; null for the workspace's setting. Only admins change it */
+          auditArguments?: boolean | null;
+          /** @description Keep the result of every call; null for the workspace's setting. Only admins change it */
+          auditResults?: boolean | null;
           /** @description The upstream's own names; null for all */
           allowedTools?: string[] | null;
           /**
@@ -12178,6 +12406,10 @@ export interface operations {
             callTimeoutSeconds: number | null;
             /** @description On each executor */
             maxConcurrentCalls: number | null;
+            /** @description Keep the arguments of every call; null for the workspace's setting. Only admins change it */
+            auditArguments: boolean | null;
+            /** @description Keep the result of every call; null for the workspace's setting. Only admins change it */
+            auditResults: boolean | null;
             /** @description The upstream's own names; null for all */
             allowedTools: string[] | null;
             /**
@@ -12810,6 +13042,10 @@ export interface operations {
           callTimeoutSeconds?: number | null;
           /** @description On each executor */
           maxConcurrentCalls?: number | null;
+          /** @description Keep the arguments of every call; null for the workspace's setting. Only admins change it */
+          auditArguments?: boolean | null;
+          /** @description Keep the result of every call; null for the workspace's setting. Only admins change it */
+          auditResults?: boolean | null;
           /** @description The upstream's own names; null for all */
           allowedTools?: string[] | null;
           /**

@@ -11,7 +11,13 @@ import {
   viewerSchema,
 } from '../approvals.js';
 import type { ChainBounds, Verification } from '../audit-chain.js';
-import { auditFilterSchema, auditItemSchema, type AuditPage, type RuleMatches } from '../audit.js';
+import {
+  auditFilterSchema,
+  type AuditItem,
+  auditItemSchema,
+  type AuditPage,
+  type RuleMatches,
+} from '../audit.js';
 import { authoringSchema } from '../built-in.js';
 import type { CallHealth } from '../call-health.js';
 import {
@@ -36,6 +42,7 @@ import { type ErrorCode, errorStatus, type Failure } from '../errors.js';
 import { callbackSchema, type GrantRef, type GrantView } from '../grants.js';
 import type { JsonObject } from '../json.js';
 import type { Page } from '../page.js';
+import { type ErasedCounts, erasureSchema, type KeptResult } from '../payloads.js';
 import { platformOperationNames } from '../platform-api.js';
 import type { QuotaUse } from '../quotas.js';
 import type { ServiceName } from '../services.js';
@@ -454,6 +461,26 @@ export const operations = {
     callers: ['registry'],
     input: inWorkspace.extend({ filter: auditFilterSchema, personId: z.string().optional() }),
     deadlineMs: AUDIT_MS,
+  }),
+  /** The item has the arguments, if they are kept. */
+  'audit.readPayload': returning<{ item: AuditItem; result?: KeptResult; isErased: boolean }>()({
+    callers: ['registry'],
+    input: inWorkspace.extend({ id: z.uuid() }),
+    deadlineMs: AUDIT_MS,
+  }),
+  /** Hurries an erasure that is on record, which the audit service would also carry out unasked. */
+  'audit.erasePayloads': returning<ErasedCounts>()({
+    callers: ['registry'],
+    input: erasureSchema,
+    deadlineMs: AUDIT_MS,
+    hasEffects: true,
+  }),
+  /** Drops the arguments and outcomes of a person's finished stored calls. */
+  'executor.erasePayloads': returning<Omit<ErasedCounts, 'records'>>()({
+    callers: ['audit'],
+    input: erasureSchema,
+    deadlineMs: 20 * SECOND,
+    hasEffects: true,
   }),
   'audit.ruleMatches': returning<RuleMatches>()({
     callers: ['registry'],

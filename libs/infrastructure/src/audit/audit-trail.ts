@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setImmediate as endOfTurn, setTimeout as delay } from 'node:timers/promises';
 import { type BeforeApplicationShutdown, Injectable, type OnModuleInit } from '@nestjs/common';
-import type { AuditRecord } from '#contracts/audit';
+import { type AuditRecord, withoutPayload } from '#contracts/audit';
 import { subjects } from '#contracts/subjects';
 import { log } from '../log.js';
 import { Bus } from '../nats/bus.js';
@@ -97,7 +97,7 @@ export class AuditTrail implements OnModuleInit, BeforeApplicationShutdown {
 
   private enqueue(queued: Queued): void {
     if (this.queue.length >= MAX_BACKLOG) {
-      const record = { ...(JSON.parse(queued.json) as AuditRecord), arguments: undefined };
+      const record = withoutPayload(JSON.parse(queued.json) as AuditRecord);
       log.error({ record }, 'The audit backlog is full; this record is only in this log');
       return queued.acknowledge?.(false);
     }

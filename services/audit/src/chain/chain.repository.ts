@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
-import type { AuditRecord } from '#contracts/audit';
+import { type AuditRecord, withoutPayload } from '#contracts/audit';
 import { GENESIS_HASH, linkHash } from '#contracts/audit-chain';
 import { Database } from '#infrastructure/postgres/database';
 import { countActivity } from '../activity/activity.repository.js';
@@ -31,9 +31,7 @@ export class ChainRepository {
       const fresh = records.filter(({ id, phase }) => !seen.has(id + phase) && seen.add(id + phase));
       const storedAt = head.stored_at.toISOString();
       const rows = fresh.map((record) => {
-        const body = JSON.stringify(
-          record.arguments === undefined ? record : { ...record, arguments: undefined },
-        );
+        const body = JSON.stringify(withoutPayload(record));
         head.hash = linkHash(head.hash, ++head.sequence, body);
         return addColumns(
           { workspace, sequence: head.sequence, stored_at: storedAt, hash: head.hash, body },

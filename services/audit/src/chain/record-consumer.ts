@@ -1,7 +1,7 @@
 import { AckPolicy, type Consumer, type ConsumerMessages } from '@nats-io/jetstream';
 import { nanos } from '@nats-io/transport-node';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
-import { type AuditRecord, auditRecordSchema } from '#contracts/audit';
+import { type AuditRecord, auditRecordSchema, withoutPayload } from '#contracts/audit';
 import { streams, subjects } from '#contracts/subjects';
 import { ensureAuditStream } from '#infrastructure/audit/audit-stream';
 import { FairLimiter } from '#infrastructure/fair-limiter';
@@ -129,6 +129,6 @@ export class RecordConsumer implements OnModuleInit, OnModuleDestroy {
 /** One malformed record must not stop the log for everyone. Fields that a newer service added are kept. */
 function isValid(record: AuditRecord): boolean {
   if (auditRecordSchema.safeParse(record).success) return true;
-  log.error({ record: { ...record, arguments: undefined } }, 'Dropped a malformed audit record');
+  log.error({ record: withoutPayload(record) }, 'Dropped a malformed audit record');
   return false;
 }

@@ -1,9 +1,10 @@
 import { Module } from '@nestjs/common';
+import { ErasureService } from './erasure.service.js';
 import { PayloadRepository } from './payload.repository.js';
 
-/** Calls' arguments, encrypted and kept beside the chain. */
+/** Calls' arguments and results, encrypted and kept beside the chain. */
 @Module({
-  providers: [PayloadRepository],
-  exports: [PayloadRepository],
+  providers: [ErasureService, PayloadRepository],
+  exports: [ErasureService, PayloadRepository],
 })
 export class PayloadsModule {}

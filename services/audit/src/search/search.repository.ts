@@ -1,7 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { AuditFilter, AuditItem, AuditRecord } from '#contracts/audit';
 import type { Page } from '#contracts/page';
+import type { Output } from '#contracts/rpc/operations';
 import { Database } from '#infrastructure/postgres/database';
+import { erasedAmong } from '../payloads/erasures.js';
 import { PayloadRepository } from '../payloads/payload.repository.js';
 
 interface Row {
@@ -67,11 +69,35 @@ export class SearchRepository {
     const items: AuditItem[] = [];
     for (const row of rows.slice(0, filter.limit)) {
       const item = toItem(row);
-      if (row.sealed) item.arguments = this.payloads.open(item, row.sealed);
+      if (row.sealed) item.arguments = this.payloads.openArguments(item, row.sealed);
       if ((bytes += Buffer.byteLength(JSON.stringify(item))) >= MAX_PAGE_BYTES && items.length > 0) break;
       items.push(item);
     }
+    // An erasure may still be under way, and a record of format 1 has its arguments in the chain itself.
+    const shown = items.filter((item) => item.person && item.arguments !== undefined);
+    if (shown.length > 0)
+      for (const item of await this.database.inWorkspace(workspace, (manager) => erasedAmong(manager, shown)))
+        delete item.arguments;
     return { items, nextCursor: items.length < rows.length ? String(rows[items.length - 1]!.cursor) : null };
+  }
+
+  /** One call, with what is kept of it. */
+  findCall(workspace: string, id: string): Promise<Output<'audit.readPayload'> | undefined> {
+    return this.database.inWorkspace(workspace, async (manager) => {
+      const [row] = await manager.query<(Row & { sealed_result: string | null })[]>(
+        `SELECT sequence, hash, body, sealed, sealed_result,
+           (SELECT body FROM audit.records WHERE id = $1 AND phase = 'end' ORDER BY sequence + 0 LIMIT 1) AS ending
+         FROM audit.records LEFT JOIN audit.payloads USING (id) WHERE id = $1 AND kind = 'call' AND phase <> 'end'`,
+        [id],
+      );
+      if (!row) return undefined;
+      const item = toItem(row);
+      if ((await erasedAmong(manager, [item])).size > 0)
+        return { item: { ...item, arguments: undefined }, isErased: true };
+      if (row.sealed) item.arguments = this.payloads.openArguments(item, row.sealed);
+      const result = row.sealed_result ? this.payloads.openResult(item, row.sealed_result) : undefined;
+      return { item, result, isErased: false };
+    });
   }
 }
 
@@ -135,7 +161,10 @@ function placeOf(filter: AuditFilter, cursor: string): string {
 
 function toItem({ sequence, hash, body, ending }: Row): AuditItem {
   const first = JSON.parse(body) as AuditRecord;
-  const { phase, executor, ...facts } = { ...first, ...(JSON.parse(ending ?? '{}') as Partial<AuditRecord>) };
+  const { phase, executor, result, ...facts } = {
+    ...first,
+    ...(JSON.parse(ending ?? '{}') as Partial<AuditRecord>),
+  };
   return {
     ...facts,
     time: first.time,

@@ -5,6 +5,7 @@ import { type AuditRecord, auditText, type Observation } from '#contracts/audit'
 import { errorStatus, ToolgateError } from '#contracts/errors';
 import { digestJson } from '#contracts/json';
 import { sizeOf, writeJson } from '#contracts/json-text';
+import { MAX_PAYLOAD_BYTES, resultDigestOf } from '#contracts/payloads';
 import type { Connection, Quota, Workspace } from '#contracts/state';
 import type { AuditTrail } from '#infrastructure/audit/audit-trail';
 import { asToolgateError } from '#infrastructure/log';
@@ -14,9 +15,7 @@ import type { Examination } from '#policy/examine';
 import { reportCall } from './call-telemetry.js';
 import type { CallRequest, HttpRequest, StoredCallFacts } from './call.js';
 import type { AnsweredOutcome } from './outcome.js';
-
-/** Larger arguments of a reviewed call are in its approval. */
-const MAX_ARGUMENT_BYTES = 64 * 1024;
+import type { ResultCopy } from './result-copy.js';
 
 /** Of the rules that matched a call, so that its record stays small. */
 const MAX_LISTED = 32;
@@ -30,6 +29,8 @@ export class AuditEntry {
   private begunAt = 0;
   /** Its start record is on its way, so it may have been sent. */
   hasStarted = false;
+  /** Set if the result is to be kept. */
+  result?: ResultCopy;
   private keepsAllArguments = false;
   private args: unknown;
   private status?: number;
@@ -63,6 +64,7 @@ export class AuditEntry {
   }
 
   setTool(tool: string, connection?: Connection): void {
+    this.keepsAllArguments = connection?.auditArguments ?? this.keepsAllArguments;
     Object.assign(this.facts, {
       tool: auditText(tool),
       connectionId: connection?.id,
@@ -98,7 +100,8 @@ export class AuditEntry {
     });
     if (decision?.effect !== 'review' && !this.keepsAllArguments) return;
     const json = writeJson(this.args ?? {});
-    if (sizeOf(json) <= MAX_ARGUMENT_BYTES) this.facts.arguments = Buffer.concat(json).toString();
+    // Larger arguments of a reviewed call are in its approval.
+    if (sizeOf(json) <= MAX_PAYLOAD_BYTES) this.facts.arguments = Buffer.concat(json).toString();
   }
 
   setRules({ strictest, matched, observed }: Examination): void {
@@ -150,6 +153,7 @@ export class AuditEntry {
     if (!this.facts || (outcome.outcome === 'task' && !this.hasStarted)) return;
     const ending = {
       ...this.endingOf(outcome),
+      ...this.keptResult(outcome),
       status: this.status,
       durationMs: Math.round((performance.now() - this.begunAt) * 10) / 10,
     };
@@ -160,6 +164,15 @@ export class AuditEntry {
         ? { id, kind, workspace, approvalId, taskId, phase: 'end', time: new Date().toISOString(), ...ending }
         : { ...this.facts, phase: 'whole' },
     );
+  }
+
+  private keptResult(ended: Ending): Pick<AuditRecord, 'result' | 'resultDigest'> | undefined {
+    // A body that streams can be withheld on its way, and its call then fails.
+    const isWithheld =
+      ended.outcome === 'withheld' || (ended.outcome === 'failed' && ended.cause.code === 'result_withheld');
+    const kept = isWithheld ? undefined : this.result?.toKept();
+    const { person, time } = this.facts;
+    return kept && { result: { person, time, kept }, resultDigest: resultDigestOf(kept) };
   }
 
   private endingOf(ended: Ending): Pick<AuditRecord, 'outcome' | 'code'> {

@@ -7,6 +7,7 @@ import { DecideStage } from './decide.stage.js';
 import { DeferStage } from './defer.stage.js';
 import { ExecuteStage } from './execute.stage.js';
 import { HandOverStage } from './hand-over.stage.js';
+import { KeepResultStage } from './keep-result.stage.js';
 import { MeasureStage } from './measure.stage.js';
 import { ObserveStage } from './observe.stage.js';
 import { InterruptStage } from './interrupt.stage.js';
@@ -39,6 +40,7 @@ export const stages = new StageList<IncomingCall>()
   .add(ApproveStage) // Waits for a person, and claims a stored call.
   .add(ChargeStage) // Charges its quotas, and gives that back if the call is not sent.
   .add(ReserveStage) // Takes one of the connection's running calls, and starts the clock.
+  .add(KeepResultStage) // Has the result copied for the audit log, if that is wanted.
   .add(ObserveStage) // Notes a failure in the connection's health.
   .add(RecordStage) // Writes the start record, and reads the credential meanwhile.
   .add(ExecuteStage) // Has the connection's backend send it.

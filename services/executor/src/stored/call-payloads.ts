@@ -6,6 +6,8 @@ import type { JsonObject } from '#contracts/json';
 import { cutInto, sizeOf } from '#contracts/json-text';
 import { type Outline, readOutline, SMALL_JSON_BYTES } from '#contracts/large-json/outline';
 import { readJson } from '#contracts/large-json/read-json';
+import type { Erasure } from '#contracts/payloads';
+import type { Output } from '#contracts/rpc/operations';
 import { MemoryBudget, type Shares, type Tenant } from '#infrastructure/memory-budget';
 import { Database } from '#infrastructure/postgres/database';
 import { PayloadSealer } from '#infrastructure/vault/sealer';
@@ -21,6 +23,10 @@ type FindRoom = (tenant: Tenant, size: number) => Promise<void> | undefined;
 const PIECE_BYTES = 256 * 1024;
 /** What a column holds in place of a payload that lies in pieces: its size, and what tells it from an earlier one. */
 const IN_PIECES = /^pieces (\d+) /;
+
+/** Stands in place of an erased outcome. The sweeper finds by its outcome a call that it has yet to drop. */
+const ERASED = 'erased';
+const ERASED_AT_ONCE = 500;
 
 const outlines: Record<Column, Outline> = {
   params: paramsOutline,
@@ -72,8 +78,25 @@ export class CallPayloads {
       // Only a result is large enough to find no room, so the call has run.
       throw error instanceof ToolgateError && error.code === 'rate_limited' ? error.withRan('yes') : error;
     })) as StoredOutcome | undefined;
-    const message = 'The call ended more than a day ago, and its outcome is no longer kept.';
+    const message =
+      'The call has ended, and its outcome is no longer kept: it is a day old, or has been erased.';
     return outcome ?? { failure: new ToolgateError('expired', message, { ran: 'unknown' }).toJSON() };
+  }
+
+  /** The rows stay, with their idempotency keys, so that nothing runs twice and an approval still says who gave it. */
+  async erase({ workspace, person, until }: Erasure): Promise<Output<'executor.erasePayloads'>> {
+    const query = <Rows>(sql: string): Promise<Rows> =>
+      this.database.inWorkspace(workspace, (manager) => manager.query<Rows>(sql, [workspace, person, until]));
+    const theirs = 'FROM executor.calls WHERE workspace = $1 AND person = $2 AND created_at <= $3';
+    const hadEnded = `state = 'finished' AND touched_at <= $3`;
+    let storedCalls = 0;
+    for (let erased = -1; erased !== 0; storedCalls += erased)
+      [, erased] = await query<[unknown, number]>(
+        `UPDATE executor.calls SET params = NULL, outcome = CASE WHEN outcome IS NOT NULL THEN '${ERASED}' END WHERE id IN (
+           SELECT id ${theirs} AND ${hadEnded} AND (params IS NOT NULL OR outcome <> '${ERASED}') LIMIT ${ERASED_AT_ONCE} FOR UPDATE)`,
+      );
+    const [{ count }] = await query<[{ count: number }]>(`SELECT count(*) ${theirs} AND NOT (${hadEnded})`);
+    return { storedCalls, unfinishedCalls: count };
   }
 
   private async write(
@@ -112,7 +135,7 @@ export class CallPayloads {
       callerId,
     );
     const stored = row[column] as string | null;
-    if (!stored) return undefined;
+    if (!stored || stored === ERASED) return undefined;
     const size = Number(IN_PIECES.exec(stored)?.[1] ?? 0);
     if (size === 0) {
       const text = row.format > 1 ? this.sealer.openText(`${column} ${id}`, stored) : stored;

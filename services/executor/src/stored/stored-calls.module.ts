@@ -5,12 +5,14 @@ import { CallPayloads } from './call-payloads.js';
 import { CallSweeper } from './call-sweeper.js';
 import { CallWatcher } from './call-watcher.js';
 import { ClaimLog } from './claim-log.js';
+import { ErasureController } from './erasure.controller.js';
 import { JoinableIndex } from './joinable-index.js';
 import { StartedKeys } from './started-keys.js';
 import { StoredCallRepository } from './stored-call.repository.js';
 
 /** Calls that outlive their request: those under review, asynchronous or with an idempotency key. */
 @Module({
+  controllers: [ErasureController],
   providers: [
     CallAnnouncer,
     CallHeartbeat,

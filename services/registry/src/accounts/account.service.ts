@@ -125,7 +125,8 @@ export class AccountService {
 
   private settingsOf(account: ConnectionEntity, provider: Provider): AccountSettings {
     const { id, label, tenant, name, description, enabled, availability, defaultEffect } = account;
-    const { rateLimitPerSecond, callTimeoutSeconds, maxConcurrentCalls } = account;
+    const { rateLimitPerSecond, callTimeoutSeconds, maxConcurrentCalls, auditArguments, auditResults } =
+      account;
     return {
       id,
       label,
@@ -141,6 +142,8 @@ export class AccountService {
       rateLimitPerSecond,
       callTimeoutSeconds,
       maxConcurrentCalls,
+      auditArguments,
+      auditResults,
       auth: authOf(account, provider),
       risks: showRisks(account.riskClasses, label),
       proxyUrls: originsOf(provider, tenant).map(

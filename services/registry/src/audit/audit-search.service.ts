@@ -25,7 +25,8 @@ export class AuditSearchService {
       ? { workspace, filter }
       : { workspace, filter: { ...filter, person: email, since }, personId: memberId };
     const page = await this.rpc.call('audit.search', request);
-    for (const item of await this.withPrivateArguments(actor, page.items)) delete item.arguments;
+    const withArguments = page.items.filter((item) => item.arguments !== undefined);
+    for (const item of await this.privateAmong(actor, withArguments)) delete item.arguments;
     return page;
   }
 
@@ -36,16 +37,13 @@ export class AuditSearchService {
     return (id) => (found ? (found[id] ?? { lastMatchedAt: null, observedCalls: 0 }) : {});
   }
 
-  /** The calls to other people's personal connections whose arguments the workspace does not share. */
-  private async withPrivateArguments(
+  /** The calls to other people's personal connections whose payloads the workspace does not share. */
+  async privateAmong(
     { workspace, memberId, heldSince = '' }: Actor,
     items: AuditItem[],
   ): Promise<AuditItem[]> {
     const others = items.filter(
-      (item) =>
-        item.arguments !== undefined &&
-        item.personId &&
-        (item.personId !== memberId || item.time < heldSince),
+      (item) => item.personId && (item.personId !== memberId || item.time < heldSince),
     );
     if (others.length === 0) return [];
     return this.database.inWorkspace(workspace, async (manager) => {

@@ -20,6 +20,7 @@ import { connectionDefaults, ConnectionEntity, secretIdsOf } from '../tables/con
 import { findPage } from '../tables/queries.js';
 import type { CredentialPlan, StoredCredential } from './credential-plan.js';
 import { changesOrigin, changesScope } from './edit-effects.js';
+import { vetEvidenceSettings } from './evidence-settings.js';
 import { PersonalLimits } from './personal-limits.js';
 
 const MAX_PERSONAL_CONNECTIONS = 100;
@@ -153,6 +154,7 @@ export class ConnectionService {
       if (authSecret) credential.authSecretId = await this.secrets.stage(actor.workspace, authSecret);
       return await this.changes.write(actor, async (manager) => {
         const connection = await load(manager);
+        vetEvidenceSettings(actor, connection, draft.settings);
         if (authSecret) connection.authEnteredBy = actor.memberId ?? null;
         return this.save(manager, connection, credential, draft, verb);
       });

@@ -46,6 +46,8 @@ export class ConnectionEntity extends OwnedEntity implements BaseConnection {
   @Column('integer', { nullable: true }) callTimeoutSeconds!: number | null;
   @Column('integer', { nullable: true }) maxConcurrentCalls!: number | null;
   @Column('integer', { nullable: true }) rateLimitPerSecond!: number | null;
+  @Column('boolean', { nullable: true }) auditArguments!: boolean | null;
+  @Column('boolean', { nullable: true }) auditResults!: boolean | null;
 }
 
 export const connectionDefaults = {
@@ -68,6 +70,8 @@ export const connectionDefaults = {
   callTimeoutSeconds: null,
   maxConcurrentCalls: null,
   rateLimitPerSecond: null,
+  auditArguments: null,
+  auditResults: null,
 } as const;
 
 export const sharedNames = {

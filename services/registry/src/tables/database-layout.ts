@@ -20,6 +20,7 @@ import { CreateQuotas1798811000000 } from '../migrations/1798811000000-create-qu
 import { LimitPersonalConnections1798814000000 } from '../migrations/1798814000000-limit-personal-connections.js';
 import { AddApprovalTimes1798812000000 } from '../migrations/1798812000000-add-approval-times.js';
 import { AddSlack1798813000000 } from '../migrations/1798813000000-add-slack.js';
+import { AddEvidenceSettings1798822000000 } from '../migrations/1798822000000-add-evidence-settings.js';
 import { AgentEntity } from './agent.entity.js';
 import { AssignmentEntity } from './assignment.entity.js';
 import { ConnectionEntity } from './connection.entity.js';
@@ -84,5 +85,6 @@ export const databaseLayout: DatabaseLayout = {
     LimitPersonalConnections1798814000000,
     AddApprovalTimes1798812000000,
     AddSlack1798813000000,
+    AddEvidenceSettings1798822000000,
   ],
 };

@@ -9,6 +9,7 @@ export class WorkspaceEntity extends ListedEntity {
   @Column('text') name!: string;
   @Column('text') defaultEffect!: Effect;
   @Column('boolean') auditArguments!: boolean;
+  @Column('boolean', { nullable: true }) auditResults!: true | null;
   @Column('boolean') sharePersonalArguments!: boolean;
   @Column('text', { array: true }) tokenForwardingOrigins!: string[];
   @Column('jsonb', { nullable: true }) pause!: Pause | null;

@@ -53,6 +53,7 @@ export class WorkspaceService implements OnModuleInit {
         name: id,
         defaultEffect: 'review',
         auditArguments: false,
+        auditResults: null,
         sharePersonalArguments: false,
         tokenForwardingOrigins: [],
         pause: pauseAfter(null, { paused, pauseReason }),
@@ -87,8 +88,10 @@ function findWorkspace(manager: EntityManager, id: string): Promise<WorkspaceEnt
 async function stored(
   manager: EntityManager,
   id: string,
-  { personalGroups, ...settings }: WorkspacePatch,
+  { personalGroups, auditResults, ...given }: WorkspacePatch,
 ): Promise<Partial<WorkspaceEntity>> {
+  // The state has null while it is off, which a replica of an earlier release can read.
+  const settings = auditResults === undefined ? given : { ...given, auditResults: auditResults || null };
   if (!personalGroups) return settings;
   return { ...settings, personalGroupIds: await groupNames.idsOf(manager, id, personalGroups) };
 }
@@ -113,6 +116,7 @@ async function toView(manager: EntityManager, workspace: WorkspaceEntity): Promi
   const { pause, ...settings } = workspaceSchema.parse(workspace);
   return {
     ...settings,
+    auditResults: settings.auditResults ?? false,
     ...pauseView(pause),
     name: workspace.name,
     personalConnections,

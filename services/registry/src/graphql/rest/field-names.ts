@@ -13,6 +13,7 @@ const NAMES: Record<string, string> = {
   'POST /invitations/accept': 'acceptInvitation',
   'POST ~/approvals/{id}/decision': 'decideApproval',
   'POST ~/audit/verification': 'verifyAudit',
+  'DELETE ~/people/{person}/payloads': 'erasePayloads',
   'POST ~/calls': 'callTool',
   'POST ~/providers/import': 'importProvider',
   'PUT ~/providers/{id}': 'replaceProvider',

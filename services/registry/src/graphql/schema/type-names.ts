@@ -14,6 +14,7 @@ import {
   startedSchema,
 } from '#admin/grant.schema';
 import { issuedKeySchema } from '#admin/key.schema';
+import { erasedPayloadsSchema, payloadSchema } from '#admin/payload.schema';
 import { capabilityViewSchema, issuedInvitationSchema, personViewSchema } from '#admin/people.schema';
 import { importedProviderSchema, providerSummarySchema } from '#admin/provider.schema';
 import { simulateSchema, simulationViewSchema } from '#admin/proposal.schema';
@@ -76,12 +77,14 @@ const outputs = {
   ApprovalQuorum: quorumSchema,
   AskingRule: askingRuleSchema,
   AuditItem: auditItemSchema,
+  AuditPayload: payloadSchema,
   Capability: capabilityViewSchema,
   Catalogue: catalogueViewSchema,
   CreatedWebhook: createdWebhookSchema,
   DefinitionChange: changeViewSchema,
   Disconnection: disconnectedSchema,
   EditPreview: editPreviewSchema,
+  ErasedPayloads: erasedPayloadsSchema,
   Explanation: explanationSchema,
   Grant: connectionViewSchema,
   ImportedProvider: importedProviderSchema,
