@@ -17,7 +17,7 @@ const layers = {
     ['layout'],
     features('overview', 'capabilities', 'agents', 'groups', 'providers', 'sso'),
     features('servers', 'accounts', 'people', 'approvals', 'audit', 'slack', 'webhooks', 'workspace'),
-    features('connections', 'grants', 'keys', 'quotas', 'trial'),
+    features('connections', 'grants', 'inspections', 'keys', 'quotas', 'trial'),
     features('pause', 'policy', 'session'),
     ['components'],
     ['api', 'text'],
@@ -39,7 +39,7 @@ const layers = {
     ['agents', 'approvals', 'expiries', 'grants', 'oauth', 'sign-in'],
     ['policy', 'sso'],
     ['accounts', 'personal-connections', 'providers', 'quotas', 'rules', 'servers', 'slack', 'webhooks'],
-    ['audit', 'groups', 'keys', 'live', 'people', 'trials', 'workspaces'],
+    ['audit', 'groups', 'inspections', 'keys', 'live', 'people', 'trials', 'workspaces'],
     // What several features share.
     ['status'],
     ['authentication', 'catalogues', 'connections', 'sessions', 'targets'],

@@ -58,6 +58,17 @@ const newSlackLink = async (person) => {
   return { person };
 };
 const quota = () => ({ connection: 'bank', target: 'tool:other', limit: 5, window: 60, name: fresh() });
+const inspection = () => ({
+  connection: 'bank',
+  target: 'tool:other',
+  on: 'results',
+  detect: ['card'],
+  action: 'flag',
+  name: fresh(),
+});
+const withService = () => ({ ...inspection(), detect: [{ url: sink.origin }] });
+const newInspection = made('id', 'POST /inspections', inspection);
+const newService = made('id', 'POST /inspections', withService);
 const newQuota = made('id', 'POST /quotas', quota);
 const newWebhook = made('id', 'POST /webhooks', () => ({ url: sink.origin, events: ['call-finished'] }));
 const newPerson = async () => ({ person: (await api('POST /people', { email: freshEmail() })).email });
@@ -378,6 +389,15 @@ const table = [
     made('id', 'POST /keys', () => ({ kind: 'platform', agents: ['helper'] })),
   ],
 
+  ['admin GET ~/inspections', insiders],
+  ['admin POST ~/inspections: shared', managers, () => ({ body: inspection() })],
+  ['admin POST ~/inspections: everywhere', admins, () => ({ body: { ...inspection(), connection: '*' } })],
+  ['admin POST ~/inspections: with a service', admins, () => ({ body: withService() })],
+  ['admin GET ~/inspections/{id}', managers, newInspection],
+  ['admin PATCH ~/inspections/{id}', managers, withBody({ action: 'block' }, newInspection)],
+  ['admin PATCH ~/inspections/{id}: with a service', admins, withBody({ on: 'arguments' }, newService)],
+  ['admin DELETE ~/inspections/{id}', managers, newInspection],
+  ['admin DELETE ~/inspections/{id}: with a service', admins, newService],
   ['admin GET ~/quotas', insiders],
   ['admin POST ~/quotas: shared', managers, () => ({ body: quota() })],
   ['admin GET ~/quotas/{id}', managers, newQuota],

@@ -14,9 +14,9 @@ import {
 } from 'graphql';
 import { createClient } from 'graphql-ws';
 import WebSocket from 'ws';
+import { requestJson } from '#testing/request-json';
 import { ScriptedUpstream } from '#testing/scripted-upstream';
 import { PASSWORD } from '#testing/test-person';
-import { requestJson } from '#testing/request-json';
 import { TestWorkspace } from '#testing/test-workspace';
 import { until } from '#testing/until';
 import { dataOf, graphqlUrl, post, SocketClient } from './graphql/graphql-client.js';
@@ -30,7 +30,7 @@ const REST_ONLY = {
   'GET /api/v1/workspaces/{workspace}/audit/export': 'a download of any size; `audit` pages through the same',
   'GET /api/v1/workspaces/{workspace}/live': 'a stream, whose events are subscriptions here',
 };
-const RELATIONS = /^(Server|Account|Agent)\.(rules|keys)$|^(Rule|Quota|Approval\w*)\.connection$/;
+const RELATIONS = /^(Server|Account|Agent)\.(rules|keys)$|^(Rule|Quota|Inspection|Approval\w*)\.connection$/;
 const UUID = '00000000-0000-4000-8000-000000000000';
 const BIG = '9007199254740993';
 

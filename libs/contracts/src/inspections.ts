@@ -21,8 +21,11 @@ export const UNREADABLE = 'unreadable';
 export const patternDetectorSchema = z.object({ name: z.string(), pattern: z.string() });
 export const hookDetectorSchema = z.object({
   name: z.string(),
-  /** Holds its URL and its signing key, as a webhook's does. */
-  secretId: z.uuid(),
+  /**
+   * Holds its URL and its signing key, as a webhook's does. Null once the admin or the key that set it up has gone: it
+   * is then sent nothing, and calls fail as if it did not answer.
+   */
+  secretId: z.uuid().nullable(),
   timeoutMs: z.int(),
 });
 export const detectorSchema = z.union([builtInDetectorSchema, patternDetectorSchema, hookDetectorSchema]);

@@ -14,6 +14,7 @@ import { ExpiriesModule } from './expiries/expiries.module.js';
 import { GrantsModule } from './grants/grants.module.js';
 import { GroupsModule } from './groups/groups.module.js';
 import { HttpModule } from './http/http.module.js';
+import { InspectionsModule } from './inspections/inspections.module.js';
 import { KeysModule } from './keys/keys.module.js';
 import { LiveModule } from './live/live.module.js';
 import { OAuthModule } from './oauth/oauth.module.js';
@@ -25,8 +26,8 @@ import { QuotasModule } from './quotas/quotas.module.js';
 import { RulesModule } from './rules/rules.module.js';
 import { ServersModule } from './servers/servers.module.js';
 import { SignInModule } from './sign-in/sign-in.module.js';
-import { SsoModule } from './sso/sso.module.js';
 import { SlackModule } from './slack/slack.module.js';
+import { SsoModule } from './sso/sso.module.js';
 import { databaseLayout } from './tables/database-layout.js';
 import { TrialsModule } from './trials/trials.module.js';
 import { WebhooksModule } from './webhooks/webhooks.module.js';
@@ -57,6 +58,7 @@ import { WorkspacesModule } from './workspaces/workspaces.module.js';
     GrantsModule,
     RulesModule,
     QuotasModule,
+    InspectionsModule,
     PolicyModule,
     ApprovalsModule,
     TrialsModule,

@@ -818,6 +818,43 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  '/api/v1/workspaces/{workspace}/inspections': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List the inspections that you manage */
+    get: operations['InspectionController_list'];
+    put?: never;
+    /** Add an inspection */
+    post: operations['InspectionController_create'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/v1/workspaces/{workspace}/inspections/{id}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Read an inspection */
+    get: operations['InspectionController_get'];
+    put?: never;
+    post?: never;
+    /** Remove an inspection */
+    delete: operations['InspectionController_remove'];
+    options?: never;
+    head?: never;
+    /** Change an inspection, except for what it covers */
+    patch: operations['InspectionController_update'];
+    trace?: never;
+  };
   '/api/v1/workspaces/{workspace}/invitations': {
     parameters: {
       query?: never;
@@ -7223,6 +7260,529 @@ export interface operations {
             quotas: number;
             /** @description How many other rules have a condition that names it */
             conditions: number;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  InspectionController_list: {
+    parameters: {
+      query?: {
+        cursor?: string;
+        limit?: number;
+        /** @description The label of a server or an account */
+        connection?: string;
+      };
+      header?: never;
+      path: {
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description List the inspections that you manage */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            items: {
+              /** Format: uuid */
+              id: string;
+              /** @description The label of a server or an account, or "*" for all, personal ones too */
+              connection: string;
+              /** @description The upstream's own name of a tool, "prompt:NAME", "resource:URI"; an account's scope or "unmapped"; a risk class or "*" */
+              target: string;
+              name?: string | null;
+              /** @enum {string} */
+              on: 'arguments' | 'results';
+              detect: (
+                | ('secrets' | 'card' | 'iban' | 'us_ssn' | 'email' | 'phone' | 'hidden_text')
+                | {
+                    /** @description In the syntax of RE2 */
+                    pattern: string;
+                    /** @default pattern */
+                    name: string;
+                  }
+                | {
+                    /** @description Shown masked. In a change, the masked URL keeps the service as it is */
+                    url: string;
+                    /** @default hook */
+                    name: string;
+                    /** @default 2000 */
+                    timeoutMs: number;
+                  }
+              )[];
+              /**
+               * @description Only arguments can be reviewed
+               * @enum {string}
+               */
+              action: 'flag' | 'redact' | 'review' | 'block';
+              /**
+               * @description What becomes of images and other content that is no text, under any action but flag
+               * @enum {string}
+               */
+              binary: 'withhold' | 'pass';
+              /** @description Its connection does not list the tool, prompt or scope at present */
+              matchesNothing: boolean;
+              /** @description Of its outside service, if it has one */
+              service: {
+                /** @description Who gave its URL */
+                madeBy: string;
+                /**
+                 * Format: uuid
+                 * @description The management key that gave it, and with which it ends
+                 */
+                madeWith: string | null;
+                /** @description The admin with whom it ends: who gave it, or who was handed it */
+                owner: string | null;
+                /** @description It is sent nothing more, and the calls that it covers fail until its URL is given again */
+                ended: boolean;
+              } | null;
+              /** Format: date-time */
+              createdAt: string;
+            }[];
+            nextCursor: string | null;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  InspectionController_create: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          /** @description The label of a server or an account, or "*" for all, personal ones too */
+          connection: string;
+          /**
+           * @description The upstream's own name of a tool, "prompt:NAME", "resource:URI"; an account's scope or "unmapped"; a risk class or "*"
+           * @default *
+           */
+          target?: string;
+          name?: string | null;
+          /** @enum {string} */
+          on: 'arguments' | 'results';
+          detect: (
+            | ('secrets' | 'card' | 'iban' | 'us_ssn' | 'email' | 'phone' | 'hidden_text')
+            | {
+                /** @description In the syntax of RE2 */
+                pattern: string;
+                /** @default pattern */
+                name?: string;
+              }
+            | {
+                /** @description Shown masked. In a change, the masked URL keeps the service as it is */
+                url: string;
+                /** @default hook */
+                name?: string;
+                /** @default 2000 */
+                timeoutMs?: number;
+              }
+          )[];
+          /**
+           * @description Only arguments can be reviewed
+           * @enum {string}
+           */
+          action: 'flag' | 'redact' | 'review' | 'block';
+          /**
+           * @description What becomes of images and other content that is no text, under any action but flag
+           * @default withhold
+           * @enum {string}
+           */
+          binary?: 'withhold' | 'pass';
+          /** @description Save it although the server lacks the tool or prompt, as "tool:NAME" does */
+          force?: boolean;
+        };
+      };
+    };
+    responses: {
+      /** @description Add an inspection */
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            /** Format: uuid */
+            id: string;
+            /** @description The label of a server or an account, or "*" for all, personal ones too */
+            connection: string;
+            /** @description The upstream's own name of a tool, "prompt:NAME", "resource:URI"; an account's scope or "unmapped"; a risk class or "*" */
+            target: string;
+            name?: string | null;
+            /** @enum {string} */
+            on: 'arguments' | 'results';
+            detect: (
+              | ('secrets' | 'card' | 'iban' | 'us_ssn' | 'email' | 'phone' | 'hidden_text')
+              | {
+                  /** @description In the syntax of RE2 */
+                  pattern: string;
+                  /** @default pattern */
+                  name: string;
+                }
+              | {
+                  /** @description Shown masked. In a change, the masked URL keeps the service as it is */
+                  url: string;
+                  /** @default hook */
+                  name: string;
+                  /** @default 2000 */
+                  timeoutMs: number;
+                }
+            )[];
+            /**
+             * @description Only arguments can be reviewed
+             * @enum {string}
+             */
+            action: 'flag' | 'redact' | 'review' | 'block';
+            /**
+             * @description What becomes of images and other content that is no text, under any action but flag
+             * @enum {string}
+             */
+            binary: 'withhold' | 'pass';
+            /** @description Its connection does not list the tool, prompt or scope at present */
+            matchesNothing: boolean;
+            /** @description Of its outside service, if it has one */
+            service: {
+              /** @description Who gave its URL */
+              madeBy: string;
+              /**
+               * Format: uuid
+               * @description The management key that gave it, and with which it ends
+               */
+              madeWith: string | null;
+              /** @description The admin with whom it ends: who gave it, or who was handed it */
+              owner: string | null;
+              /** @description It is sent nothing more, and the calls that it covers fail until its URL is given again */
+              ended: boolean;
+            } | null;
+            /** Format: date-time */
+            createdAt: string;
+            /** @description The signing secret of a new outside service, shown this once */
+            secret?: string;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  InspectionController_get: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Read an inspection */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            /** Format: uuid */
+            id: string;
+            /** @description The label of a server or an account, or "*" for all, personal ones too */
+            connection: string;
+            /** @description The upstream's own name of a tool, "prompt:NAME", "resource:URI"; an account's scope or "unmapped"; a risk class or "*" */
+            target: string;
+            name?: string | null;
+            /** @enum {string} */
+            on: 'arguments' | 'results';
+            detect: (
+              | ('secrets' | 'card' | 'iban' | 'us_ssn' | 'email' | 'phone' | 'hidden_text')
+              | {
+                  /** @description In the syntax of RE2 */
+                  pattern: string;
+                  /** @default pattern */
+                  name: string;
+                }
+              | {
+                  /** @description Shown masked. In a change, the masked URL keeps the service as it is */
+                  url: string;
+                  /** @default hook */
+                  name: string;
+                  /** @default 2000 */
+                  timeoutMs: number;
+                }
+            )[];
+            /**
+             * @description Only arguments can be reviewed
+             * @enum {string}
+             */
+            action: 'flag' | 'redact' | 'review' | 'block';
+            /**
+             * @description What becomes of images and other content that is no text, under any action but flag
+             * @enum {string}
+             */
+            binary: 'withhold' | 'pass';
+            /** @description Its connection does not list the tool, prompt or scope at present */
+            matchesNothing: boolean;
+            /** @description Of its outside service, if it has one */
+            service: {
+              /** @description Who gave its URL */
+              madeBy: string;
+              /**
+               * Format: uuid
+               * @description The management key that gave it, and with which it ends
+               */
+              madeWith: string | null;
+              /** @description The admin with whom it ends: who gave it, or who was handed it */
+              owner: string | null;
+              /** @description It is sent nothing more, and the calls that it covers fail until its URL is given again */
+              ended: boolean;
+            } | null;
+            /** Format: date-time */
+            createdAt: string;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  InspectionController_remove: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Remove an inspection */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  InspectionController_update: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          name?: string | null;
+          /** @enum {string} */
+          on?: 'arguments' | 'results';
+          detect?: (
+            | ('secrets' | 'card' | 'iban' | 'us_ssn' | 'email' | 'phone' | 'hidden_text')
+            | {
+                /** @description In the syntax of RE2 */
+                pattern: string;
+                /** @default pattern */
+                name?: string;
+              }
+            | {
+                /** @description Shown masked. In a change, the masked URL keeps the service as it is */
+                url: string;
+                /** @default hook */
+                name?: string;
+                /** @default 2000 */
+                timeoutMs?: number;
+              }
+          )[];
+          /**
+           * @description Only arguments can be reviewed
+           * @enum {string}
+           */
+          action?: 'flag' | 'redact' | 'review' | 'block';
+          /**
+           * @description What becomes of images and other content that is no text, under any action but flag
+           * @enum {string}
+           */
+          binary?: 'withhold' | 'pass';
+        };
+      };
+    };
+    responses: {
+      /** @description Change an inspection, except for what it covers */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            /** Format: uuid */
+            id: string;
+            /** @description The label of a server or an account, or "*" for all, personal ones too */
+            connection: string;
+            /** @description The upstream's own name of a tool, "prompt:NAME", "resource:URI"; an account's scope or "unmapped"; a risk class or "*" */
+            target: string;
+            name?: string | null;
+            /** @enum {string} */
+            on: 'arguments' | 'results';
+            detect: (
+              | ('secrets' | 'card' | 'iban' | 'us_ssn' | 'email' | 'phone' | 'hidden_text')
+              | {
+                  /** @description In the syntax of RE2 */
+                  pattern: string;
+                  /** @default pattern */
+                  name: string;
+                }
+              | {
+                  /** @description Shown masked. In a change, the masked URL keeps the service as it is */
+                  url: string;
+                  /** @default hook */
+                  name: string;
+                  /** @default 2000 */
+                  timeoutMs: number;
+                }
+            )[];
+            /**
+             * @description Only arguments can be reviewed
+             * @enum {string}
+             */
+            action: 'flag' | 'redact' | 'review' | 'block';
+            /**
+             * @description What becomes of images and other content that is no text, under any action but flag
+             * @enum {string}
+             */
+            binary: 'withhold' | 'pass';
+            /** @description Its connection does not list the tool, prompt or scope at present */
+            matchesNothing: boolean;
+            /** @description Of its outside service, if it has one */
+            service: {
+              /** @description Who gave its URL */
+              madeBy: string;
+              /**
+               * Format: uuid
+               * @description The management key that gave it, and with which it ends
+               */
+              madeWith: string | null;
+              /** @description The admin with whom it ends: who gave it, or who was handed it */
+              owner: string | null;
+              /** @description It is sent nothing more, and the calls that it covers fail until its URL is given again */
+              ended: boolean;
+            } | null;
+            /** Format: date-time */
+            createdAt: string;
+            /** @description The signing secret of a new outside service, shown this once */
+            secret?: string;
           };
         };
       };

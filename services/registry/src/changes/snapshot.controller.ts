@@ -4,6 +4,7 @@ import {
   connectionSchema,
   customProviderSchema,
   groupSchema,
+  inspectionSchema,
   memberSchema,
   quotaSchema,
   ruleSchema,
@@ -18,6 +19,7 @@ import { asBackground } from '#infrastructure/work-origin';
 import { AgentEntity, agentStates } from '../tables/agent.entity.js';
 import { ConnectionEntity } from '../tables/connection.entity.js';
 import { GroupEntity } from '../tables/group.entity.js';
+import { InspectionEntity } from '../tables/inspection.entity.js';
 import { KeyEntity, keyState } from '../tables/key.entity.js';
 import { MemberEntity } from '../tables/member.entity.js';
 import { ProviderEntity } from '../tables/provider.entity.js';
@@ -57,6 +59,7 @@ async function readSnapshot(manager: EntityManager): Promise<StateChange> {
     connections: connectionSchema.array().parse(await manager.find(ConnectionEntity)),
     agents: await agentStates(manager, await manager.find(AgentEntity)),
     keys: (await manager.find(KeyEntity)).map(keyState),
+    inspections: inspectionSchema.array().parse(await manager.find(InspectionEntity)),
     quotas: quotaSchema.array().parse(await manager.find(QuotaEntity)),
     rules: ruleSchema.array().parse(await manager.find(RuleEntity)),
   };

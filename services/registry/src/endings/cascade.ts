@@ -1,11 +1,19 @@
 import { Any, ArrayContains, type EntityManager, type EntityTarget, type FindOptionsWhere } from 'typeorm';
 import type { JsonObject } from '#contracts/json';
-import { type Connection, connectionSchema, type Key } from '#contracts/state';
+import {
+  type Connection,
+  connectionSchema,
+  type Inspection,
+  inspectionSchema,
+  type Key,
+} from '#contracts/state';
 import type { AuditEntry, Written } from '../changes/change-log.js';
 import { replaceSecrets } from '../secrets/unused-secrets.js';
 import { AgentEntity } from '../tables/agent.entity.js';
 import { ConnectionEntity, secretIdsOf } from '../tables/connection.entity.js';
 import { GroupEntity } from '../tables/group.entity.js';
+import { inspectionEntry } from '../tables/inspection-views.js';
+import { InspectionEntity, serviceOf, serviceSecretIds } from '../tables/inspection.entity.js';
 import { InvitationEntity } from '../tables/invitation.entity.js';
 import { keyRecords } from '../tables/key-views.js';
 import { KeyEntity, keyState, liveKey } from '../tables/key.entity.js';
@@ -44,6 +52,7 @@ const withoutCredentials: Partial<ConnectionEntity> = {
 export class Cascade {
   private readonly changedKeys = new Map<string, Key>();
   private readonly changedConnections: Connection[] = [];
+  private readonly changedInspections: Inspection[] = [];
   private readonly removedIds = new Set<string>();
   private readonly entries: AuditEntry[] = [];
 
@@ -59,6 +68,7 @@ export class Cascade {
         ...written.change,
         keys: [...keys, ...changed],
         connections: [...connections, ...this.changedConnections],
+        ...(this.changedInspections.length > 0 && { inspections: this.changedInspections }),
         removed: [...removed, ...this.removedIds],
       },
       also: [...(written.also ?? []), ...this.entries],
@@ -101,6 +111,8 @@ export class Cascade {
 
   async removeConnection(connection: ConnectionEntity): Promise<void> {
     const { id, workspace } = connection;
+    for (const inspection of await this.manager.findBy(InspectionEntity, { connectionId: id }))
+      await this.removeInspection(inspection);
     await this.deleteWithRules(ConnectionEntity, id, { connectionId: id });
     await this.manager.query(
       'UPDATE registry.groups SET connection_ids = array_remove(connection_ids, $1) WHERE $1 = ANY(connection_ids)',
@@ -113,6 +125,24 @@ export class Cascade {
     await this.manager.delete(WebhookEntity, id);
     await replaceSecrets(this.manager, workspace, [secretId], []);
     this.removedIds.add(id);
+  }
+
+  async removeInspection(inspection: InspectionEntity): Promise<void> {
+    await this.manager.delete(InspectionEntity, inspection.id);
+    await replaceSecrets(this.manager, inspection.workspace, serviceSecretIds(inspection), []);
+    this.removedIds.add(inspection.id);
+  }
+
+  /**
+   * The service must get no more of the workspace's calls, and they must not pass unseen either. So the inspection
+   * stays without its URL, and its calls fail until an admin gives one.
+   */
+  async endOutsideService(inspection: InspectionEntity, reason: string): Promise<AuditEntry> {
+    await replaceSecrets(this.manager, inspection.workspace, serviceSecretIds(inspection), []);
+    serviceOf(inspection)!.secretId = null;
+    await this.manager.save(Object.assign(inspection, { parentId: null, ownerId: null }));
+    this.changedInspections.push(inspectionSchema.parse(inspection));
+    return inspectionEntry(this.manager, inspection, 'inspection.service_ended', { reason });
   }
 
   /** Call this after a member has joined or got a role. A suspension ends nothing, since it may be lifted. */
@@ -168,9 +198,11 @@ export class Cascade {
         // Their management keys end below, and must not take these with them.
         await this.manager.update(KeyEntity, { ownerId: id }, { parentId: null });
         await this.manager.update(WebhookEntity, { ownerId: id }, { parentId: null });
+        await this.manager.update(InspectionEntity, { ownerId: id }, { parentId: null });
       } else {
         await this.revokeKeys({ holderIds: ArrayContains([id]) }, reason);
         await this.endWebhooks({ ownerId: id }, reason);
+        await this.endOutsideServices({ ownerId: id }, reason);
       }
       await this.revokeKeys({ memberId: id }, reason);
       // The console makes a new one when it is needed.
@@ -224,6 +256,11 @@ export class Cascade {
     return entries;
   }
 
+  private async endOutsideServices(origin: Origin, reason: string): Promise<void> {
+    for (const inspection of await this.manager.findBy(InspectionEntity, origin))
+      this.entries.push(await this.endOutsideService(inspection, reason));
+  }
+
   private async endWebhooks(where: Where<WebhookEntity>, reason: string): Promise<void> {
     for (const webhook of await this.manager.findBy(WebhookEntity, where)) {
       await this.removeWebhook(webhook);
@@ -235,6 +272,7 @@ export class Cascade {
   private async endAdminWork(origin: Origin, reason: string): Promise<void> {
     await this.endInvitations(origin, reason);
     await this.endWebhooks(origin, reason);
+    await this.endOutsideServices(origin, reason);
     await this.endSlackLinks(origin, reason);
   }
 
@@ -272,7 +310,8 @@ export class Cascade {
   private async handOver(where: Where<KeyEntity>, from: MemberEntity, person: string): Promise<void> {
     const keys = await this.findLiveKeys(where);
     const webhooks = await this.manager.findBy(WebhookEntity, { ownerId: from.id });
-    const heir = await findHeir(this.manager, from, person, keys, webhooks);
+    const inspections = await this.manager.findBy(InspectionEntity, { ownerId: from.id });
+    const heir = await findHeir(this.manager, from, person, keys, webhooks, inspections);
     // The management key that made them is the leaver's, and must not take them with it.
     for (const key of keys)
       Object.assign(key, {
@@ -285,6 +324,10 @@ export class Cascade {
     await this.record(keys, 'key.handed_over', details);
     await this.manager.update(WebhookEntity, { ownerId: from.id }, { ownerId: heir.id, parentId: null });
     this.entries.push(...webhooks.map((webhook) => webhookEntry(webhook, 'webhook.handed_over', details)));
+    for (const inspection of inspections) {
+      await this.manager.save(Object.assign(inspection, { ownerId: heir.id, parentId: null }));
+      this.entries.push(await inspectionEntry(this.manager, inspection, 'inspection.handed_over', details));
+    }
   }
 
   private findLiveKeys(where: Where<KeyEntity>): Promise<KeyEntity[]> {

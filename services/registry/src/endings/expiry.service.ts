@@ -3,6 +3,7 @@ import type { EntityManager } from 'typeorm';
 import { Database } from '#infrastructure/postgres/database';
 import { repeat, type Repetition } from '#infrastructure/timing';
 import { ChangeLog } from '../changes/change-log.js';
+import { InspectionEntity } from '../tables/inspection.entity.js';
 import { keyRecords } from '../tables/key-views.js';
 import { KeyEntity } from '../tables/key.entity.js';
 import { WebhookEntity } from '../tables/webhook.entity.js';
@@ -12,14 +13,15 @@ interface Due {
   id: string;
   workspace: string;
   parentId: string;
+  kind: 'webhook' | 'inspection';
 }
 
 /** Another replica has ended the webhook first. Throwing leaves no second audit record. */
 class AlreadyEnded extends Error {}
 
 /**
- * Ends the webhooks of management keys that have expired. Keys and invitations need no such sweep, since they get an
- * expiry of their own when they are made.
+ * Ends the webhooks and outside services of management keys that have expired. Keys and invitations need no such
+ * sweep, since they get an expiry of their own when they are made.
  */
 @Injectable()
 export class ExpiryService implements OnApplicationBootstrap, OnModuleDestroy {
@@ -40,7 +42,7 @@ export class ExpiryService implements OnApplicationBootstrap, OnModuleDestroy {
 
   private async sweep(): Promise<void> {
     for (const due of await this.database.acrossWorkspaces(findDue)) {
-      await this.end(due).catch((error: unknown) => {
+      await (due.kind === 'webhook' ? this.end(due) : this.endOutsideService(due)).catch((error: unknown) => {
         if (!(error instanceof AlreadyEnded)) throw error;
       });
     }
@@ -50,21 +52,35 @@ export class ExpiryService implements OnApplicationBootstrap, OnModuleDestroy {
     return this.changes.write({ workspace, name: 'toolgate' }, async (manager) => {
       const webhook = await manager.findOneBy(WebhookEntity, { id, parentId });
       if (!webhook) throw new AlreadyEnded();
-      const [key] = await keyRecords(manager, await manager.findBy(KeyEntity, { id: parentId }));
-      const entry = webhookEntry(webhook, 'webhook.ended', {
-        reason: `it came from the ${key!.subject}, which expired`,
-      });
+      const entry = webhookEntry(webhook, 'webhook.ended', { reason: await reasonFor(manager, parentId) });
       const cascade = new Cascade(manager);
       await cascade.removeWebhook(webhook);
       return cascade.addTo({ ...entry, value: undefined, change: {} });
     });
   }
+
+  private endOutsideService({ id, workspace, parentId }: Due): Promise<void> {
+    return this.changes.write({ workspace, name: 'toolgate' }, async (manager) => {
+      const inspection = await manager.findOneBy(InspectionEntity, { id, parentId });
+      if (!inspection) throw new AlreadyEnded();
+      const cascade = new Cascade(manager);
+      const entry = await cascade.endOutsideService(inspection, await reasonFor(manager, parentId));
+      return cascade.addTo({ ...entry, value: undefined, change: {} });
+    });
+  }
+}
+
+async function reasonFor(manager: EntityManager, keyId: string): Promise<string> {
+  const [key] = await keyRecords(manager, await manager.findBy(KeyEntity, { id: keyId }));
+  return `it came from the ${key!.subject}, which expired`;
 }
 
 function findDue(manager: EntityManager): Promise<Due[]> {
   return manager.query(
-    `SELECT webhook.id, webhook.workspace, webhook.parent_id AS "parentId"
-     FROM registry.webhooks webhook JOIN registry.keys parent ON parent.id = webhook.parent_id
+    `SELECT made.id, made.workspace, made.parent_id AS "parentId", made.kind
+     FROM (SELECT id, workspace, parent_id, 'webhook' AS kind FROM registry.webhooks
+           UNION ALL SELECT id, workspace, parent_id, 'inspection' FROM registry.inspections) made
+     JOIN registry.keys parent ON parent.id = made.parent_id
      WHERE parent.expires_at <= now()`,
   );
 }

@@ -1,6 +1,7 @@
 import type { EntityManager } from 'typeorm';
 import { ToolgateError } from '#contracts/errors';
 import { RIGHTS } from '#contracts/roles';
+import type { InspectionEntity } from '../tables/inspection.entity.js';
 import type { KeyEntity } from '../tables/key.entity.js';
 import { findMember, type MemberEntity } from '../tables/member.entity.js';
 import type { WebhookEntity } from '../tables/webhook.entity.js';
@@ -12,6 +13,7 @@ export async function findHeir(
   person: string,
   keys: KeyEntity[],
   webhooks: WebhookEntity[],
+  inspections: InspectionEntity[],
 ): Promise<MemberEntity> {
   const refusal = (reason: string): ToolgateError =>
     new ToolgateError('invalid_request', `handOverTo: ${reason}`);
@@ -25,5 +27,9 @@ export async function findHeir(
     throw refusal(`there are platform keys to hand over, and ${heir.email} is not an admin.`);
   if (heir.role !== 'admin' && webhooks.length > 0)
     throw refusal(`there are webhooks to hand over, and ${heir.email} is not an admin.`);
+  if (heir.role !== 'admin' && inspections.length > 0)
+    throw refusal(
+      `there are inspections with an outside service to hand over, and ${heir.email} is not an admin.`,
+    );
   return heir;
 }

@@ -14,6 +14,7 @@ import { ChangeLog, type Written } from '../changes/change-log.js';
 import { Cascade } from '../endings/cascade.js';
 import { SecretService } from '../secrets/secret.service.js';
 import { ConnectionEntity, secretIdsOf } from '../tables/connection.entity.js';
+import { InspectionEntity } from '../tables/inspection.entity.js';
 import { findProvider, ProviderEntity } from '../tables/provider.entity.js';
 import { findIds, findOrRefuse } from '../tables/queries.js';
 import { QuotaEntity } from '../tables/quota.entity.js';
@@ -86,6 +87,12 @@ export class ProviderService {
       const quota = await manager.findOneBy(QuotaEntity, { connectionId: Any(accountIds), target });
       if (quota)
         throw new ToolgateError('conflict', `A quota names ${quota.target}, so it cannot be taken away.`);
+      const inspection = await manager.findOneBy(InspectionEntity, { connectionId: Any(accountIds), target });
+      if (inspection)
+        throw new ToolgateError(
+          'conflict',
+          `An inspection names ${inspection.target}, so it cannot be taken away.`,
+        );
       const loosening = await findLoosening(
         manager,
         actor.workspace,

@@ -4,19 +4,17 @@ import type { NewQuota, QuotaPatch } from '#admin/quota.schema';
 import { ToolgateError } from '#contracts/errors';
 import type { Quota } from '#contracts/state';
 import { checkLimit, checkSum } from '#policy/quota-amount';
-import { EVERY_CONNECTION, readTarget } from '#policy/written-target';
-import { type Actor, forbidden, isManager } from '../access/actor.js';
+import type { Actor } from '../access/actor.js';
 import { agentNames } from '../tables/agent.entity.js';
-import { findConnection } from '../tables/connection-queries.js';
 import { groupNames } from '../tables/group.entity.js';
 import { findMember } from '../tables/member.entity.js';
-import { parseTarget } from '../targets/written-targets.js';
+import { placeOf } from '../targets/places.js';
 
 /** The quota that some input stands for, if this person may write it. */
 export async function buildQuota(manager: EntityManager, actor: Actor, input: NewQuota): Promise<Quota> {
   const { workspace } = actor;
   const { connection, target, agent, group, person, per = null, force, ...settings } = input;
-  const place = await placeOf(manager, actor, input);
+  const place = await placeOf(manager, actor, input, 'quota');
   if ([agent, group, person].filter((name) => typeof name === 'string').length > 1)
     throw new ToolgateError('invalid_request', 'Give at most one of agent, group and person.');
   const quota: Quota = {
@@ -36,24 +34,4 @@ export function withSettings<Changed extends Quota>(quota: Changed, { mode, ...p
   checkSum(quota);
   checkLimit(quota);
   return quota;
-}
-
-export function requireAdminFor({ connectionId }: Pick<Quota, 'connectionId'>, { role }: Actor): void {
-  if (connectionId === null && role !== 'admin')
-    throw forbidden('Only an admin can write a quota for every server and account.');
-}
-
-async function placeOf(
-  manager: EntityManager,
-  actor: Actor,
-  { connection: label, target }: NewQuota,
-): Promise<Pick<Quota, 'connectionId' | 'target'>> {
-  if (label === EVERY_CONNECTION) {
-    requireAdminFor({ connectionId: null }, actor);
-    return { connectionId: null, target: readTarget(target, { label }) };
-  }
-  const connection = await findConnection(manager, actor, label);
-  if (!connection.ownerId && !isManager(actor))
-    throw forbidden('The quotas of a shared server or account are written by admins and power users.');
-  return { connectionId: connection.id, target: await parseTarget(manager, connection, target) };
 }

@@ -1,17 +1,18 @@
-import { Any, type EntityManager, type FindOptionsWhere, IsNull } from 'typeorm';
+import type { EntityManager } from 'typeorm';
 import type { QuotaView } from '#admin/quota.schema';
 import { sortedJson } from '#contracts/json';
 import { describeLimit } from '#contracts/quota-limit';
 import { type Quota, quotaSchema } from '#contracts/state';
 import { EVERY_CONNECTION, showTarget } from '#policy/written-target';
-import { type Actor, forbidden, isManager, oversees } from '../access/actor.js';
+import { type Actor, forbidden, isManager } from '../access/actor.js';
 import type { AuditEntry, Unchanged, Written } from '../changes/change-log.js';
 import { agentNames } from '../tables/agent.entity.js';
-import { ConnectionEntity, sharedNames } from '../tables/connection.entity.js';
+import { sharedNames } from '../tables/connection.entity.js';
 import { groupNames } from '../tables/group.entity.js';
 import { memberNames } from '../tables/member.entity.js';
-import { findIds, findOrRefuse } from '../tables/queries.js';
+import { findOrRefuse } from '../tables/queries.js';
 import { QuotaEntity } from '../tables/quota.entity.js';
+import { visiblePlaces } from '../targets/places.js';
 
 /** Each quota of a call takes a lock in PostgreSQL, whose table of locks all workspaces share. */
 const MAX_QUOTAS = { ofManagers: 500, ofAMember: 20 };
@@ -19,23 +20,8 @@ const MAX_QUOTAS = { ofManagers: 500, ofAMember: 20 };
 /** What is stored of a quota, as the API and the audit log show it. */
 type StoredView = Omit<QuotaView, 'matchesNothing'>;
 
-/** A person sees the quotas of their personal connections; a manager or an auditor also those of shared ones and of the whole workspace. */
-export async function visible(
-  manager: EntityManager,
-  actor: Actor,
-  only?: { id: string | null },
-): Promise<FindOptionsWhere<QuotaEntity>[]> {
-  const { workspace, memberId } = actor;
-  const wide = { workspace, connectionId: oversees(actor) ? IsNull() : Any([]) };
-  if (only?.id === null) return [wide];
-  const owners = [memberId ?? Any([]), ...(oversees(actor) ? [IsNull()] : [])];
-  const connections = owners.map((ownerId) => ({ workspace, ownerId, ...(only && { id: only.id! }) }));
-  const connectionId = Any(await findIds(manager, ConnectionEntity, connections));
-  return [{ workspace, connectionId }, ...(only ? [] : [wide])];
-}
-
 export async function findQuota(manager: EntityManager, actor: Actor, id: string): Promise<QuotaEntity> {
-  const where = (await visible(manager, actor)).map((some) => ({ ...some, id }));
+  const where = (await visiblePlaces(manager, actor)).map((some) => ({ ...some, id }));
   return findOrRefuse(manager, QuotaEntity, where, `quota ${id} that you manage`);
 }
 
@@ -51,7 +37,7 @@ export async function addQuota(
   given: Quota,
 ): Promise<Written<QuotaEntity> | Unchanged<QuotaEntity>> {
   const quota = manager.create(QuotaEntity, given);
-  const others = await manager.findBy(QuotaEntity, await visible(manager, actor));
+  const others = await manager.findBy(QuotaEntity, await visiblePlaces(manager, actor));
   const content = contentOf(quota);
   const twin = others.find((other) => contentOf(other) === content);
   if (twin) return { unchanged: twin };

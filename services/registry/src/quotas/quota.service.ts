@@ -3,16 +3,15 @@ import type { NewQuota, QuotaPatch, QuotaView } from '#admin/quota.schema';
 import type { RuleQuery } from '#admin/rule.schema';
 import type { Page } from '#contracts/page';
 import { Database } from '#infrastructure/postgres/database';
-import { EVERY_CONNECTION } from '#policy/written-target';
 import type { Actor } from '../access/actor.js';
 import { ChangeLog } from '../changes/change-log.js';
-import { findConnection } from '../tables/connection-queries.js';
 import { findPage } from '../tables/queries.js';
 import { QuotaEntity } from '../tables/quota.entity.js';
+import { requireAdminFor, visiblePlaces } from '../targets/places.js';
 import { TargetService } from '../targets/target.service.js';
-import { buildQuota, requireAdminFor, withSettings } from './quota-builder.js';
+import { buildQuota, withSettings } from './quota-builder.js';
 import { QuotaViewer } from './quota-viewer.js';
-import { addQuota, contentOf, deleteQuota, findQuota, saveQuota, visible } from './quota.repository.js';
+import { addQuota, contentOf, deleteQuota, findQuota, saveQuota } from './quota.repository.js';
 
 @Injectable()
 export class QuotaService {
@@ -24,16 +23,9 @@ export class QuotaService {
   ) {}
 
   async list(actor: Actor, query: RuleQuery): Promise<Page<QuotaView>> {
-    const { connection: label } = query;
-    const page = await this.database.inWorkspace(actor.workspace, async (manager) => {
-      const only =
-        label === EVERY_CONNECTION
-          ? { id: null }
-          : label === undefined
-            ? undefined
-            : await findConnection(manager, actor, label);
-      return findPage(manager, QuotaEntity, await visible(manager, actor, only), query);
-    });
+    const page = await this.database.inWorkspace(actor.workspace, async (manager) =>
+      findPage(manager, QuotaEntity, await visiblePlaces(manager, actor, query.connection), query),
+    );
     return { ...page, items: await this.viewer.view(actor, page.items) };
   }
 
@@ -58,7 +50,7 @@ export class QuotaService {
   async update(actor: Actor, id: string, patch: QuotaPatch): Promise<QuotaView> {
     const saved = await this.changes.write(actor, async (manager) => {
       const quota = await findQuota(manager, actor, id);
-      requireAdminFor(quota, actor);
+      requireAdminFor(quota, actor, 'quota');
       const before = contentOf(quota);
       return contentOf(withSettings(quota, patch)) === before
         ? { unchanged: quota }
@@ -70,7 +62,7 @@ export class QuotaService {
   remove(actor: Actor, id: string): Promise<void> {
     return this.changes.write(actor, async (manager) => {
       const quota = await findQuota(manager, actor, id);
-      requireAdminFor(quota, actor);
+      requireAdminFor(quota, actor, 'quota');
       return deleteQuota(manager, quota);
     });
   }

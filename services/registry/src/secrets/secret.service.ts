@@ -1,6 +1,6 @@
-import { randomUUID } from 'node:crypto';
+import { randomBytes, randomUUID } from 'node:crypto';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { credentialPath } from '#contracts/credentials';
+import { credentialPath, type WebhookSecret } from '#contracts/credentials';
 import { inBackground } from '#infrastructure/log';
 import { Database } from '#infrastructure/postgres/database';
 import { repeat, type Repetition } from '#infrastructure/timing';
@@ -34,6 +34,12 @@ export class SecretService implements OnApplicationBootstrap, OnModuleDestroy {
     await this.database.inWorkspace(workspace, (manager) => listNewSecret(manager, workspace, id));
     await this.vault.create(credentialPath(workspace, id), secret);
     return id;
+  }
+
+  /** Stages a URL together with a new key, by Standard Webhooks, that signs what is sent there. */
+  async stageSigned(workspace: string, url: string): Promise<{ secretId: string; signingKey: string }> {
+    const secret: WebhookSecret = { url, signingKey: `whsec_${randomBytes(32).toString('base64')}` };
+    return { secretId: await this.stage(workspace, secret), signingKey: secret.signingKey };
   }
 
   /** Destroys secrets now instead of at their time. One that a row refers to is not listed, and so is safe. */

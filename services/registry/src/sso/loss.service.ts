@@ -5,6 +5,7 @@ import { Database } from '#infrastructure/postgres/database';
 import { RpcClient } from '#infrastructure/rpc/rpc-client';
 import { ConnectionEntity } from '../tables/connection.entity.js';
 import { IdentityEntity } from '../tables/identity.entity.js';
+import { InspectionEntity } from '../tables/inspection.entity.js';
 import { InvitationEntity } from '../tables/invitation.entity.js';
 import { keyTitle, keyViews } from '../tables/key-views.js';
 import { KeyEntity, liveKey } from '../tables/key.entity.js';
@@ -92,6 +93,7 @@ async function keysAndWebhooksOf(manager: EntityManager, members: MemberEntity[]
   });
   const views = await keyViews(manager, keys);
   const webhooks = await manager.findBy(WebhookEntity, { ownerId: Any([...losingAll]) });
+  const inspections = await manager.findBy(InspectionEntity, { ownerId: Any([...losingAll]) });
   return [
     ...keys.flatMap(({ memberId, holderIds }, index) =>
       [...new Set([...(memberId ? [memberId] : []), ...holderIds.filter((id) => losingAll.has(id))])].map(
@@ -99,5 +101,9 @@ async function keysAndWebhooksOf(manager: EntityManager, members: MemberEntity[]
       ),
     ),
     ...webhooks.map(({ ownerId, url }): Loss => [ownerId!, `The webhook to ${url} is removed`]),
+    ...inspections.map(({ ownerId, url }): Loss => [
+      ownerId!,
+      `The outside service at ${url} ends, and the calls that it inspects fail`,
+    ]),
   ];
 }

@@ -17,9 +17,10 @@ import { AddWebhookNames1798804000000 } from '../migrations/1798804000000-add-we
 import { ExtendRules1798810000000 } from '../migrations/1798810000000-extend-rules.js';
 import { AddPausesAndExpiries1798810010000 } from '../migrations/1798810010000-add-pauses-and-expiries.js';
 import { CreateQuotas1798811000000 } from '../migrations/1798811000000-create-quotas.js';
-import { LimitPersonalConnections1798814000000 } from '../migrations/1798814000000-limit-personal-connections.js';
 import { AddApprovalTimes1798812000000 } from '../migrations/1798812000000-add-approval-times.js';
 import { AddSlack1798813000000 } from '../migrations/1798813000000-add-slack.js';
+import { LimitPersonalConnections1798814000000 } from '../migrations/1798814000000-limit-personal-connections.js';
+import { CreateInspections1798820000000 } from '../migrations/1798820000000-create-inspections.js';
 import { AddEvidenceSettings1798822000000 } from '../migrations/1798822000000-add-evidence-settings.js';
 import { AgentEntity } from './agent.entity.js';
 import { AssignmentEntity } from './assignment.entity.js';
@@ -27,6 +28,7 @@ import { ConnectionEntity } from './connection.entity.js';
 import { ExpiryEntity } from './expiry.entity.js';
 import { GroupEntity } from './group.entity.js';
 import { IdentityEntity } from './identity.entity.js';
+import { InspectionEntity } from './inspection.entity.js';
 import { InvitationEntity } from './invitation.entity.js';
 import { KeyEntity } from './key.entity.js';
 import { MemberEntity } from './member.entity.js';
@@ -52,6 +54,7 @@ export const databaseLayout: DatabaseLayout = {
     MemberEntity,
     RuleEntity,
     QuotaEntity,
+    InspectionEntity,
     ConnectionEntity,
     ProviderEntity,
     UserEntity,
@@ -85,6 +88,7 @@ export const databaseLayout: DatabaseLayout = {
     LimitPersonalConnections1798814000000,
     AddApprovalTimes1798812000000,
     AddSlack1798813000000,
+    CreateInspections1798820000000,
     AddEvidenceSettings1798822000000,
   ],
 };

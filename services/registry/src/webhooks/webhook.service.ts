@@ -1,4 +1,4 @@
-import { randomBytes, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import type { PageQuery } from '#admin/common.schema';
@@ -9,7 +9,7 @@ import type {
   WebhookPatch,
   WebhookView,
 } from '#admin/webhook.schema';
-import { maskUrl, type WebhookSecret } from '#contracts/credentials';
+import { maskUrl } from '#contracts/credentials';
 import type { Delivery, LatestAttempt } from '#contracts/decisions';
 import { ToolgateError } from '#contracts/errors';
 import type { Page } from '#contracts/page';
@@ -57,8 +57,7 @@ export class WebhookService {
 
   async create(actor: Actor, { name, url, ...settings }: NewWebhook): Promise<CreatedWebhook> {
     const { workspace } = actor;
-    const secret: WebhookSecret = { url, signingKey: `whsec_${randomBytes(32).toString('base64')}` };
-    const secretId = await this.secrets.stage(workspace, secret);
+    const { secretId, signingKey } = await this.secrets.stageSigned(workspace, url);
     const created = await this.changes.write(actor, async (manager) => {
       if (name) await webhookNames.refuseTaken(manager, workspace, name);
       await replaceSecrets(manager, workspace, [], [secretId]);
@@ -75,7 +74,7 @@ export class WebhookService {
       });
       return save(manager, webhook, 'webhook.created');
     });
-    return { ...created, ...healthOf(undefined), secret: secret.signingKey };
+    return { ...created, ...healthOf(undefined), secret: signingKey };
   }
 
   async update(actor: Actor, id: string, patch: WebhookPatch): Promise<WebhookView> {

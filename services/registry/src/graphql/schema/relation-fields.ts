@@ -73,7 +73,7 @@ export function addRelations(types: TypeBuilder, operationNamed: (name: string) 
       rules: rules('agent', 'name'),
     }),
   });
-  for (const name of ['Rule', 'Quota'])
+  for (const name of ['Rule', 'Quota', 'Inspection'])
     types.additions.set(name, { fields: withConnection('label', 'connection') });
   // By id: a manager sees approvals for other people's personal servers, whose labels may equal their own.
   for (const name of ['Approval', 'ApprovalDetail'])

@@ -13,11 +13,12 @@ import {
   grantStatusSchema,
   startedSchema,
 } from '#admin/grant.schema';
+import { savedInspectionSchema } from '#admin/inspection.schema';
 import { issuedKeySchema } from '#admin/key.schema';
 import { erasedPayloadsSchema, payloadSchema } from '#admin/payload.schema';
 import { capabilityViewSchema, issuedInvitationSchema, personViewSchema } from '#admin/people.schema';
-import { importedProviderSchema, providerSummarySchema } from '#admin/provider.schema';
 import { simulateSchema, simulationViewSchema } from '#admin/proposal.schema';
+import { importedProviderSchema, providerSummarySchema } from '#admin/provider.schema';
 import { newRuleSchema, ruleViewSchema } from '#admin/rule.schema';
 import {
   catalogueViewSchema,
@@ -40,6 +41,12 @@ import {
 import { auditFilterSchema, auditItemSchema, decidedBySchema, outcomeSchema } from '#contracts/audit';
 import { healthSchema } from '#contracts/catalogue';
 import { explanationSchema } from '#contracts/decisions';
+import {
+  binaryHandlingSchema,
+  findingSchema,
+  inspectedSideSchema,
+  inspectionActionSchema,
+} from '#contracts/inspections';
 import { providerFieldsSchema } from '#contracts/provider';
 import * as state from '#contracts/state';
 import { fingerprintOf, type JsonSchema, type Shape, slotOf } from '../rest/json-shape.js';
@@ -53,6 +60,7 @@ const enums = {
   Approver: state.approverSchema,
   AuditKind: auditItemSchema.shape.kind,
   Availability: state.availabilitySchema,
+  BinaryHandling: binaryHandlingSchema,
   CallOutcome: outcomeSchema,
   CallState: callStateSchema,
   ChangeKind: changeViewSchema.shape.change,
@@ -65,6 +73,8 @@ const enums = {
   FinalOutcome: auditFilterSchema.shape.outcome,
   GrantKind: state.grantKindSchema,
   GrantStatus: grantStatusSchema.shape.status,
+  InspectedSide: inspectedSideSchema,
+  InspectionAction: inspectionActionSchema,
   ProviderCoverage: providerFieldsSchema.shape.coverage,
   Risk: state.riskSchema,
   Role: state.roleSchema,
@@ -86,6 +96,7 @@ const outputs = {
   EditPreview: editPreviewSchema,
   ErasedPayloads: erasedPayloadsSchema,
   Explanation: explanationSchema,
+  Finding: findingSchema,
   Grant: connectionViewSchema,
   ImportedProvider: importedProviderSchema,
   IssuedInvitation: issuedInvitationSchema,
@@ -98,6 +109,7 @@ const outputs = {
   ProviderScope: providerFieldsSchema.shape.scopes.valueType,
   ProviderSummary: providerSummarySchema,
   ProviderTenant: providerFieldsSchema.shape.tenant,
+  SavedInspection: savedInspectionSchema,
   ServerHealthError: healthSchema.shape.error,
   SignIn: signInSchema,
   SignInLink: signInLinkSchema,
