@@ -61,7 +61,7 @@ const layers = {
     ['controllers', 'edge-storage'],
     ['platform', 'explain', 'slack'],
     ['pipeline'],
-    ['approvals', 'listing', 'quotas', 'tasks', 'webhooks'],
+    ['approvals', 'inspection', 'listing', 'quotas', 'tasks', 'webhooks'],
     ['backends'],
     ['sessions', 'stored', 'oauth'],
     ['clients', 'health'],

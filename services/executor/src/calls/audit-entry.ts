@@ -3,17 +3,19 @@ import { SpanKind } from '@opentelemetry/api';
 import { POLICY } from '#contracts/approvals';
 import { type AuditRecord, auditText, type Observation } from '#contracts/audit';
 import { errorStatus, ToolgateError } from '#contracts/errors';
-import { digestJson } from '#contracts/json';
+import type { Finding } from '#contracts/inspections';
+import { digestJson, objectOf } from '#contracts/json';
 import { sizeOf, writeJson } from '#contracts/json-text';
 import { MAX_PAYLOAD_BYTES, resultDigestOf } from '#contracts/payloads';
 import type { Connection, Quota, Workspace } from '#contracts/state';
 import type { AuditTrail } from '#infrastructure/audit/audit-trail';
 import { asToolgateError } from '#infrastructure/log';
 import { traced } from '#infrastructure/telemetry/tracing';
+import { mergeFindings } from '#inspection/tally';
 import type { Decision } from '#policy/decision';
 import type { Examination } from '#policy/examine';
 import { reportCall } from './call-telemetry.js';
-import type { CallRequest, HttpRequest, StoredCallFacts } from './call.js';
+import type { Call, CallRequest, HttpRequest, StoredCallFacts } from './call.js';
 import type { AnsweredOutcome } from './outcome.js';
 import type { ResultCopy } from './result-copy.js';
 
@@ -83,6 +85,18 @@ export class AuditEntry {
   setArguments(args: unknown): void {
     this.args = args;
     this.facts.argumentDigest = digestJson(args);
+  }
+
+  addFindings(findings: Finding[]): void {
+    this.facts.findings = mergeFindings(this.facts.findings, findings);
+  }
+
+  /** Keeps what inspections have found out of the record, also where it is sent. `masked` is the call without it. */
+  mask({ target, params }: Call): void {
+    this.args = params.arguments;
+    if (target.kind === 'request') this.facts.path = auditText(String(objectOf(params.arguments).path));
+    if (target.kind === 'resource')
+      this.facts.tool = auditText(String(params.uri ?? objectOf(params.ref).uri));
   }
 
   /** Whether managers may read its arguments is settled now, by what the person has been told. */
@@ -155,6 +169,7 @@ export class AuditEntry {
       ...this.endingOf(outcome),
       ...this.keptResult(outcome),
       status: this.status,
+      findings: this.facts.findings,
       durationMs: Math.round((performance.now() - this.begunAt) * 10) / 10,
     };
     const { id, kind, workspace, approvalId, taskId } = Object.assign(this.facts, ending);

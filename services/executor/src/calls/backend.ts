@@ -2,6 +2,7 @@ import type { AuditItem } from '#contracts/audit';
 import type { JsonObject } from '#contracts/json';
 import type { RpcReply } from '#contracts/mcp/protocol';
 import type { Connection } from '#contracts/state';
+import type { Inspector } from '#inspection/inspector';
 import type { Decision } from '#policy/decision';
 import { type McpTarget, type NamedTarget, type Target, targetOf } from '#policy/target';
 import type { Credential } from '#upstream/credentials/credential';
@@ -25,6 +26,9 @@ export interface Backend<C extends Connection = Connection, Detail = unknown> {
 
   /** Makes the call what policy is to judge, which is also what will be sent. It throws if the arguments do not fit. */
   resolve(call: Call<C>, audit: AuditEntry): Call<C, Detail> | Promise<Call<C, Detail>>;
+
+  /** Passes all that would be sent through an inspector. It returns the same call if that stays as it is. */
+  inspect?(call: Call<C, Detail>, inspector: Inspector): Promise<Call<C, Detail>>;
 
   /** Throws if the call cannot be made under this decision, before any person is asked to approve it. */
   check?(call: Call<C, Detail>, decision: Decision): void;

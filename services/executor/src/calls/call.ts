@@ -71,8 +71,10 @@ export interface Call<C extends Connection = Connection, Detail = unknown> exten
   readonly asksForTask: boolean;
   /** What inspections have found in its arguments. */
   readonly findings?: Finding[];
-  /** The inspections that have seen its arguments, with all their detectors. */
-  readonly inspectedBy?: Inspection[];
+  /** Those of its arguments, as they were when the call came. */
+  readonly inspections?: Inspection[];
+  /** Their outside services have seen it too. */
+  readonly isConsulted?: boolean;
   /** What its backend has worked out, and needs again to execute it. */
   readonly detail: Detail;
 }
@@ -147,6 +149,8 @@ export interface HttpAnswer {
   status: number;
   headers: HttpHeaders;
   body: AsyncIterable<Buffer>;
+  /** The same bytes, if they have been read already. */
+  whole?: Buffer;
 }
 
 export const SUBSCRIBE = 'resources/subscribe';
@@ -163,4 +167,12 @@ export const PLAIN_CLIENT: McpClient = { revision: LATEST_LEGACY_REVISION, capab
 /** The upstream's task that this request is to follow, in place of making a call. */
 export function followedTask({ source }: CallRequest): UpstreamTask | undefined {
   return source.kind === 'stored' ? source.stored.task?.upstream : undefined;
+}
+
+/** Whether this request only follows a task, or fetches a stored outcome. */
+export function hasBeenSent(request: CallRequest): boolean {
+  const { source, params } = request;
+  const isFetch =
+    source.kind === 'stored' && source.stored.state === 'finished' && params.requestState === undefined;
+  return isFetch || followedTask(request) !== undefined;
 }

@@ -21,8 +21,6 @@ export type Screen = { [Kind in keyof Traffic]?: (value: Traffic[Kind]) => Promi
 export class Screens {
   private readonly all: Screen[] = [];
   private hasHttpAnswer = false;
-  /** Why the result has been kept from the caller. */
-  refusal?: unknown;
   /** The traffic before, so that a small message does not overtake a large one. */
   private earlier?: Promise<unknown>;
 
@@ -37,9 +35,7 @@ export class Screens {
   pass<Kind extends keyof Traffic>(kind: Kind, value: Traffic[Kind]): Promise<Traffic[Kind]> {
     this.hasHttpAnswer ||= kind === 'httpAnswer';
     const passed = this.through(kind, value, this.earlier);
-    this.earlier = passed.catch((error: unknown) => {
-      if (kind === 'httpAnswer') this.refusal = error;
-    });
+    this.earlier = passed.catch(() => undefined);
     return passed;
   }
 

@@ -27,6 +27,11 @@ export class Upload {
     return this.chunks[0];
   }
 
+  /** Its first bytes, if any have come. */
+  get start(): Buffer {
+    return this.chunks.find(({ length }) => length > 0) ?? this.chunks[0]!;
+  }
+
   /** Reads on until it is whole, or has turned out larger than the limit. */
   async gather(limit: number): Promise<void> {
     const deadline = Date.now() + GATHER_MS;

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Explanation } from '#contracts/decisions';
 import { ToolgateError } from '#contracts/errors';
+import { demandOf } from '#contracts/inspections';
 import { objectOf, parseJson } from '#contracts/json';
 import type { Input } from '#contracts/rpc/operations';
 import { StateFollower } from '#infrastructure/state/state-follower';
@@ -10,7 +11,9 @@ import { PAUSED, whyPaused } from '#policy/pause';
 import { type Principal, riskOf } from '#policy/reach';
 import { Backends } from '../backends/backends.js';
 import { groupsOf, situationOf } from '../callers/caller.js';
+import { inspectionsOf } from '../inspection/covering.js';
 import { QuotaUseService } from '../quotas/quota-use.service.js';
+import { inspectArguments } from './inspect-arguments.js';
 
 /** Says how a call would be decided, and why. */
 @Injectable()
@@ -33,7 +36,9 @@ export class ExplainService {
     const pause = whyPaused(index.workspaces.get(input.workspace)!, principal);
     const given = input.arguments === undefined ? undefined : objectOf(parseJson(input.arguments));
     const { targets, catalogues } = this.backends.of(connection);
-    const { target, args } = targets.ofWritten(connection, input.target, given);
+    const { target, args: written } = targets.ofWritten(connection, input.target, given);
+    const inspections = inspectionsOf(index, { connection, target }, 'arguments');
+    const { args, findings } = await inspectArguments(inspections, written);
 
     const catalogue = await catalogues.ifAvailable(connection, principal);
     const isListable = target.kind === 'tool' || target.kind === 'prompt';
@@ -56,7 +61,7 @@ export class ExplainService {
       now: input.at === undefined ? undefined : Date.parse(input.at),
     });
     const listing = judge({ ...situation, isListing: true });
-    const { strictest, mildest, observed } = examine({ ...situation, args });
+    const { strictest, mildest, observed } = examine({ ...situation, args, inspected: demandOf(findings) });
     const rule = index.ruleById(strictest.ruleId);
     const dependsOnArguments = !args && strictest.effect !== mildest.effect;
     const deciding =
@@ -71,6 +76,7 @@ export class ExplainService {
         count,
       })),
       ...(observed.length > 0 && { observed }),
+      findings,
       quotas:
         mildest.effect === 'block' ? undefined : await this.quotas.roomFor({ ...situation, args }, input.at),
       risk: riskOf(connection, deciding),

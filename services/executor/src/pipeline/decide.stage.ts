@@ -3,7 +3,7 @@ import { StateFollower } from '#infrastructure/state/state-follower';
 import { CredentialReader } from '#upstream/credentials/credential-reader';
 import { Backends } from '../backends/backends.js';
 import type { CallContext } from '../calls/call-context.js';
-import { type Call, type DecidedCall, followedTask, reviewableMethods } from '../calls/call.js';
+import { type Call, type DecidedCall, followedTask, hasBeenSent, reviewableMethods } from '../calls/call.js';
 import { examinationOf } from '../calls/present-state.js';
 import { refusalOf } from '../calls/refusal.js';
 import type { DecidingStage } from './stage.js';
@@ -32,7 +32,7 @@ export class DecideStage implements DecidingStage<Call, DecidedCall> {
 
     const isRetry = params.requestState !== undefined;
     // The call has already run and the caller is fetching its stored result, so a newer block does not apply.
-    if (source.kind === 'stored' && source.stored.state === 'finished' && !isRetry) return decided;
+    if (hasBeenSent(call)) return decided;
 
     const isReviewable = source.kind === 'proxy' || reviewableMethods.has(call.method);
     if (decision.effect === 'block' || (decision.effect === 'review' && !isReviewable))

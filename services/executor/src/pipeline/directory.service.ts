@@ -11,6 +11,7 @@ import { decisionOn } from '../calls/present-state.js';
 import type { Listed } from '../catalogues/catalogue-source.js';
 import type { Item } from '../catalogues/item.js';
 import { ListingService } from '../listing/listing.service.js';
+import { InspectStage } from './inspect.stage.js';
 import { ResolveStage } from './resolve.stage.js';
 
 @Injectable()
@@ -19,6 +20,7 @@ export class DirectoryService implements Directory {
     private readonly trail: AuditTrail,
     private readonly listing: ListingService,
     private readonly resolver: ResolveStage,
+    private readonly inspector: InspectStage,
   ) {}
 
   async toolsOf(caller: Caller): Promise<(Listed & { tools: Item[] })[]> {
@@ -34,6 +36,6 @@ export class DirectoryService implements Directory {
     // The entry is never ended, so it leaves no record of a call that was not made.
     const audit = new AuditEntry(this.trail);
     audit.describe(request);
-    return decisionOn(await this.resolver.run(request, { audit }));
+    return decisionOn(await this.inspector.run(await this.resolver.run(request, { audit }), { audit }));
   }
 }

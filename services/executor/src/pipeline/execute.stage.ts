@@ -25,7 +25,7 @@ export class ExecuteStage implements Stage<RecordedCall, ExecutedCall> {
       const reply = await this.backends.of(call.connection).execute(call, execution);
       return 'upstreamTask' in reply ? { ...call, ...reply } : { ...call, reply };
     } catch (error) {
-      return error === context.screens.refusal ? withheld(error) : screenedFailure(call, error, context);
+      return screenedFailure(call, error, context);
     }
   }
 
@@ -50,6 +50,7 @@ export class ExecuteStage implements Stage<RecordedCall, ExecutedCall> {
 /** A failure can quote the upstream. */
 async function screenedFailure(call: Call, thrown: unknown, { screens }: CallContext): Promise<Outcome> {
   const error = asToolgateError(thrown);
+  if (error.code === 'result_withheld') return withheld(error);
   if (!error.code.startsWith('upstream_') || !screens.sees('message')) return failure(call, error);
   const { message } = await screens
     .pass('message', { message: error.message })

@@ -7,6 +7,7 @@ import { CallersModule } from '../callers/callers.module.js';
 import { CataloguesModule } from '../catalogues/catalogues.module.js';
 import { ClientsModule } from '../clients/clients.module.js';
 import { HealthModule } from '../health/health.module.js';
+import { InspectionModule } from '../inspection/inspection.module.js';
 import { ListingModule } from '../listing/listing.module.js';
 import { QuotasModule } from '../quotas/quotas.module.js';
 import { StoredCallsModule } from '../stored/stored-calls.module.js';
@@ -27,6 +28,7 @@ import { UpstreamGuard } from './upstream-guard.js';
     CataloguesModule,
     ClientsModule,
     HealthModule,
+    InspectionModule,
     ListingModule,
     QuotasModule,
     StoredCallsModule,

@@ -3,11 +3,14 @@ import { AdmitStage } from './admit.stage.js';
 import { ApproveStage } from './approve.stage.js';
 import { AuthenticateStage } from './authenticate.stage.js';
 import { ChargeStage } from './charge.stage.js';
+import { ConsultStage } from './consult.stage.js';
 import { DecideStage } from './decide.stage.js';
 import { DeferStage } from './defer.stage.js';
 import { ExecuteStage } from './execute.stage.js';
 import { HandOverStage } from './hand-over.stage.js';
 import { KeepResultStage } from './keep-result.stage.js';
+import { InspectResultsStage } from './inspect-results.stage.js';
+import { InspectStage } from './inspect.stage.js';
 import { MeasureStage } from './measure.stage.js';
 import { ObserveStage } from './observe.stage.js';
 import { InterruptStage } from './interrupt.stage.js';
@@ -24,7 +27,9 @@ import { UnwrapStage } from './unwrap.stage.js';
 /** From a request to its decision. These also run, by themselves, when a platform's call is stored for later. */
 export const decidingStages = new DecidingStageList<CallRequest>()
   .add(ResolveStage) // Finds the connection, and what policy is to judge.
+  .add(InspectStage) // Looks into the arguments, and redacts them.
   .add(PauseStage) // Refuses a paused caller.
+  .add(ConsultStage) // Shows them to an inspection's outside service.
   .add(DecideStage) // Refuses what policy blocks.
   .add(MeasureStage); // Refuses an amount that a quota could never take.
 
@@ -38,6 +43,7 @@ export const stages = new StageList<IncomingCall>()
   .add(InterruptStage) // From here on, a pause stops the call.
   .add(AdmitStage) // Applies the connection's rate limit.
   .add(ApproveStage) // Waits for a person, and claims a stored call.
+  .add(InspectResultsStage) // Sets up the screens of the inspections.
   .add(ChargeStage) // Charges its quotas, and gives that back if the call is not sent.
   .add(ReserveStage) // Takes one of the connection's running calls, and starts the clock.
   .add(KeepResultStage) // Has the result copied for the audit log, if that is wanted.

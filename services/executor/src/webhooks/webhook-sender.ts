@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { Webhook as Signer } from 'standardwebhooks';
 import { credentialPath, webhookSecretSchema } from '#contracts/credentials';
 import type { Webhook } from '#contracts/state';
 import { asToolgateError } from '#infrastructure/log';
 import { Vault } from '#infrastructure/vault/vault';
 import { discard, Egress } from '#upstream/egress/egress';
+import { signatureHeaders } from '#upstream/egress/signature';
 import type { DueDelivery } from './delivery.repository.js';
 import { webhookBody } from './webhook-body.js';
 
@@ -52,13 +52,7 @@ export class WebhookSender {
       await this.vault.read(credentialPath(workspace, secretId)),
     );
     const body = webhookBody(format, event, payload);
-    const now = new Date();
-    const headers = {
-      'content-type': 'application/json',
-      'webhook-id': eventId,
-      'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
-      'webhook-signature': new Signer(signingKey).sign(eventId, now, body),
-    };
+    const headers = { 'content-type': 'application/json', ...signatureHeaders(signingKey, eventId, body) };
     const response = await this.egress.request(new URL(url), { method: 'POST', headers, body, signal });
     discard(response);
     return response.statusCode;

@@ -6,6 +6,7 @@ import type { Provider } from '#contracts/provider';
 import { ENDPOINTS_TOOL, originsOf, REQUEST_TOOL } from '#contracts/providers/proxy';
 import { Settings } from '#infrastructure/settings';
 import { StateFollower } from '#infrastructure/state/state-follower';
+import type { Inspector } from '#inspection/inspector';
 import { targetOfArguments } from '#policy/http/request-target';
 import { readPath } from '#policy/request-path';
 import type { AuditEntry } from '../../calls/audit-entry.js';
@@ -16,6 +17,7 @@ import type { Account, AccountCall } from './account-call.js';
 import { type AccountRequest, argumentsOf } from './account-request.js';
 import { requestOfArguments, restOfArguments, searchOf } from './account-tools.js';
 import { headersToSend, kindOfContent } from './headers.js';
+import { inspectRequest } from './inspect-request.js';
 import { screenRequest } from './request-screening.js';
 
 /** Turns a call of an account's tool, or a request to /proxy, into the one request that is judged and sent. */
@@ -60,6 +62,17 @@ export class AccountResolver {
     }
     audit.setArguments(resolved.params.arguments);
     return resolved;
+  }
+
+  /** A body that would be streamed is held first, as far as it can be. */
+  async inspect(call: AccountCall, inspector: Inspector): Promise<AccountCall> {
+    if (call.detail.kind === 'search') return call;
+    const { http } = call.detail;
+    const wasWhole = http.upload.whole !== undefined;
+    await http.upload.gather(this.settings.TOOLGATE_MAX_REQUEST_BYTES);
+    const passed = await inspectRequest(inspector, http);
+    if (passed === http && wasWhole) return call;
+    return this.described(call, passed, this.state.index.providerOf(call.connection));
   }
 
   private described(call: Call<Account>, http: AccountRequest, provider: Provider): AccountCall {

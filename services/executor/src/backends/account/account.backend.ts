@@ -1,11 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { ToolgateError } from '#contracts/errors';
+import { joinBytes } from '#contracts/large-json/join-json';
 import type { RpcReply } from '#contracts/mcp/protocol';
 import type { Provider } from '#contracts/provider';
 import { originsOf } from '#contracts/providers/proxy';
 import { MemoryBudget } from '#infrastructure/memory-budget';
 import { Settings } from '#infrastructure/settings';
 import { StateFollower } from '#infrastructure/state/state-follower';
+import type { Inspector } from '#inspection/inspector';
 import type { Decision } from '#policy/decision';
 import type { McpTarget } from '#policy/target';
 import { MessageRoom, readWithin } from '#upstream/egress/message-room';
@@ -20,7 +22,7 @@ import { AccountResolver } from './account-resolver.js';
 import { AccountSender } from './account-sender.js';
 import { accountTargets } from './account-targets.js';
 import { catalogueOfAccount } from './account-tools.js';
-import { cleanAnswer } from './answer.js';
+import { cleanAnswer, withBody } from './answer.js';
 import { searchEndpoints } from './endpoint-search.js';
 import { withProxyLinks } from './links.js';
 import { bodyScanner } from './request-screening.js';
@@ -50,6 +52,10 @@ export class AccountBackend implements Backend<Account, AccountDetail> {
 
   resolve(call: Call<Account>, audit: AuditEntry): Promise<AccountCall> {
     return this.resolver.resolve(call, audit);
+  }
+
+  inspect(call: AccountCall, inspector: Inspector): Promise<AccountCall> {
+    return this.resolver.inspect(call, inspector);
   }
 
   check({ detail }: AccountCall, { effect }: Decision): void {
@@ -92,18 +98,17 @@ export class AccountBackend implements Backend<Account, AccountDetail> {
       context.audit.setStatus(given.status);
       const setting = source.kind === 'proxy' ? 'TOOLGATE_MAX_PROXY_BODY_BYTES' : 'TOOLGATE_MAX_RESULT_BYTES';
       const limit = { setting, bytes: this.settings[setting] };
-      const answer = await context.screens.pass(
-        'httpAnswer',
-        cleanAnswer(given, http.method, credential.secrets, limit),
-      );
+      const clean = cleanAnswer(given, http.method, credential.secrets, limit);
       if (source.kind !== 'proxy') {
         const room = new MessageRoom(this.budget, credential.tenant, this.settings[setting], {
           signal: context.signal,
           stop: (reason) => context.abort(reason),
         });
-        const { bytes, share } = await readWithin(room, answer.body);
+        const { bytes, share } = await readWithin(room, clean.body);
         if (share) context.keep(share);
-        return { result: await toolResultOf(answer, bytes, http.url, given.hasFailed) };
+        const answer = await context.screens.pass('httpAnswer', withBody(clean, bytes));
+        const body = await joinBytes(await Array.fromAsync(answer.body));
+        return { result: await toolResultOf(answer, body, http.url, given.hasFailed) };
       }
       const routing = {
         url: http.url,
@@ -111,6 +116,7 @@ export class AccountBackend implements Backend<Account, AccountDetail> {
         proxyUrl: `${this.settings.TOOLGATE_EDGE_URL}/proxy/${connection.label}`,
         linkFields: provider.linkFields,
       };
+      const answer = await context.screens.pass('httpAnswer', clean);
       return await source.deliver(await withProxyLinks(answer, routing));
     } finally {
       // Frees the connection of an answer that was not read to its end.

@@ -4,6 +4,7 @@ import { objectOf } from '#contracts/json';
 import type { RpcReply } from '#contracts/mcp/protocol';
 import type { ConnectionOf } from '#contracts/state';
 import { activeTraceparent, mcpSpan, tracing } from '#infrastructure/telemetry/tracing';
+import type { Inspector } from '#inspection/inspector';
 import { type Backend, type Execution, namedTargets } from '../../calls/backend.js';
 import { tracedUpstream } from '../../calls/call-telemetry.js';
 import { type ApprovedCall, type Call, type CallRequest, followedTask } from '../../calls/call.js';
@@ -16,6 +17,7 @@ import { SessionPool } from '../../sessions/session-pool.js';
 import { UpstreamSession } from '../../sessions/upstream-session.js';
 import { checkParamHeaders } from '../../translation/requests.js';
 import { eraFor } from './era.js';
+import { inspectParams } from './inspect-params.js';
 import { StatelessRelay } from './stateless-relay.js';
 import { TaskCaller } from './task-caller.js';
 
@@ -41,6 +43,19 @@ export class McpBackend implements Backend<Server> {
   resolve(call: Call<Server>): Call<Server> {
     const catalogue = eraFor(call);
     return catalogue === call.catalogue ? call : { ...call, catalogue };
+  }
+
+  async inspect(call: Call<Server>, inspector: Inspector): Promise<Call<Server>> {
+    const params = await inspectParams(inspector, call.params);
+    if (params === call.params) return call;
+    // The headers mirror the arguments that came. Those for the upstream are made anew.
+    this.check(call);
+    const { source } = call;
+    return {
+      ...call,
+      params,
+      source: source.kind === 'mcp' ? { ...source, paramHeaders: undefined } : source,
+    };
   }
 
   check({ source, item, params }: Call): void {

@@ -1,0 +1,66 @@
+import type { HookDetector } from '#contracts/inspections';
+import type { Pace } from '#contracts/large-json/pace';
+import type { Inspection } from '#contracts/state';
+import type { Detector, Span } from './detector.js';
+import { loadDetector } from './detectors.js';
+import { scanText } from './scan-text.js';
+
+/** One detector of one inspection. */
+export interface Check {
+  inspection: Inspection;
+  detector: string;
+}
+
+export interface Match extends Span {
+  checks: Check[];
+}
+
+/** Looks for some checks' findings in text. */
+export interface Search {
+  inspections: Inspection[];
+  /** The detectors whose markers may be in the text already. */
+  markers: ReadonlySet<string>;
+  /** Short passages are joined until they have about this many characters. */
+  batchLength: number;
+  /** In the order of their starts. */
+  find(text: string, pace: Pace): Promise<Match[]>;
+}
+
+const loaded = new WeakMap<Inspection, Promise<Detector[]>>();
+
+/** With the detectors that run in this process. One that several inspections share runs once. */
+export async function localSearch(covering: Inspection[]): Promise<Search> {
+  const inspections = covering.filter(({ detect }) => !detect.every(isHook));
+  const checks = new Map<Detector, Check[]>();
+  for (const inspection of inspections)
+    for (const detector of await detectorsOf(inspection))
+      checks.set(detector, [...(checks.get(detector) ?? []), { inspection, detector: detector.name }]);
+  const detectors = [...checks.keys()];
+  return {
+    inspections,
+    markers: detectorNames(covering),
+    batchLength: 32 * 1024,
+    async find(text, pace) {
+      const hits = await scanText(text, detectors, pace);
+      return pace.map(hits, ({ start, end, detector }) => ({ start, end, checks: checks.get(detector)! }));
+    },
+  };
+}
+
+export function isHook(spec: Inspection['detect'][number]): spec is HookDetector {
+  return typeof spec !== 'string' && 'secretId' in spec;
+}
+
+export function detectorNames(inspections: Inspection[]): Set<string> {
+  return new Set(
+    inspections.flatMap(({ detect }) => detect.map((spec) => (typeof spec === 'string' ? spec : spec.name))),
+  );
+}
+
+function detectorsOf(inspection: Inspection): Promise<Detector[]> {
+  if (!loaded.has(inspection)) {
+    const local = inspection.detect.filter((spec) => !isHook(spec));
+    loaded.set(inspection, Promise.all(local.map(loadDetector)));
+  }
+  return loaded.get(inspection)!;
+}
