@@ -1,6 +1,7 @@
 // Each trouble gives the plan for troublemaker.mjs. `count` is how many requests make it, spread over `count / 20` agents or more.
 import { randomUUID } from 'node:crypto';
 import { jetstream } from '@nats-io/jetstream';
+import { builtInDetectorSchema } from '#contracts/inspections';
 import { subjects } from '#contracts/subjects';
 import { UPSTREAM_TOKEN } from './gateway.mjs';
 
@@ -18,7 +19,7 @@ export class Scene {
   }
 
   async addServer(kind, settings) {
-    const label = `${kind}-${++this.#servers}`;
+    const label = (this.lastLabel = `${kind}-${++this.#servers}`);
     const auth = { type: 'bearer', token: UPSTREAM_TOKEN };
     const server = {
       label,
@@ -69,6 +70,19 @@ const largeArguments =
       after: `${after}}}}`,
     };
   };
+
+/** The same trouble, with every detector on the servers that it adds. */
+const inspected = (on, plan) => async (scene, count) => {
+  const planned = await plan(scene, count);
+  const detect = builtInDetectorSchema.options;
+  await scene.workspace.api('POST /inspections', {
+    connection: scene.lastLabel,
+    on,
+    detect,
+    action: 'redact',
+  });
+  return planned;
+};
 
 const catalogues = (kind) => async (scene, count) => {
   const { adminUrl, adminKey: key } = scene.stack;
@@ -150,6 +164,14 @@ export const troubles = [
     name: 'Calls with 7 MB of empty objects',
     count: 4,
     plan: largeArguments('echo', {}, ['[', '{},', '{}]']),
+  },
+  { name: 'Inspecting 30 MB of numbers', count: 1, plan: inspected('results', results('numbers')) },
+  { name: 'Inspecting a million content blocks', count: 1, plan: inspected('results', results('blocks')) },
+  { name: 'Inspecting 20 MB of text', count: 1, plan: inspected('results', results('text')) },
+  {
+    name: 'Inspecting 7 MB of addresses to redact',
+    count: 4,
+    plan: inspected('arguments', largeArguments('echo', {}, ['"', 'ann@example.com ', '"'])),
   },
   {
     name: 'Callers waiting for approval',
