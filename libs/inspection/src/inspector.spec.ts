@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { JsonText, textOfJson } from '#contracts/json-text';
 import { FormContent } from './content/form.js';
 import { inspectBody, inspectHeaders } from './http.js';

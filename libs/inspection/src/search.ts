@@ -59,7 +59,7 @@ export function detectorNames(inspections: Inspection[]): Set<string> {
 
 function detectorsOf(inspection: Inspection): Promise<Detector[]> {
   if (!loaded.has(inspection)) {
-    const local = inspection.detect.filter((spec) => !isHook(spec));
+    const local = inspection.detect.flatMap((spec) => (isHook(spec) ? [] : [spec]));
     loaded.set(inspection, Promise.all(local.map(loadDetector)));
   }
   return loaded.get(inspection)!;
