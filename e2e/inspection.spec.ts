@@ -2,8 +2,8 @@ import { text as readText } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import { Webhook } from 'standardwebhooks';
 import { serveOnLoopback } from '#testing/loopback-server';
-import { PlatformClient } from '#testing/platform-client';
 import { ProviderMock } from '#testing/provider-mock';
+import { requestJson } from '#testing/request-json';
 import { ScriptedUpstream } from '#testing/scripted-upstream';
 import { formAsking } from '#testing/task-upstream';
 import { TestWorkspace } from '#testing/test-workspace';
@@ -36,7 +36,9 @@ const tools = {
     throw { code: -32000, message: `Bad ${TOKEN}`, data: { token: TOKEN } };
   },
   refuse: (_args, { response }) =>
-    void response.writeHead(400, { 'content-type': 'text/plain' }).end(`No ${TOKEN}`),
+    void response
+      .writeHead(413, { 'content-type': 'application/json' })
+      .end(`{"error":{"message":"No ${TOKEN}"}}`),
   large: () => ({ content: [{ type: 'text', text: `${'word '.repeat(400_000)}${TOKEN}` }] }),
   ask: async (_args, { ask }) =>
     JSON.stringify(await ask('elicitation/create', formAsking(`Is it ${TOKEN}?`).params)),
@@ -149,14 +151,15 @@ describe('arguments', () => {
 
   test('a stored call keeps its findings, and is sent as it was stored', async () => {
     await inspect('arguments', 'redact');
-    const platform = await PlatformClient.connect(workspace);
-    const ask = (operation, request) => platform.ask('http', agent.key, operation, request);
-    const { id } = await ask('calls.request', {
+    const calls = `${workspace.stack.edgeUrl}/v1/calls`;
+    const { body } = await requestJson(calls, agent.key, 'POST', {
       tool: 'mail__send',
       arguments: { body: TOKEN },
       async: true,
     });
-    await until(async () => (await ask('calls.get', { id })).status === 'completed');
+    await until(
+      async () => (await requestJson(`${calls}/${body.id}`, agent.key, 'GET')).body.status === 'completed',
+    );
     expect(sent()).toEqual([{ body: REDACTED }]);
     expect((await lastCall()).findings).toHaveLength(1);
   });

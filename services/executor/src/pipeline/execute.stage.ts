@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { ToolgateError } from '#contracts/errors';
 import { StateFollower } from '#infrastructure/state/state-follower';
 import { asToolgateError } from '#infrastructure/log';
+import { hasQuote } from '#upstream/egress/quote';
 import { Backends } from '../backends/backends.js';
 import { ABANDONED, type CallContext } from '../calls/call-context.js';
 import type { ApprovedCall, Call, ExecutedCall, RecordedCall } from '../calls/call.js';
@@ -51,7 +52,7 @@ export class ExecuteStage implements Stage<RecordedCall, ExecutedCall> {
 async function screenedFailure(call: Call, thrown: unknown, { screens }: CallContext): Promise<Outcome> {
   const error = asToolgateError(thrown);
   if (error.code === 'result_withheld') return withheld(error);
-  if (!error.code.startsWith('upstream_') || !screens.sees('message')) return failure(call, error);
+  if (!hasQuote(error.message) || !screens.sees('message')) return failure(call, error);
   const { message } = await screens
     .pass('message', { message: error.message })
     .catch(() => ({ message: 'What it said is withheld.' }));
