@@ -53,6 +53,8 @@ export class HookClient {
     request: HookRequest,
     signal: AbortSignal,
   ): Promise<Partial<Span>[]> {
+    if (!secretId)
+      throw invalid('It has ended with the admin who set it up. An admin must enter its URL again.');
     const { url, signingKey } = webhookSecretSchema.parse(
       await this.vault.read(credentialPath(request.workspace, secretId)),
     );
