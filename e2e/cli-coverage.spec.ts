@@ -253,6 +253,10 @@ test('payloads', async () => {
   const ann = await workspace.invite('member');
   await (await workspace.connect(await ann.personalKey())).call('up__echo', { message: 'hers' });
   const [{ id }] = await workspace.audit();
+  expect(await ok(`audit timeline --person ${ann.email}`)).toMatch(
+    new RegExp(`key.created.*up echo.*\\n +arguments and result: toolgate audit payload ${id}`, 's'),
+  );
+  expect((await run('audit timeline')).stderr).toContain('--agent or --person');
   expect(await ok(`audit payload ${id}`)).toMatch(/Arguments: {"message":"hers"}\nResult .*\n.*echo: hers/);
   expect(await questionOf(`people erase-payloads ${ann.email}`)).toContain('for good');
   expect(await ok(`people erase-payloads ${ann.email} --yes`)).toContain('1 audit record');

@@ -10,12 +10,15 @@ import { route, withQuery } from '../api/admin-api.js';
 import { AUDIT_COLUMNS, auditLine } from '../audit/audit-columns.js';
 import { AuditFollower } from '../audit/audit-follower.js';
 import { payloadLines } from '../audit/payload-lines.js';
+import { timelineLines } from '../audit/timeline-lines.js';
 import { CliError } from '../terminal/cli-error.js';
 import { counted, fieldsOf, printableText } from '../terminal/output.js';
 import { writeWholeFile } from '../terminal/text-file.js';
 import { ACTIVITY_RANGES, AUDIT_KINDS, EFFECTS, EXPORT_FORMATS } from './choices.js';
 import type { CommandContext } from './command-context.js';
 import { choice, count, idFrom, time } from './options.js';
+
+type Search = AuditFilter & { all?: boolean };
 
 const POLL_MS = 500;
 const BEHIND = 'Recent records may be missing: the audit service is behind.';
@@ -26,21 +29,24 @@ export function define(audit: Command, context: CommandContext): void {
     .option('-n, --limit <n>', 'how many', count, 100)
     .option('--all', 'every item that matches')
     .option('--instance', 'with the admin key: the counts of attempts that belong to no workspace')
-    .action(
-      async ({ limit, all, instance, ...filter }: AuditFilter & { all?: boolean; instance?: boolean }) => {
-        const path = instance ? '/api/v1/audit' : '/audit';
-        const items: AuditItem[] = [];
-        let isIncomplete = false;
-        for await (const page of context.api.pages<AuditPage>(path, filter, all ? undefined : limit + 1)) {
-          isIncomplete ||= page.incomplete;
-          if (items.push(...page.items) > limit && !all) break;
-        }
-        context.output.list(all ? items : items.slice(0, limit), AUDIT_COLUMNS);
-        if (!all && items.length > limit)
-          context.output.remark('There are older ones: add --limit N or --all.');
-        if (isIncomplete) context.output.remark(`${BEHIND} Try again later.`);
-      },
+    .action(({ instance, ...search }: Search & { instance?: boolean }) =>
+      find(context, instance ? '/api/v1/audit' : '/audit', search, (items) =>
+        context.output.list(items, AUDIT_COLUMNS),
+      ),
     );
+
+  withFilters(audit.command('timeline'))
+    .description('show what one agent or person did, oldest first, with findings and marks')
+    .option('-n, --limit <n>', 'how many of the latest', count, 100)
+    .option('--all', 'every item that matches')
+    .action((search: Search) => {
+      if (!search.agent && !search.person) throw new CliError('invalid', 'Give --agent or --person.');
+      return find(context, '/audit', search, (newestFirst) => {
+        const items = newestFirst.toReversed();
+        context.output.result(items, items.flatMap(timelineLines));
+        if (items.length === 0) context.output.remark('None.');
+      });
+    });
 
   withFilters(audit.command('tail'))
     .description('print items as they come, until Ctrl-C; with --json, one on each line')
@@ -109,6 +115,23 @@ export function define(audit: Command, context: CommandContext): void {
       const key = await context.api.get<PublicKey>('/api/v1/audit/public-key');
       context.output.result(key, key.pem.trim().split('\n'));
     });
+}
+
+async function find(
+  { api, output }: CommandContext,
+  path: string,
+  { limit, all, ...filter }: Search,
+  print: (items: AuditItem[]) => void,
+): Promise<void> {
+  const items: AuditItem[] = [];
+  let isIncomplete = false;
+  for await (const page of api.pages<AuditPage>(path, filter, all ? undefined : limit + 1)) {
+    isIncomplete ||= page.incomplete;
+    if (items.push(...page.items) > limit && !all) break;
+  }
+  print(all ? items : items.slice(0, limit));
+  if (!all && items.length > limit) output.remark('There are older ones: add --limit N or --all.');
+  if (isIncomplete) output.remark(`${BEHIND} Try again later.`);
 }
 
 function withFilters(command: Command): Command {

@@ -62,6 +62,7 @@ const workspacePages = [
   createRoute({ ...forMembers, path: 'capabilities', component: lazy(() => import('../pages/capabilities.page.js'), 'CapabilitiesPage') }),
   createRoute({ ...forManagers, path: 'policy', component: lazy(() => import('../pages/policy.page.js'), 'PolicyPage') }),
   createRoute({ ...forMembers, path: 'audit', component: lazy(() => import('../pages/audit.page.js'), 'AuditPage') }),
+  createRoute({ ...forMembers, path: 'timeline', component: lazy(() => import('../pages/timeline.page.js'), 'TimelinePage') }),
   createRoute({ ...forManagers, path: 'settings', component: lazy(() => import('../pages/settings.page.js'), 'SettingsPage') }),
 ] as const;
 

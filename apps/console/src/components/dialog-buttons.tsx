@@ -8,7 +8,7 @@ import { ConfirmationDialog } from './confirmation-dialog.js';
 import { DialogLock } from './dialog-lock.js';
 
 /** `row` is the quiet button of a table's row, where the dialog's title tells it from its neighbours. */
-const LOOKS = {
+export const LOOKS = {
   add: { leftSection: <Plus size={16} /> },
   plain: { variant: 'default' },
   row: { variant: 'subtle', color: 'gray', size: 'compact-sm', fw: 500 },

@@ -14,6 +14,7 @@ export type Place =
   | 'capabilities'
   | 'policy'
   | 'audit'
+  | 'timeline'
   | 'settings'
   | `${'servers' | 'accounts' | 'agents' | 'approvals' | 'connect'}/${string}`;
 
@@ -31,7 +32,12 @@ export function useGoTo(): (to: Place, search?: Destination['search']) => Promis
   return (to, search) => navigate({ to: pathOf(id, to), search });
 }
 
-type Linking = Destination & { target?: '_blank'; 'aria-label'?: string; children: ReactNode };
+type Linking = Destination & {
+  target?: '_blank';
+  'aria-label'?: string;
+  onClick?(): void;
+  children: ReactNode;
+};
 
 export function PlaceLink({ to, search, ...props }: Linking & AnchorProps): ReactNode {
   const link = { to: pathOf(useWorkspace().id, to), search, activeOptions: { exact: true } };

@@ -31,6 +31,9 @@ export function AgentPage(): ReactNode {
           badges={<TermBadge term={AGENT_KINDS[agent.kind]} />}
           actions={
             <>
+              <PlaceButton to="timeline" search={{ agent: agent.name }} variant="default">
+                Timeline
+              </PlaceButton>
               <PlaceButton to="audit" search={{ agent: agent.name }} variant="default">
                 See its calls
               </PlaceButton>

@@ -20,7 +20,7 @@ const PARTS_NOTE = 'A decision covers all of them.';
 const WITHHELD: Record<NonNullable<Approval['withheld']>, string> = {
   personal:
     'This is a call to a personal connection. Only its owner can read what it asks for, and while it waits, those whom a rule asks in the owner’s place.',
-  expired: 'They have been deleted, since the time for which they are kept is over.',
+  expired: 'They have been deleted: the time for which they are kept is over, or an admin has erased them.',
 };
 
 export function ApprovalPage(): ReactNode {

@@ -15,7 +15,7 @@ export function RevealedText({ children }: { children: string }): ReactNode {
 }
 
 /** A browser stalls on a million marks. */
-const MAX_PROSE_CHARACTERS = 10_000;
+export const MAX_PROSE_CHARACTERS = 10_000;
 
 /** The same for running text, which keeps its lines. */
 export function RevealedProse({ children }: { children: string }): ReactNode {

@@ -122,9 +122,9 @@ function CodeLine({ line: { depth, pieces } }: { line: Line }): ReactNode {
   );
 }
 
-function download(json: string, fileName: string): void {
+export function download(content: BlobPart, fileName: string): void {
   const link = document.createElement('a');
-  link.href = URL.createObjectURL(new Blob([json], { type: 'application/json' }));
+  link.href = URL.createObjectURL(new Blob([content], { type: 'application/octet-stream' }));
   link.download = fileName;
   link.click();
   URL.revokeObjectURL(link.href);

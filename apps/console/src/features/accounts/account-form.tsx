@@ -14,6 +14,7 @@ import { placeOf } from '../connections/connection-controls.js';
 import { AccessFields, LimitFields, NamingFields } from '../connections/connection-fields.js';
 import { GRANT_KINDS, labelOf } from '../connections/connection-values.js';
 import { EditForm } from '../connections/edit-form.js';
+import { EvidenceFields } from '../connections/evidence-fields.js';
 import { RedirectUri } from '../grants/redirect-uri.js';
 import {
   ACCOUNT_AUTH_TYPES,
@@ -82,6 +83,7 @@ export function EditAccountForm({ provider, account }: { provider: Provider; acc
     >
       <AccountFields form={form} provider={provider} account={account} isPersonal={account.personal} />
       <LimitFields form={form} />
+      <EvidenceFields form={form} isPersonal={account.personal} />
     </EditForm>
   );
 }

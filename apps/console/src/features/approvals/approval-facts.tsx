@@ -4,6 +4,7 @@ import type { Approval } from '../../api/api-types.js';
 import { useWorkspace } from '../../api/workspace-context.js';
 import { CodeName, Fact, Facts } from '../../components/facts.js';
 import { formatTime, RelativeTime } from '../../components/relative-time.js';
+import { TimelineLink } from '../../components/timeline-link.js';
 
 const TARGET_LABELS: Record<string, string> = {
   'tools/call': 'Tool',
@@ -32,8 +33,12 @@ export function ApprovalFacts({ approval }: { approval: Approval }): ReactNode {
           <CodeName>{approval.connection}</CodeName>
         </Fact>
         <Fact label="Workspace">{workspace.name}</Fact>
-        <Fact label="Agent">{approval.agent ?? 'None'}</Fact>
-        <Fact label="Acting for">{approval.person ?? 'No person'}</Fact>
+        <Fact label="Agent">
+          {approval.agent ? <TimelineLink of="agent" name={approval.agent} /> : 'None'}
+        </Fact>
+        <Fact label="Acting for">
+          {approval.person ? <TimelineLink of="person" name={approval.person} /> : 'No person'}
+        </Fact>
         <Fact label={timeLabel}>
           <RelativeTime time={time} />
           <Text size="xs" c="dimmed">

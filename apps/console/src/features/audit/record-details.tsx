@@ -1,4 +1,4 @@
-import { Stack, Text } from '@mantine/core';
+import { Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { AuditItem } from '../../api/api-types.js';
 import { useAll } from '../../api/reading-hooks.js';
@@ -7,13 +7,15 @@ import { JsonView } from '../../components/json/json-view.js';
 import { PlaceLink } from '../../components/links.js';
 import { formatTime } from '../../components/relative-time.js';
 import { TermBadge } from '../../components/terms.js';
+import { TimelineLink } from '../../components/timeline-link.js';
 import { formatCount, formatDuration } from '../../text/formats.js';
 import { Observations } from '../policy/observations.js';
 import { DECIDERS, EFFECTS } from '../policy/policy-terms.js';
 import { describeRule } from '../policy/rule-columns.js';
 import { OUTCOMES } from './audit-terms.js';
+import { PayloadSection } from './payload-section.js';
 
-export function RecordDetails({ item }: { item: AuditItem }): ReactNode {
+export function RecordDetails({ item, onLeave }: { item: AuditItem; onLeave(): void }): ReactNode {
   const { id, decision, decidedBy, outcome, durationMs, approvalId, ruleId } = item;
   const rule = useAll('GET /rules', {}, { enabled: Boolean(ruleId) }).data?.find(
     (each) => each.id === ruleId,
@@ -24,6 +26,8 @@ export function RecordDetails({ item }: { item: AuditItem }): ReactNode {
     'Quota ID': item.quotaId,
     Trace: item.traceId,
     'Argument digest': item.argumentDigest,
+    'Result digest': item.resultDigest,
+    'Record ID': id,
     [`Hash of record ${formatCount(item.sequence)}`]: item.hash,
   };
   return (
@@ -32,8 +36,12 @@ export function RecordDetails({ item }: { item: AuditItem }): ReactNode {
         <Fact label="Time">{formatTime(item.time).replace(/\s/g, ' ')}</Fact>
         <Fact label="By">{item.actor}</Fact>
         <Fact label="Subject">{item.subject}</Fact>
-        <Fact label="Agent">{item.agent}</Fact>
-        <Fact label="Person">{item.person}</Fact>
+        <Fact label="Agent">
+          {item.agent && <TimelineLink of="agent" name={item.agent} onClick={onLeave} />}
+        </Fact>
+        <Fact label="Person">
+          {item.person && <TimelineLink of="person" name={item.person} onClick={onLeave} />}
+        </Fact>
         <Fact label="Connection">{item.connection}</Fact>
         <Fact label="Method">{item.method}</Fact>
         <Fact label="Host">{item.host}</Fact>
@@ -60,15 +68,7 @@ export function RecordDetails({ item }: { item: AuditItem }): ReactNode {
           {item.observed && <Observations observed={item.observed} />}
         </Fact>
       </Facts>
-      {item.arguments && (
-        <JsonView title="Arguments" json={item.arguments} fileName={`arguments-${id}.json`} />
-      )}
-      {item.kind === 'call' && !item.arguments && (
-        <Text size="sm" c="dimmed">
-          Arguments of up to 64 KiB are kept for reviewed calls, and for others if the workspace asks. Results
-          never are.
-        </Text>
-      )}
+      {item.kind === 'call' && <PayloadSection item={item} />}
       {item.details && (
         <JsonView title="Details" json={JSON.stringify(item.details)} fileName={`change-${id}.json`} />
       )}

@@ -135,7 +135,7 @@ export function PersonalSection(): ReactNode {
       title="Personal servers and accounts"
       description={`Only you can use or change these. Admins see their hosts, and can switch one off. Managers see that you call them, ${
         workspace.data?.sharePersonalArguments
-          ? 'and can read the arguments that the audit log and approvals keep'
+          ? 'and can read the arguments that the audit log and approvals keep; admins and auditors also any results that are kept'
           : 'but not the arguments, unless a rule of the workspace asks somebody else to approve a call'
       }. ${limit}`}
       actions={actions}

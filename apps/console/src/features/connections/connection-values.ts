@@ -4,8 +4,9 @@ import type { Term } from '../../components/terms.js';
 import { numberOrNull } from '../../text/formats.js';
 
 type Limit = 'rateLimitPerSecond' | 'callTimeoutSeconds' | 'maxConcurrentCalls';
+type Evidence = 'auditArguments' | 'auditResults';
 
-export interface ConnectionValues extends Record<Limit, number | string> {
+export interface ConnectionValues extends Record<Limit, number | string>, Record<Evidence, string> {
   name: string;
   /** Null while it follows the name. */
   label: string | null;
@@ -41,12 +42,14 @@ export function connectionValuesOf(connection?: Connection): ConnectionValues {
     rateLimitPerSecond: connection?.rateLimitPerSecond ?? '',
     callTimeoutSeconds: connection?.callTimeoutSeconds ?? '',
     maxConcurrentCalls: connection?.maxConcurrentCalls ?? '',
+    auditArguments: String(connection?.auditArguments ?? ''),
+    auditResults: String(connection?.auditResults ?? ''),
   };
 }
 
 export type ConnectionSettings = Pick<
   Connection,
-  'name' | 'description' | 'availability' | 'defaultEffect' | Limit
+  'name' | 'description' | 'availability' | 'defaultEffect' | Limit | Evidence
 >;
 
 export function connectionSettingsOf(values: ConnectionValues): ConnectionSettings {
@@ -58,6 +61,8 @@ export function connectionSettingsOf(values: ConnectionValues): ConnectionSettin
     rateLimitPerSecond: numberOrNull(values.rateLimitPerSecond),
     callTimeoutSeconds: numberOrNull(values.callTimeoutSeconds),
     maxConcurrentCalls: numberOrNull(values.maxConcurrentCalls),
+    auditArguments: values.auditArguments ? values.auditArguments === 'true' : null,
+    auditResults: values.auditResults ? values.auditResults === 'true' : null,
   };
 }
 

@@ -6,7 +6,8 @@ import { useAll } from '../../api/reading-hooks.js';
 import { request } from '../../api/workspace-client.js';
 import { useWorkspace } from '../../api/workspace-context.js';
 import { DataTable, Subject } from '../../components/data-table.js';
-import { ConfirmButton, DialogButton } from '../../components/dialog-buttons.js';
+import { ConfirmButton, DialogButton, LOOKS } from '../../components/dialog-buttons.js';
+import { PlaceButton } from '../../components/links.js';
 import { Loaded } from '../../components/loaded.js';
 import { Section } from '../../components/page.js';
 import { TermBadge } from '../../components/terms.js';
@@ -17,6 +18,7 @@ import { NoPasswordNotice } from '../session/password-form.js';
 import { useSession } from '../session/session-context.js';
 import { signInMethodsQuery } from '../session/session-queries.js';
 import { EndingAccess, useHoldings } from './ending-access.js';
+import { EraseButton } from './erase-button.js';
 import { InvitationsSection } from './invitations-section.js';
 import { EditPersonForm, InviteForm } from './person-form.js';
 import { RemovalsSection } from './removals-section.js';
@@ -44,7 +46,14 @@ export function PeopleTab(): ReactNode {
       <Section
         title="People"
         description={!isAdmin && 'Admins invite people and change their roles.'}
-        actions={invite}
+        actions={
+          isAdmin && (
+            <>
+              <EraseButton />
+              {invite}
+            </>
+          )
+        }
         isFlush
       >
         <Loaded from={people}>
@@ -63,10 +72,22 @@ export function PeopleTab(): ReactNode {
                     groups.map((name) => withEnd(name, groupsUntil)).join('; ') || null,
                 },
                 { title: 'Role', kind: 'fit', cell: ({ role }) => <TermBadge term={ROLES[role]} /> },
-                isAdmin && {
+                {
                   title: 'Actions',
                   kind: 'actions',
-                  cell: (person) => <PersonActions person={person} />,
+                  cell: (person) => (
+                    <>
+                      <PlaceButton
+                        to="timeline"
+                        search={{ person: person.email }}
+                        aria-label={`Timeline of ${person.email}`}
+                        {...LOOKS.row}
+                      >
+                        Timeline
+                      </PlaceButton>
+                      {isAdmin && <PersonActions person={person} />}
+                    </>
+                  ),
                 },
               ]}
             />

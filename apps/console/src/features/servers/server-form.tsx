@@ -15,6 +15,7 @@ import { placeOf } from '../connections/connection-controls.js';
 import { AccessFields, LimitFields, NamingFields } from '../connections/connection-fields.js';
 import { labelOf } from '../connections/connection-values.js';
 import { EditForm } from '../connections/edit-form.js';
+import { EvidenceFields } from '../connections/evidence-fields.js';
 import { AuthFields } from './auth-fields.js';
 import { PlainHeaderFields } from './plain-header-fields.js';
 import { serverSettingsOf, type ServerValues, serverValuesOf } from './server-values.js';
@@ -87,6 +88,7 @@ export function EditServerForm({ server }: { server: Server }): ReactNode {
         <TermSelect label="Upstream sessions" terms={SESSION_MODES} {...form.getInputProps('sessionMode')} />
       </FieldRow>
       <LimitFields form={form} />
+      <EvidenceFields form={form} isPersonal={server.personal} />
       <Checkbox
         label="Offer only some of its tools"
         {...form.getInputProps('hasToolList', { type: 'checkbox' })}

@@ -67,8 +67,13 @@ function WorkspaceForm({
         {...form.getInputProps('auditArguments', { type: 'checkbox' })}
       />
       <Checkbox
+        label="Keep the result of every call in the audit log"
+        description="Up to 64 KiB of each, after redaction. Admins and auditors can read them, and each reading is recorded."
+        {...form.getInputProps('auditResults', { type: 'checkbox' })}
+      />
+      <Checkbox
         label="Let managers read the arguments of calls to personal servers and accounts"
-        description="For calls made from now on. Members are told so beside their personal connections."
+        description="For calls made from now on. Admins and auditors can then also read the results that are kept. Members are told so beside their personal connections."
         {...form.getInputProps('sharePersonalArguments', { type: 'checkbox' })}
       />
     </Form>
