@@ -149,3 +149,17 @@ test('the console says so until the log has caught up', async () => {
     await browser.close();
   }
 }, 120_000);
+
+test('a payload is not shown while its reading cannot be recorded', async () => {
+  const record = recordOf(quiet, { arguments: '{"pin":"4711"}' });
+  await publish(record);
+  const read = () => quiet.request(`GET /audit/${record.id}/payload`);
+  expect((await read()).text).toContain('4711');
+  const manager = await jetstreamManager(nats);
+  await manager.streams.update(streams.audit, { max_msg_size: 10 });
+  const { status, text } = await read().finally(() =>
+    manager.streams.update(streams.audit, { max_msg_size: -1 }),
+  );
+  expect([status, text.includes('4711')]).toEqual([503, false]);
+  await until(async () => (await read()).status === 200);
+});

@@ -254,7 +254,7 @@ test('payloads', async () => {
   await (await workspace.connect(await ann.personalKey())).call('up__echo', { message: 'hers' });
   const [{ id }] = await workspace.audit();
   expect(await ok(`audit timeline --person ${ann.email}`)).toMatch(
-    new RegExp(`key.created.*up echo.*\\n +arguments and result: toolgate audit payload ${id}`, 's'),
+    new RegExp(`key.issued.*up echo.*\\n +arguments and result: toolgate audit payload ${id}`, 's'),
   );
   expect((await run('audit timeline')).stderr).toContain('--agent or --person');
   expect(await ok(`audit payload ${id}`)).toMatch(/Arguments: {"message":"hers"}\nResult .*\n.*echo: hers/);
