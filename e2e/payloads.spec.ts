@@ -7,6 +7,7 @@ import { requestJson } from '#testing/request-json';
 import { ScriptedUpstream } from '#testing/scripted-upstream';
 import { TestWorkspace } from '#testing/test-workspace';
 import { until } from '#testing/until';
+import { LEGACY, MODERN, startTaskServer, taskClient } from './tasks/task-client.js';
 
 let workspace, upstream;
 beforeEach(async () => {
@@ -70,6 +71,30 @@ test('results, errors and the beginning of large ones are kept, fit their digest
     expect(places.some((text) => text.includes(resultSalt))).toBe(false);
   }
   expect(places.some((text) => text.includes(message.toUpperCase()))).toBe(false);
+});
+
+test('a result is kept as it is redacted, and not at all if it is withheld', async () => {
+  await keepAll();
+  const inspection = { connection: 's', on: 'results', detect: ['email'], action: 'redact' };
+  const { id } = await workspace.api('POST /inspections', inspection);
+  const client = await workspace.client(['s']);
+  await client.call('s__shout', { message: 'write to ann@example.com' });
+  await workspace.api(`PATCH /inspections/${id}`, { action: 'block' });
+  await client.call('s__shout', { message: 'write to ann@example.com' }).catch(() => undefined);
+  const [redacted, withheld] = await payloads();
+  expect(redacted.result).toContain('WRITE TO');
+  expect(redacted.result).not.toContain('ANN@');
+  expect(withheld.result).toBeNull();
+  expect(withheld.resultDigest).toBeUndefined();
+});
+
+test("the result of an upstream's task is kept with the item that has its end", async () => {
+  await workspace.addServer('t', (await startTaskServer(LEGACY, async () => 'all done')).url, {
+    auditResults: true,
+  });
+  const client = await taskClient(workspace, (await workspace.addAgent(['t'])).key, MODERN);
+  await client.result((await client.start('t__job')).taskId);
+  await until(async () => (await payloads()).some(({ result }) => result?.includes('all done')));
 });
 
 test("an account's answer is kept while it streams", async () => {

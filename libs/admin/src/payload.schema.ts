@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { erasedCountsSchema, keptResultSchema } from '#contracts/payloads';
+import { emailSchema, idSchema } from './common.schema.js';
 
 const kept = keptResultSchema.shape;
 
@@ -18,6 +19,13 @@ export const payloadSchema = z.object({
     .nullable()
     .describe("Why there is nothing: it is another person's, has been erased, or is no longer kept"),
 });
+
+export const erasedPersonSchema = z
+  .string()
+  .toLowerCase()
+  .refine((person) => person === 'me' || z.union([emailSchema, idSchema]).safeParse(person).success, {
+    error: 'must be an email address, an id or "me"',
+  });
 
 export const erasedPayloadsSchema = z.object({
   person: z.string(),

@@ -1,9 +1,9 @@
 import { Delete, Get, Header, Param } from '@nestjs/common';
-import { z } from 'zod';
-import { emailSchema, idSchema } from '#admin/common.schema';
+import { idSchema } from '#admin/common.schema';
 import {
   type ErasedPayloads,
   erasedPayloadsSchema,
+  erasedPersonSchema,
   type Payload,
   payloadSchema,
 } from '#admin/payload.schema';
@@ -11,13 +11,6 @@ import type { Actor } from '../access/actor.js';
 import { CurrentActor } from '../http/admin-request.js';
 import { Operation, WorkspaceRoutes } from '../http/operation-decorator.js';
 import { PayloadService } from './payload.service.js';
-
-const personSchema = z
-  .string()
-  .toLowerCase()
-  .refine((person) => person === 'me' || z.union([emailSchema, idSchema]).safeParse(person).success, {
-    error: 'must be an email address, an id or "me"',
-  });
 
 @WorkspaceRoutes()
 export class PayloadController {
@@ -38,7 +31,7 @@ export class PayloadController {
   )
   erase(
     @CurrentActor() actor: Actor,
-    @Param('person', { schema: personSchema }) person: string,
+    @Param('person', { schema: erasedPersonSchema }) person: string,
   ): Promise<ErasedPayloads> {
     return this.payloads.erase(actor, person);
   }
