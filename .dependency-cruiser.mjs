@@ -17,7 +17,7 @@ const layers = {
     ['layout'],
     features('overview', 'capabilities', 'agents', 'groups', 'providers', 'sso'),
     features('servers', 'accounts', 'people', 'approvals', 'audit', 'slack', 'webhooks', 'workspace'),
-    features('connections', 'grants', 'inspections', 'keys', 'quotas', 'trial'),
+    features('connections', 'grants', 'inspections', 'keys', 'quotas', 'sinks', 'trial'),
     features('pause', 'policy', 'session'),
     ['components'],
     ['api', 'text'],
@@ -39,7 +39,7 @@ const layers = {
     ['agents', 'approvals', 'expiries', 'grants', 'oauth', 'sign-in'],
     ['policy', 'sso'],
     ['accounts', 'personal-connections', 'providers', 'quotas', 'rules', 'servers', 'slack', 'webhooks'],
-    ['audit', 'groups', 'inspections', 'keys', 'live', 'people', 'trials', 'workspaces'],
+    ['audit', 'groups', 'inspections', 'keys', 'live', 'people', 'sinks', 'trials', 'workspaces'],
     // What several features share.
     ['status'],
     ['authentication', 'catalogues', 'connections', 'sessions', 'targets'],
@@ -48,7 +48,11 @@ const layers = {
     ['http', 'tables'],
     ['access', 'migrations'],
   ],
-  'services/audit': [['proof', 'search'], ['chain'], ['activity', 'mentions', 'payloads', 'migrations']],
+  'services/audit': [
+    ['proof', 'search', 'sinks'],
+    ['chain'],
+    ['activity', 'mentions', 'payloads', 'migrations'],
+  ],
   'services/discovery': [['refresh'], ['catalogue'], ['mending', 'migrations']],
   'services/mcp-edge': [
     ['ingress', 'mcp', 'platform', 'proxy'],
@@ -58,7 +62,7 @@ const layers = {
     ['http'],
   ],
   'services/executor': [
-    ['controllers', 'edge-storage'],
+    ['controllers', 'edge-storage', 'sinks'],
     ['platform', 'explain', 'slack'],
     ['pipeline'],
     ['approvals', 'inspection', 'listing', 'quotas', 'tasks', 'webhooks'],

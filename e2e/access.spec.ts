@@ -71,6 +71,12 @@ const newInspection = made('id', 'POST /inspections', inspection);
 const newService = made('id', 'POST /inspections', withService);
 const newQuota = made('id', 'POST /quotas', quota);
 const newWebhook = made('id', 'POST /webhooks', () => ({ url: sink.origin, events: ['call-finished'] }));
+const sinkBody = () => ({ type: 'http', url: sink.origin, from: 'now' });
+/** A workspace can have only a few, so each takes the place of those before it. */
+const withoutSinks = async () => {
+  for (const { id } of (await api('GET /audit/sinks')).items) await api(`DELETE /audit/sinks/${id}`);
+};
+const newSink = () => withoutSinks().then(made('id', 'POST /audit/sinks', sinkBody));
 const newPerson = async () => ({ person: (await api('POST /people', { email: freshEmail() })).email });
 const newInvitation = () => api('POST /invitations', { email: freshEmail() });
 const newToken = async () => new URL((await newInvitation()).url).hash.slice(1);
@@ -486,6 +492,14 @@ const table = [
     [...theMember, ...admins],
     () => withSlack().then(() => newSlackLink(emailOf('member'))),
   ],
+
+  ['admin GET ~/audit/sinks', admins],
+  ['admin POST ~/audit/sinks', admins, () => withoutSinks().then(() => ({ body: sinkBody() }))],
+  ['admin GET ~/audit/sinks/{id}', admins, newSink],
+  ['admin PATCH ~/audit/sinks/{id}', admins, withBody({ name: 'SIEM' }, newSink)],
+  ['admin POST ~/audit/sinks/{id}/test', admins, newSink],
+  ['admin POST ~/audit/sinks/{id}/adopt', admins, newSink],
+  ['admin DELETE ~/audit/sinks/{id}', admins, newSink],
 
   ['admin GET ~/webhooks', admins],
   ['admin POST ~/webhooks', admins, () => ({ body: { url: sink.origin, events: ['call-finished'] } })],

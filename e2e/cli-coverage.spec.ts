@@ -226,6 +226,25 @@ test('personal connections', async () => {
   expect(await ok('status', { env })).toMatch(/^mine: .*only to admins and power users/m);
 });
 
+test('sinks', async () => {
+  const { origin } = await serveOnLoopback(({ headers }, response) =>
+    response.writeHead(headers.authorization === 'Splunk right' ? 200 : 401).end(),
+  );
+  await ok(`sinks add siem ${origin} --header Authorization`, { stdin: 'Splunk wrong\n' });
+  expect(await run('sinks test siem')).toMatchObject({ code: 9, stderr: expect.stringContaining('401') });
+  await until(async () =>
+    /^siem +http +http\S+ +failing +\d+ \(\d+ s\) +0 +It answered/m.test(await ok('sinks')),
+  );
+  expect(await ok('status')).toContain('siem: The audit sink is failing');
+  await ok('sinks update siem --name splunk --header Authorization', { stdin: 'Splunk right\n' });
+  await ok('sinks test splunk');
+  await ok('sinks adopt splunk');
+  expect(await json('sinks show splunk')).toMatchObject({ headerNames: ['authorization'] });
+  await questionOf('sinks remove splunk');
+  await ok('sinks remove splunk --yes');
+  expect((await run('sinks show splunk')).code).toBe(5);
+});
+
 test('webhooks', async () => {
   let status = 500;
   const { origin } = await serveOnLoopback((_request, response) => response.writeHead(status).end());

@@ -152,7 +152,7 @@ networkPolicy:
         ports: [{ port: 53, protocol: UDP }, { port: 53, protocol: TCP }]
     # Every service; required with telemetry.otlpEndpoint.
     collector: []
-    # Discovery and the executor: servers, providers and webhooks.
+    # Discovery and the executor: servers, providers, webhooks and audit sinks.
     upstreams:
       - to: &public
           - ipBlock:

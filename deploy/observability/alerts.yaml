@@ -35,6 +35,16 @@ groups:
         expr: max(toolgate_audit_broken_chains) > 0
         labels: { severity: critical }
         annotations: { summary: 'An audit record has been changed or removed. Run "toolgate audit verify".' }
+      - alert: ToolgateAuditSinkBehind
+        expr: max(toolgate_audit_sink_lag_seconds) > 300
+        for: 10m
+        labels: { severity: warning }
+        annotations: { summary: 'An audit sink is not getting its records. Run "toolgate sinks".' }
+      - alert: ToolgateAuditSinkLostRecords
+        expr: max(delta(toolgate_audit_sink_lost_records[1h])) > 0
+        labels: { severity: warning }
+        annotations:
+          { summary: 'A receiver has rejected records, or retention dropped them before they were sent.' }
       - alert: ToolgateCallsFailing
         expr: sum(rate(toolgate_calls_total{outcome=~"failed|unknown"}[5m])) / sum(rate(toolgate_calls_total[5m])) > 0.05
         for: 10m

@@ -28,6 +28,7 @@ const COMMANDS: Record<string, [description: string, load: Loader]> = {
   quotas: ['limit how many calls, or how much, in a time', () => import('./commands/quotas.command.js')],
   approvals: ['see and decide calls that wait for a person', () => import('./commands/approvals.command.js')],
   audit: ['search, follow, export and verify the audit log', () => import('./commands/audit.command.js')],
+  sinks: ['stream the audit log to a SIEM', () => import('./commands/sinks.command.js')],
   people: ['invite, change and remove people', () => import('./commands/people.command.js')],
   groups: ['group people, and grant them servers and accounts', () => import('./commands/groups.command.js')],
   slack: ['decide approvals in Slack', () => import('./commands/slack.command.js')],

@@ -239,6 +239,18 @@ export const webhookSchema = z.object({
   format: webhookFormatSchema,
 });
 
+export const sinkTypeSchema = z.enum(['http', 'otlp']);
+
+/** A receiver of the workspace's audit log. */
+export const sinkSchema = z.object({
+  ...owned,
+  type: sinkTypeSchema,
+  urlSecretId: z.uuid(),
+  headersSecretId: z.uuid().nullable(),
+  /** It gets the records that were stored from this time on, or with null all. */
+  since: z.iso.datetime().nullable(),
+});
+
 /** The Slack app through which a workspace decides. Each change of it has a new id. */
 export const slackAppSchema = z.object({
   ...owned,
@@ -267,6 +279,7 @@ export const stateChangeSchema = z.object({
   inspections: z.array(inspectionSchema).optional(),
   webhooks: z.array(webhookSchema).optional(),
   slackApps: z.array(slackAppSchema).optional(),
+  sinks: z.array(sinkSchema).optional(),
   providers: z.array(customProviderSchema).optional(),
   /** Ids of any kind. What depended on a removed thing is listed too. */
   removed: z.array(z.uuid()).optional(),
@@ -304,6 +317,7 @@ export type Pause = z.infer<typeof pauseSchema>;
 export type Quota = z.infer<typeof quotaSchema>;
 export type Inspection = z.infer<typeof inspectionSchema>;
 export type Webhook = z.infer<typeof webhookSchema>;
+export type Sink = z.infer<typeof sinkSchema>;
 export type SlackApp = z.infer<typeof slackAppSchema>;
 export type CustomProvider = z.infer<typeof customProviderSchema>;
 export type StateChange = z.infer<typeof stateChangeSchema>;

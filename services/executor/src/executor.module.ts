@@ -23,6 +23,7 @@ import { CreateQuotaLedger1798811000000 } from './migrations/1798811000000-creat
 import { AddApprovers1798812000000 } from './migrations/1798812000000-add-approvers.js';
 import { CreateSlackMessages1798813000000 } from './migrations/1798813000000-create-slack-messages.js';
 import { AddFindings1798824000000 } from './migrations/1798824000000-add-findings.js';
+import { SinksModule } from './sinks/sinks.module.js';
 import { SlackModule } from './slack/slack.module.js';
 import { StoredCall } from './stored/stored-call.entity.js';
 import { WebhooksModule } from './webhooks/webhooks.module.js';
@@ -60,6 +61,7 @@ import { WebhooksModule } from './webhooks/webhooks.module.js';
     ControllersModule,
     EdgeStorageModule,
     ExplainModule,
+    SinksModule,
     SlackModule,
     WebhooksModule,
   ],

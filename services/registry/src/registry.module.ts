@@ -26,6 +26,7 @@ import { QuotasModule } from './quotas/quotas.module.js';
 import { RulesModule } from './rules/rules.module.js';
 import { ServersModule } from './servers/servers.module.js';
 import { SignInModule } from './sign-in/sign-in.module.js';
+import { SinksModule } from './sinks/sinks.module.js';
 import { SlackModule } from './slack/slack.module.js';
 import { SsoModule } from './sso/sso.module.js';
 import { databaseLayout } from './tables/database-layout.js';
@@ -63,6 +64,7 @@ import { WorkspacesModule } from './workspaces/workspaces.module.js';
     ApprovalsModule,
     TrialsModule,
     AuditModule,
+    SinksModule,
     WebhooksModule,
     SlackModule,
     LiveModule,

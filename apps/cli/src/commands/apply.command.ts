@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { URL_MASK } from '#contracts/credentials';
 import { requirePassed, summaryOf } from '../file-tests/test-report.js';
 import { runTests } from '../file-tests/test-runner.js';
-import { counted } from '../terminal/output.js';
+import { counted, shellWord } from '../terminal/output.js';
 import { askIfAttended, askSecrets } from '../terminal/prompts.js';
 import { readTextFile } from '../terminal/text-file.js';
 import { changesBetween, linesOf } from '../workspace-file/change-list.js';
@@ -10,6 +10,7 @@ import { faultOfSecret, secretsNeeded, shownUrl } from '../workspace-file/connec
 import { FileResolver } from '../workspace-file/file-resolver.js';
 import { readKnownNames } from '../workspace-file/known-names.js';
 import { notesOnWiderAllows } from '../workspace-file/replaced-rules.js';
+import { faultsOfSinks, secretsOfSink } from '../workspace-file/sink-steps.js';
 import { SourceFile } from '../workspace-file/source-file.js';
 import { planSteps } from '../workspace-file/step-planner.js';
 import { runSteps } from '../workspace-file/step-runner.js';
@@ -47,7 +48,7 @@ async function apply(
   const known = await readKnownNames(api, source.content, live);
   const resolver = new FileResolver(source.content, live, known, prune);
   const { wanted, faults } = resolver;
-  source.refuse(faults);
+  source.refuse([...faults, ...faultsOfSinks(source.content, live)]);
   const tests = await runTests(source, resolver);
   requirePassed(tests, 'Nothing was changed.');
 
@@ -62,13 +63,22 @@ async function apply(
     );
   const pruned = prune ? wanted : new FileResolver(source.content, live, known, true).wanted;
   const kept = changesBetween(wanted, pruned).filter(({ action }) => action === 'delete');
-  const needed = [...wanted.connections].flatMap(([label, connection]) =>
-    secretsNeeded(label, connection, live.connections.get(label)).map((name) => ({
-      name,
-      label,
-      connection,
-    })),
-  );
+  const needed = [
+    ...[...wanted.connections].flatMap(([label, entry]) =>
+      secretsNeeded(label, entry, live.connections.get(label)).map((name) => ({
+        name,
+        entry,
+        path: [`${entry.kind}s`, label],
+      })),
+    ),
+    ...[...(wanted.sinks ?? [])].flatMap(([sink, entry]) =>
+      secretsOfSink(sink, entry, live.sinks?.get(sink)).map((name) => ({
+        name,
+        entry,
+        path: ['sinks', sink],
+      })),
+    ),
+  ];
   const report = {
     changes,
     kept,
@@ -98,14 +108,14 @@ async function apply(
     yes,
     () => prune && deletions > 0 && `Make ${extent}, with ${counted(deletions, 'deletion')}?`,
   );
-  const questions = needed.map(({ name, connection }) => ({ name, hint: shownUrl(connection) }));
+  const questions = needed.map(({ name, entry }) => ({ name, hint: shownUrl(entry) }));
   const secrets = await askSecrets(terminal, questions, secretsStdin);
   source.refuse(
-    needed.flatMap(({ name, label, connection }) => {
+    needed.flatMap(({ name, entry, path }) => {
       const message = secrets.has(name)
-        ? faultOfSecret(name, secrets.get(name)!, connection)
+        ? faultOfSecret(name, secrets.get(name)!, entry)
         : `${name} is needed; type it at the prompt, or give --secrets-stdin a line ${name}=...`;
-      return message ? [{ path: [`${connection.kind}s`, label], message }] : [];
+      return message ? [{ path, message }] : [];
     }),
   );
   await runSteps(api, planSteps(live, wanted, secrets, force), source, terminal.watchForInterruption());
@@ -120,16 +130,21 @@ function notesOnExpiredRules(source: SourceFile): string[] {
 
 /** An edit of the part of a URL that the API hides cannot be noticed, and must not pass for applied. */
 function notesOnUrls(live: Workspace, wanted: Workspace): string[] {
-  return [...wanted.connections]
-    .filter(
-      ([label, each]) =>
-        each.url &&
-        !each.url.includes(URL_MASK) &&
-        shownUrl(each)!.includes(URL_MASK) &&
-        shownUrl(each) === live.connections.get(label)?.url,
-    )
-    .map(
-      ([label]) =>
-        `The hidden part of the URL of ${label} is not compared. To change it: toolgate servers update ${label} --url -`,
-    );
+  const notes = (command: string, before?: Map<string, { url?: string }>, after?: typeof before): string[] =>
+    [...(after ?? [])]
+      .filter(
+        ([label, each]) =>
+          each.url &&
+          !each.url.includes(URL_MASK) &&
+          shownUrl(each)!.includes(URL_MASK) &&
+          shownUrl(each) === before?.get(label)?.url,
+      )
+      .map(
+        ([label]) =>
+          `The hidden part of the URL of ${label} is not compared. To change it: toolgate ${command} update ${shellWord(label)} --url -`,
+      );
+  return [
+    ...notes('servers', live.connections, wanted.connections),
+    ...notes('sinks', live.sinks, wanted.sinks),
+  ];
 }

@@ -8,6 +8,7 @@ import { CliError } from '../terminal/cli-error.js';
 import { counted, tableOf } from '../terminal/output.js';
 import type { CommandContext } from './command-context.js';
 import { concernsOf } from './concerns.js';
+import { concernsOfSinks } from './sink-concerns.js';
 import { concernsOfSlack } from './slack-concerns.js';
 import { concernsOfWebhooks } from './webhook-concerns.js';
 
@@ -48,10 +49,11 @@ export function define(command: Command, context: CommandContext): void {
       await check('connections', async () => {
         const servers = await context.api.list<ServerView>('/servers');
         const accounts = await context.api.list<AccountView>('/accounts');
-        const ofWebhooks = await concernsOfWebhooks(context.api, await ownRole(context.api));
+        const role = await ownRole(context.api);
         for (const { label, problem, remedy, isBroken } of [
           ...concernsOf(servers, accounts),
-          ...ofWebhooks,
+          ...(await concernsOfWebhooks(context.api, role)),
+          ...(await concernsOfSinks(context.api, role)),
           ...(await concernsOfSlack(context.api)),
         ]) {
           findings.push({

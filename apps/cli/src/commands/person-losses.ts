@@ -1,5 +1,6 @@
 import type { KeyView } from '#admin/key.schema';
 import type { InvitationView } from '#admin/people.schema';
+import type { SinkView } from '#admin/sink.schema';
 import type { SlackLink } from '#admin/slack.schema';
 import type { WebhookView } from '#admin/webhook.schema';
 import type { AdminApi } from '../api/admin-api.js';
@@ -13,11 +14,12 @@ export async function lossesOf(
   email: string,
   { isDemotion, heir }: { isDemotion?: boolean; heir?: string },
 ): Promise<string[]> {
-  const [keys, webhooks, invitations, links] = await Promise.all([
+  const [keys, webhooks, invitations, links, sinks] = await Promise.all([
     api.list<KeyView>('/keys'),
     api.list<WebhookView>('/webhooks'),
     api.list<InvitationView>('/invitations'),
     api.list<SlackLink>('/slack/links'),
+    api.list<SinkView>('/audit/sinks'),
   ]);
   const ending = keys
     .filter(({ revokedAt, expiresAt }) => !revokedAt && !(expiresAt && Date.parse(expiresAt) <= Date.now()))
@@ -40,6 +42,10 @@ export async function lossesOf(
     ...naming(
       'Slack links that end, since they rest on their word',
       links.filter(({ vouchedBy }) => vouchedBy === email).map(({ person }) => person),
+    ),
+    ...naming(
+      'Audit sinks that go on sending, and that an admin should adopt or remove',
+      sinks.filter(({ owner }) => owner === email).map(({ name }) => name),
     ),
     ...(!heir && transferable.length + hooks.length > 0
       ? ['--hand-over-to keeps webhooks, and the keys of agents and platforms.']

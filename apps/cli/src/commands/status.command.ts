@@ -7,6 +7,7 @@ import { ownRole } from '../api/own-role.js';
 import { fieldsOf } from '../terminal/output.js';
 import type { CommandContext } from './command-context.js';
 import { concernsOf, concernsOfRules } from './concerns.js';
+import { concernsOfSinks } from './sink-concerns.js';
 import { concernsOfSlack } from './slack-concerns.js';
 import { concernsOfWebhooks } from './webhook-concerns.js';
 
@@ -31,7 +32,11 @@ export function define(command: Command, context: CommandContext): void {
       });
     }
     const role = await ownRole(api);
-    attention.push(...(await concernsOfWebhooks(api, role)), ...(await concernsOfSlack(api)));
+    attention.push(
+      ...(await concernsOfWebhooks(api, role)),
+      ...(await concernsOfSinks(api, role)),
+      ...(await concernsOfSlack(api)),
+    );
     const summary = {
       adminUrl: api.url,
       workspace: api.workspace,

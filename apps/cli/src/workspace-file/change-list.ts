@@ -1,6 +1,7 @@
 import { titleOfQuota } from '../api/quota-title.js';
 import { shownUrl } from './connection-credentials.js';
 import { contentOfQuota, settingsOfQuota } from './quota-pairing.js';
+import { destinationOfSink } from './sink-steps.js';
 import {
   decidingRules,
   describeRule,
@@ -61,6 +62,7 @@ function thingsOf({
   agents,
   rules,
   quotas,
+  sinks = new Map(),
 }: Workspace): Map<string, Thing> {
   const named = (kind: string, entries: Map<string, object>): Thing[] =>
     [...entries].map(([name, fields]) => ({ kind, name, fields: { ...fields } }));
@@ -74,6 +76,7 @@ function thingsOf({
     })),
     ...named('group', groups),
     ...named('agent', agents),
+    ...[...sinks].map(([name, sink]) => ({ kind: 'sink', name, fields: destinationOfSink(sink) })),
   ];
   return new Map<string, Thing>([
     ...things.map((thing) => [`${thing.kind} ${thing.name}`, thing] as const),

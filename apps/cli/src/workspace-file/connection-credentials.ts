@@ -57,8 +57,12 @@ export function urlAndAuthOf(
 }
 
 /** Says what is wrong with a secret, if anything, without quoting it. */
-export function faultOfSecret(name: string, value: string, connection: Connection): string | undefined {
-  if (!/^[^.]+\.url$/.test(name))
+export function faultOfSecret(
+  name: string,
+  value: string,
+  connection: Pick<Connection, 'url'>,
+): string | undefined {
+  if (!/(?<!\.header)\.url$/.test(name))
     return value && secretText.safeParse(value).success
       ? undefined
       : `${name} must be printable ASCII on one line`;

@@ -64,6 +64,7 @@ export class FileResolver {
       agents: kept(live.agents, () => file.agents),
       rules: [],
       quotas: [],
+      sinks: live.sinks && new Map([...kept(live.sinks, () => file.sinks), ...(file.sinks ?? [])]),
     };
     for (const [id, definition] of file.providers ?? []) this.addProvider(id, definition);
     for (const [label, entry] of file.servers ?? []) this.addConnection('server', label, entry);

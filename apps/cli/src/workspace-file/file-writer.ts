@@ -21,6 +21,7 @@ export function contentOf({
   agents,
   rules,
   quotas,
+  sinks,
   providers,
 }: Workspace): object {
   const ofKind = (kind: Connection['kind']): object =>
@@ -37,6 +38,7 @@ export function contentOf({
         aimedEntry(quota, shapes.quota),
       ),
     ),
+    ...(sinks?.size && { sinks: byName(sinks, (sink) => withoutDefaults(sink, shapes.sink)) }),
     providers: byName(providers, (definition) => JSON.stringify(definition, null, 2)),
   };
 }

@@ -8,8 +8,9 @@ import type { GroupPatch } from '#admin/group.schema';
 import { type NewQuota, newQuotaSchema } from '#admin/quota.schema';
 import { type NewRule, newRuleSchema } from '#admin/rule.schema';
 import { type NewServer, newServerSchema, plainHeadersSchema } from '#admin/server.schema';
+import { type NewSink, newSinkSchema, sinkViewSchema } from '#admin/sink.schema';
 import { type WorkspacePatch, workspaceViewSchema } from '#admin/workspace.schema';
-import { labelSchema, slugSchema } from '#contracts/names';
+import { HEADER_NAME, labelSchema, slugSchema } from '#contracts/names';
 import { providerSchema } from '#contracts/provider';
 import { text as apiText } from '#contracts/text.schema';
 import { AUTH_FIELDS, authSchema } from './auth.schema.js';
@@ -43,6 +44,7 @@ const account = newAccountSchema.shape;
 const agent = agentPatchSchema.shape;
 const rule = newRuleSchema.shape;
 const quota = newQuotaSchema.shape;
+const sink = newSinkSchema.shape;
 
 const connection = {
   name: optional(text(connectionSettings.name)),
@@ -149,6 +151,18 @@ export const shapes = {
     message: optional(text(given(quota.message))),
     force: or(flag, false),
   } satisfies FieldsOf<NewQuota>,
+  sink: {
+    type: oneOf(sink.type),
+    url: text(sink.url),
+    headerNames: or(
+      setOf(
+        sinkViewSchema.shape.headerNames,
+        text(apiText(128)).toLowerCase().regex(HEADER_NAME, { error: 'must be the name of a header alone' }),
+      ),
+      [] as string[],
+    ),
+    from: or(oneOf(sinkViewSchema.shape.from), 'beginning'),
+  } satisfies FieldsOf<NewSink, 'name' | 'headers'> & Record<'headerNames', z.ZodType>,
 };
 
 /** A provider's definition has its own types, so it is kept as JSON text. */
@@ -174,6 +188,7 @@ export const fileSchema = fields({
   quotas: z
     .preprocess((quotas) => quotas ?? [], z.array(fields(shapes.quota), { error: 'must be a list' }))
     .optional(),
+  sinks: section(text(given(sink.name)), fields(shapes.sink)),
   providers: section(slugSchema, provider),
   tests: optional(z.array(testSchema, { error: 'must be a list' })),
 });

@@ -4,6 +4,7 @@ import type { Secrets } from './connection-credentials.js';
 import { changedConnectionSteps, newConnectionSteps } from './connection-steps.js';
 import type { Entry } from './file.schema.js';
 import { quotaSteps } from './quota-steps.js';
+import { sinkSteps } from './sink-steps.js';
 import { ruleSteps } from './rule-steps.js';
 import { creation, deletion, patch, type Step, subjectOf } from './step.js';
 import { isSame, strictnessOf, type Workspace } from './workspace-model.js';
@@ -75,6 +76,7 @@ export function planSteps(live: Workspace, wanted: Workspace, secrets: Secrets, 
       ),
   );
   const quotas = quotaSteps(live, wanted);
+  const sinks = sinkSteps(live, wanted, secrets);
   const gone = <Value>(before: Map<string, Value>, after: Map<string, Value>): [string, Value][] =>
     [...before].filter(([name]) => !after.has(name));
   const goneConnections = gone(live.connections, wanted.connections).map(([label, { kind, enabled }]) => ({
@@ -107,6 +109,8 @@ export function planSteps(live: Workspace, wanted: Workspace, secrets: Secrets, 
     ...ofConnections('loosening'),
     ...patch(WORKSPACE, settings, fresh),
 
+    // What a sink has been sent cannot be taken back.
+    ...sinks,
     // What a quota has counted cannot be brought back.
     ...quotas.removal,
     // These have had no effect since the tightening. They go last because they cannot be brought back.

@@ -29,6 +29,11 @@ export type Quota = Entry<'quota'> & {
   index?: number;
 };
 
+export type Sink = Entry<'sink'> & {
+  /** The id of a sink that exists already. */
+  id?: string;
+};
+
 /** What a rule or a quota is about, and whom it is for. */
 export type Aim = Pick<Rule, 'connection' | 'target' | 'agent' | 'group' | 'person' | 'force'>;
 
@@ -42,6 +47,8 @@ export interface Workspace {
   agents: Map<string, Entry<'agent'>>;
   rules: Rule[];
   quotas: Quota[];
+  /** Missing where they cannot be read: only admins and auditors see them. */
+  sinks?: Map<string, Sink>;
 }
 
 /**

@@ -9,10 +9,12 @@ import type { WorkspaceView } from '#admin/workspace.schema';
 import type { Provider } from '#contracts/provider';
 import { isBareRiskClass } from '#policy/written-target';
 import { type AdminApi, route } from '../api/admin-api.js';
+import { ownRole } from '../api/own-role.js';
+import { visibleSinks } from '../api/visible-sinks.js';
 import { CliError } from '../terminal/cli-error.js';
 import { type Auth, AUTH_FIELDS } from './auth.schema.js';
 import { type Entry, shapes } from './file.schema.js';
-import { type Connection, hasExpired, type Workspace } from './workspace-model.js';
+import { type Connection, hasExpired, type Sink, type Workspace } from './workspace-model.js';
 
 type ConnectionView = ServerView | AccountView;
 
@@ -31,6 +33,7 @@ export async function readWorkspace(api: AdminApi): Promise<Workspace> {
     api.list<RuleView>('/rules'),
     api.list<QuotaView>('/quotas'),
   ]);
+  const sinks = await visibleSinks(api, await ownRole(api));
   // The rules of the two could not be told apart, and an export would lack the shared one's blocks.
   const hiding = [...servers, ...accounts].find(({ hidesShared }) => hidesShared);
   if (hiding)
@@ -72,6 +75,8 @@ export async function readWorkspace(api: AdminApi): Promise<Workspace> {
       .filter((view) => !view.own && isShared(view) && !hasExpired(view))
       .map((view) => entryOf<Entry<'rule'>>(view, shapes.rule)),
     quotas: quotas.filter(isShared).map((view) => entryOf<Entry<'quota'>>(view, shapes.quota)),
+    sinks:
+      sinks && new Map(sinks.map((view) => [view.name, { ...pick<Sink>(view, shapes.sink), id: view.id }])),
   };
 }
 

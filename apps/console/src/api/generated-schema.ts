@@ -679,6 +679,77 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  '/api/v1/workspaces/{workspace}/audit/sinks': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List the sinks of the audit log, each with its status and lag */
+    get: operations['SinkController_list'];
+    put?: never;
+    /** Stream the audit log to a URL */
+    post: operations['SinkController_create'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/v1/workspaces/{workspace}/audit/sinks/{id}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Get a sink */
+    get: operations['SinkController_get'];
+    put?: never;
+    post?: never;
+    /** Remove a sink */
+    delete: operations['SinkController_remove'];
+    options?: never;
+    head?: never;
+    /** Change a sink's name, URL or headers; it keeps its place in the log */
+    patch: operations['SinkController_update'];
+    trace?: never;
+  };
+  '/api/v1/workspaces/{workspace}/audit/sinks/{id}/adopt': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Become the owner of a sink, and so vouch for where it sends */
+    post: operations['SinkController_adopt'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/v1/workspaces/{workspace}/audit/sinks/{id}/test': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Send a sink its latest record again, and tell how that went */
+    post: operations['SinkController_test'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/api/v1/workspaces/{workspace}/audit/verification': {
     parameters: {
       query?: never;
@@ -6509,6 +6580,511 @@ export interface operations {
           [name: string]: unknown;
         };
         content?: never;
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  SinkController_list: {
+    parameters: {
+      query?: {
+        cursor?: string;
+        limit?: number;
+      };
+      header?: never;
+      path: {
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description List the sinks of the audit log, each with its status and lag */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            items: {
+              /** Format: uuid */
+              id: string;
+              name: string;
+              /** @enum {string} */
+              type: 'http' | 'otlp';
+              /** @description Masked */
+              url: string;
+              headerNames: string[];
+              /** @enum {string} */
+              from: 'beginning' | 'now';
+              /**
+               * @description Follows the latest batch. It is unknown while the audit service does not answer
+               * @enum {string}
+               */
+              status: 'untried' | 'healthy' | 'failing' | 'unknown';
+              /** @description How many stored records it has yet to get */
+              lagRecords: number | null;
+              /** @description How long ago the oldest of those was stored */
+              lagSeconds: number | null;
+              /** @description Why it is failing */
+              lastError: string | null;
+              /** Format: date-time */
+              lastDeliveredAt: string | null;
+              /** @description How many it will never get: retention dropped them first, or an OTLP receiver rejected them */
+              lostRecords: number | null;
+              madeBy: string;
+              /** @description The admin who last set its URL or headers, or adopted it */
+              owner: string | null;
+              /** @description Why nobody answers for it any more. It goes on sending, and an admin should adopt or remove it */
+              orphaned: string | null;
+              /** Format: date-time */
+              createdAt: string;
+            }[];
+            nextCursor: string | null;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  SinkController_create: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          /** @description Unique in the workspace. The URL's host unless given */
+          name?: string;
+          /** @enum {string} */
+          type: 'http' | 'otlp';
+          /** @description For otlp, a URL without a path gets /v1/logs */
+          url: string;
+          /** @description Kept in Vault, and sent only to the URL's origin */
+          headers?: {
+            [key: string]: string;
+          };
+          /**
+           * @description Where in the log it starts
+           * @default beginning
+           * @enum {string}
+           */
+          from?: 'beginning' | 'now';
+        };
+      };
+    };
+    responses: {
+      /** @description Stream the audit log to a URL */
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            /** Format: uuid */
+            id: string;
+            name: string;
+            /** @enum {string} */
+            type: 'http' | 'otlp';
+            /** @description Masked */
+            url: string;
+            headerNames: string[];
+            /** @enum {string} */
+            from: 'beginning' | 'now';
+            /**
+             * @description Follows the latest batch. It is unknown while the audit service does not answer
+             * @enum {string}
+             */
+            status: 'untried' | 'healthy' | 'failing' | 'unknown';
+            /** @description How many stored records it has yet to get */
+            lagRecords: number | null;
+            /** @description How long ago the oldest of those was stored */
+            lagSeconds: number | null;
+            /** @description Why it is failing */
+            lastError: string | null;
+            /** Format: date-time */
+            lastDeliveredAt: string | null;
+            /** @description How many it will never get: retention dropped them first, or an OTLP receiver rejected them */
+            lostRecords: number | null;
+            madeBy: string;
+            /** @description The admin who last set its URL or headers, or adopted it */
+            owner: string | null;
+            /** @description Why nobody answers for it any more. It goes on sending, and an admin should adopt or remove it */
+            orphaned: string | null;
+            /** Format: date-time */
+            createdAt: string;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  SinkController_get: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Get a sink */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            /** Format: uuid */
+            id: string;
+            name: string;
+            /** @enum {string} */
+            type: 'http' | 'otlp';
+            /** @description Masked */
+            url: string;
+            headerNames: string[];
+            /** @enum {string} */
+            from: 'beginning' | 'now';
+            /**
+             * @description Follows the latest batch. It is unknown while the audit service does not answer
+             * @enum {string}
+             */
+            status: 'untried' | 'healthy' | 'failing' | 'unknown';
+            /** @description How many stored records it has yet to get */
+            lagRecords: number | null;
+            /** @description How long ago the oldest of those was stored */
+            lagSeconds: number | null;
+            /** @description Why it is failing */
+            lastError: string | null;
+            /** Format: date-time */
+            lastDeliveredAt: string | null;
+            /** @description How many it will never get: retention dropped them first, or an OTLP receiver rejected them */
+            lostRecords: number | null;
+            madeBy: string;
+            /** @description The admin who last set its URL or headers, or adopted it */
+            owner: string | null;
+            /** @description Why nobody answers for it any more. It goes on sending, and an admin should adopt or remove it */
+            orphaned: string | null;
+            /** Format: date-time */
+            createdAt: string;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  SinkController_remove: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Remove a sink */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  SinkController_update: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          name?: string;
+          url?: string;
+          /** @description Replaces all of them. Needed with a URL of another origin, if it has any */
+          headers?: {
+            [key: string]: string;
+          };
+        };
+      };
+    };
+    responses: {
+      /** @description Change a sink's name, URL or headers; it keeps its place in the log */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            /** Format: uuid */
+            id: string;
+            name: string;
+            /** @enum {string} */
+            type: 'http' | 'otlp';
+            /** @description Masked */
+            url: string;
+            headerNames: string[];
+            /** @enum {string} */
+            from: 'beginning' | 'now';
+            /**
+             * @description Follows the latest batch. It is unknown while the audit service does not answer
+             * @enum {string}
+             */
+            status: 'untried' | 'healthy' | 'failing' | 'unknown';
+            /** @description How many stored records it has yet to get */
+            lagRecords: number | null;
+            /** @description How long ago the oldest of those was stored */
+            lagSeconds: number | null;
+            /** @description Why it is failing */
+            lastError: string | null;
+            /** Format: date-time */
+            lastDeliveredAt: string | null;
+            /** @description How many it will never get: retention dropped them first, or an OTLP receiver rejected them */
+            lostRecords: number | null;
+            madeBy: string;
+            /** @description The admin who last set its URL or headers, or adopted it */
+            owner: string | null;
+            /** @description Why nobody answers for it any more. It goes on sending, and an admin should adopt or remove it */
+            orphaned: string | null;
+            /** Format: date-time */
+            createdAt: string;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  SinkController_adopt: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Become the owner of a sink, and so vouch for where it sends */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            /** Format: uuid */
+            id: string;
+            name: string;
+            /** @enum {string} */
+            type: 'http' | 'otlp';
+            /** @description Masked */
+            url: string;
+            headerNames: string[];
+            /** @enum {string} */
+            from: 'beginning' | 'now';
+            /**
+             * @description Follows the latest batch. It is unknown while the audit service does not answer
+             * @enum {string}
+             */
+            status: 'untried' | 'healthy' | 'failing' | 'unknown';
+            /** @description How many stored records it has yet to get */
+            lagRecords: number | null;
+            /** @description How long ago the oldest of those was stored */
+            lagSeconds: number | null;
+            /** @description Why it is failing */
+            lastError: string | null;
+            /** Format: date-time */
+            lastDeliveredAt: string | null;
+            /** @description How many it will never get: retention dropped them first, or an OTLP receiver rejected them */
+            lostRecords: number | null;
+            madeBy: string;
+            /** @description The admin who last set its URL or headers, or adopted it */
+            owner: string | null;
+            /** @description Why nobody answers for it any more. It goes on sending, and an admin should adopt or remove it */
+            orphaned: string | null;
+            /** Format: date-time */
+            createdAt: string;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  SinkController_test: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Send a sink its latest record again, and tell how that went */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            /** @description Of the record that was sent */
+            sequence: number;
+            /** @description Null if the receiver took it */
+            error: string | null;
+          };
+        };
       };
       /** @description An error */
       default: {

@@ -6,6 +6,7 @@ import { GroupsSection } from '../features/groups/groups-section.js';
 import { KEYS_POLLING } from '../features/keys/key-terms.js';
 import { KeysSection } from '../features/keys/keys-section.js';
 import { PeopleTab } from '../features/people/people-tab.js';
+import { SinksSection } from '../features/sinks/sinks-section.js';
 import { SlackTab } from '../features/slack/slack-tab.js';
 import { SsoTab } from '../features/sso/sso-tab.js';
 import { WebhooksSection } from '../features/webhooks/webhooks-section.js';
@@ -23,6 +24,7 @@ export function SettingsPage(): ReactNode {
           keys: { label: 'Keys', content: <AllKeys /> },
           personal: seesAll && { label: 'Personal connections', content: <PersonalTab /> },
           webhooks: seesAll && { label: 'Webhooks', content: <WebhooksSection /> },
+          sinks: seesAll && { label: 'Audit sinks', content: <SinksSection /> },
           slack: seesAll && { label: 'Slack', content: <SlackTab /> },
           sso: isAdmin && { label: 'Single sign-on', content: <SsoTab /> },
           workspace: seesAll && { label: 'Workspace', content: <WorkspaceSection /> },

@@ -46,8 +46,9 @@ import { type ErasedCounts, erasureSchema, type KeptResult } from '../payloads.j
 import { platformOperationNames } from '../platform-api.js';
 import type { QuotaUse } from '../quotas.js';
 import type { ServiceName } from '../services.js';
+import { SINK_TIMEOUT_SECONDS, type SinkAnswer, type SinkProgress, type SinkTest } from '../sinks.js';
 import { type SlackHealth, type SlackInstallation, slackUserSchema } from '../slack.js';
-import type { Rule } from '../state.js';
+import type { Rule, Sink } from '../state.js';
 import {
   callerAuthSchema,
   type Description,
@@ -511,6 +512,31 @@ export const operations = {
   'audit.readChain': returning<{ lines: string; last: number }>()({
     callers: ['registry'],
     input: inWorkspace.extend({ after: z.number(), through: z.number() }),
+    deadlineMs: AUDIT_MS,
+  }),
+
+  // Audit sinks. The audit service keeps their cursors and makes the batches, and an executor posts them.
+
+  'executor.listSinks': returning<{ revision: number; sinks: Sink[] }>()({
+    callers: ['audit'],
+    input: nothing,
+    deadlineMs: 2 * SECOND,
+  }),
+  'executor.postToSink': returning<SinkAnswer>()({
+    callers: ['audit'],
+    input: inWorkspace.extend({ id: z.uuid(), body }),
+    deadlineMs: (SINK_TIMEOUT_SECONDS + 5) * SECOND,
+    hasEffects: true,
+  }),
+  /** By id. A sink that the audit service has yet to hear of is missing. */
+  'audit.sinkProgress': returning<Record<string, SinkProgress>>()({
+    callers: ['registry'],
+    input: inWorkspace.extend({ ids: z.array(z.uuid()) }),
+    deadlineMs: 5 * SECOND,
+  }),
+  'audit.testSink': returning<SinkTest>()({
+    callers: ['registry'],
+    input: inWorkspace.extend({ id: z.uuid() }),
     deadlineMs: AUDIT_MS,
   }),
 

@@ -12,6 +12,7 @@ import {
   type Quota,
   type Rule,
   rulesKeyOf,
+  type Sink,
   type SlackApp,
   type Webhook,
   type Workspace,
@@ -50,6 +51,7 @@ export class StateIndex {
   readonly members = new Table<Member>(({ workspace, email }) => [workspace, email]);
   readonly groups = new Table<Group>(({ workspace, name }) => [workspace, name]);
   readonly webhooks = new Table<Webhook>(({ workspace, id }) => [workspace, id]);
+  readonly sinks = new Table<Sink>(({ workspace, id }) => [workspace, id]);
   readonly slackApps = new Table<SlackApp>(({ workspace }) => ['', workspace]);
   readonly quotas = new Table<Quota>(({ workspace, id }) => [workspace, id]);
   readonly inspections = new Table<Inspection>(({ workspace, id }) => [workspace, id]);
@@ -132,6 +134,7 @@ export class StateIndex {
     for (const { workspace } of this.providers.change(removed, change.providers))
       touched.workspaces.add(workspace);
     this.webhooks.change(removed, change.webhooks);
+    this.sinks.change(removed, change.sinks);
     this.slackApps.change(removed, change.slackApps);
     this.quotas.change(removed, change.quotas);
     this.inspections.change(removed, change.inspections);
@@ -152,6 +155,7 @@ export class StateIndex {
       this.keys,
       this.groups,
       this.webhooks,
+      this.sinks,
       this.slackApps,
       this.providers,
     ];

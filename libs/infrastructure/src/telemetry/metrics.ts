@@ -17,6 +17,10 @@ export const metricDescriptions = {
   toolgate_audit_unpublished_records: 'Records that wait in memory for NATS',
   toolgate_audit_stream_fill_ratio: 'How full the audit stream is. At 1, calls are refused',
   toolgate_audit_broken_chains: 'Chains whose last check found a fault',
+  toolgate_audit_sink_lag_records: 'Records that the sink which is furthest behind has yet to get',
+  toolgate_audit_sink_lag_seconds: 'How long the oldest record that a sink has yet to get has waited',
+  toolgate_audit_sink_lost_records: 'Records that sinks will never get',
+  toolgate_audit_failing_sinks: 'Sinks whose latest batch failed',
 } as const;
 
 type Name = keyof typeof metricDescriptions;

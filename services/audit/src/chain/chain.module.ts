@@ -21,6 +21,6 @@ import { RecordRestorer } from './record-restorer.js';
     RecordConsumer,
     RecordRestorer,
   ],
-  exports: [ConsumerProgress],
+  exports: [ChainRepository, ConsumerProgress],
 })
 export class ChainModule {}

@@ -37,3 +37,13 @@ export function columnsFit(row: RecordRow): boolean {
     return false;
   }
 }
+
+/** A body that has been tampered with is given as it stands, so that a check of the copy finds it too. */
+export function recordOf(body: string): unknown {
+  try {
+    const record: unknown = JSON.parse(body);
+    return typeof record === 'object' && JSON.stringify(record) === body ? record : body;
+  } catch {
+    return body;
+  }
+}

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { Checkpoint } from '#contracts/audit-chain';
 import type { Input, Output } from '#contracts/rpc/operations';
 import { Database } from '#infrastructure/postgres/database';
-import type { RecordRow } from '../chain/record-row.js';
+import { recordOf, type RecordRow } from '../chain/record-row.js';
 
 const PAGE_ROWS = 1000;
 /** A page of an export fits in one NATS message, even with every character escaped once more. */
@@ -39,15 +39,5 @@ export class ChainReader {
       last = sequence;
     }
     return { lines: Buffer.from(lines, 'latin1').toString(), last };
-  }
-}
-
-/** A body that has been tampered with is exported as it stands, so that a check of the export finds it too. */
-function recordOf(body: string): unknown {
-  try {
-    const record: unknown = JSON.parse(body);
-    return typeof record === 'object' && JSON.stringify(record) === body ? record : body;
-  } catch {
-    return body;
   }
 }

@@ -25,6 +25,7 @@ import { MemberEntity } from '../tables/member.entity.js';
 import { ProviderEntity } from '../tables/provider.entity.js';
 import { QuotaEntity } from '../tables/quota.entity.js';
 import { RuleEntity } from '../tables/rule.entity.js';
+import { SinkEntity, sinkState } from '../tables/sink.entity.js';
 import { SlackAppEntity } from '../tables/slack.entity.js';
 import { WebhookEntity } from '../tables/webhook.entity.js';
 import { WorkspaceEntity } from '../tables/workspace.entity.js';
@@ -54,6 +55,7 @@ async function readSnapshot(manager: EntityManager): Promise<StateChange> {
     members: memberSchema.array().parse(await manager.find(MemberEntity)),
     groups: groupSchema.array().parse(await manager.find(GroupEntity)),
     webhooks: webhookSchema.array().parse(await manager.find(WebhookEntity)),
+    sinks: (await manager.find(SinkEntity)).map(sinkState),
     slackApps: slackAppSchema.array().parse(await manager.find(SlackAppEntity)),
     providers: customProviderSchema.array().parse(await manager.find(ProviderEntity)),
     connections: connectionSchema.array().parse(await manager.find(ConnectionEntity)),

@@ -23,6 +23,7 @@ import { findIds } from '../tables/queries.js';
 import { QuotaEntity } from '../tables/quota.entity.js';
 import { RuleEntity } from '../tables/rule.entity.js';
 import { endSessions } from '../tables/session-queries.js';
+import { SinkEntity } from '../tables/sink.entity.js';
 import { SlackLinkEntity } from '../tables/slack.entity.js';
 import type { UserEntity } from '../tables/user.entity.js';
 import { WebhookEntity } from '../tables/webhook.entity.js';
@@ -199,10 +200,12 @@ export class Cascade {
         await this.manager.update(KeyEntity, { ownerId: id }, { parentId: null });
         await this.manager.update(WebhookEntity, { ownerId: id }, { parentId: null });
         await this.manager.update(InspectionEntity, { ownerId: id }, { parentId: null });
+        await this.manager.update(SinkEntity, { ownerId: id }, { parentId: null });
       } else {
         await this.revokeKeys({ holderIds: ArrayContains([id]) }, reason);
         await this.endWebhooks({ ownerId: id }, reason);
         await this.endOutsideServices({ ownerId: id }, reason);
+        await this.orphanSinks({ ownerId: id }, reason);
       }
       await this.revokeKeys({ memberId: id }, reason);
       // The console makes a new one when it is needed.
@@ -268,12 +271,21 @@ export class Cascade {
     }
   }
 
+  /** A sink goes on, since the log must not stop when somebody leaves. It is flagged until an admin adopts it. */
+  private async orphanSinks(origin: Origin, reason: string): Promise<void> {
+    for (const { id, workspace, name, url } of await this.manager.findBy(SinkEntity, origin)) {
+      await this.manager.update(SinkEntity, id, { ownerId: null, parentId: null, orphaned: reason });
+      this.entries.push({ workspace, action: 'sink.orphaned', subject: name, details: { id, url, reason } });
+    }
+  }
+
   /** Ends the invitations, webhooks and Slack links that came from an admin or from a management key. */
   private async endAdminWork(origin: Origin, reason: string): Promise<void> {
     await this.endInvitations(origin, reason);
     await this.endWebhooks(origin, reason);
     await this.endOutsideServices(origin, reason);
     await this.endSlackLinks(origin, reason);
+    await this.orphanSinks(origin, reason);
   }
 
   private async deleteWithRules(

@@ -22,6 +22,7 @@ import { AddSlack1798813000000 } from '../migrations/1798813000000-add-slack.js'
 import { LimitPersonalConnections1798814000000 } from '../migrations/1798814000000-limit-personal-connections.js';
 import { CreateInspections1798820000000 } from '../migrations/1798820000000-create-inspections.js';
 import { AddEvidenceSettings1798822000000 } from '../migrations/1798822000000-add-evidence-settings.js';
+import { CreateSinks1798823000000 } from '../migrations/1798823000000-create-sinks.js';
 import { AgentEntity } from './agent.entity.js';
 import { AssignmentEntity } from './assignment.entity.js';
 import { ConnectionEntity } from './connection.entity.js';
@@ -36,6 +37,7 @@ import { ProviderEntity } from './provider.entity.js';
 import { QuotaEntity } from './quota.entity.js';
 import { RemovalEntity } from './removal.entity.js';
 import { RuleEntity } from './rule.entity.js';
+import { SinkEntity } from './sink.entity.js';
 import { SlackAppEntity, SlackLinkEntity } from './slack.entity.js';
 import { SsoEntity } from './sso.entity.js';
 import { UserEntity } from './user.entity.js';
@@ -60,6 +62,7 @@ export const databaseLayout: DatabaseLayout = {
     UserEntity,
     IdentityEntity,
     RemovalEntity,
+    SinkEntity,
     SlackAppEntity,
     SlackLinkEntity,
     SsoEntity,
@@ -90,5 +93,6 @@ export const databaseLayout: DatabaseLayout = {
     AddSlack1798813000000,
     CreateInspections1798820000000,
     AddEvidenceSettings1798822000000,
+    CreateSinks1798823000000,
   ],
 };

@@ -2,6 +2,9 @@ import { Any, type EntityManager, type EntityTarget, type FindOptionsWhere } fro
 import { ToolgateError } from '#contracts/errors';
 import type { OwnedEntity } from './owned.entity.js';
 
+/** This leaves room for a number within the length of a name. */
+const MAX_HOST_LENGTH = 90;
+
 /** The API speaks of things by name, and the tables by id. This goes between the two for one kind of thing. */
 export class Names<Entity extends OwnedEntity> {
   constructor(
@@ -39,6 +42,16 @@ export class Names<Entity extends OwnedEntity> {
       one: (id) => names.get(id) ?? null,
       all: (some) => some.flatMap((id) => names.get(id) ?? []).sort(),
     };
+  }
+
+  /** A free name for something with a URL. The rest of the URL may be a credential, so only the host can be shown. */
+  async afterHost(manager: EntityManager, workspace: string, url: URL): Promise<string> {
+    const rows = await manager.findBy(this.entity, { ...this.only, workspace });
+    const taken = new Set<unknown>(rows.map((row) => row[this.field]));
+    const host = url.host.slice(0, MAX_HOST_LENGTH);
+    let name = host;
+    for (let number = 2; taken.has(name); number++) name = `${host} ${number}`;
+    return name;
   }
 
   async refuseTaken(manager: EntityManager, workspace: string, name: string): Promise<void> {

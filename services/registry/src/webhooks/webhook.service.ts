@@ -28,9 +28,6 @@ import { WebhookEntity, webhookNames } from '../tables/webhook.entity.js';
 
 type WebhookSettings = Omit<WebhookView, keyof WebhookHealth>;
 
-/** This leaves room for a number within the length of a name. */
-const MAX_HOST_LENGTH = 90;
-
 @Injectable()
 export class WebhookService {
   constructor(
@@ -65,7 +62,7 @@ export class WebhookService {
         ...settings,
         id: randomUUID(),
         workspace,
-        name: name ?? (await nameAfterHost(manager, workspace, new URL(url))),
+        name: name ?? (await webhookNames.afterHost(manager, workspace, new URL(url))),
         secretId,
         url: maskUrl(new URL(url)),
         madeBy: actor.name,
@@ -129,15 +126,6 @@ export class WebhookService {
 
 function find(manager: EntityManager, workspace: string, id: string): Promise<WebhookEntity> {
   return findOrRefuse(manager, WebhookEntity, { workspace, id }, `webhook ${id}`);
-}
-
-/** The rest of the URL may be a credential, so only the host can be shown. */
-async function nameAfterHost(manager: EntityManager, workspace: string, url: URL): Promise<string> {
-  const taken = new Set((await manager.findBy(WebhookEntity, { workspace })).map(({ name }) => name));
-  const host = url.host.slice(0, MAX_HOST_LENGTH);
-  let name = host;
-  for (let number = 2; taken.has(name); number++) name = `${host} ${number}`;
-  return name;
 }
 
 async function save(

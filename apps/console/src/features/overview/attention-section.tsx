@@ -20,6 +20,7 @@ import { needsSignIn, problemOf, STATUSES } from '../connections/connection-stat
 import { GRANT_STATUSES, type GrantState, useGrantStatuses } from '../grants/grant-statuses.js';
 import { keyStatusOf } from '../keys/key-terms.js';
 import { type Task, TaskList } from './task-list.js';
+import { useSinkTasks } from './sink-tasks-hook.js';
 import { useSlackTasks } from './slack-tasks-hook.js';
 import { useWebhookTasks } from './webhook-tasks-hook.js';
 
@@ -38,6 +39,7 @@ export function Attention({
   const [showsAll, { toggle }] = useDisclosure();
   const pending = usePendingCount();
   const webhookTasks = useWebhookTasks();
+  const sinkTasks = useSinkTasks();
   const slackTasks = useSlackTasks();
   const grantStatusOf = useGrantStatuses();
   const all = [...servers, ...accounts];
@@ -62,6 +64,7 @@ export function Attention({
     ),
     ...inUse.map((server) => changesOf(server, all)),
     ...webhookTasks,
+    ...sinkTasks,
     ...slackTasks,
     unmatchedOf(rules),
     expiryOf(keys),

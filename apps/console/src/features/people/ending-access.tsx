@@ -18,7 +18,14 @@ interface EndingAccessProps {
 
 /** All that can end with a person, and who could take it over. */
 export function useHoldings(): Reading<
-  [Key[], Item<'GET /invitations'>[], Person[], Item<'GET /webhooks'>[], Item<'GET /slack/links'>[]]
+  [
+    Key[],
+    Item<'GET /invitations'>[],
+    Person[],
+    Item<'GET /webhooks'>[],
+    Item<'GET /slack/links'>[],
+    Item<'GET /audit/sinks'>[],
+  ]
 > {
   return together(
     useAll('GET /keys', {}),
@@ -26,6 +33,7 @@ export function useHoldings(): Reading<
     useAll('GET /people', {}),
     useAll('GET /webhooks', {}),
     useAll('GET /slack/links', {}),
+    useAll('GET /audit/sinks', {}),
   );
 }
 
@@ -37,9 +45,10 @@ export function EndingAccess({
   onNewOwnerChange,
 }: EndingAccessProps): ReactNode {
   const holdings = useHoldings();
-  const [, invitations = [], people = [], allWebhooks = [], links = []] = holdings.data ?? [];
+  const [, invitations = [], people = [], allWebhooks = [], links = [], sinks = []] = holdings.data ?? [];
   const vouchedFor = links.filter(({ vouchedBy }) => vouchedBy === person.email).map((link) => link.person);
   const webhookUrls = allWebhooks.filter(({ owner }) => owner === person.email).map(({ url }) => url);
+  const sinkUrls = sinks.filter(({ owner }) => owner === person.email).map(({ url }) => url);
   const invited = invitations.filter(({ madeBy }) => madeBy === person.email).map(({ email }) => email);
   const isConcerned = (key: Key): boolean =>
     Boolean(keyStatusOf(key).isActive) && (isDemotion ? key.kind === 'platform' : true);
@@ -78,6 +87,11 @@ export function EndingAccess({
                   ? 'Their webhooks go on getting events, so check who has these URLs'
                   : 'Their webhooks are removed'}
                 : {webhookUrls.join(', ')}.
+              </Text>
+            )}
+            {sinkUrls.length > 0 && (
+              <Text size="sm">
+                Their audit sinks go on getting the log, so adopt or remove them: {sinkUrls.join(', ')}.
               </Text>
             )}
             {invited.length > 0 && <Text size="sm">Their open invitations end: {invited.join(', ')}.</Text>}

@@ -1,4 +1,4 @@
-import { Button, Text } from '@mantine/core';
+import { Text } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { Webhook as WebhookIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -12,6 +12,7 @@ import { Empty, Loaded } from '../../components/loaded.js';
 import { Section } from '../../components/page.js';
 import { RelativeTime } from '../../components/relative-time.js';
 import { TermBadge } from '../../components/terms.js';
+import { TestButton } from '../../components/test-button.js';
 import { DeliveriesTable } from './deliveries-table.js';
 import { EditWebhookForm, NewWebhookForm } from './webhook-form.js';
 import { eventTitleOf, FORMATS, STATUSES, type Webhook } from './webhook-terms.js';
@@ -97,7 +98,7 @@ function WebhookActions({ webhook }: { webhook: Webhook }): ReactNode {
   const isReadOnly = useIsReadOnly();
   return (
     <>
-      {!isReadOnly && <TestButton webhook={webhook} />}
+      {!isReadOnly && <WebhookTest webhook={webhook} />}
       <DialogButton isForAuditors label="Deliveries" title={`Deliveries to ${name}`} look="row">
         {() => <DeliveriesTable id={id} />}
       </DialogButton>
@@ -116,7 +117,7 @@ function WebhookActions({ webhook }: { webhook: Webhook }): ReactNode {
   );
 }
 
-function TestButton({ webhook: { id, name } }: { webhook: Webhook }): ReactNode {
+function WebhookTest({ webhook: { id, name } }: { webhook: Webhook }): ReactNode {
   const test = useWrite('POST /webhooks/{id}/test', {
     failed: `Could not test ${name}`,
     onSuccess: ({ lastError }) =>
@@ -126,18 +127,5 @@ function TestButton({ webhook: { id, name } }: { webhook: Webhook }): ReactNode 
           : { message: `The test was delivered to ${name}.`, color: 'teal', role: 'status' },
       ),
   });
-  // A button that shows it is loading is disabled, and would drop the keyboard's focus.
-  return (
-    <Button
-      variant="subtle"
-      color="gray"
-      size="compact-sm"
-      fw={500}
-      aria-label={`Test ${name}`}
-      aria-busy={test.isPending}
-      onClick={() => test.mutate({ id })}
-    >
-      {test.isPending ? 'Testing…' : 'Test'}
-    </Button>
-  );
+  return <TestButton name={name} isPending={test.isPending} onClick={() => test.mutate({ id })} />;
 }
