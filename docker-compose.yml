@@ -80,7 +80,7 @@ services:
     entrypoint: [nats-server, --config, /toolgate/nats.conf]
     volumes: ['nats:/toolgate']
     # NATS reads its users at start. `npm run generate` changes this with their permissions, so that `up` replaces the container.
-    labels: { toolgate.permissions: '5053831a3d16d0da' }
+    labels: { toolgate.permissions: '6c3c00db64e8ddc9' }
 
   vault:
     <<: *confined

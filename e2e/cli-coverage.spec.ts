@@ -47,10 +47,15 @@ test('servers, agents, keys and approvals', async () => {
   await ok('servers discover up');
   await ok(`servers accept up ${(await json('servers changes up'))[0].id}`);
   await ok('servers classify up echo=read');
+  expect(await json('servers label up echo=untrusted,private pay=none')).toEqual({
+    echo: ['private', 'untrusted'],
+  });
   expect(await ok('servers tools up')).toMatch(/^echo +read[^]*^pay/m);
 
   await ok('agents add bot');
   await ok('agents grant bot up');
+  expect(await json('marks')).toEqual([]);
+  expect(await ok('marks clear --agent bot')).toContain('0 callers');
   expect(await ok('agents can bot')).toMatch(/pay +destructive +review/);
   const { id, key } = await json('keys create --agent bot --name laptop');
   const env = { TOOLGATE_AGENT_KEY: key };
@@ -158,6 +163,7 @@ test('providers, accounts and their sign-ins', async () => {
   await ok('accounts add zoo zoo --auth oauth --client-id ours', { stdin: 'secret' });
   await signInAt(await ok('accounts connect zoo'));
   await ok('accounts classify zoo pets.read=write');
+  await ok('accounts label zoo pets.read=private');
   expect(await ok('accounts scopes zoo')).toContain('pets.read');
   await ok('agents add bot');
   await ok('agents grant bot zoo');

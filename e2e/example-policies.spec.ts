@@ -282,3 +282,12 @@ test('11. an auditor reads everything, and changes nothing', async () => {
   ];
   expect((await Promise.all(tries)).map(({ status }) => status)).toEqual(tries.map(() => 403));
 });
+
+test('12. whoever has read a ticket and the database sends no mail unreviewed', async () => {
+  const { key } = await workspace.addAgent(['helpdesk', 'db', 'mail']);
+  const mail = { to: 'ann@example.com' };
+  expect(await outcome(key, 'helpdesk__search')).toBe('ran');
+  expect(await outcome(key, 'mail__send', mail)).toBe('ran');
+  expect(await outcome(key, 'db__query', { sql: 'SELECT 1' })).toBe('ran');
+  await held(key, 'mail__send', mail);
+});

@@ -1,4 +1,4 @@
-# Eleven policies of an ordinary company. docs/cookbook.md says what each does and does not stop.
+# Twelve policies of an ordinary company. docs/cookbook.md says what each does and does not stop.
 #
 #   toolgate test examples/policies/toolgate.yaml    # needs no running Toolgate
 #   toolgate apply examples/policies/toolgate.yaml   # once the URLs and the names of tools are yours
@@ -10,12 +10,13 @@ workspace:
   personalHosts: [mcp.partner.example, '*.tools.example']
 
 servers:
-  db: { url: 'https://db.internal.example/mcp', risks: { query: read } }
-  mail: { url: 'https://mail.internal.example/mcp', risks: { send: write } }
-  files: { url: 'https://files.internal.example/mcp', risks: { read_file: read, write_file: write } }
+  db: { url: 'https://db.internal.example/mcp', risks: { query: read }, labels: { '*': [private] } }
+  mail: { url: 'https://mail.internal.example/mcp', risks: { send: write }, labels: { send: [outbound] } }
+  files: { url: 'https://files.internal.example/mcp', risks: { read_file: read, write_file: write }, labels: { read_file: [private] } }
   ci: { url: 'https://ci.internal.example/mcp', risks: { deploy: write } }
   shop: { url: 'https://shop.internal.example/mcp', risks: { refund: write } }
   jira: { url: 'https://jira.internal.example/mcp', risks: { search: read } }
+  helpdesk: { url: 'https://helpdesk.internal.example/mcp', risks: { search: read }, labels: { '*': [untrusted] } }
 
 groups:
   # People are no part of the file: toolgate people invite fay@example.com --groups Finance
@@ -24,7 +25,7 @@ groups:
   Contractors: { servers: [jira], until: { jira: '2036-01-04T18:00:00+01:00' } }
 
 agents:
-  support-bot: { servers: [db, mail, files, ci, shop, jira] }
+  support-bot: { servers: [db, mail, files, ci, shop, jira, helpdesk] }
   # 9. This agent is stopped, and keeps its set-up. In a hurry: toolgate agents pause night-bot
   night-bot: { servers: [db], paused: true }
 
@@ -41,6 +42,8 @@ rules:
   - { name: Office hours, connection: ci, target: deploy, effect: block, when: 'now.getDayOfWeek("Europe/Berlin") in [0, 6] || now.getHours("Europe/Berlin") < 9 || now.getHours("Europe/Berlin") >= 17' }
   # 6. A refund over 500 needs two people from Finance, neither of them the requester.
   - { name: Large refunds, connection: shop, target: refund, effect: review, when: 'args.amount > 500', approvers: { group: Finance, count: 2 } }
+  # 12. Whoever has read both a customer's text and our own data sends nothing out unreviewed.
+  - { name: Data flow, connection: '*', target: '*', effect: review, when: '"outbound" in call.labels && "untrusted" in caller.seen && "private" in caller.seen' }
 
 quotas:
   # 7. An agent refunds at most 2,000 a day, and sends at most 50 mails an hour.
@@ -90,3 +93,7 @@ tests:
   - { caller: { role: member }, tool: notes__erase, personal: 'https://elsewhere.example/mcp', expect: unreachable }
   # 11
   - { caller: { role: auditor, groups: [Finance] }, tool: shop__refund, arguments: { amount: 1 }, expect: unreachable }
+  # 12
+  - { caller: support-bot, tool: mail__send, arguments: { to: ann@example.com }, seen: [private], expect: allow }
+  - { caller: support-bot, tool: mail__send, arguments: { to: ann@example.com }, seen: [private, untrusted], expect: review, rule: Data flow }
+  - { caller: support-bot, tool: helpdesk__search, seen: [private, untrusted], expect: allow }

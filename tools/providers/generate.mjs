@@ -4,9 +4,12 @@
 // recipes/ID.mjs exports `classify(operation)`: the governing scope, `{ scope, risk, description }` for one that is
 // not in the file yet, or nothing to leave the operation unmapped. It may export `operations(files)` to read another
 // format than OpenAPI or to adjust paths, and `additions`, endpoints that the description lacks.
+//
+// Labels are kept in the file. A new scope gets all three, until somebody narrows them there.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { format, resolveConfig } from 'prettier';
 import { shapeOf } from '#contracts/endpoint';
+import { BUILT_IN_LABELS } from '#contracts/marks';
 import { faultsOfProviderFile } from '#testing/provider-checks';
 import { openApiOperations } from './formats/openapi.mjs';
 
@@ -21,7 +24,8 @@ for (const operation of all) {
   const verdict = classify(operation);
   if (!verdict) continue;
   const { scope, ...facts } = typeof verdict === 'string' ? { scope: verdict } : verdict;
-  if (facts.risk) provider.scopes[scope] ??= facts;
+  if (facts.risk)
+    provider.scopes[scope] ??= { risk: facts.risk, labels: BUILT_IN_LABELS.toSorted(), ...facts };
   if (facts.risk && facts.risk !== provider.scopes[scope].risk)
     throw new Error(`${scope} has two risk classes`);
   const { method, path, name } = operation;

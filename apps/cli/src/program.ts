@@ -26,6 +26,7 @@ const COMMANDS: Record<string, [description: string, load: Loader]> = {
   keys: ['issue and revoke keys', () => import('./commands/keys.command.js')],
   rules: ['allow, review or block calls', () => import('./commands/rules.command.js')],
   quotas: ['limit how many calls, or how much, in a time', () => import('./commands/quotas.command.js')],
+  marks: ['see and clear what callers have been given lately', () => import('./commands/marks.command.js')],
   approvals: ['see and decide calls that wait for a person', () => import('./commands/approvals.command.js')],
   audit: ['search, follow, export and verify the audit log', () => import('./commands/audit.command.js')],
   sinks: ['stream the audit log to a SIEM', () => import('./commands/sinks.command.js')],

@@ -5,6 +5,7 @@ import { labelSchema } from '#contracts/names';
 import { grantKindSchema, riskSchema } from '#contracts/state';
 import { text } from '#contracts/text.schema';
 import { connectionSettings, connectionStatusSchema, hidesSharedSchema } from './connection.schema.js';
+import { labelsViewSchema } from './mark.schema.js';
 import { stopReasonSchema } from './personal-connection.schema.js';
 
 const secret = secretText.optional().describe('Missing or blank keeps the stored one');
@@ -58,6 +59,7 @@ export const accountViewSchema = z.object({
     authConfigId: z.string().optional(),
   }),
   risks: z.record(z.string(), riskSchema).describe("The classes set in place of the provider's"),
+  labels: labelsViewSchema.describe("Set in place of the provider's, or on a personal account beside them"),
   proxyUrls: z.array(z.string()).describe("The base URL for each of the provider's hosts"),
   createdAt: z.iso.datetime(),
   status: connectionStatusSchema,
@@ -69,6 +71,8 @@ export const scopeViewSchema = z.object({
   description: z.string().optional(),
   risk: riskSchema,
   providerRisk: riskSchema.describe('What it is unless a manager has set another'),
+  labels: z.array(z.string()).describe('All that it has'),
+  providerLabels: z.array(z.string()),
   endpointCount: z.int(),
 });
 

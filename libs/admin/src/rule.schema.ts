@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { matchesSchema } from '#contracts/audit';
 import { abilitySchema } from '#contracts/decisions';
+import { labelListSchema } from '#contracts/marks';
 import { approverSchema, effectSchema } from '#contracts/state';
 import { text } from '#contracts/text.schema';
 import { approvalTimesSchema } from './approval-times.schema.js';
@@ -58,7 +59,10 @@ export const ruleQuerySchema = pageQuerySchema.extend({ connection: connection.o
 
 export const warningSchema = z.object({
   warning: z.string().describe('Why the rule does not do what it seems to'),
-  suggestedRule: z.object(newRuleSchema.shape).describe('The rule to add beside it, so that it does'),
+  suggestedRule: z
+    .object(newRuleSchema.shape)
+    .nullable()
+    .describe('The rule to add beside it, if one would help'),
 });
 
 export const ruleViewSchema = z.object({
@@ -67,7 +71,7 @@ export const ruleViewSchema = z.object({
   matchesNothing: z.boolean().describe('Its connection does not list the tool, prompt or scope at present'),
   ...matchesSchema.partial().shape,
   warning: warningSchema.shape.warning.nullable(),
-  suggestedRule: warningSchema.shape.suggestedRule.nullable(),
+  suggestedRule: warningSchema.shape.suggestedRule,
   createdAt: z.iso.datetime(),
 });
 
@@ -83,6 +87,9 @@ export const explainSchema = z.strictObject({
   keyKind: z.literal('webhook').optional().describe('To see the effect of the webhook gate'),
   arguments: z.record(z.string(), z.unknown()).optional(),
   at: timeSchema.optional().describe('When the call is made; by default now'),
+  seen: labelListSchema
+    .optional()
+    .describe("The marks to decide it with; by default the caller's present ones"),
 });
 
 export const callableQuerySchema = z.object({

@@ -12,6 +12,7 @@ import {
 } from '#contracts/state';
 import { text, webUrlSchema } from '#contracts/text.schema';
 import { connectionSettings, connectionStatusSchema, hidesSharedSchema } from './connection.schema.js';
+import { labelsViewSchema } from './mark.schema.js';
 import { stopReasonSchema } from './personal-connection.schema.js';
 
 const CREDENTIAL_HEADER = /(^|[-_])(authorization|cookie|api[-_]?key|token|secret|password)$/i;
@@ -76,6 +77,10 @@ export const serverViewSchema = z.object({
   formerRisks: z
     .record(z.string(), riskSchema)
     .describe('Set before the server moved to another origin. They restrict calls, and permit none'),
+  labels: labelsViewSchema.describe('A tool has its own, and those of "*"'),
+  unconfirmedLabels: z
+    .array(z.string())
+    .describe('The keys of labels from before the server moved to another origin. They permit no call'),
   createdAt: z.iso.datetime(),
   status: connectionStatusSchema,
   health: healthSchema,

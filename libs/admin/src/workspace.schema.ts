@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { MAX_QUIET_SECONDS } from '#contracts/marks';
 import { slugSchema } from '#contracts/names';
 import { effectSchema } from '#contracts/state';
 import { text, webUrlSchema } from '#contracts/text.schema';
@@ -27,6 +28,11 @@ const settings = {
       'Let managers read the arguments of calls to personal servers and accounts, and admins their results. Members are told',
     ),
   tokenForwardingOrigins: z.array(originSchema).max(100).describe("Where people's own tokens may be sent"),
+  markQuietSeconds: z
+    .int()
+    .min(1)
+    .max(MAX_QUIET_SECONDS)
+    .describe("A caller's marks lapse when it has made no call for this long. An hour unless set"),
   ...personalSettings,
 };
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { findingSchema } from './inspections.js';
+import { markSchema } from './marks.js';
 import { effectSchema } from './state.js';
 import { text } from './text.schema.js';
 
@@ -79,6 +80,11 @@ export const approvalSchema = z.object({
   ruleName: z.string().nullable().describe('Of the first of those that a manager has written'),
   message: z.string().nullable().describe('Of the same rule'),
   definitionChanged: z.boolean(),
+  labels: z.array(z.string()).describe('Those of its tool or scopes'),
+  marks: z
+    .array(markSchema)
+    .describe('The earlier calls that had marked its caller, if a rule read the marks'),
+  marksUnknown: z.boolean().describe('A rule asked for the marks, and they could not be read'),
   findings: z.array(findingSchema).describe('What inspections have found in its arguments'),
   canDecide: z
     .boolean()

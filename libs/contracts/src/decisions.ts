@@ -22,6 +22,8 @@ export const explanationSchema = z.object({
     .optional()
     .describe('Those that the call falls under. One without room refuses it, whatever the effect'),
   risk: riskSchema,
+  labels: z.array(z.string()).optional().describe('Those of the tool or the scopes, if it has any'),
+  seen: z.array(z.string()).optional().describe('The marks that it was decided with, if a rule read them'),
   scope: z.string().optional().describe('For an account: the scope that decided'),
   isListed: z.boolean(),
   dependsOnArguments: z

@@ -50,6 +50,7 @@ const streamUsers: Record<string, Partial<Record<ServiceName, StreamUse[]>>> = {
 const buckets = {
   [streams.claims]: { owner: 'executor', furtherUses: ['update', 'deleteMessage'] },
   TOOLGATE_STARTED_KEYS: { owner: 'executor', furtherUses: [] },
+  TOOLGATE_MARKS: { owner: 'executor', furtherUses: [] },
   TOOLGATE_GRANT_LOCKS: { owner: 'executor', furtherUses: [] },
   'toolgate-upstream-sessions': { owner: 'executor', furtherUses: [] },
   'toolgate-client-sessions': { owner: 'executor', furtherUses: [] },

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { faultOfEndpoint, faultOfTemplate, isGraphqlEndpoint, shapeOf, splitEndpoint } from './endpoint.js';
+import { labelListSchema } from './marks.js';
 import { HEADER_NAME, slugSchema } from './names.js';
 
 /** Stands for the host, or the name in a sign-in URL's path, that is given when an account is added. */
@@ -133,7 +134,11 @@ export const providerFieldsSchema = z.strictObject({
     .describe('A write to the path falls under the scope too, if it has the word or its body cannot be read'),
   scopes: z.record(
     scopeName,
-    z.strictObject({ risk: z.enum(['read', 'write', 'destructive']), description: line(300).optional() }),
+    z.strictObject({
+      risk: z.enum(['read', 'write', 'destructive']),
+      labels: labelListSchema.optional().describe('Such as untrusted, private and outbound'),
+      description: line(300).optional(),
+    }),
   ),
   endpoints: z.record(z.string(), z.strictObject({ scope: scopeName, name: line(200).optional() })),
 });

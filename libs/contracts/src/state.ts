@@ -63,6 +63,8 @@ export const workspaceSchema = z.object({
   /** Managers may read the arguments of calls to personal connections. */
   sharePersonalArguments: z.boolean(),
   tokenForwardingOrigins: z.array(z.string()),
+  /** Marks lapse when their caller has made no call for this long. Null for the default. */
+  markQuietSeconds: unlessUnused(z.int()),
   pause,
 });
 
@@ -120,6 +122,10 @@ const connectionFields = z.object({
   riskClasses: z.record(z.string(), riskSchema),
   /** Classes that were set before the connection moved to another origin. They restrict a call, and permit none. */
   formerRiskClasses: z.record(z.string(), riskSchema),
+  /** By rule target, or `*`. For a scope of a shared account, an entry takes the place of the provider's labels. */
+  labels: unlessUnused(z.record(z.string(), z.array(z.string()))),
+  /** The keys of `labels` that were set before the connection moved to another origin. They permit nothing. */
+  unconfirmedLabels: unlessUnused(z.array(z.string())),
   acceptChanges: acceptChangesSchema,
   sessionMode: sessionModeSchema,
   callTimeoutSeconds: z.int().nullable(),

@@ -7,6 +7,8 @@ export type Expression = NonNullable<ReturnType<typeof parse>['expr']>;
 export interface Usage {
   readsArguments: boolean;
   readsTime: boolean;
+  readsMarks: boolean;
+  readsLabels: boolean;
   /** The arguments that it reads; undefined if it could read any. */
   argumentNames?: Set<string>;
 }
@@ -53,7 +55,13 @@ export function namesIn(expression: Expression): string[] {
 
 /** Finds what an expression reads, and throws at a name that means nothing: a typo would never match. */
 export function inspect(root: Expression, isFunction: (name: string) => boolean): Usage {
-  const usage: Usage = { readsArguments: false, readsTime: false, argumentNames: new Set() };
+  const usage: Usage = {
+    readsArguments: false,
+    readsTime: false,
+    readsMarks: false,
+    readsLabels: false,
+    argumentNames: new Set(),
+  };
 
   function visit(expression: Expression, locals: string[], field?: string): void {
     const { case: kind, value } = expression.exprKind;
@@ -67,6 +75,8 @@ export function inspect(root: Expression, isFunction: (name: string) => boolean)
     if (kind === 'callExpr' && /^[a-z]/i.test(value.function) && !isFunction(value.function)) {
       throw new Error(`there is no function "${value.function}"`);
     }
+    const member = memberOf(expression);
+    if (member && !locals.includes(member.variable)) return note(member.variable, member.field);
     if (kind !== 'identExpr') return childrenOf(expression).forEach((child) => visit(child, locals));
 
     if (locals.includes(value.name) || TYPE_NAMES.includes(value.name)) return;
@@ -79,11 +89,58 @@ export function inspect(root: Expression, isFunction: (name: string) => boolean)
       if (!fields)
         throw new Error(`"${value.name}" is not known; a condition sees args, caller, call and now`);
       if (field && !fields.includes(field)) throw noSuchField(value.name, field);
+      note(value.name, field);
     }
+  }
+
+  /** Marks are fetched only for a condition that names them. To any other they are unknown. */
+  function note(variable: string, field?: string): void {
+    usage.readsMarks ||= variable === 'caller' && field === 'seen';
+    usage.readsLabels ||= variable === 'call' && (field ?? 'labels') === 'labels';
   }
 
   visit(root, []);
   return usage;
+}
+
+/** The labels that a condition asks for by name, as in `"private" in caller.seen` or `call.labels.exists(l, l == "x")`. */
+export function labelsNamedIn(expression: Expression): string[] {
+  const { case: kind, value } = expression.exprKind;
+  const isLabels = (part: Expression): boolean => ['seen', 'labels'].includes(memberOf(part)?.field ?? '');
+  if (kind === 'callExpr' && value.function === '@in' && isLabels(value.args[1]!))
+    return textsOf([value.args[0]!]);
+  if (kind !== 'comprehensionExpr') return childrenOf(expression).flatMap(labelsNamedIn);
+
+  const isItem = ({ exprKind }: Expression): boolean =>
+    exprKind.case === 'identExpr' && exprKind.value.name === value.iterVar;
+  const namedBy = (part: Expression): string[] => {
+    const operands = childrenOf(part);
+    const test = part.exprKind.case === 'callExpr' ? part.exprKind.value.function : '';
+    if (!['_==_', '_!=_', '@in'].includes(test) || !operands.some(isItem)) return operands.flatMap(namedBy);
+    if (isLabels(value.iterRange!)) return textsOf(operands);
+    return operands.some(isLabels) ? textsOf([value.iterRange!]) : [];
+  };
+  return [...namedBy(value.loopStep!), ...labelsNamedIn(value.loopStep!)];
+}
+
+/** The constant texts among these, also within lists. */
+function textsOf(parts: Expression[]): string[] {
+  return parts.flatMap(({ exprKind: { case: kind, value } }) => {
+    if (kind === 'listExpr') return textsOf(value.elements);
+    return kind === 'constExpr' && value.constantKind.case === 'stringValue'
+      ? [value.constantKind.value]
+      : [];
+  });
+}
+
+/** If it is a field of `caller` or `call`, written as `caller.seen` or as `caller["seen"]`. */
+function memberOf(expression: Expression): { variable: string; field: string } | undefined {
+  const { case: kind, value } = expression.exprKind;
+  const [source, key] = childrenOf(expression);
+  const isIndex = kind === 'callExpr' && value.function === '_[_]' && key?.exprKind.case === 'constExpr';
+  const field = kind === 'selectExpr' ? value.field : isIndex ? textsOf([key])[0] : undefined;
+  const variable = source?.exprKind.case === 'identExpr' ? source.exprKind.value.name : '';
+  return field !== undefined && FIELDS.has(variable) ? { variable, field } : undefined;
 }
 
 /** An upper estimate of the work of one evaluation, made before it runs: the evaluator cannot be interrupted. */

@@ -2,7 +2,7 @@ import { type CelFunc, celType, type CelValue, isCelError, parse, plan } from '@
 import { childrenOf, type Expression } from './condition-analysis.js';
 import { environment, libraryCall } from './condition-evaluator.js';
 import { kindOfType } from './condition-values.js';
-import { FIELDS, noSuchField } from './condition-variables.js';
+import { FIELDS, LIST_FIELDS, noSuchField } from './condition-variables.js';
 import { LIST_FUNCTIONS } from './functions/cel-functions.js';
 
 /** What is known of an expression before any call. */
@@ -31,7 +31,7 @@ const VARIABLES = new Map<string, Shape>([
   ['args', { types: ['map'], items: STRING }],
   ['now', { types: [TIMESTAMP] }],
   ...[...FIELDS].map(([variable, names]): [string, Shape] => {
-    const fields = new Map(names.map((name) => [name, name === 'groups' ? STRINGS : STRING]));
+    const fields = new Map(names.map((name) => [name, LIST_FIELDS.includes(name) ? STRINGS : STRING]));
     return [variable, { types: ['map'], items: STRING, variable, fields }];
   }),
 ]);

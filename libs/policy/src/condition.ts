@@ -4,7 +4,7 @@ import { isObject, type JsonObject, numberOf } from '#contracts/json';
 import { foldName, readingsOf } from '#contracts/json-names';
 import { JsonText } from '#contracts/json-text';
 import type { Rule } from '#contracts/state';
-import { estimateCost, type Expression, type Extent, inspect } from './condition-analysis.js';
+import { estimateCost, type Expression, type Extent, inspect, labelsNamedIn } from './condition-analysis.js';
 import { compile, environment, type Evaluator } from './condition-evaluator.js';
 import { checkTypes } from './condition-types.js';
 import { ABSENT, type Missing, UNKNOWN } from './condition-values.js';
@@ -29,10 +29,14 @@ export interface ConditionInput {
   /** Missing in a list, which a client keeps for any length of time. */
   time?: number;
   hasUnreadBody?: boolean;
+  /** The caller's marks. Missing when they are not known. */
+  seen?: string[];
 }
 
 /** A rule's CEL condition, or with `isSum` a quota's amount. */
 export class Condition {
+  readonly readsMarks: boolean;
+  readonly readsLabels: boolean;
   private readonly expression: Expression;
   private readonly readsArguments: boolean;
   private readonly readsTime: boolean;
@@ -47,6 +51,9 @@ export class Condition {
       const usage = inspect(this.expression, (name) => environment.funcs.find(name) !== undefined);
       this.readsArguments = usage.readsArguments;
       this.readsTime = usage.readsTime;
+      this.readsMarks = usage.readsMarks;
+      this.readsLabels = usage.readsLabels;
+      if (isSum && usage.readsMarks) throw new Error('only a rule can read caller.seen');
       this.names = usage.argumentNames && new Set([...usage.argumentNames].map(foldName));
       if (estimateCost(this.expression, { size: 100, longest: 10 }) > MAX_COST)
         throw new Error('it is too costly to evaluate');
@@ -60,19 +67,25 @@ export class Condition {
     }
   }
 
+  get namedLabels(): string[] {
+    return labelsNamedIn(this.expression);
+  }
+
   evaluate(input: ConditionInput): Verdict {
     const value = this.valueFor(input);
     return typeof value === 'boolean' ? value : value === ABSENT ? 'absent' : 'unknown';
   }
 
-  valueFor({ principal, call, args, time, hasUnreadBody = false }: ConditionInput): unknown {
+  valueFor({ principal, call, args, time, seen, hasUnreadBody = false }: ConditionInput): unknown {
     if (this.readsArguments && !args) return UNKNOWN;
     // Only what the condition names is looked at, so a large attachment beside it does no harm.
     const named = this.readsArguments ? Object.entries(args!).filter(([name]) => this.couldRead(name)) : [];
-    const extent = { size: 100, longest: principal.groups.length, isUnread: false };
+    const lists = [principal.groups, this.readsLabels ? call.labels : [], seen ?? []];
+    const longest = Math.max(...lists.map(({ length }) => length));
+    const extent = { size: 100, longest, isUnread: false };
     const variables = new Map<string, CelValue | Missing>([
       ['args', toCel(Object.fromEntries(named), extent)],
-      ['caller', callerValue(principal)],
+      ['caller', callerValue(principal, this.readsMarks ? seen : undefined)],
       ['call', mapOf(call)],
       ['now', this.readsTime && time !== undefined ? timestampOf(time) : UNKNOWN],
     ]);
@@ -91,20 +104,26 @@ export function throughAgent(name = ''): string {
   return `caller.agent == ${JSON.stringify(name)}`;
 }
 
-const compiled = new WeakMap<Rule, Pick<Condition, 'evaluate'>>();
+type StoredCondition = Pick<Condition, 'evaluate' | 'readsMarks' | 'readsLabels' | 'namedLabels'>;
 
-export function conditionOf(rule: Rule): Pick<Condition, 'evaluate'> {
+const compiled = new WeakMap<Rule, StoredCondition>();
+
+export function conditionOf(rule: Rule): StoredCondition {
   let condition = compiled.get(rule);
   if (!condition) {
     try {
       condition = new Condition(rule.condition!, { isStored: true });
     } catch {
       // Saved by a release that knew more of CEL than this one.
-      condition = { evaluate: () => 'unknown' };
+      condition = { evaluate: () => 'unknown', readsMarks: false, readsLabels: false, namedLabels: [] };
     }
     compiled.set(rule, condition);
   }
   return condition;
+}
+
+export function readsMarks(rule: Rule): boolean {
+  return rule.condition !== null && conditionOf(rule).readsMarks;
 }
 
 const parseTime = plan(environment, parse('timestamp(text)'));

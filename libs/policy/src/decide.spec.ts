@@ -322,3 +322,94 @@ test('an observing rule changes nothing, and says what it would have done', () =
   expect([strictest.effect, matched.length]).toEqual(['allow', 3]);
   expect(observed).toEqual([{ ruleId: rules[2].id, effect: 'block' }]);
 });
+
+describe('labels and marks', () => {
+  const FLOW = '"outbound" in call.labels && "untrusted" in caller.seen && "private" in caller.seen';
+  const flow = rule('*', 'review', 'anyone', FLOW);
+  const ofWorkspace = (each) => ({ ...each, connectionId: null });
+  const seeing = (...all) => ({ all, sure: all });
+  const marked = seeing('private', 'untrusted');
+  const outbound = { labels: { 'tool:t': ['outbound'] } };
+  const effectOf = (rules, classes, seen, more) =>
+    judgeWith(rules, { defaultEffect: 'allow', classes, seen, ...more }).strictest.effect;
+
+  test.each([
+    ['both marks hold an outbound call', outbound, marked, 'review'],
+    ['one does not', outbound, seeing('private'), 'allow'],
+    ['marks that are unknown hold it', outbound, undefined, 'review'],
+    ['but no other call', {}, undefined, 'allow'],
+    ['a tool has the labels of * too', { labels: { '*': ['outbound'], 'tool:t': ['x'] } }, marked, 'review'],
+  ])('%s', (_name, classes, seen, effect) => expect(effectOf([flow], classes, seen)).toBe(effect));
+
+  test('a review that reads marks only tightens: no other rule lifts it, and it lifts none', () => {
+    const anyRule = fc
+      .tuple(
+        fc.constantFrom('*', 'risk:destructive', 'tool:t'),
+        fc.constantFrom(...effects),
+        fc.constantFrom(...Object.keys(subjects)),
+        fc.boolean(),
+      )
+      .map(([target, effect, subject, fromApproval]) => ({ ...rule(target, effect, subject), fromApproval }));
+    const places = fc.constantFrom(flow, ofWorkspace(flow), rule('tool:t', 'review', 'agent', FLOW));
+    fc.assert(
+      fc.property(
+        fc.array(anyRule),
+        places,
+        fc.constantFrom(null, ...effects),
+        (rules, own, defaultEffect) => {
+          const without = effectOf(rules, outbound, marked, { defaultEffect });
+          expect(effectOf([...rules, own], outbound, marked, { defaultEffect })).toBe(
+            without === 'block' ? 'block' : 'review',
+          );
+          expect(effectOf([...rules, own], outbound, seeing(), { defaultEffect })).toBe(without);
+        },
+      ),
+      { seed: 19 },
+    );
+  });
+
+  test('marks are unknown to a condition that does not name them', () => {
+    const verdictOf = (when) => effectOf([rule('*', 'block', 'anyone', when)], {}, seeing());
+    expect(verdictOf('"private" in caller["seen"]')).toBe('allow');
+    expect(verdictOf('"private" in caller["se" + "en"]')).toBe('block');
+  });
+
+  test.each([
+    ['file:///hr/pay', 'review'],
+    ['file:///hr/pay?x=1', 'review'],
+    ['file:///docs/../hr/pay', 'review'],
+    ['file:///docs/a#b', 'review'],
+    ['file:///keys/a/b', 'review'],
+    ['file:///docs/a', 'allow'],
+  ])('the resource %s gets %s', (name, effect) => {
+    const labels = { 'resource:file:///hr/pay': ['private'], 'template:file:///keys/{+path}': ['private'] };
+    const rules = [rule('*', 'review', 'anyone', '"private" in call.labels')];
+    expect(effectOf(rules, { labels }, seeing(), { target: { kind: 'resource', name } })).toBe(effect);
+  });
+
+  test('a label or a mark that is in doubt restricts, and never permits', () => {
+    const moved = { ...outbound, unconfirmedLabels: ['tool:t'] };
+    const closed = { defaultEffect: 'block' };
+    const byLabel = [rule('*', 'allow', 'anyone', '"outbound" in call.labels')];
+    const byMark = [rule('*', 'allow', 'anyone', '"vetted" in caller.seen')];
+    expect(effectOf([flow], moved, { ...marked, sure: [] })).toBe('review');
+    expect([outbound, moved].map((each) => effectOf(byLabel, each, marked, closed))).toEqual([
+      'allow',
+      'block',
+    ]);
+    expect(effectOf(byMark, {}, seeing('vetted'), closed)).toBe('allow');
+    expect(effectOf(byMark, {}, { all: ['vetted'], sure: [] }, closed)).toBe('block');
+  });
+
+  test("an owner's labels lift no rule of the workspace, to which a personal server is outbound", () => {
+    const unlessSafe = ofWorkspace(rule('*', 'block', 'anyone', '!("safe" in call.labels)'));
+    expect(effectOf([unlessSafe], { labels: { '*': ['safe'] } })).toBe('allow');
+    expect(effectOf([unlessSafe], { ownerId: 'ann', labels: { '*': ['safe'] } })).toBe('block');
+    expect(effectOf([ofWorkspace(flow)], { ownerId: 'ann' }, marked)).toBe('review');
+
+    const target = { kind: 'scope', name: 'send', risk: 'write', labels: ['outbound'] };
+    const labels = { 'scope:send': ['other'] };
+    expect(effectOf([ofWorkspace(flow)], { labels }, marked, { target })).toBe('allow');
+    expect(effectOf([ofWorkspace(flow)], { labels, ownerId: 'ann' }, marked, { target })).toBe('review');
+  });
+});

@@ -1,5 +1,6 @@
 import type { Rule } from '#contracts/state';
 import { combine, type Decision, type Possible, rank, stricter } from './decision.js';
+import { labelsOf } from './labels.js';
 import { layersOf, type Match, outcomesOf, placeOf } from './layers.js';
 import { matchesOf, type Named, type Policy, type Situation } from './matching.js';
 import { reaches, reachesTarget, riskOf } from './reach.js';
@@ -52,14 +53,28 @@ export function decideUnder(policy: Policy, target: NamedTarget, levels: Rule[][
       return place ? [{ rule, level, holds: true, ...place }] : [];
     }),
   );
-  return judgeMatches(policy, { target, exact: ruleTarget(target), isPlain: true }, matches).strictest;
+  return judgeMatches(policy, { target, exact: ruleTarget(target), isPlain: true, labels: [] }, matches)
+    .strictest;
 }
 
-/** A class that may not be this target's own can restrict it, and never permits it. */
+/** A label or a mark that is in doubt can restrict a call, and never permits it. */
 function judgeNamed(situation: Situation, target: NamedTarget): Judgement {
+  const { connection, seen } = situation;
+  const { all, sure } = labelsOf(connection, target);
+  const judgeSeeing = (seeing: Situation): Judgement => {
+    const judgement = judgeLabelled(seeing, target, all);
+    return sure.length < all.length ? tightened(judgement, judgeLabelled(seeing, target, sure)) : judgement;
+  };
+  const judgement = judgeSeeing(situation);
+  if (!seen || seen.sure.length === seen.all.length) return judgement;
+  return tightened(judgement, judgeSeeing({ ...situation, seen: { ...seen, all: seen.sure } }));
+}
+
+/** So can a class that may not be this target's own. */
+function judgeLabelled(situation: Situation, target: NamedTarget, labels: string[]): Judgement {
   const { connection } = situation;
   const exact = ruleTarget(target);
-  const named = { target, exact, isPlain: target.kind !== 'resource' || isPlainUri(target.name) };
+  const named = { target, exact, labels, isPlain: target.kind !== 'resource' || isPlainUri(target.name) };
   const judgement = judgeInClass(situation, named);
   const present = connection.riskClasses[exact];
   const other = present ? (named.isPlain ? undefined : 'destructive') : connection.formerRiskClasses?.[exact];

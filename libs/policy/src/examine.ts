@@ -1,5 +1,6 @@
 import type { Observation } from '#contracts/audit';
 import type { Rule } from '#contracts/state';
+import { readsMarks } from './condition.js';
 import { judge, type Judgement } from './decide.js';
 import type { Situation } from './matching.js';
 
@@ -8,6 +9,11 @@ export interface Examination extends Judgement {
   matched: Rule[];
   /** What each observing rule would have made of the call, if that is another effect or another demand. */
   observed: Observation[];
+}
+
+/** Of a call that was examined without its caller's marks: whether they could make a difference. */
+export function turnsOnMarks({ matched }: Pick<Examination, 'matched'>): boolean {
+  return matched.some(readsMarks);
 }
 
 /** A judgement with all that is recorded of it. */

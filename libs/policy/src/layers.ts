@@ -1,5 +1,5 @@
 import type { BaseConnection, Rule } from '#contracts/state';
-import type { Verdict } from './condition.js';
+import { readsMarks, type Verdict } from './condition.js';
 import { combine, decisionOf, type Possible } from './decision.js';
 import type { Principal } from './reach.js';
 
@@ -28,6 +28,8 @@ export function placeOf(
   rule: Rule,
   connection: BaseConnection,
 ): Pick<Match, 'layer' | 'onlyTightens'> | undefined {
+  // It is about what the caller holds, so no rule for a narrower target lifts it, and it lifts nothing itself.
+  if (rule.effect === 'review' && readsMarks(rule)) return { layer: rule.id, onlyTightens: true };
   if (rule.isOwn) return { layer: 'own', onlyTightens: true };
   const audience = rule.agentId ?? rule.memberId ?? rule.groupId ?? 'anyone';
   if (rule.connectionId !== null) return { layer: audience, onlyTightens: false };

@@ -1,7 +1,9 @@
 import type { JsonObject } from '#contracts/json';
-import { type BaseConnection, type Rule, TEMPLATE, type Workspace } from '#contracts/state';
+import { unionOf } from '#contracts/marks';
+import { type BaseConnection, type Risk, type Rule, TEMPLATE, type Workspace } from '#contracts/state';
 import type { CallFacts } from './condition-variables.js';
 import { conditionOf, type Verdict } from './condition.js';
+import { type Labelling, shippedLabelsOf } from './labels.js';
 import { isFor, type Match, placeOf } from './layers.js';
 import { type Principal, riskOf } from './reach.js';
 import type { McpTarget, NamedTarget, Target } from './target.js';
@@ -28,6 +30,8 @@ export interface Situation extends Policy {
   isChanged?: boolean;
   /** What an inspection of the arguments demands. */
   inspected?: 'review' | 'block';
+  /** The caller's marks. Missing when they are not known, as in a list. */
+  seen?: Labelling;
   /** Is told of each rule that applies or may, observing ones too. */
   onMatch?(rule: Rule): void;
   /** An observing rule that counts as if it were in force. */
@@ -40,20 +44,39 @@ export interface Named {
   exact: string;
   /** False for a URI that the server may read as another than `exact`. */
   isPlain: boolean;
+  labels: string[];
 }
 
 export function matchesOf(situation: Situation, named: Named): Match[] {
   const { connection } = situation;
-  const { target } = named;
-  const call = { connection: connection.label, tool: target.name, risk: riskOf(connection, target) };
+  const { target, labels } = named;
+  const call = { connection: connection.label, tool: target.name, risk: riskOf(connection, target), labels };
   const matches = matchesAs(situation, named, call);
   if (!connection.ownerId) return matches;
 
-  // The label and the classes of a personal connection are its owner's word, so the workspace's rules must hold without them too.
+  // The name, classes and labels of a personal connection are its owner's word, so the workspace's rules must hold without them too.
   const risk = riskOf({ ...connection, riskClasses: {} }, target);
-  const doubts = [{ connection: '' }, ...(risk === call.risk ? [] : [{ risk }, { risk, connection: '' }])];
-  doubts.forEach((doubt, at) => matches.push(...matchesAs(situation, named, { ...call, ...doubt }, `${at}`)));
+  const risks = new Set([call.risk, risk]);
+  const doubts = labellingsOf(situation, named, risks)
+    .flatMap((labels) => [...risks].map((risk) => ({ ...call, labels, risk })))
+    .flatMap((facts) => [facts, { ...facts, connection: '' }])
+    .slice(1);
+  doubts.forEach((doubt, at) => matches.push(...matchesAs(situation, named, doubt, `${at} `)));
   return matches;
+}
+
+/** Of a personal connection, its owner's first. Whatever is sent to a personal server has left the workspace. */
+function labellingsOf(situation: Situation, { target, exact, labels }: Named, risks: Set<Risk>): string[][] {
+  const isAsked = [exact, TEMPLATE, ...[...risks].map((risk) => `risk:${risk}`), '*'].some((name) =>
+    [...situation.rulesFor(name)].some(
+      (rule) => rule.connectionId === null && rule.condition !== null && conditionOf(rule).readsLabels,
+    ),
+  );
+  if (!isAsked) return [labels];
+  const others = target.kind === 'scope' ? [] : [['outbound'], unionOf(labels, ['outbound'])];
+  return [
+    ...new Map([labels, shippedLabelsOf(target), ...others].map((each) => [each.join(), each])).values(),
+  ];
 }
 
 /** With a `doubt`, only the workspace's rules count, in layers of that name. */
@@ -64,6 +87,7 @@ function matchesAs(
   doubt = '',
 ): Match[] {
   const { principal, connection, args, now, isListing, onMatch, tried } = situation;
+  const seen = situation.seen?.all;
   const hasUnreadBody = target.kind === 'scope' && args?.body === null;
   const matches: Match[] = [];
   [exact, TEMPLATE, `risk:${call.risk}`, '*'].forEach((name, level) => {
@@ -76,7 +100,7 @@ function matchesAs(
       if (rule.effect === 'allow' && name === exact && !isPlain) continue;
 
       const fits = name !== TEMPLATE || fitsTemplate(target as McpTarget, rule);
-      const input = { principal, call, args, time: isListing ? undefined : now, hasUnreadBody };
+      const input = { principal, call, args, seen, time: isListing ? undefined : now, hasUnreadBody };
       const verdict = fits && (rule.condition === null || conditionOf(rule).evaluate(input));
       if (!verdict) continue;
       onMatch?.(rule);

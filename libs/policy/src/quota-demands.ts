@@ -1,5 +1,6 @@
 import { type BaseConnection, type Quota, TEMPLATE } from '#contracts/state';
 import type { CallFacts } from './condition-variables.js';
+import { labelsOf, shippedLabelsOf } from './labels.js';
 import { isFor } from './layers.js';
 import type { Situation } from './matching.js';
 import { amountOf } from './quota-amount.js';
@@ -52,20 +53,25 @@ function poolOf({ id, per }: Quota, { agent, member }: Principal): string {
   return (per === 'agent' ? (agent ?? member) : (member ?? agent))?.id ?? id;
 }
 
-/** A quota restricts, so like a block it holds under each class and label that the call may have. */
+/** A quota restricts, so like a block it holds under each class, name and set of labels that the call may have. */
 function readingsOf(quota: Quota, connection: BaseConnection, target: NamedTarget): CallFacts[] {
   const exact = ruleTarget(target);
   const risks = new Set([riskOf(connection, target)]);
-  const labels = [connection.label];
+  const spellings = [connection.label];
+  const { all, sure } = labelsOf(connection, target);
+  const labellings = sure.length < all.length ? [all, sure] : [all];
   const former = connection.formerRiskClasses[exact];
   if (former && !connection.riskClasses[exact]) risks.add(former);
   if (target.kind === 'resource' && !isPlainUri(target.name)) risks.add('destructive');
   if (connection.ownerId && quota.connectionId === null) {
     risks.add(riskOf({ ...connection, riskClasses: {} }, target));
-    labels.push('');
+    spellings.push('');
+    if (connection.labels) labellings.push(shippedLabelsOf(target));
   }
   return [...risks].flatMap((risk) =>
-    labels.map((label) => ({ connection: label, tool: target.name, risk })),
+    spellings.flatMap((name) =>
+      labellings.map((labels) => ({ connection: name, tool: target.name, risk, labels })),
+    ),
   );
 }
 

@@ -16,6 +16,7 @@ export interface ScopeTarget {
   name: string;
   /** As the provider's file has it. */
   risk: Risk;
+  labels?: string[];
 }
 
 /** A request to an account's API. It must pass under each of its scopes. */

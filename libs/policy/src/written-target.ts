@@ -1,8 +1,9 @@
 import { builtInTools, isBuiltInTool } from '#contracts/built-in';
 import { ToolgateError } from '#contracts/errors';
+import { EVERY_TARGET } from '#contracts/marks';
 import { BUILT_IN_LABEL } from '#contracts/names';
 import { UNMAPPED } from '#contracts/provider';
-import { type Risk, TEMPLATE } from '#contracts/state';
+import { TEMPLATE } from '#contracts/state';
 import { nearestName } from './spelling.js';
 import { isPlainUri, type McpTarget, ruleTarget } from './target.js';
 
@@ -38,6 +39,12 @@ export function readNamedTarget(written: string, { label, scopes }: TargetContex
   const scope = label === EVERY_CONNECTION && /^scope:\s*(.+)$/is.exec(written)?.[1];
   if (scope) return ruleTarget({ kind: 'scope', name: scope });
   return scopes ? parseScope(written, scopes, label) : parseNamedTarget(written, label);
+}
+
+/** The stored form of what labels are set for. A resource can be a template, as in a rule. */
+export function readLabelled(written: string, context: TargetContext): string {
+  if (written === EVERY_TARGET) return written;
+  return /^resource:/i.test(written) ? readTarget(written, context) : readNamedTarget(written, context);
 }
 
 function parseBuiltInTool(written: string): string {
@@ -97,8 +104,9 @@ function doubtAbout(name: string, label: string): string | undefined {
   return /^risk:/i.test(name) ? 'the risk classes are read, write and destructive' : undefined;
 }
 
-export function showRisks(classes: Record<string, Risk>, label: string): Record<string, Risk> {
+/** Risk classes or labels, by their targets as people write them. */
+export function showKeys<Value>(byTarget: Record<string, Value>, label: string): Record<string, Value> {
   return Object.fromEntries(
-    Object.entries(classes).map(([target, risk]) => [showTarget(target, label), risk]),
+    Object.entries(byTarget).map(([target, value]) => [showTarget(target, label), value]),
   );
 }

@@ -1,4 +1,4 @@
-import { splitEndpoint } from '#contracts/endpoint';
+import { isGraphqlEndpoint, splitEndpoint } from '#contracts/endpoint';
 import { providerSchema } from '#contracts/provider';
 
 /** What is wrong with a provider file, by the schema and by the stricter rules for those that Toolgate ships. */
@@ -18,14 +18,20 @@ export function faultsOfProviderFile(id: string, text: string): string[] {
       'tenant.example: wrong suffix',
   ];
   for (const [name, scope] of Object.entries(scopes))
-    faults.push(!(used.has(name) && scope.description) && `${name}: it needs an endpoint and a description`);
+    faults.push(
+      !(used.has(name) && scope.description) && `${name}: it needs an endpoint and a description`,
+      !scope.labels && `${name}: give its labels, if only as []`,
+    );
   for (const [key, { scope }] of Object.entries(endpoints)) {
-    const { risk } = scopes[scope]!;
+    const { risk, labels = [] } = scopes[scope]!;
     faults.push(
       splitEndpoint(key).methods.includes('DELETE') &&
         risk !== 'destructive' &&
         `${key}: must be destructive`,
       /^\S*(PUT|PATCH|MUTATION)/.test(key) && risk === 'read' && `${key}: cannot be read`,
+      isGraphqlEndpoint(key) &&
+        !(labels.includes('private') && labels.includes('untrusted')) &&
+        `${key}: a selection can reach the whole graph, so its scope is private and untrusted`,
       key === 'MUTATION *' && 'a mutation that is not named must stay unmapped',
     );
   }

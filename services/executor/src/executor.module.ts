@@ -22,6 +22,7 @@ import { AddAttemptTimes1798804000000 } from './migrations/1798804000000-add-att
 import { CreateQuotaLedger1798811000000 } from './migrations/1798811000000-create-quota-ledger.js';
 import { AddApprovers1798812000000 } from './migrations/1798812000000-add-approvers.js';
 import { CreateSlackMessages1798813000000 } from './migrations/1798813000000-create-slack-messages.js';
+import { AddMarks1798821000000 } from './migrations/1798821000000-add-marks.js';
 import { AddFindings1798824000000 } from './migrations/1798824000000-add-findings.js';
 import { SinksModule } from './sinks/sinks.module.js';
 import { SlackModule } from './slack/slack.module.js';
@@ -47,6 +48,7 @@ import { WebhooksModule } from './webhooks/webhooks.module.js';
           CreateQuotaLedger1798811000000,
           AddApprovers1798812000000,
           CreateSlackMessages1798813000000,
+          AddMarks1798821000000,
           AddFindings1798824000000,
         ],
       },

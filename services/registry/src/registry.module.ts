@@ -17,6 +17,7 @@ import { HttpModule } from './http/http.module.js';
 import { InspectionsModule } from './inspections/inspections.module.js';
 import { KeysModule } from './keys/keys.module.js';
 import { LiveModule } from './live/live.module.js';
+import { MarksModule } from './marks/marks.module.js';
 import { OAuthModule } from './oauth/oauth.module.js';
 import { PeopleModule } from './people/people.module.js';
 import { PersonalConnectionsModule } from './personal-connections/personal-connections.module.js';
@@ -62,6 +63,7 @@ import { WorkspacesModule } from './workspaces/workspaces.module.js';
     InspectionsModule,
     PolicyModule,
     ApprovalsModule,
+    MarksModule,
     TrialsModule,
     AuditModule,
     SinksModule,

@@ -7,6 +7,7 @@ import { counted, fieldsOf, revealed } from '../terminal/output.js';
 import { requireConsent } from '../terminal/prompts.js';
 import { APPROVAL_STATUSES } from './choices.js';
 import type { CommandContext } from './command-context.js';
+import { sourceOf } from './marks.command.js';
 import { choice, count, idFrom } from './options.js';
 
 const STATUSES = [...APPROVAL_STATUSES, 'all'];
@@ -58,12 +59,16 @@ export function define(approvals: Command, context: CommandContext): void {
     .description('show a call with its exact arguments, what the rules say of it, and who has answered')
     .action(async (id: string) => {
       const approval = await context.api.get<ApprovalDetail>(route('approvals', id));
-      const { approvers, answers, rules, ruleName, message, ...fields } = approval;
+      const { approvers, answers, rules, ruleName, message, marks, marksUnknown, ...fields } = approval;
       const notes = [
         ...rules.map(
           (rule) =>
             `${rule.own ? "The requester's own rule" : 'Rule'}: ${[rule.name, rule.message].filter(Boolean).join(': ')}`,
         ),
+        ...marks.map(
+          (mark) => `Its caller was given ${mark.labels.join(', ')} by ${sourceOf(mark)} at ${mark.time}`,
+        ),
+        ...(marksUnknown ? ['What its caller had been given could not be read.'] : []),
         ...demandsOf(approval),
         ...answers.map(
           ({ person, decision, reason, answeredAt }) =>

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { AccountPatch, AccountView } from '#admin/account.schema';
 import type { connectionSettings, RiskPatch, SignIn } from '#admin/connection.schema';
+import type { LabelPatch } from '#admin/mark.schema';
 import type { ServerPatch, ServerView } from '#admin/server.schema';
 import type { Risk } from '#contracts/state';
 import { route } from '../api/admin-api.js';
@@ -8,7 +9,7 @@ import { CliError } from '../terminal/cli-error.js';
 import { requireConsent } from '../terminal/prompts.js';
 import { AVAILABILITIES, EFFECTS, RISKS } from './choices.js';
 import type { CommandContext } from './command-context.js';
-import { choice, countOrNone, nullIfNone, type WithNone } from './options.js';
+import { choice, countOrNone, list, nullIfNone, type WithNone } from './options.js';
 import { defineSignInCommands } from './sign-in.command.js';
 import { remarkEnded } from './save-edit.js';
 
@@ -85,6 +86,17 @@ export function defineConnectionCommands(
       context.output.record((await context.api.get<ConnectionView>(pathOf(label))).risks);
     });
 
+  subcommand('label', 'say which results are untrusted or private, and which calls are outbound')
+    .argument(
+      '<name=labels...>',
+      `as in read=untrusted,private or '*=private'; none for no labels${kind === 'account' ? ", default for the provider's" : ''}`,
+    )
+    .action(async (label: string, pairs: string[]) => {
+      const labels: LabelPatch = Object.fromEntries(pairs.map(parseLabels));
+      await context.api.request('PATCH', pathOf(label, 'labels'), labels);
+      context.output.record((await context.api.get<ConnectionView>(pathOf(label))).labels);
+    });
+
   defineSignInCommands(parent, context, kind);
 
   subcommand('remove', 'remove it with its rules and secrets')
@@ -99,6 +111,12 @@ export function defineConnectionCommands(
       await context.api.request('DELETE', pathOf(label));
       context.output.result({ removed: label }, [`Removed the ${kind} ${label}.`]);
     });
+}
+
+function parseLabels(pair: string): [name: string, labels: string[] | null] {
+  const [, name, words] = /^(.+)=([^=]+)$/s.exec(pair) ?? [];
+  if (!name || !words) throw new CliError('invalid', `"${pair}" is not NAME=LABEL,LABEL or NAME=none.`);
+  return [name, words === 'default' ? null : words === 'none' ? [] : list(words)];
 }
 
 function parseRiskClass(pair: string): [name: string, risk: Risk | null] {

@@ -3,7 +3,7 @@ import { revealedJson } from '../terminal/output.js';
 import { readTextFile, writeWholeFile } from '../terminal/text-file.js';
 import { contentOf, yamlOf } from '../workspace-file/file-writer.js';
 import { testsTextOf } from '../workspace-file/kept-tests.js';
-import { forceUnlistedRisks } from '../workspace-file/server-targets.js';
+import { forceUnlistedNames } from '../workspace-file/server-targets.js';
 import { readWorkspace } from '../workspace-file/workspace-reader.js';
 import type { CommandContext } from './command-context.js';
 
@@ -15,7 +15,7 @@ export function define(command: Command, context: CommandContext): void {
     )
     .action(async ({ output }: { output?: string }) => {
       const workspace = await readWorkspace(context.api);
-      await forceUnlistedRisks(context.api, workspace);
+      await forceUnlistedNames(context.api, workspace);
       const content = contentOf(workspace);
       const text = context.isJson ? `${revealedJson(content, 2)}\n` : yamlOf(content);
       const replaced = output && !context.isJson ? await readTextFile(output).catch(() => '') : '';

@@ -8,7 +8,7 @@ import { askIfAttended } from '../terminal/prompts.js';
 import { readArguments } from './call-arguments.js';
 import { EFFECTS } from './choices.js';
 import type { CommandContext } from './command-context.js';
-import { choice, idFrom, requireChange, time } from './options.js';
+import { choice, idFrom, requireChange, list, time } from './options.js';
 import {
   fieldsOfOptions,
   type RuleOptions,
@@ -54,7 +54,8 @@ const NO_REVIEW: RulePatch = {
 };
 
 function adviceOn({ warning, suggestedRule }: RuleView): string[] {
-  return warning && suggestedRule ? [warning, `The condition of that rule: ${suggestedRule.when}`] : [];
+  if (!warning) return [];
+  return suggestedRule ? [warning, `The condition of that rule: ${suggestedRule.when}`] : [warning];
 }
 
 export function define(rules: Command, context: CommandContext): void {
@@ -122,12 +123,13 @@ export function define(rules: Command, context: CommandContext): void {
     .option('--agent <name>', 'who calls')
     .option('--person <email>', 'for whom')
     .option('--at <time>', 'when, as in 3d or 2027-01-31T09:00+01:00 (default: now)', time(1))
+    .option('--seen <labels>', "the caller's marks, or '' for none (default: its present ones)", list)
     .action(
       async (
         connection: string,
         target: string,
         json: string | undefined,
-        options: Pick<Explain, 'agent' | 'person' | 'at'>,
+        options: Pick<Explain, 'agent' | 'person' | 'at' | 'seen'>,
       ) => {
         const args = json ? await readArguments(json, context.terminal) : undefined;
         const body: Explain = { connection, target, ...options, arguments: args };

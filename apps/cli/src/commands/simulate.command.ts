@@ -108,7 +108,7 @@ function findingsOf({ examined, changed, unjudged, warnings, incomplete }: Simul
     ...warnings.flatMap(({ warning, suggestedRule }) => [
       '',
       warning,
-      `The condition of that rule: ${suggestedRule.when}`,
+      ...(suggestedRule ? [`The condition of that rule: ${suggestedRule.when}`] : []),
     ]),
     ...(incomplete ? ['', 'Recent calls may be missing: the audit service is behind.'] : []),
   ];

@@ -5,7 +5,7 @@ import { CliError } from '../terminal/cli-error.js';
 import { revealedJson } from '../terminal/output.js';
 import { EFFECTS, PERSONAL_CONNECTIONS } from './choices.js';
 import type { CommandContext } from './command-context.js';
-import { choice, list, requireChange } from './options.js';
+import { choice, count, list, requireChange } from './options.js';
 import { definePauseCommands } from './pause.command.js';
 
 const ALL = '/api/v1/workspaces';
@@ -73,6 +73,7 @@ function withWorkspaceOptions(command: Command): Command {
     .option('--no-audit-arguments', 'only those of reviewed calls')
     .option('--audit-results', 'keep the result of every call, for admins and auditors')
     .option('--no-audit-results', 'keep none')
+    .option('--mark-quiet-seconds <n>', "a caller's marks lapse after so long without a call", count)
     .option('--share-personal-arguments', 'let managers read the arguments of calls to personal connections')
     .option('--no-share-personal-arguments', 'only their owners')
     .addOption(

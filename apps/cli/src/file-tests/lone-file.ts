@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { packageRoot } from '#bootstrap/paths';
+import { DEFAULT_QUIET_SECONDS } from '#contracts/marks';
 import { type Provider, providerFieldsSchema } from '#contracts/provider';
 import { FileResolver } from '../workspace-file/file-resolver.js';
 import type { WorkspaceFile } from '../workspace-file/file.schema.js';
@@ -21,6 +22,7 @@ export function resolveAlone(file: WorkspaceFile): FileResolver {
       auditResults: false,
       sharePersonalArguments: false,
       tokenForwardingOrigins: [],
+      markQuietSeconds: DEFAULT_QUIET_SECONDS,
       paused: false,
       personalConnections: 'everyone',
       personalGroups: [],

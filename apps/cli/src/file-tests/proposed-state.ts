@@ -1,5 +1,6 @@
 import type { Assignments } from '#admin/assignment.schema';
 import { ANY_HOST, isListedHost } from '#contracts/host-patterns';
+import { BUILT_IN_LABELS, unionOf } from '#contracts/marks';
 import { BUILT_IN_LABEL } from '#contracts/names';
 import { originsOf } from '#contracts/providers/proxy';
 import { RIGHTS } from '#contracts/roles';
@@ -14,7 +15,7 @@ import {
   type Rule as StoredRule,
   type Workspace,
 } from '#contracts/state';
-import { EVERY_CONNECTION, readNamedTarget, readTarget } from '#policy/written-target';
+import { EVERY_CONNECTION, readLabelled, readNamedTarget, readTarget } from '#policy/written-target';
 import { unexpired } from '../workspace-file/assignment-times.js';
 import type { FileResolver } from '../workspace-file/file-resolver.js';
 import { type Aim, observes, type Rule } from '../workspace-file/workspace-model.js';
@@ -73,20 +74,34 @@ export class ProposedState {
     );
   }
 
+  /** Those that are built in, and those that a connection or a provider of the workspace's own has. */
+  get labels(): string[] {
+    const { connections, providers } = this.resolver.wanted;
+    return unionOf(
+      BUILT_IN_LABELS,
+      ...connections.values().map(({ labels }) => Object.values(labels).flat()),
+      ...providers.values().map(({ scopes }) => Object.values(scopes).flatMap(({ labels = [] }) => labels)),
+    );
+  }
+
   connection(label: string): BaseConnection | undefined {
     if (label === BUILT_IN_LABEL) return plainConnection(label, { kind: 'built-in' });
     const entry = this.resolver.wanted.connections.get(label);
     if (!entry) return undefined;
     const { kind, enabled, availability, defaultEffect, allowedTools = null, tenant = null } = entry;
     const provider = this.resolver.providerOf(entry);
-    const classes = Object.entries(entry.risks).flatMap(([name, risk]) => {
-      const target = unlessGone(() => readNamedTarget(name, this.resolver.contextOf(label)!));
-      return target ? [[target, risk] as const] : [];
-    });
+    const stored = <Value>(byName: Record<string, Value>, read: typeof readLabelled): Record<string, Value> =>
+      Object.fromEntries(
+        Object.entries(byName).flatMap(([name, value]) => {
+          const target = unlessGone(() => read(name, this.resolver.contextOf(label)!));
+          return target ? [[target, value]] : [];
+        }),
+      );
     return plainConnection(label, {
       ...{ kind, enabled, availability, defaultEffect, allowedTools },
       url: provider ? originsOf(provider, tenant)[0] : entry.url,
-      riskClasses: Object.fromEntries(classes),
+      riskClasses: stored(entry.risks, readNamedTarget),
+      labels: stored(entry.labels, readLabelled),
     });
   }
 

@@ -36,7 +36,8 @@ export class TestCallReader {
       this.checkExpectation(test);
       const now = test.at ? Date.parse(test.at) : Date.now();
       const principal = this.principalOf(test, now);
-      return { workspace: this.state.workspace, principal, now, ...this.subjectOf(test, principal) };
+      const seen = this.seenOf(test);
+      return { workspace: this.state.workspace, principal, now, seen, ...this.subjectOf(test, principal) };
     } catch (error) {
       if (error instanceof TestFault) return { path: ['tests', index, error.field], message: error.message };
       if (!(error instanceof ToolgateError)) throw error;
@@ -52,6 +53,14 @@ export class TestCallReader {
       throw new TestFault('approvers', 'only a review has them');
     for (const { group } of approvers)
       if (!this.resolver.wanted.groups.has(group)) throw this.noSuch('approvers', 'group', group);
+  }
+
+  /** Without `seen`, the caller has been given nothing. */
+  private seenOf({ seen = [] }: FileTest): TestCall['seen'] {
+    const known = seen.length > 0 ? this.state.labels : [];
+    const unknown = seen.find((label) => !known.includes(label));
+    if (unknown) throw new TestFault('seen', `nothing is labelled "${unknown}"${hintAt(unknown, known)}`);
+    return { all: seen, sure: seen };
   }
 
   private principalOf(test: FileTest, now: number): Principal {

@@ -69,7 +69,7 @@ function thingsOf({
   const things = [
     { kind: 'workspace', name: 'settings', fields: settings },
     ...named('provider', providers),
-    ...[...connections].map(([name, { forcedRisks, ...each }]) => ({
+    ...[...connections].map(([name, { forcedNames, ...each }]) => ({
       kind: each.kind,
       name,
       fields: { ...each, url: shownUrl(each) },

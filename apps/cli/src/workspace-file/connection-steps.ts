@@ -5,8 +5,11 @@ import { type Connection, isSame, strictnessOf, withForcedNames } from './worksp
 
 type Settings = Omit<
   Connection,
-  'kind' | 'url' | 'auth' | 'headers' | 'provider' | 'tenant' | 'risks' | 'forcedRisks'
+  'kind' | 'url' | 'auth' | 'headers' | 'provider' | 'tenant' | 'risks' | 'labels' | 'forcedNames'
 >;
+
+/** What is set by the name of a tool, each through a route of its own. */
+const NAMED = ['risks', 'labels'] as const;
 
 export interface ConnectionSteps {
   /** Whether the connection is disabled between the tightening and the loosening. */
@@ -35,7 +38,8 @@ const settingsOf = ({
   provider,
   tenant,
   risks,
-  forcedRisks,
+  labels,
+  forcedNames,
   ...settings
 }: Connection): Settings => settings;
 
@@ -55,7 +59,7 @@ export function newConnectionSteps(label: string, after: Connection, secrets: Se
   return {
     isOff: true,
     tightening: [],
-    creation: [creation(subject, body), ...riskSteps(subject, {}, after)],
+    creation: [creation(subject, body), ...namedSteps(subject, { risks: {}, labels: {} }, after)],
     twoWay: [],
     loosening: patch(subject, settings, settingsOf(after)),
   };
@@ -70,14 +74,15 @@ export function changedConnectionSteps(
   const subject = subjectOf(after.kind, label);
   const hasMoved = originOf(before) !== originOf(after);
   const hasNewHeaders = !isSame(before.headers, after.headers);
-  // New risk classes tighten some calls and loosen others. One such change is safe; with a second, it is disabled meanwhile.
+  const namedChanges = NAMED.filter((field) => !isSame(before[field], after[field])).length;
+  // New risk classes or labels tighten some calls and loosen others. One such change is safe; with a second, it is disabled meanwhile.
   const mustPause =
     hasMoved ||
-    (hasNewHeaders && (circumstances.hasOtherTwoWayChange || !isSame(before.risks, after.risks))) ||
+    (hasNewHeaders && (circumstances.hasOtherTwoWayChange || namedChanges > 0)) ||
     circumstances.hasNewProvider ||
     (before.availability !== after.availability &&
       ![before, after].some(({ availability }) => availability === 'everyone')) ||
-    (circumstances.hasOtherTwoWayChange && !isSame(before.risks, after.risks));
+    namedChanges + Number(circumstances.hasOtherTwoWayChange) > 1;
   const between = {
     ...stricterOf(before, after, circumstances),
     enabled: before.enabled && after.enabled && !mustPause,
@@ -99,12 +104,12 @@ export function changedConnectionSteps(
     isOff: !between.enabled,
     tightening: patch(subject, settingsOf(before), between),
     creation: [],
-    // At another origin the old classes only restrict, until a tool is classed again.
+    // At another origin the old classes and labels only restrict, until they are set again.
     twoWay: [
       ...(hasSameUrlAndAuth(before, after)
         ? patch(subject, { headers: before.headers }, { headers: after.headers })
         : [replaceUrlAndAuth]),
-      ...riskSteps(subject, hasMoved ? {} : before.risks, after),
+      ...namedSteps(subject, hasMoved ? { risks: {}, labels: unwanted(before, after) } : before, after),
     ],
     loosening: patch(subject, between, settingsOf(after)),
   };
@@ -131,20 +136,30 @@ function stricterOf(
   };
 }
 
-function riskSteps(
-  subject: Subject,
-  before: Connection['risks'],
-  { risks: after, forcedRisks }: Connection,
-): Step[] {
-  const unclassed = Object.fromEntries(Object.keys({ ...before, ...after }).map((name) => [name, null]));
-  return patch(
-    {
-      ...subject,
-      noun: `the risk classes of ${subject.noun}`,
-      path: `${subject.path}/risks`,
-      origin: [...subject.origin, 'risks'],
-    },
-    withForcedNames({ ...unclassed, ...before }, forcedRisks),
-    withForcedNames({ ...unclassed, ...after }, forcedRisks),
+/** The labels that are not wanted, so that those are taken away and all others are set again. */
+function unwanted({ labels }: Connection, after: Connection): Connection['labels'] {
+  return Object.fromEntries(
+    Object.entries(labels).filter(([name, each]) => !isSame(each, after.labels[name])),
   );
+}
+
+function namedSteps(
+  subject: Subject,
+  before: Pick<Connection, 'risks' | 'labels'>,
+  after: Connection,
+): Step[] {
+  return NAMED.flatMap((field) => {
+    const names = Object.keys({ ...before[field], ...after[field] });
+    const unset = Object.fromEntries(names.map((name) => [name, null]));
+    return patch(
+      {
+        ...subject,
+        noun: `the ${field === 'risks' ? 'risk classes' : field} of ${subject.noun}`,
+        path: `${subject.path}/${field}`,
+        origin: [...subject.origin, field],
+      },
+      withForcedNames<unknown>({ ...unset, ...before[field] }, after.forcedNames),
+      withForcedNames<unknown>({ ...unset, ...after[field] }, after.forcedNames),
+    );
+  });
 }

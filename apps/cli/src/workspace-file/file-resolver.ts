@@ -1,12 +1,15 @@
 import { ToolgateError } from '#contracts/errors';
+import { EVERY_TARGET } from '#contracts/marks';
 import { BUILT_IN_LABEL } from '#contracts/names';
 import { type Provider, readTenant } from '#contracts/provider';
 import type { Risk } from '#contracts/state';
 import { Condition } from '#policy/condition';
+import { checkLabels } from '#policy/labels';
 import { checkClassed, checkListed, isForced, isForcedClass } from '#policy/listed-targets';
 import { checkLimit, checkSum } from '#policy/quota-amount';
 import {
   EVERY_CONNECTION,
+  readLabelled,
   readNamedTarget,
   readTarget,
   showTarget,
@@ -110,7 +113,7 @@ export class FileResolver {
 
   private addConnection(kind: Connection['kind'], label: string, entry: Entry<'server' | 'account'>): void {
     const path = [`${kind}s`, label];
-    const connection: Connection = { ...entry, kind, name: entry.name ?? label, risks: {} };
+    const connection: Connection = { ...entry, kind, name: entry.name ?? label, risks: {}, labels: {} };
     const before = this.live.connections.get(label);
     for (const field of ['name', 'description'] as const)
       if (before && before[field]!.normalize() === connection[field]!.normalize())
@@ -127,6 +130,7 @@ export class FileResolver {
       this.fault([...path, ...field], message);
 
     this.addRisks(label, connection, entry.risks ?? []);
+    this.addLabels(label, connection, entry.labels ?? []);
   }
 
   private addRisks(label: string, connection: Connection, risks: Iterable<[string, Risk]>): void {
@@ -136,7 +140,7 @@ export class FileResolver {
     const isElsewhere = shownUrl(before ?? {}) !== shownUrl(connection);
     const listed = this.known.listedTargets.get(label);
     // A second apply must not refuse what the first accepted, and an undo must be able to put a class back.
-    const forced = Object.keys(before?.risks ?? {});
+    const forced = Object.keys({ ...before?.risks, ...before?.labels });
     for (const [name, risk] of risks) {
       const path = [`${connection.kind}s`, label, 'risks', name];
       const target = this.check(path, () => showTarget(readNamedTarget(name, context), label));
@@ -146,7 +150,26 @@ export class FileResolver {
       if (isElsewhere || isForcedClass(name)) forced.push(target);
       else if (listed && !forced.includes(target)) this.check(path, () => checkClassed(label, name, listed));
     }
-    if (connection.kind === 'server') connection.forcedRisks = forced;
+    if (connection.kind === 'server') connection.forcedNames = forced;
+  }
+
+  private addLabels(label: string, connection: Connection, entries: Iterable<[string, string[]]>): void {
+    const [before, context] = [this.live.connections.get(label), this.contextOf(label)];
+    if (!context) return;
+    const isElsewhere = shownUrl(before ?? {}) !== shownUrl(connection);
+    const listed = this.known.listedTargets.get(label);
+    const forced = connection.forcedNames ?? [];
+    for (const [name, labels] of entries) {
+      const path = [`${connection.kind}s`, label, 'labels', name];
+      const target = this.check(path, () => showTarget(readLabelled(name, context), label));
+      // An empty list says something only of a scope, which it takes the provider's labels from.
+      if (!target || (labels.length === 0 && (!context.scopes || target === EVERY_TARGET))) continue;
+      if (Object.hasOwn(connection.labels, target)) this.fault(path, 'it is labelled twice');
+      this.check(path, () => checkLabels(labels));
+      connection.labels[target] = labels;
+      if (isElsewhere || isForcedClass(name) || name === EVERY_TARGET) forced.push(target);
+      else if (listed && !forced.includes(target)) this.check(path, () => checkClassed(label, name, listed));
+    }
   }
 
   private dropWhatPruningTakesAlong(file: WorkspaceFile): void {

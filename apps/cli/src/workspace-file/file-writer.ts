@@ -73,8 +73,11 @@ function aimedEntry(rule: Aim, shape: z.ZodRawShape): object {
 }
 
 function connectionEntry(connection: Connection, label: string): object {
-  const { kind, name, auth, risks, forcedRisks } = connection;
-  const sorted = Object.entries(risks).sort(([one], [other]) => (one < other ? -1 : 1));
+  const { kind, name, auth, risks, labels, forcedNames } = connection;
+  const sectionOf = (byName: Record<string, unknown>): object | undefined => {
+    const sorted = Object.entries(byName).sort(([one], [other]) => (one < other ? -1 : 1));
+    return sorted.length > 0 ? withForcedNames(Object.fromEntries(sorted), forcedNames) : undefined;
+  };
   const more = withoutDefaults(auth, AUTH_FIELDS[kind][auth.type]!);
   return withoutDefaults(
     {
@@ -86,7 +89,8 @@ function connectionEntry(connection: Connection, label: string): object {
           : auth.type === 'none'
             ? undefined
             : auth.type,
-      risks: sorted.length > 0 ? withForcedNames(Object.fromEntries(sorted), forcedRisks) : undefined,
+      risks: sectionOf(risks),
+      labels: sectionOf(labels),
     },
     shapes[kind],
   );

@@ -5,11 +5,13 @@ import { assignmentsSchema } from '#admin/assignment.schema';
 import { nameSchema } from '#admin/common.schema';
 import { connectionSettings, riskPatchSchema } from '#admin/connection.schema';
 import type { GroupPatch } from '#admin/group.schema';
+import { labelPatchSchema } from '#admin/mark.schema';
 import { type NewQuota, newQuotaSchema } from '#admin/quota.schema';
 import { type NewRule, newRuleSchema } from '#admin/rule.schema';
 import { type NewServer, newServerSchema, plainHeadersSchema } from '#admin/server.schema';
 import { type NewSink, newSinkSchema, sinkViewSchema } from '#admin/sink.schema';
 import { type WorkspacePatch, workspaceViewSchema } from '#admin/workspace.schema';
+import { labelListSchema } from '#contracts/marks';
 import { HEADER_NAME, labelSchema, slugSchema } from '#contracts/names';
 import { providerSchema } from '#contracts/provider';
 import { text as apiText } from '#contracts/text.schema';
@@ -34,9 +36,9 @@ import { approversSchema, testSchema } from './test.schema.js';
 type FieldsOf<Request, Elsewhere extends keyof Request = never> = {
   [Name in Exclude<keyof Request, Elsewhere>]: z.ZodType<Request[Name] | undefined>;
 };
-/** The file has `auth` without its secrets. Risk classes have a route of their own in the API. */
+/** The file has `auth` without its secrets. Risk classes and labels have routes of their own in the API. */
 type ConnectionFieldsOf<Request extends Pick<NewServer | NewAccount, 'label' | 'personal' | 'auth'>> =
-  FieldsOf<Request, 'label' | 'personal' | 'auth'> & Record<'auth' | 'risks', z.ZodType>;
+  FieldsOf<Request, 'label' | 'personal' | 'auth'> & Record<'auth' | 'risks' | 'labels', z.ZodType>;
 
 const workspace = workspaceViewSchema.shape;
 const server = newServerSchema.shape;
@@ -58,6 +60,7 @@ const connection = {
   auditArguments: or(flag, null),
   auditResults: or(flag, null),
   risks: section(text(riskPatchSchema.keyType), oneOf(given(riskPatchSchema.valueType))),
+  labels: section(text(labelPatchSchema.keyType), setOf(labelListSchema)),
 };
 const assignments = {
   servers: or(setOf(assignmentsSchema.shape.servers), [] as string[]),
@@ -75,6 +78,7 @@ export const shapes = {
     auditResults: optional(flag),
     sharePersonalArguments: optional(flag),
     tokenForwardingOrigins: optional(setOf(workspace.tokenForwardingOrigins)),
+    markQuietSeconds: optional(wholeNumber(workspace.markQuietSeconds)),
     personalConnections: optional(oneOf(workspace.personalConnections)),
     personalGroups: optional(setOf(workspace.personalGroups)),
     // A blank is refused, because a list whose last item was commented out would keep the hosts that it had.

@@ -17,7 +17,7 @@ export interface KnownNames {
   shippedProviderIds: Set<string>;
   /** The definitions of those shipped providers that an account uses. */
   shippedProviders: Map<string, Provider>;
-  /** What each discovered server lists, for those servers on which the file has a test, or a rule or a risk class with a new target. */
+  /** What each discovered server lists, for those servers on which the file has a test, or a rule, a risk class or a label with a new target. */
   listedTargets: Map<string, Set<string>>;
 }
 
@@ -51,13 +51,15 @@ export async function readKnownNames(
   const fresh = aims.filter(
     ({ connection, target }) => target !== '*' && !existing.has(`${connection} ${unambiguous(target)}`),
   );
-  const withNewRisks = [...(file.servers ?? [])].filter(([label, { risks }]) =>
-    risks?.keys().some((name) => !Object.hasOwn(live.connections.get(label)?.risks ?? {}, name)),
+  const withNewNames = [...(file.servers ?? [])].filter(([label, entry]) =>
+    (['risks', 'labels'] as const).some((field) =>
+      entry[field]?.keys().some((name) => !Object.hasOwn(live.connections.get(label)?.[field] ?? {}, name)),
+    ),
   );
   const listed = new Map<string, Set<string>>();
   for (const label of new Set([
     ...fresh.map(({ connection }) => connection),
-    ...withNewRisks.map(([label]) => label),
+    ...withNewNames.map(([label]) => label),
     ...tests.map((test) => calleeOf(test).label),
   ])) {
     const targets = live.connections.get(label)?.kind === 'server' && (await readListedTargets(api, label));

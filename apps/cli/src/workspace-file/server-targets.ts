@@ -13,11 +13,12 @@ export async function readListedTargets(api: AdminApi, label: string): Promise<S
   return catalogue && listedTargets(catalogue);
 }
 
-/** Marks the classes of tools that their servers do not list, which another workspace would refuse otherwise. */
-export async function forceUnlistedRisks(api: AdminApi, { connections }: Workspace): Promise<void> {
+/** Notes the classed and labelled tools that their servers do not list, which another workspace would refuse otherwise. */
+export async function forceUnlistedNames(api: AdminApi, { connections }: Workspace): Promise<void> {
   for (const [label, connection] of connections) {
-    const names = connection.kind === 'server' ? Object.keys(connection.risks) : [];
+    const names =
+      connection.kind === 'server' ? Object.keys({ ...connection.risks, ...connection.labels }) : [];
     const listed = names.length > 0 && (await readListedTargets(api, label));
-    if (listed) connection.forcedRisks = names.filter((name) => !listed.has(`tool:${name}`));
+    if (listed) connection.forcedNames = names.filter((name) => !listed.has(`tool:${name}`));
   }
 }

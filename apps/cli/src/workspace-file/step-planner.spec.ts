@@ -22,6 +22,7 @@ const workspaces = plain({
       availability: often('granted', 'everyone', 'opt_in'),
       defaultEffect: fc.constantFrom(null, null, 'allow', 'review', 'block'),
       allowedTools: often(null, ['x'], ['y']),
+      labels: fc.constant({}),
       risks: fc.dictionary(fc.constantFrom(...TOOLS), fc.constantFrom('read', 'write'), {
         noNullPrototype: true,
       }),
@@ -73,6 +74,7 @@ const workspaces = plain({
       auditArguments: false,
       auditResults: false,
       sharePersonalArguments: false,
+      markQuietSeconds: 3600,
       tokenForwardingOrigins: [],
       personalConnections: 'everyone',
       personalGroups: [],
@@ -137,7 +139,7 @@ function writerOf(state) {
         for (const [field, value] of Object.entries(given)) rule[field] = value ?? undefined;
       else things.splice(things.indexOf(rule), 1);
     } else if (method === 'POST')
-      things.set(label ?? body.name, label ? { kind: 'server', risks: {}, ...given } : given);
+      things.set(label ?? body.name, label ? { kind: 'server', risks: {}, labels: {}, ...given } : given);
     else if (method === 'DELETE') {
       things.delete(key);
       state.rules = state.rules.filter(

@@ -35,6 +35,7 @@ export function planSteps(live: Workspace, wanted: Workspace, secrets: Secrets, 
         ? old.defaultEffect
         : fresh.defaultEffect,
     paused: old.paused || fresh.paused,
+    markQuietSeconds: Math.max(old.markQuietSeconds, fresh.markQuietSeconds),
     sharePersonalArguments: old.sharePersonalArguments && fresh.sharePersonalArguments,
     tokenForwardingOrigins: [
       ...new Set([...old.tokenForwardingOrigins, ...fresh.tokenForwardingOrigins]),

@@ -51,6 +51,7 @@ export const testSchema = fields({
   tool: text(call.target),
   arguments: callArguments.optional(),
   at: time.optional(),
+  seen: setOf(given(call.seen)).optional(),
   expect: oneOf(z.enum([...effectSchema.options, 'unreachable', 'paused'])),
   rule: text(given(rule.name)).optional(),
   approvers: z

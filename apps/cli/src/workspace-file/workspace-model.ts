@@ -1,18 +1,20 @@
 import type { NewRule, RulePatch } from '#admin/rule.schema';
 import type { WorkspaceView } from '#admin/workspace.schema';
 import { digestJson } from '#contracts/json';
+import { EVERY_TARGET } from '#contracts/marks';
 import type { Provider } from '#contracts/provider';
 import type { Risk } from '#contracts/state';
 import { isForcedClass } from '#policy/listed-targets';
 import { audienceOf } from '../api/rule-audience.js';
 import type { Entry } from './file.schema.js';
 
-export type Connection = Omit<Entry<'server'> | Entry<'account'>, 'risks'> &
-  Partial<Omit<Entry<'server'> & Entry<'account'>, 'risks'>> & {
+export type Connection = Omit<Entry<'server'> | Entry<'account'>, 'risks' | 'labels'> &
+  Partial<Omit<Entry<'server'> & Entry<'account'>, 'risks' | 'labels'>> & {
     kind: 'server' | 'account';
     risks: Record<string, Risk>;
-    /** The names whose classes must be accepted even if the server does not list them. */
-    forcedRisks?: string[];
+    labels: Record<string, string[]>;
+    /** The names whose classes and labels must be accepted even if the server does not list them. */
+    forcedNames?: string[];
   };
 
 export type Rule = Entry<'rule'> & {
@@ -138,14 +140,14 @@ export function differences<Value extends object>(before: Value, after: Value): 
 
 export const isSame = (one: unknown, other: unknown): boolean => digestJson(one) === digestJson(other);
 
-/** The classes as they are written and sent, with "tool:" before the forced names. */
+/** Classes or labels as they are written and sent, with "tool:" before the forced names. */
 export function withForcedNames<Value>(
   risks: Record<string, Value>,
   forced: string[] = [],
 ): Record<string, Value> {
   return Object.fromEntries(
     Object.entries(risks).map(([name, risk]) => [
-      forced.includes(name) && !isForcedClass(name) ? `tool:${name}` : name,
+      forced.includes(name) && name !== EVERY_TARGET && !isForcedClass(name) ? `tool:${name}` : name,
       risk,
     ]),
   );

@@ -384,6 +384,23 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  '/api/v1/workspaces/{workspace}/accounts/{label}/labels': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    /** Set the labels of some scopes, or with "*" of all; null gives back the provider's */
+    patch: operations['AccountController_setLabels'];
+    trace?: never;
+  };
   '/api/v1/workspaces/{workspace}/accounts/{label}/preview': {
     parameters: {
       query?: never;
@@ -1013,6 +1030,40 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  '/api/v1/workspaces/{workspace}/marks': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List the callers that have marks; members see their own */
+    get: operations['MarkController_list'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/v1/workspaces/{workspace}/marks/clear': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Clear the marks of an agent or a person; members clear their own */
+    post: operations['MarkController_clear'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/api/v1/workspaces/{workspace}/nats-access': {
     parameters: {
       query?: never;
@@ -1569,6 +1620,23 @@ export interface paths {
     options?: never;
     head?: never;
     patch?: never;
+    trace?: never;
+  };
+  '/api/v1/workspaces/{workspace}/servers/{label}/labels': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    /** Set the labels of some tools, or with "*" of all; null takes them away */
+    patch: operations['ServerController_setLabels'];
     trace?: never;
   };
   '/api/v1/workspaces/{workspace}/servers/{label}/preview': {
@@ -3268,6 +3336,8 @@ export interface operations {
               sharePersonalArguments: boolean;
               /** @description Where people's own tokens may be sent */
               tokenForwardingOrigins: string[];
+              /** @description A caller's marks lapse when it has made no call for this long. An hour unless set */
+              markQuietSeconds: number;
               /**
                * @description Who may have personal servers and accounts. "groups" means managers and the members of personalGroups
                * @enum {string}
@@ -3330,6 +3400,8 @@ export interface operations {
           sharePersonalArguments?: boolean;
           /** @description Where people's own tokens may be sent */
           tokenForwardingOrigins?: string[];
+          /** @description A caller's marks lapse when it has made no call for this long. An hour unless set */
+          markQuietSeconds?: number;
           /**
            * @description Who may have personal servers and accounts. "groups" means managers and the members of personalGroups
            * @enum {string}
@@ -3366,6 +3438,8 @@ export interface operations {
             sharePersonalArguments: boolean;
             /** @description Where people's own tokens may be sent */
             tokenForwardingOrigins: string[];
+            /** @description A caller's marks lapse when it has made no call for this long. An hour unless set */
+            markQuietSeconds: number;
             /**
              * @description Who may have personal servers and accounts. "groups" means managers and the members of personalGroups
              * @enum {string}
@@ -3435,6 +3509,8 @@ export interface operations {
             sharePersonalArguments: boolean;
             /** @description Where people's own tokens may be sent */
             tokenForwardingOrigins: string[];
+            /** @description A caller's marks lapse when it has made no call for this long. An hour unless set */
+            markQuietSeconds: number;
             /**
              * @description Who may have personal servers and accounts. "groups" means managers and the members of personalGroups
              * @enum {string}
@@ -3497,6 +3573,8 @@ export interface operations {
           sharePersonalArguments?: boolean;
           /** @description Where people's own tokens may be sent */
           tokenForwardingOrigins?: string[];
+          /** @description A caller's marks lapse when it has made no call for this long. An hour unless set */
+          markQuietSeconds?: number;
           /**
            * @description Who may have personal servers and accounts. "groups" means managers and the members of personalGroups
            * @enum {string}
@@ -3532,6 +3610,8 @@ export interface operations {
             sharePersonalArguments: boolean;
             /** @description Where people's own tokens may be sent */
             tokenForwardingOrigins: string[];
+            /** @description A caller's marks lapse when it has made no call for this long. An hour unless set */
+            markQuietSeconds: number;
             /**
              * @description Who may have personal servers and accounts. "groups" means managers and the members of personalGroups
              * @enum {string}
@@ -3631,6 +3711,10 @@ export interface operations {
               /** @description The classes set in place of the provider's */
               risks: {
                 [key: string]: 'read' | 'write' | 'destructive';
+              };
+              /** @description Set in place of the provider's, or on a personal account beside them */
+              labels: {
+                [key: string]: string[];
               };
               /** @description The base URL for each of the provider's hosts */
               proxyUrls: string[];
@@ -3812,6 +3896,10 @@ export interface operations {
             risks: {
               [key: string]: 'read' | 'write' | 'destructive';
             };
+            /** @description Set in place of the provider's, or on a personal account beside them */
+            labels: {
+              [key: string]: string[];
+            };
             /** @description The base URL for each of the provider's hosts */
             proxyUrls: string[];
             /** Format: date-time */
@@ -3925,6 +4013,10 @@ export interface operations {
             /** @description The classes set in place of the provider's */
             risks: {
               [key: string]: 'read' | 'write' | 'destructive';
+            };
+            /** @description Set in place of the provider's, or on a personal account beside them */
+            labels: {
+              [key: string]: string[];
             };
             /** @description The base URL for each of the provider's hosts */
             proxyUrls: string[];
@@ -4139,6 +4231,10 @@ export interface operations {
             /** @description The classes set in place of the provider's */
             risks: {
               [key: string]: 'read' | 'write' | 'destructive';
+            };
+            /** @description Set in place of the provider's, or on a personal account beside them */
+            labels: {
+              [key: string]: string[];
             };
             /** @description The base URL for each of the provider's hosts */
             proxyUrls: string[];
@@ -4366,6 +4462,53 @@ export interface operations {
       };
     };
   };
+  AccountController_setLabels: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        label: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          [key: string]: string[] | null;
+        };
+      };
+    };
+    responses: {
+      /** @description Set the labels of some scopes, or with "*" of all; null gives back the provider's */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
   AccountController_preview: {
     parameters: {
       query?: never;
@@ -4554,6 +4697,9 @@ export interface operations {
                * @enum {string}
                */
               providerRisk: 'read' | 'write' | 'destructive';
+              /** @description All that it has */
+              labels: string[];
+              providerLabels: string[];
               endpointCount: number;
             }[];
             nextCursor: string | null;
@@ -5849,6 +5995,25 @@ export interface operations {
               /** @description Of the same rule */
               message: string | null;
               definitionChanged: boolean;
+              /** @description Those of its tool or scopes */
+              labels: string[];
+              /** @description The earlier calls that had marked its caller, if a rule read the marks */
+              marks: {
+                /**
+                 * Format: uuid
+                 * @description Its item in the audit log
+                 */
+                callId: string;
+                /** Format: date-time */
+                time: string;
+                /** @description Null, like the tool, if it is another person's own */
+                connection: string | null;
+                /** @description Or the prompt, the resource's URI, or a request's method and path */
+                tool: string | null;
+                labels: string[];
+              }[];
+              /** @description A rule asked for the marks, and they could not be read */
+              marksUnknown: boolean;
               /** @description What inspections have found in its arguments */
               findings: {
                 /** Format: uuid */
@@ -6065,6 +6230,25 @@ export interface operations {
             /** @description Of the same rule */
             message: string | null;
             definitionChanged: boolean;
+            /** @description Those of its tool or scopes */
+            labels: string[];
+            /** @description The earlier calls that had marked its caller, if a rule read the marks */
+            marks: {
+              /**
+               * Format: uuid
+               * @description Its item in the audit log
+               */
+              callId: string;
+              /** Format: date-time */
+              time: string;
+              /** @description Null, like the tool, if it is another person's own */
+              connection: string | null;
+              /** @description Or the prompt, the resource's URI, or a request's method and path */
+              tool: string | null;
+              labels: string[];
+            }[];
+            /** @description A rule asked for the marks, and they could not be read */
+            marksUnknown: boolean;
             /** @description What inspections have found in its arguments */
             findings: {
               /** Format: uuid */
@@ -6258,6 +6442,25 @@ export interface operations {
             /** @description Of the same rule */
             message: string | null;
             definitionChanged: boolean;
+            /** @description Those of its tool or scopes */
+            labels: string[];
+            /** @description The earlier calls that had marked its caller, if a rule read the marks */
+            marks: {
+              /**
+               * Format: uuid
+               * @description Its item in the audit log
+               */
+              callId: string;
+              /** Format: date-time */
+              time: string;
+              /** @description Null, like the tool, if it is another person's own */
+              connection: string | null;
+              /** @description Or the prompt, the resource's URI, or a request's method and path */
+              tool: string | null;
+              labels: string[];
+            }[];
+            /** @description A rule asked for the marks, and they could not be read */
+            marksUnknown: boolean;
             /** @description What inspections have found in its arguments */
             findings: {
               /** Format: uuid */
@@ -8899,6 +9102,135 @@ export interface operations {
       };
     };
   };
+  MarkController_list: {
+    parameters: {
+      query?: {
+        cursor?: string;
+        limit?: number;
+        agent?: string;
+        person?: string;
+      };
+      header?: never;
+      path: {
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description List the callers that have marks; members see their own */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            items: {
+              agent: string | null;
+              person: string | null;
+              /** @description What conditions see as caller.seen */
+              seen: string[];
+              /** @description The calls that set them, oldest first: the first of each tool */
+              marks: {
+                /**
+                 * Format: uuid
+                 * @description Its item in the audit log
+                 */
+                callId: string;
+                /** Format: date-time */
+                time: string;
+                /** @description Null, like the tool, if it is another person's own */
+                connection: string | null;
+                /** @description Or the prompt, the resource's URI, or a request's method and path */
+                tool: string | null;
+                labels: string[];
+              }[];
+              /**
+               * Format: date-time
+               * @description Unless the caller makes another call
+               */
+              lapsesAt: string;
+            }[];
+            nextCursor: string | null;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  MarkController_clear: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          /** @description Missing for any; null for calls that come through no agent */
+          agent?: string | null;
+          /** @description Missing for any, or for a member themselves; null for no person */
+          person?: string | null;
+        };
+      };
+    };
+    responses: {
+      /** @description Clear the marks of an agent or a person; members clear their own */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            /** @description How many callers had marks */
+            cleared: number;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
   WorkspaceController_natsAccess: {
     parameters: {
       query?: never;
@@ -9927,6 +10259,8 @@ export interface operations {
            * @description When the call is made; by default now
            */
           at?: string;
+          /** @description The marks to decide it with; by default the caller's present ones */
+          seen?: string[];
         };
       };
     };
@@ -10007,6 +10341,10 @@ export interface operations {
             }[];
             /** @enum {string} */
             risk: 'read' | 'write' | 'destructive';
+            /** @description Those of the tool or the scopes, if it has any */
+            labels?: string[];
+            /** @description The marks that it was decided with, if a rule read them */
+            seen?: string[];
             /** @description For an account: the scope that decided */
             scope?: string;
             isListed: boolean;
@@ -10204,7 +10542,7 @@ export interface operations {
             warnings: {
               /** @description Why the rule does not do what it seems to */
               warning: string;
-              /** @description The rule to add beside it, so that it does */
+              /** @description The rule to add beside it, if one would help */
               suggestedRule: {
                 name?: string | null;
                 /** @description The label of a server or an account, or "*" for all, personal ones too */
@@ -10251,7 +10589,7 @@ export interface operations {
                 fromApproval?: boolean;
                 /** @description Save it although the server lacks the tool or prompt, as "tool:NAME" does */
                 force?: boolean;
-              };
+              } | null;
               /** @description Of the rule in addRules */
               index: number;
             }[];
@@ -10510,6 +10848,8 @@ export interface operations {
             [key: string]: {
               /** @enum {string} */
               risk: 'read' | 'write' | 'destructive';
+              /** @description Such as untrusted, private and outbound */
+              labels?: string[];
               description?: string;
             };
           };
@@ -10679,6 +11019,8 @@ export interface operations {
               [key: string]: {
                 /** @enum {string} */
                 risk: 'read' | 'write' | 'destructive';
+                /** @description Such as untrusted, private and outbound */
+                labels?: string[];
                 description?: string;
               };
             };
@@ -10953,6 +11295,8 @@ export interface operations {
                 [key: string]: {
                   /** @enum {string} */
                   risk: 'read' | 'write' | 'destructive';
+                  /** @description Such as untrusted, private and outbound */
+                  labels?: string[];
                   description?: string;
                 };
               };
@@ -11161,6 +11505,8 @@ export interface operations {
               [key: string]: {
                 /** @enum {string} */
                 risk: 'read' | 'write' | 'destructive';
+                /** @description Such as untrusted, private and outbound */
+                labels?: string[];
                 description?: string;
               };
             };
@@ -11360,6 +11706,8 @@ export interface operations {
             [key: string]: {
               /** @enum {string} */
               risk: 'read' | 'write' | 'destructive';
+              /** @description Such as untrusted, private and outbound */
+              labels?: string[];
               description?: string;
             };
           };
@@ -11529,6 +11877,8 @@ export interface operations {
               [key: string]: {
                 /** @enum {string} */
                 risk: 'read' | 'write' | 'destructive';
+                /** @description Such as untrusted, private and outbound */
+                labels?: string[];
                 description?: string;
               };
             };
@@ -12274,7 +12624,7 @@ export interface operations {
               observedCalls?: number;
               /** @description Why the rule does not do what it seems to */
               warning: string | null;
-              /** @description The rule to add beside it, so that it does */
+              /** @description The rule to add beside it, if one would help */
               suggestedRule: {
                 name?: string | null;
                 /** @description The label of a server or an account, or "*" for all, personal ones too */
@@ -12475,7 +12825,7 @@ export interface operations {
             observedCalls?: number;
             /** @description Why the rule does not do what it seems to */
             warning: string | null;
-            /** @description The rule to add beside it, so that it does */
+            /** @description The rule to add beside it, if one would help */
             suggestedRule: {
               name?: string | null;
               /** @description The label of a server or an account, or "*" for all, personal ones too */
@@ -12703,7 +13053,7 @@ export interface operations {
             observedCalls?: number;
             /** @description Why the rule does not do what it seems to */
             warning: string | null;
-            /** @description The rule to add beside it, so that it does */
+            /** @description The rule to add beside it, if one would help */
             suggestedRule: {
               name?: string | null;
               /** @description The label of a server or an account, or "*" for all, personal ones too */
@@ -12879,6 +13229,12 @@ export interface operations {
               formerRisks: {
                 [key: string]: 'read' | 'write' | 'destructive';
               };
+              /** @description A tool has its own, and those of "*" */
+              labels: {
+                [key: string]: string[];
+              };
+              /** @description The keys of labels from before the server moved to another origin. They permit no call */
+              unconfirmedLabels: string[];
               /** Format: date-time */
               createdAt: string;
               /**
@@ -13141,6 +13497,12 @@ export interface operations {
             formerRisks: {
               [key: string]: 'read' | 'write' | 'destructive';
             };
+            /** @description A tool has its own, and those of "*" */
+            labels: {
+              [key: string]: string[];
+            };
+            /** @description The keys of labels from before the server moved to another origin. They permit no call */
+            unconfirmedLabels: string[];
             /** Format: date-time */
             createdAt: string;
             /**
@@ -13298,6 +13660,12 @@ export interface operations {
             formerRisks: {
               [key: string]: 'read' | 'write' | 'destructive';
             };
+            /** @description A tool has its own, and those of "*" */
+            labels: {
+              [key: string]: string[];
+            };
+            /** @description The keys of labels from before the server moved to another origin. They permit no call */
+            unconfirmedLabels: string[];
             /** Format: date-time */
             createdAt: string;
             /**
@@ -13597,6 +13965,12 @@ export interface operations {
             formerRisks: {
               [key: string]: 'read' | 'write' | 'destructive';
             };
+            /** @description A tool has its own, and those of "*" */
+            labels: {
+              [key: string]: string[];
+            };
+            /** @description The keys of labels from before the server moved to another origin. They permit no call */
+            unconfirmedLabels: string[];
             /** Format: date-time */
             createdAt: string;
             /**
@@ -14126,6 +14500,53 @@ export interface operations {
             grant: 'shared' | 'per_person' | null;
           };
         };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  ServerController_setLabels: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        label: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          [key: string]: string[] | null;
+        };
+      };
+    };
+    responses: {
+      /** @description Set the labels of some tools, or with "*" of all; null takes them away */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
       };
       /** @description An error */
       default: {

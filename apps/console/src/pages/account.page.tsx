@@ -22,6 +22,7 @@ import { STATUS_POLL } from '../features/connections/connection-statuses.js';
 import { LoadedConnection } from '../features/connections/loaded-connection.js';
 import { StatusAlert } from '../features/connections/status-alert.js';
 import { GrantSection } from '../features/grants/grant-section.js';
+import { LabelAllButton } from '../features/policy/label-editor.js';
 import { ConnectionRules } from '../features/policy/rules-section.js';
 import { ConnectionQuotas } from '../features/quotas/quotas-section.js';
 import { type Target, TargetsTable } from '../features/policy/targets-table.js';
@@ -104,17 +105,19 @@ function Scopes({ account }: { account: Account }): ReactNode {
     <Section
       title="Scope policy"
       description="Each endpoint has one scope. A switch sets the rule for anyone, whatever the token could do."
+      actions={<LabelAllButton connection={account} kind="scope" />}
       isFlush
     >
       <Loaded from={scopes}>
         {({ items }) => {
           const targets = items
             .filter(({ name }) => name !== UNMAPPED.name)
-            .map(({ name, description = '', risk, providerRisk, endpointCount }) => ({
+            .map(({ name, description = '', risk, providerRisk, providerLabels, endpointCount }) => ({
               name,
               description,
               risk,
               suggestedRisk: providerRisk,
+              providerLabels,
               heading: (
                 <>
                   <CodeName>{name}</CodeName>
@@ -129,8 +132,14 @@ function Scopes({ account }: { account: Account }): ReactNode {
                 </>
               ),
             }));
+          const unmapped = {
+            ...UNMAPPED,
+            providerLabels: [
+              ...new Set(items.flatMap((scope) => [...scope.providerLabels, ...scope.labels])),
+            ],
+          };
           return (
-            <TargetsTable connection={account} kind="scope" targets={[UNMAPPED, ...targets]} empty={null} />
+            <TargetsTable connection={account} kind="scope" targets={[unmapped, ...targets]} empty={null} />
           );
         }}
       </Loaded>

@@ -15,6 +15,7 @@ import { termOf } from '../features/approvals/approval-terms.js';
 import { ApproversSection } from '../features/approvals/approvers-section.js';
 import { DecisionPanel } from '../features/approvals/decision-panel.js';
 import { RuleNotes } from '../features/approvals/rule-notes.js';
+import { MarkNotes } from '../features/marks/mark-list.js';
 
 const PARTS_NOTE = 'A decision covers all of them.';
 const WITHHELD: Record<NonNullable<Approval['withheld']>, string> = {
@@ -58,6 +59,7 @@ function ApprovalDetails({ latest, isStale }: { latest: Approval; isStale: boole
         </Alert>
       )}
       <RuleNotes rules={approval.rules} />
+      <MarkNotes {...approval} />
       <ApprovalFacts approval={approval} />
       {approval.arguments !== null && (
         <JsonView

@@ -6,6 +6,7 @@ import { ClientSetup } from '../features/capabilities/client-setup.js';
 import { PersonalSection, SharedSection } from '../features/capabilities/switches-section.js';
 import { KEYS_POLLING } from '../features/keys/key-terms.js';
 import { KeysSection } from '../features/keys/keys-section.js';
+import { MarksSection } from '../features/marks/marks-section.js';
 import { BUILT_IN, choiceOfLabel } from '../features/policy/choices-hooks.js';
 import { RulesSection } from '../features/policy/rules-section.js';
 import { PasswordButton } from '../features/session/password-form.js';
@@ -32,6 +33,7 @@ export function CapabilitiesPage(): ReactNode {
           connections: { label: 'Connections', content: connections },
           clients: { label: 'Clients and keys', content: <Clients /> },
           limits: { label: 'Limits', content: <Limits /> },
+          marks: { label: 'Marks', content: <MarksSection isOwn /> },
           slack: hasSlack && { label: 'Slack', content: <OwnLinkSection /> },
         }}
       />

@@ -1,6 +1,8 @@
 import type { ReactNode } from 'react';
 import { useRead } from '../api/reading-hooks.js';
 import { Page, PageTabs } from '../components/page.js';
+import { FlowSection } from '../features/marks/flow-section.js';
+import { MarksSection } from '../features/marks/marks-section.js';
 import { useConnectionChoices } from '../features/policy/choices-hooks.js';
 import { ExplainSection } from '../features/policy/explain-section.js';
 import { RulesSection } from '../features/policy/rules-section.js';
@@ -19,6 +21,15 @@ export function PolicyPage(): ReactNode {
         tabs={{
           rules: { label: 'Rules', content: <RulesSection connections={connections} /> },
           quotas: { label: 'Quotas', content: <QuotasSection connections={connections} /> },
+          flow: {
+            label: 'Data flow',
+            content: (
+              <>
+                <FlowSection />
+                <MarksSection />
+              </>
+            ),
+          },
           explain: { label: 'Explain', content: <ExplainSection connections={connections} /> },
           simulate: { label: 'Simulate', content: <SimulateSection connections={connections} /> },
         }}

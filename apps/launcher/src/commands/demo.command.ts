@@ -2,8 +2,10 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { reasonOf, SetupError } from '#bootstrap/setup-error';
+import { runDataFlow } from '../demo/data-flow.js';
 import { runMainJob } from '../demo/main-job.js';
 import { startEverythingServer } from '../demo/everything-server.js';
+import { startTrackerServer } from '../demo/tracker-server.js';
 import { startStack } from '../stack/stack.js';
 import { watchForInterruption } from '../system/interruption.js';
 
@@ -17,9 +19,13 @@ export async function demo(): Promise<void> {
     running.push(stack);
     const upstream = await startEverythingServer();
     running.push(upstream);
-    await runMainJob(stack, upstream.url, signal).catch((error: unknown) => {
-      throw new SetupError(`The demo failed (${reasonOf(error)}): see ${stack.internals.logDirectory}.`);
-    });
+    const tracker = await startTrackerServer();
+    running.push(tracker);
+    await runMainJob(stack, upstream.url, signal)
+      .then(() => runDataFlow(stack, tracker, signal))
+      .catch((error: unknown) => {
+        throw new SetupError(`The demo failed (${reasonOf(error)}): see ${stack.internals.logDirectory}.`);
+      });
     console.log(
       '\nEvery step did what it should. `toolgate start` (in a checkout, `npm start`) keeps its data.',
     );

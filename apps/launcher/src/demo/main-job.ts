@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
-import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import type { Client } from '@modelcontextprotocol/client';
 import { AdminClient } from '../first-use/admin-client.js';
 import { waitUntil } from '../system/wait.js';
 import type { Stack } from '../stack/stack.js';
+import { call, connect, nextApproval, show, step } from './steps.js';
 
 interface AuditItem {
   time: string;
@@ -25,8 +26,6 @@ const REVIEWED = 'get-sum';
 const RESUME = 'toolgate__resume_call';
 
 const exposed = (tool: string): string => `${LABEL}__${tool}`;
-const step = (title: string): void => console.log(`\n${title}`);
-const show = (line: string): void => console.log(`   ${line}`);
 
 /** What Toolgate is for, through its public interfaces only. Each step is printed and checked. */
 export async function runMainJob(stack: Stack, upstreamUrl: string, signal: AbortSignal): Promise<void> {
@@ -34,9 +33,7 @@ export async function runMainJob(stack: Stack, upstreamUrl: string, signal: Abor
   await registerAndDiscover(admin, upstreamUrl);
   const key = await createAgent(admin);
 
-  const client = new Client({ name: 'toolgate-demo', version: '1.0.0' });
-  const requestInit = { headers: { authorization: `Bearer ${key}` } };
-  await client.connect(new StreamableHTTPClientTransport(new URL(`${stack.edgeUrl}/mcp`), { requestInit }));
+  const client = await connect(stack, key);
   try {
     await listAndCall(client);
     await blockAndCall(client, admin);
@@ -106,17 +103,7 @@ async function reviewAndApprove(client: Client, admin: AdminClient, signal: Abor
   const waiting = call(client, exposed(REVIEWED), { a: 19, b: 23 });
   // Awaited below; until then a failure must not count as unhandled.
   waiting.catch(() => undefined);
-  let items: Approval[] = [];
-  await waitUntil(
-    async () => {
-      ({ items } = await admin.request<{ items: Approval[] }>('GET', '/approvals?status=pending'));
-      return items.length > 0;
-    },
-    15_000,
-    signal,
-  );
-  assert(items[0], `${exposed(REVIEWED)} did not wait for an approval`);
-  const { id, arguments: args } = await admin.request<Approval>('GET', `/approvals/${items[0].id}`);
+  const { id, arguments: args } = await nextApproval<Approval>(admin, signal);
   show(`GET /approvals: ${REVIEWED} with ${args} is waiting, and so is the agent`);
 
   step('8. Approve it');
@@ -163,15 +150,6 @@ async function showAudit(admin: AdminClient, signal: AbortSignal): Promise<void>
 
 async function listedNames(client: Client): Promise<string[]> {
   return (await client.listTools()).tools.map(({ name }) => name);
-}
-
-async function call(
-  client: Client,
-  name: string,
-  args: Record<string, unknown>,
-): Promise<{ text: string; isError: boolean }> {
-  const { content, isError = false } = await client.callTool({ name, arguments: args });
-  return { text: content.flatMap((part) => (part.type === 'text' ? [part.text] : [])).join(' '), isError };
 }
 
 function summary(names: string[]): string {

@@ -16,7 +16,11 @@ export class AdminClient {
     private readonly signal: AbortSignal,
   ) {}
 
-  async request<Answer = unknown>(method: 'GET' | 'POST', route: string, body?: object): Promise<Answer> {
+  async request<Answer = unknown>(
+    method: 'GET' | 'POST' | 'PATCH',
+    route: string,
+    body?: object,
+  ): Promise<Answer> {
     const response = await fetch(`${this.access.adminUrl}/api/v1/workspaces/default${route}`, {
       method,
       headers: {
@@ -26,7 +30,7 @@ export class AdminClient {
       body: body && JSON.stringify(body),
       signal: AbortSignal.any([this.signal, AbortSignal.timeout(TIMEOUT_MS)]),
     });
-    if (response.ok) return (await response.json()) as Answer;
+    if (response.ok) return (response.status === 204 ? undefined : await response.json()) as Answer;
     throw new AdminApiError(
       response.status,
       `${method} ${route} answered ${response.status}: ${await response.text()}`,

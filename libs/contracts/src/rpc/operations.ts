@@ -41,6 +41,7 @@ import {
 import { type ErrorCode, errorStatus, type Failure } from '../errors.js';
 import { callbackSchema, type GrantRef, type GrantView } from '../grants.js';
 import type { JsonObject } from '../json.js';
+import type { MarkedCaller } from '../marks.js';
 import type { Page } from '../page.js';
 import { type ErasedCounts, erasureSchema, type KeptResult } from '../payloads.js';
 import { platformOperationNames } from '../platform-api.js';
@@ -73,6 +74,8 @@ const nothing = z.object({});
 const body = z.custom<Buffer>((value) => Buffer.isBuffer(value));
 const inWorkspace = z.object({ workspace: z.string() });
 const asViewer = inWorkspace.extend({ viewer: viewerSchema });
+/** An id that is missing stands for any, and null for none. */
+const markedCallers = asViewer.extend({ agentId: z.uuid().nullish(), memberId: z.uuid().nullish() });
 const clientSession = z.object({ sessionId: z.string().regex(/^[0-9a-f]{32}$/) });
 const call = streaming<ToExecutor, FromExecutor>();
 
@@ -248,6 +251,7 @@ export const operations = {
       /** JSON text. */
       arguments: z.string().optional(),
       at: z.string().optional(),
+      seen: z.array(z.string()).optional(),
       /** The memberships and assignments that will have ended by then. */
       ended: z.array(z.object({ subjectId: z.string(), itemId: z.string() })).optional(),
     }),
@@ -272,6 +276,17 @@ export const operations = {
     callers: ['registry'],
     input: inWorkspace.extend({ quotas: z.array(z.object({ id: z.uuid(), window: z.int() })) }),
     deadlineMs: 3 * SECOND,
+  }),
+  'executor.listMarks': returning<Page<MarkedCaller>>()({
+    callers: ['registry'],
+    input: markedCallers.extend({ cursor: z.number().optional(), limit: z.int() }),
+    deadlineMs: 30 * SECOND,
+  }),
+  'executor.clearMarks': returning<{ cleared: number }>()({
+    callers: ['registry'],
+    input: markedCallers,
+    deadlineMs: 60 * SECOND,
+    hasEffects: true,
   }),
   'executor.listDeliveries': returning<Page<Delivery>>()({
     callers: ['registry'],

@@ -66,6 +66,7 @@ export class StateIndex {
     `${rule.connectionId ?? `${rule.workspace} `}${rulesKeyOf(rule)}`,
     rule.id,
   ]);
+  private readonly rulesByWorkspace = new Table<Rule>(({ workspace, id }) => [workspace, id]);
 
   /** If not, a rule may mean more than this replica sees, and what seems to be gone may still exist. */
   understands(workspace: string): boolean {
@@ -102,6 +103,10 @@ export class StateIndex {
     return wide.size === 0 ? own.values() : [...own.values(), ...wide.values()];
   }
 
+  rulesOf(workspace: string): MapIterator<Rule> {
+    return this.rulesByWorkspace.group(workspace).values();
+  }
+
   ruleById(id: string | null | undefined): Rule | undefined {
     return this.rules.get(id);
   }
@@ -127,6 +132,7 @@ export class StateIndex {
       if (connectionId) touched.connectionIds.add(connectionId);
       else touched.workspaces.add(workspace);
     }
+    this.rulesByWorkspace.change(removed, change.rules);
     for (const { id } of this.agents.change(removed, change.agents)) touched.callerPartIds.add(id);
     for (const { id } of this.members.change(removed, change.members)) touched.callerPartIds.add(id);
     for (const { id } of this.keys.change(removed, change.keys)) touched.callerPartIds.add(id);

@@ -213,7 +213,7 @@ test.each([
   ['pathUnder(args.path, "srv")', /must start with/],
   ['now.getHours("Europe/Bonn") > 1', /always fails/],
   ['now > 5', /no overload/],
-  ['call.label == "a"', /call has connection, tool, risk, but no "label"/],
+  ['call.label == "a"', /call has connection, tool, risk, labels, but no "label"/],
   ['sqlKinds(args.sql) == "SELECT"', /cannot be compared/],
 ])('%s is refused when saved', (text, reason) => {
   expect(() => new Condition(text)).toThrow(reason);

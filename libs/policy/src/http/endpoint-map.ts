@@ -1,5 +1,6 @@
 import { isGraphqlEndpoint, shapeOf, splitEndpoint } from '#contracts/endpoint';
 import { isObject } from '#contracts/json';
+import { unionOf } from '#contracts/marks';
 import { type Provider, UNMAPPED } from '#contracts/provider';
 import type { RequestPath } from '../request-path.js';
 import type { ScopeTarget } from '../target.js';
@@ -21,6 +22,7 @@ const maps = new WeakMap<Provider, EndpointMap>();
 export class EndpointMap {
   /** Every scope, after `unmapped`: what governs a request that could do anything. */
   readonly everything: ScopeTarget[];
+  private readonly byName: Map<string, ScopeTarget>;
   private readonly byMethod = new Map<string, RouteTable<string>>();
   private readonly graphql: RouteTable<true>;
   private readonly batch: RouteTable<true>;
@@ -32,7 +34,8 @@ export class EndpointMap {
   }
 
   private constructor(private readonly provider: Provider) {
-    this.everything = [UNMAPPED, ...Object.keys(provider.scopes)].map((name) => this.scope(name));
+    this.everything = [UNMAPPED, ...Object.keys(provider.scopes)].map((name) => this.describe(name));
+    this.byName = new Map(this.everything.map((scope) => [scope.name, scope]));
     const aliases = Object.entries(provider.aliases).map(([other, own]) => [other, shapeOf(own)] as const);
     const spellings = (path: string): string[] => {
       const shape = shapeOf(path);
@@ -59,7 +62,16 @@ export class EndpointMap {
   }
 
   scope(name: string): ScopeTarget {
-    return { kind: 'scope', name, risk: this.provider.scopes[name]?.risk ?? 'destructive' };
+    return this.byName.get(name) ?? this.describe(name);
+  }
+
+  private describe(name: string): ScopeTarget {
+    const { scopes } = this.provider;
+    // A request that no scope covers could do what any of them does.
+    const governing = name === UNMAPPED ? Object.values(scopes) : [scopes[name]];
+    const labels = unionOf(...governing.map((scope) => scope?.labels));
+    const risk = scopes[name]?.risk ?? 'destructive';
+    return { kind: 'scope', name, risk, ...(labels.length > 0 && { labels }) };
   }
 
   isGraphql({ readings }: RequestPath): boolean {

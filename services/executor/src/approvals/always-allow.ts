@@ -5,6 +5,7 @@ import { PLAIN_RULE, type Rule } from '#contracts/state';
 import { throughAgent } from '#policy/condition';
 import { judge } from '#policy/decide';
 import type { Decision } from '#policy/decision';
+import { UNLABELLED } from '#policy/labels';
 import type { Situation } from '#policy/matching';
 import { type RequestTarget, ruleTarget, type ScopeTarget, UNMAPPED_TARGET } from '#policy/target';
 
@@ -41,6 +42,9 @@ function objectionTo(rule: Rule, situation: Situation): string | undefined {
     [...situation.rulesFor(name)].filter(({ fromApproval, expiresAt }) => !(fromApproval && expiresAt));
   const today = under(rulesFor, args).effect;
   if (today !== 'review') return `Policy already ${today}s this call.`;
+  const unmarked = judge({ ...situation, rulesFor, seen: UNLABELLED }).strictest;
+  if (unmarked.effect === 'allow')
+    return 'It is held for what its caller has been given lately, and each such call needs its own approval.';
 
   const withRule = under((name) => [...rulesFor(name), ...(name === rule.target ? [rule] : [])], args);
   if (withRule.decidedBy === 'changed_definition')

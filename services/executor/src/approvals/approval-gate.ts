@@ -12,11 +12,11 @@ import type { Answer, Outcome } from '../calls/outcome.js';
 import { hasMoved } from '../calls/present-state.js';
 import { approvalTime, reviewTerms, termsInWords } from '../calls/review-terms.js';
 import { CallAnnouncer } from '../stored/call-announcer.js';
-import { CallPayloads } from '../stored/call-payloads.js';
 import { CallWatcher } from '../stored/call-watcher.js';
 import { MAY_HAVE_RUN } from '../stored/claim-log.js';
 import type { StoredCall } from '../stored/stored-call.entity.js';
 import { releasedBy, StoredCallRepository } from '../stored/stored-call.repository.js';
+import { StoredResults } from '../stored/stored-results.js';
 import { replyFor } from '../translation/results.js';
 import { ClaimService } from './claim.service.js';
 import { reconsidered } from './quorum.js';
@@ -29,7 +29,7 @@ export class ApprovalGate {
     private readonly drain: Drain,
     private readonly state: StateFollower,
     private readonly storedCalls: StoredCallRepository,
-    private readonly payloads: CallPayloads,
+    private readonly results: StoredResults,
     private readonly announcer: CallAnnouncer,
     private readonly watcher: CallWatcher,
     private readonly claims: ClaimService,
@@ -104,7 +104,7 @@ export class ApprovalGate {
   }
 
   private async replay({ client, method }: Call, stored: StoredCall, context: CallContext): Promise<Outcome> {
-    const kept = await this.payloads.outcome(stored, context.shares);
+    const kept = await this.results.handOver(stored, context.shares, context.audit);
     // Once its caller has the outcome, the same call again is a new one.
     if (stored.isJoinable && !context.unattended.aborted)
       await this.storedCalls.change(stored, () => ({ isJoinable: false }));

@@ -1,5 +1,6 @@
 import { type Approval, POLICY, type Viewer } from '#contracts/approvals';
 import type { StateIndex } from '#infrastructure/state/state-index';
+import { markView } from '../calls/marks.js';
 import { endingOf } from '../stored/endings.js';
 import type { StoredCall } from '../stored/stored-call.entity.js';
 import { objectionTo } from './approval-access.js';
@@ -26,6 +27,9 @@ export function approvalView(call: StoredCall, url: string, viewer: Viewer, inde
     decidedAt: call.decidedAt?.toISOString() ?? null,
     ...{ decidedBy, reason, ruleId, needsOtherApprover, definitionChanged: call.definitionChange !== null },
     findings: call.findings ?? [],
+    labels: call.labels?.all ?? [],
+    marks: Array.isArray(call.marks) ? call.marks.map((mark) => markView(mark, call.memberId, viewer)) : [],
+    marksUnknown: call.marks === 'unknown',
     canDecide: isPending && !objection,
     whyNotDecide: objection?.message ?? null,
     approvers,

@@ -10,14 +10,17 @@ import { type Shares, withShares } from '#infrastructure/memory-budget';
 import { Database } from '#infrastructure/postgres/database';
 import { StateFollower } from '#infrastructure/state/state-follower';
 import { judge } from '#policy/decide';
-import { examine } from '#policy/examine';
+import { examine, turnsOnMarks } from '#policy/examine';
+import { joined } from '#policy/labels';
 import type { Situation } from '#policy/matching';
 import type { Target } from '#policy/target';
 import { Backends } from '../backends/backends.js';
 import { Caller, situationOf } from '../callers/caller.js';
 import { targetOfParams } from '../calls/backend.js';
+import { type Marks, seenOf } from '../calls/marks.js';
 import { reviewTerms } from '../calls/review-terms.js';
 import { CatalogueCache } from '../catalogues/catalogue-cache.js';
+import { MarkService } from '../marks/mark.service.js';
 import { CallAnnouncer, type Origin } from '../stored/call-announcer.js';
 import { CallPayloads } from '../stored/call-payloads.js';
 import { CallSweeper } from '../stored/call-sweeper.js';
@@ -43,7 +46,10 @@ const SCAN_ROWS = 500;
 interface OpenedCall {
   params: JsonObject;
   target: Target;
+  /** With the marks under which the call was made too, since its arguments still hold what the caller had read. */
   situation?: Situation;
+  /** Its caller's present ones, if a rule asks for them. */
+  marks?: Marks;
 }
 
 /** Approvals as people see and decide them. */
@@ -58,6 +64,7 @@ export class ApprovalService {
     private readonly announcer: CallAnnouncer,
     private readonly catalogues: CatalogueCache,
     private readonly backends: Backends,
+    private readonly marks: MarkService,
   ) {}
 
   async list(request: Input<'executor.listApprovals'>): Promise<Output<'executor.listApprovals'>> {
@@ -110,7 +117,7 @@ export class ApprovalService {
     const found = await this.find(workspace, viewer, id);
     const isNeeded = found.approval === 'pending' || !isPrivate(found, viewer, index);
     const opened = isNeeded ? await this.open(found, shares) : undefined;
-    const call = await this.reconsider(found, viewer, opened?.situation);
+    const call = await this.reconsider(found, viewer, opened);
     const isWithheld = isPrivate(call, viewer, index);
     if (!opened || isWithheld) {
       const nothing = { arguments: null, otherParams: null, scopes: [], effect: null };
@@ -120,14 +127,14 @@ export class ApprovalService {
         withheld: isWithheld ? 'personal' : 'expired',
       });
     }
-    const { params, target, situation } = opened;
+    const { params, target, situation, marks } = opened;
     const { name, arguments: args = {}, ...others } = params;
     return this.withOffer(call, viewer, this.offerTo(viewer, call, situation), {
       arguments: textOfJson(args),
       scopes: target.kind === 'request' ? target.scopes.map((scope) => scope.name) : [],
       otherParams: Object.keys(others).length > 0 ? textOfJson(others) : null,
       withheld: null,
-      effect: situation ? judge(situation).strictest.effect : null,
+      effect: situation ? judge({ ...situation, seen: seenOf(marks) }).strictest.effect : null,
     });
   }
 
@@ -152,9 +159,7 @@ export class ApprovalService {
     const isApproval = verdict.decision === 'approve';
     if (call.approval === 'pending') await this.sweeper.endIfRestored(call);
     if (call.approval === 'pending' && isApproval)
-      call = await withShares(async (shares) =>
-        this.reconsider(call, viewer, (await this.open(call, shares))?.situation),
-      );
+      call = await withShares(async (shares) => this.reconsider(call, viewer, await this.open(call, shares)));
 
     let refusal: ToolgateError | undefined;
     const step = (now: StoredCall): Partial<StoredCall> | undefined => {
@@ -189,17 +194,26 @@ export class ApprovalService {
     const target = connection
       ? this.backends.of(connection).targets.ofStored(connection, call.method, params)
       : targetOfParams(call.method, params);
-    return { params, target, situation: this.situationOf(call, target, objectOf(params.arguments)) };
+    const situation = this.situationOf(call, target, objectOf(params.arguments));
+    if (!situation || !turnsOnMarks(examine(situation))) return { params, target, situation };
+    const marks = await this.marks.read(call);
+    const [now, then] = [seenOf(marks), seenOf(call.marks)];
+    const seen = now && then ? joined([now, then]) : now;
+    return { params, target, marks, situation: { ...situation, seen } };
   }
 
   /** Rules can change while a call waits. People are shown, and answer to, what would be demanded if it ran now. */
-  private async reconsider(call: StoredCall, viewer: Viewer, situation?: Situation): Promise<StoredCall> {
+  private async reconsider(call: StoredCall, viewer: Viewer, opened?: OpenedCall): Promise<StoredCall> {
     if (call.approval !== 'pending') return call;
     const { index } = this.state;
+    const { situation } = opened ?? {};
+    const marks = Array.isArray(call.marks) ? undefined : opened?.marks;
     const { strictest: decision, matched = [] } = situation ? examine(situation) : {};
     const connection = index.connections.get(call.connectionId)!;
     const terms =
-      decision?.effect === 'review' ? reviewTerms({ decision, matched, connection }, index) : undefined;
+      decision?.effect === 'review'
+        ? reviewTerms({ decision, matched, connection, marks }, index)
+        : undefined;
     if (!reconsidered(call, terms, index)) return call;
     return this.seenBy(viewer, await this.store.change(call, (now) => reconsidered(now, terms, index)));
   }

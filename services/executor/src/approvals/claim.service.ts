@@ -12,6 +12,7 @@ import type { Answer } from '../calls/outcome.js';
 import { examinationOf, hasMoved } from '../calls/present-state.js';
 import { refusalOf } from '../calls/refusal.js';
 import { CatalogueCache } from '../catalogues/catalogue-cache.js';
+import { MarkService } from '../marks/mark.service.js';
 import { CallHeartbeat } from '../stored/call-heartbeat.js';
 import { CallPayloads } from '../stored/call-payloads.js';
 import { ClaimLog, MAY_HAVE_RUN } from '../stored/claim-log.js';
@@ -37,6 +38,7 @@ export class ClaimService {
     private readonly startedKeys: StartedKeys,
     private readonly claimLog: ClaimLog,
     private readonly heartbeat: CallHeartbeat,
+    private readonly marks: MarkService,
   ) {}
 
   /** Reach and policy are checked again at this moment. What the approver was not asked goes before a person again. */
@@ -44,10 +46,11 @@ export class ClaimService {
     if (ready.task?.upstream) return this.claimToFollow(call, ready, context);
     // Answers count only if the upstream asked for them: the approver has not seen any.
     const { inputResponses, ...params } = await this.paramsToSend(call, ready.id);
-    const present = await this.asItIsNow(call);
+    const present = await this.marks.recall(await this.asItIsNow(call));
+    context.audit.setLabels(present);
     const { strictest: decision, matched } = examinationOf(present);
     const ruled = { ...present, decision, matched };
-    if (decision.effect === 'block') throw refusalOf(call, decision);
+    if (decision.effect === 'block') throw refusalOf(present, decision);
     let isClaimed = false;
     const stored = await this.storedCalls.change(ready, (now) => {
       if (now.state !== 'ready' || now.task?.upstream) return undefined;
@@ -57,7 +60,7 @@ export class ClaimService {
       isClaimed = true;
       return { state: 'running', rounds: now.rounds + 1, touchedAt: new Date() };
     });
-    return isClaimed ? this.hold({ ...call, params }, stored, context) : undefined;
+    return isClaimed ? this.hold({ ...call, params, marks: present.marks }, stored, context) : undefined;
   }
 
   /** A 2026 upstream that asked for input is sent the same approved call again, once for each time that it asked. */
@@ -141,7 +144,12 @@ export class ClaimService {
     }
     return {
       ...call,
-      claim: { id: stored.id, round: stored.rounds, isApproved: isApprovedByPerson(stored) },
+      claim: {
+        id: stored.id,
+        round: stored.rounds,
+        isApproved: isApprovedByPerson(stored),
+        ...(stored.marks && { isApprovedWithMarks: true }),
+      },
     };
   }
 

@@ -23,7 +23,10 @@ export interface CallerIds {
   memberId?: string | null;
 }
 
-export type Question = Pick<Situation, 'target' | 'args' | 'isChanged' | 'inspected' | 'isListing'> & {
+export type Question = Pick<
+  Situation,
+  'target' | 'args' | 'isChanged' | 'inspected' | 'isListing' | 'seen'
+> & {
   now?: number;
 };
 

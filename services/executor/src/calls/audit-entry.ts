@@ -14,8 +14,10 @@ import { traced } from '#infrastructure/telemetry/tracing';
 import { mergeFindings } from '#inspection/tally';
 import type { Decision } from '#policy/decision';
 import type { Examination } from '#policy/examine';
+import { labelsOfResult } from '#policy/labels';
 import { reportCall } from './call-telemetry.js';
 import type { Call, CallRequest, HttpRequest, StoredCallFacts } from './call.js';
+import { seenOf } from './marks.js';
 import type { AnsweredOutcome } from './outcome.js';
 import type { ResultCopy } from './result-copy.js';
 
@@ -36,6 +38,7 @@ export class AuditEntry {
   private keepsAllArguments = false;
   private args: unknown;
   private status?: number;
+  private marked?: string[];
 
   constructor(private readonly trail: AuditTrail) {}
 
@@ -126,6 +129,21 @@ export class AuditEntry {
     for (const observation of observed) this.addObservation(observation);
   }
 
+  get id(): string {
+    return this.facts.id;
+  }
+
+  setLabels({ connection, target, marks }: Call): void {
+    const { all } = labelsOfResult(connection, target);
+    if (all.length > 0) this.facts.labels = all;
+    if (marks) this.facts.seen = seenOf(marks)?.all;
+  }
+
+  /** The labels with which its result has marked the caller. */
+  setMarked(labels: string[]): void {
+    this.marked = labels;
+  }
+
   /** The quota that refuses the call. */
   setQuota({ id, name }: Quota): void {
     Object.assign(this.facts, { quotaId: id, quotaName: name ?? undefined });
@@ -170,6 +188,7 @@ export class AuditEntry {
       ...this.keptResult(outcome),
       status: this.status,
       findings: this.facts.findings,
+      marked: this.marked,
       durationMs: Math.round((performance.now() - this.begunAt) * 10) / 10,
     };
     const { id, kind, workspace, approvalId, taskId } = Object.assign(this.facts, ending);

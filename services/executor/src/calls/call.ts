@@ -12,6 +12,7 @@ import type { Credential } from '#upstream/credentials/credential';
 import type { Caller } from '../callers/caller.js';
 import type { CatalogueHead } from '../catalogues/indexed-catalogue.js';
 import type { Item } from '../catalogues/item.js';
+import type { Marks } from './marks.js';
 import type { Task, Unfinished, UpstreamTask } from './task.js';
 import type { Upload } from './upload.js';
 
@@ -75,6 +76,8 @@ export interface Call<C extends Connection = Connection, Detail = unknown> exten
   readonly inspections?: Inspection[];
   /** Their outside services have seen it too. */
   readonly isConsulted?: boolean;
+  /** Its caller's. Missing if no rule asks for them. */
+  readonly marks?: Marks;
   /** What its backend has worked out, and needs again to execute it. */
   readonly detail: Detail;
 }
@@ -120,6 +123,8 @@ export interface Claim {
   id: string;
   round: number;
   isApproved: boolean;
+  /** Its approver was shown the caller's marks. */
+  isApprovedWithMarks?: boolean;
 }
 
 /** What the pipeline needs to know of a stored call. */

@@ -5,6 +5,7 @@ import { OUT_OF_REACH } from '#policy/decide';
 import type { Decision } from '#policy/decision';
 import { type Examination, examine } from '#policy/examine';
 import type { ApprovedCall, Call } from './call.js';
+import { seenOf } from './marks.js';
 
 /** A tool that takes no rules is allowed, and its record names nothing as the reason. */
 const ALWAYS_ALLOWED = { effect: 'allow' } as Decision;
@@ -22,6 +23,7 @@ export function examinationOf({
   params,
   item,
   findings,
+  marks,
   takesRules,
 }: Call): Examination {
   const question = {
@@ -29,6 +31,7 @@ export function examinationOf({
     args: objectOf(params.arguments),
     isChanged: item?.changeId !== undefined,
     inspected: demandOf(findings),
+    seen: seenOf(marks),
   };
   const present = caller.refreshed();
   const situation = takesRules ? present?.situation(connection, question) : undefined;

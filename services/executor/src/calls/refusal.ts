@@ -1,9 +1,13 @@
 import { type Ran, ToolgateError } from '#contracts/errors';
 import { findingsInWords, type InspectionAction } from '#contracts/inspections';
 import { exposedName } from '#contracts/names';
+import { readsMarks } from '#policy/condition';
 import type { Decision } from '#policy/decision';
 import type { McpTarget } from '#policy/target';
 import type { Call } from './call.js';
+import { marksInWords } from './marks.js';
+
+const NO_HELP = 'Repeating it will not help.';
 
 /** Worded for a model: what happened, and whether trying again can help. */
 export function refusalOf(call: Call, decision: Decision): ToolgateError {
@@ -16,7 +20,10 @@ export function refusalOf(call: Call, decision: Decision): ToolgateError {
     );
   }
   const { code, message } = plainRefusalOf(call, decision);
-  return new ToolgateError(code, message + ruleMessage(call.caller.ruleOf(decision)?.message));
+  const rule = call.caller.ruleOf(decision);
+  if (!rule || !readsMarks(rule)) return new ToolgateError(code, message + ruleMessage(rule?.message));
+  const advised = call.marks === 'unknown' ? message.replace(NO_HELP, 'Try again later.') : message;
+  return new ToolgateError(code, advised + marksInWords(call.marks) + ruleMessage(rule.message));
 }
 
 export function pausedError(why: string, ran: Ran): ToolgateError {
@@ -40,7 +47,7 @@ function plainRefusalOf(
     const advice =
       target.kind === 'request' && target.isOpaque
         ? 'A batch counts as every scope, and so does GraphQL that is not plain application/json.'
-        : 'Repeating it will not help.';
+        : NO_HELP;
     return new ToolgateError(
       'blocked',
       `Toolgate's policy has blocked ${target.name.slice(0, 200)} on "${connection.label}": the scope "${scope}" ${why}. ${advice}`,
@@ -52,10 +59,7 @@ function plainRefusalOf(
   }
   const subject = `the ${target.kind} ${JSON.stringify(target.name.slice(0, 200))} of "${connection.label}"`;
   return effect === 'block'
-    ? new ToolgateError(
-        'blocked',
-        `Toolgate's policy has blocked this call of ${subject}. Repeating it will not help.`,
-      )
+    ? new ToolgateError('blocked', `Toolgate's policy has blocked this call of ${subject}. ${NO_HELP}`)
     : new ToolgateError(
         'review_required',
         `Toolgate's policy requires a person's review for ${subject}. Subscriptions and completion need it allowed outright.`,

@@ -3,6 +3,7 @@ import { type Agent, type Approvers, type Connection, type Rule, TEMPLATE } from
 import type { StateIndex } from '#infrastructure/state/state-index';
 import type { Decision } from '#policy/decision';
 import { placeOf } from '#policy/layers';
+import { type Marks, marksInWords } from './marks.js';
 import { ruleMessage } from './refusal.js';
 
 /** So that a stored call and the text for its agent stay small. */
@@ -13,6 +14,7 @@ export interface Ruling {
   decision: Decision;
   matched: Rule[];
   connection: Connection;
+  marks?: Marks;
 }
 
 /** The group's name is kept for the record, since the group can be removed. */
@@ -32,6 +34,8 @@ export interface ReviewTerms {
   needsOtherApprover: boolean;
   approvers: Demand[] | null;
   rules: AskingRule[] | null;
+  /** Left out if the caller has none now, so that those under which the call was made stay on record. */
+  marks?: Marks | null;
 }
 
 export function reviewTerms(ruling: Ruling, state: StateIndex): ReviewTerms {
@@ -49,6 +53,7 @@ export function reviewTerms(ruling: Ruling, state: StateIndex): ReviewTerms {
     approvers:
       approvers?.map((each) => ({ ...each, group: state.groups.get(each.groupId)?.name ?? '' })) ?? null,
     rules: rules.length > 0 ? rules : null,
+    ...(Boolean(ruling.marks?.length) && { marks: ruling.marks }),
   };
 }
 
@@ -65,6 +70,7 @@ export function approvalTime(
 /** What a waiting agent is told of a review, to follow Toolgate's own words. */
 export function termsInWords({
   findings,
+  marks,
   approvers,
   rules,
 }: ReviewTerms & { findings?: Finding[] | null }): string {
@@ -74,7 +80,10 @@ export function termsInWords({
   const needs = groups ? ` It needs the approval of ${groups.join(' and ')}, other than its requester.` : '';
   const found = findingsInWords(findings ?? [], 'review');
   return (
-    needs + (found && ` An inspection has found ${found}.`) + [...new Set(rules?.map(ruleInWords))].join('')
+    needs +
+    (found && ` An inspection has found ${found}.`) +
+    marksInWords(marks) +
+    [...new Set(rules?.map(ruleInWords))].join('')
   );
 }
 

@@ -7,6 +7,8 @@ const GATHER_MS = 120_000;
 
 /** The body of a request to an account. One from /proxy is fetched from the edge only as fast as it is used. */
 export class Upload {
+  /** Runs before each part that comes while the body is being sent, and throws to stop it. */
+  beforeChunk?: () => Promise<void>;
   private chunks: Buffer[];
   private size: number;
   private isAsked = false;
@@ -50,6 +52,7 @@ export class Upload {
     yield* this.chunks.splice(0);
     for (let isDone = !this.rest; !isDone;) {
       const { chunk, isLast } = await this.next();
+      await this.beforeChunk?.();
       isDone = isLast;
       yield chunk;
     }

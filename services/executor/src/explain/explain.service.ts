@@ -6,12 +6,15 @@ import { objectOf, parseJson } from '#contracts/json';
 import type { Input } from '#contracts/rpc/operations';
 import { StateFollower } from '#infrastructure/state/state-follower';
 import { judge } from '#policy/decide';
-import { examine } from '#policy/examine';
+import { examine, turnsOnMarks } from '#policy/examine';
+import { type Labelling, labelsOfResult } from '#policy/labels';
 import { PAUSED, whyPaused } from '#policy/pause';
 import { type Principal, riskOf } from '#policy/reach';
 import { Backends } from '../backends/backends.js';
 import { groupsOf, situationOf } from '../callers/caller.js';
 import { inspectionsOf } from '../inspection/covering.js';
+import { seenOf } from '../calls/marks.js';
+import { MarkService } from '../marks/mark.service.js';
 import { QuotaUseService } from '../quotas/quota-use.service.js';
 import { inspectArguments } from './inspect-arguments.js';
 
@@ -22,6 +25,7 @@ export class ExplainService {
     private readonly state: StateFollower,
     private readonly backends: Backends,
     private readonly quotas: QuotaUseService,
+    private readonly marks: MarkService,
   ) {}
 
   async explain(input: Input<'executor.explain'>): Promise<Explanation> {
@@ -61,7 +65,14 @@ export class ExplainService {
       now: input.at === undefined ? undefined : Date.parse(input.at),
     });
     const listing = judge({ ...situation, isListing: true });
-    const { strictest, mildest, observed } = examine({ ...situation, args, inspected: demandOf(findings) });
+    const seen = turnsOnMarks(examine({ ...situation, args })) ? await this.seenBy(input) : undefined;
+    const { all: labels } = labelsOfResult(connection, target);
+    const { strictest, mildest, observed } = examine({
+      ...situation,
+      seen,
+      args,
+      inspected: demandOf(findings),
+    });
     const rule = index.ruleById(strictest.ruleId);
     const dependsOnArguments = !args && strictest.effect !== mildest.effect;
     const deciding =
@@ -80,6 +91,8 @@ export class ExplainService {
       quotas:
         mildest.effect === 'block' ? undefined : await this.quotas.roomFor({ ...situation, args }, input.at),
       risk: riskOf(connection, deciding),
+      labels: labels.length > 0 ? labels : undefined,
+      seen: seen?.all,
       isListed: listing.mildest.effect !== 'block',
       dependsOnArguments,
       ...(pause && {
@@ -90,6 +103,10 @@ export class ExplainService {
         message: pause,
       }),
     };
+  }
+
+  private async seenBy({ seen, ...holder }: Input<'executor.explain'>): Promise<Labelling | undefined> {
+    return seen ? { all: seen, sure: seen } : seenOf(await this.marks.read(holder));
   }
 }
 

@@ -25,6 +25,7 @@ const SENT = new Set<AuditItem['outcome']>([
 ]);
 const UNCHANGED: Comparison = { differs: false };
 const UNRECORDED = 'It depends on arguments that were not recorded.';
+const UNMARKED = "It depends on the caller's marks, which are recorded only where a rule has read them.";
 
 /** Decides recorded calls again, under today's policy and under a proposed change of it. */
 @Injectable()
@@ -52,7 +53,8 @@ export class SimulationService {
         before,
         after,
         differs,
-        reason = UNRECORDED,
+        lacksMarks,
+        reason = lacksMarks ? UNMARKED : UNRECORDED,
         demands = [],
       } = this.replay(index, proposal, call);
       const facts = { id, time, connection, tool, agent, person, before };
@@ -91,8 +93,10 @@ export class SimulationService {
     if (listed && !item) return UNCHANGED;
     const isChanged = item?.changeId !== undefined;
     const now = Date.parse(call.time);
+    const seen = call.seen && { all: call.seen, sure: call.seen };
     const situation = situationOf(index, principal, connection, {
       target,
+      seen,
       args,
       isChanged,
       inspected: demandOf(call.findings),

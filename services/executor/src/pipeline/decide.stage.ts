@@ -26,6 +26,7 @@ export class DecideStage implements DecidingStage<Call, DecidedCall> {
     const isFollowing = followedTask(call) !== undefined;
     audit.setDecision(isFollowing ? undefined : decision);
     if (!isFollowing) audit.setRules(examination);
+    audit.setLabels(call);
     if (call.isPersonal) audit.setPersonal(workspaces.get(caller.workspace)!);
     const decided = { ...call, decision, matched: examination.matched, revision };
     if (isFollowing) return decided;

@@ -12,6 +12,7 @@ import type { Listed } from '../catalogues/catalogue-source.js';
 import type { Item } from '../catalogues/item.js';
 import { ListingService } from '../listing/listing.service.js';
 import { InspectStage } from './inspect.stage.js';
+import { MarkService } from '../marks/mark.service.js';
 import { ResolveStage } from './resolve.stage.js';
 
 @Injectable()
@@ -19,6 +20,7 @@ export class DirectoryService implements Directory {
   constructor(
     private readonly trail: AuditTrail,
     private readonly listing: ListingService,
+    private readonly marks: MarkService,
     private readonly resolver: ResolveStage,
     private readonly inspector: InspectStage,
   ) {}
@@ -36,6 +38,7 @@ export class DirectoryService implements Directory {
     // The entry is never ended, so it leaves no record of a call that was not made.
     const audit = new AuditEntry(this.trail);
     audit.describe(request);
-    return decisionOn(await this.inspector.run(await this.resolver.run(request, { audit }), { audit }));
+    const call = await this.inspector.run(await this.resolver.run(request, { audit }), { audit });
+    return decisionOn(await this.marks.recall(call));
   }
 }

@@ -9,6 +9,7 @@ import { ClientsModule } from '../clients/clients.module.js';
 import { HealthModule } from '../health/health.module.js';
 import { InspectionModule } from '../inspection/inspection.module.js';
 import { ListingModule } from '../listing/listing.module.js';
+import { MarksModule } from '../marks/marks.module.js';
 import { QuotasModule } from '../quotas/quotas.module.js';
 import { StoredCallsModule } from '../stored/stored-calls.module.js';
 import { TasksModule } from '../tasks/tasks.module.js';
@@ -33,6 +34,7 @@ import { UpstreamGuard } from './upstream-guard.js';
     QuotasModule,
     StoredCallsModule,
     TasksModule,
+    MarksModule,
   ],
   providers: [...stages.types, PipelineService.provider, DirectoryService, UpstreamGuard],
   exports: [PipelineService],

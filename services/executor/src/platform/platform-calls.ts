@@ -18,10 +18,10 @@ import type { Caller } from '../callers/caller.js';
 import { PLAIN_CLIENT } from '../calls/call.js';
 import { PipelineService } from '../pipeline/pipeline.service.js';
 import { CallAnnouncer } from '../stored/call-announcer.js';
-import { CallPayloads } from '../stored/call-payloads.js';
 import { CANCELLED_UNRUN, endedUnrun, isPassing, keepsApproval, statusOf } from '../stored/endings.js';
 import type { StoredCall } from '../stored/stored-call.entity.js';
 import { type CallChanged, StoredCallRepository } from '../stored/stored-call.repository.js';
+import { StoredResults } from '../stored/stored-results.js';
 import { CallRunner } from './call-runner.js';
 import type { PlatformClient } from './platform-client.js';
 
@@ -33,7 +33,7 @@ export class PlatformCalls {
     private readonly budget: MemoryBudget,
     private readonly pipeline: PipelineService,
     private readonly store: StoredCallRepository,
-    private readonly payloads: CallPayloads,
+    private readonly results: StoredResults,
     private readonly runner: CallRunner,
     private readonly announcer: CallAnnouncer,
     private readonly approvals: ApprovalService,
@@ -169,7 +169,7 @@ export class PlatformCalls {
         approval: { id, url: this.announcer.approvalUrl(stored), expiresAt: expiresAt.toISOString() },
       };
     if (state !== 'finished') return { id, status: state === 'ready' ? 'accepted' : 'running' };
-    const outcome = await this.payloads.outcome(stored, shares);
+    const outcome = await this.results.handOver(stored, shares);
     return outcome.failure
       ? { ...viewOfFailure(outcome.failure), id }
       : { id, status: 'completed', result: outcome.reply.result, rpcError: outcome.reply.error };

@@ -1,5 +1,6 @@
 import type { Button, KnownBlock, PlainTextElement } from '@slack/web-api';
 import { type ApprovalDetail, POLICY } from '#contracts/approvals';
+import type { Mark } from '#contracts/marks';
 import { TOOLGATE } from '../stored/endings.js';
 import { revealed, revealedJson } from './plain-text.js';
 
@@ -18,6 +19,7 @@ const MAX_TEXT = 3000;
 /** An escape is six characters, so JSON that is longer than this cannot fit however it is written. */
 const MAX_JSON = 6 * MAX_TEXT;
 const MAX_NAME = 400;
+const MAX_MARKS = 5;
 
 const TITLES: Record<ShownApproval['status'], string> = {
   pending: 'Approval needed',
@@ -123,6 +125,7 @@ function progressOf(approval: ShownApproval, place: Place): string[] {
       ? [
           approval.definitionChanged &&
             "Warning: the tool's definition has changed, and nobody has accepted that yet.",
+          ...marksOf(approval),
           approval.message && `The rule says: ${approval.message}`,
           approval.approvers.length > 0 && `It needs ${approval.approvers.map(demandOf).join(', and ')}.`,
           answerers && `Approved so far by ${answerers}.`,
@@ -139,6 +142,20 @@ function progressOf(approval: ShownApproval, place: Place): string[] {
         ];
   if (place === 'removed' && state !== 'finished') lines.push('Toolgate no longer updates this message.');
   return lines.flatMap((line) => (line ? revealed(line) : []));
+}
+
+/** The first call with each label. The console has the others. */
+function marksOf({ marks, marksUnknown }: ShownApproval): string[] {
+  if (marksUnknown) return ['What its caller had been given could not be read.'];
+  const isFirst = ({ labels }: Mark, at: number): boolean =>
+    labels.some((label) => !marks.slice(0, at).some((earlier) => earlier.labels.includes(label)));
+  return marks
+    .filter(isFirst)
+    .slice(0, MAX_MARKS)
+    .map(({ labels, tool, connection }) => {
+      const source = connection === null ? 'a personal connection' : `${tool} on ${connection}`;
+      return `Its caller had been given a result labelled ${labels.join(', ')}, by ${source}.`;
+    });
 }
 
 function demandOf({ group, count, missing, hasTooFewPeople }: ShownApproval['approvers'][number]): string {

@@ -2,6 +2,7 @@ import { Column, Entity, PrimaryColumn } from 'typeorm';
 import type { Approval } from '#contracts/approvals';
 import type { Ran } from '#contracts/errors';
 import type { Finding } from '#contracts/inspections';
+import type { Marks, ResultLabels } from '../calls/marks.js';
 import type { AskingRule, Demand } from '../calls/review-terms.js';
 import type { Task } from '../calls/task.js';
 
@@ -49,6 +50,8 @@ export class StoredCall {
   @Column('text', { nullable: true, select: false }) params!: Payload | null;
   /** In its arguments as they came, before any were redacted. */
   @Column('jsonb', { nullable: true }) findings!: Finding[] | null;
+  /** As they were when it was stored. Null in a row of an earlier release. */
+  @Column('jsonb', { nullable: true }) labels!: ResultLabels | null;
   @Column('text') digest!: string;
   /** An identical call joins this one, until its caller has been given the outcome. */
   @Column('boolean') isJoinable!: boolean;
@@ -82,6 +85,8 @@ export class StoredCall {
   /** Only under `approvers`. Any other approval has one answer, which is its decision. */
   @Column('jsonb', { nullable: true }) answers!: StoredAnswer[] | null;
   @Column('jsonb', { nullable: true }) rules!: AskingRule[] | null;
+  /** Its caller's, as the approver is shown them. */
+  @Column('jsonb', { nullable: true }) marks!: Marks | null;
   /** The unaccepted change of the tool's definition that the approver was warned of. */
   @Column('text', { nullable: true }) definitionChange!: string | null;
   @Column('timestamptz', { nullable: true }) decidedAt!: Date | null;

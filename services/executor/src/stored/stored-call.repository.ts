@@ -24,6 +24,7 @@ import { StateFollower } from '#infrastructure/state/state-follower';
 import type { StateIndex } from '#infrastructure/state/state-index';
 import { Vault } from '#infrastructure/vault/vault';
 import type { Decision } from '#policy/decision';
+import { labelsOfResult } from '#policy/labels';
 import type { Caller } from '../callers/caller.js';
 import { digestOf, essentialParams, splitMeta } from '../calls/call-identity.js';
 import type { Call, DecidedCall } from '../calls/call.js';
@@ -191,6 +192,10 @@ export class StoredCallRepository {
           tool: auditText(target.name),
           digest,
           findings: call.findings ?? null,
+          labels: {
+            ...labelsOfResult(connection, target),
+            scopes: target.kind === 'request' ? target.scopes.map(({ name }) => name) : undefined,
+          },
           isPersonal: call.isPersonal,
           argumentsShared: index.workspaces.get(workspace)!.sharePersonalArguments,
         },
@@ -212,6 +217,7 @@ export class StoredCallRepository {
           approvers: null,
           answers: null,
           rules: null,
+          marks: null,
         },
         ...(isReviewed && underReview(call, index)),
       });

@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { MarksModule } from '../marks/marks.module.js';
 import { CallAnnouncer } from './call-announcer.js';
 import { CallHeartbeat } from './call-heartbeat.js';
 import { CallPayloads } from './call-payloads.js';
@@ -9,9 +10,11 @@ import { ErasureController } from './erasure.controller.js';
 import { JoinableIndex } from './joinable-index.js';
 import { StartedKeys } from './started-keys.js';
 import { StoredCallRepository } from './stored-call.repository.js';
+import { StoredResults } from './stored-results.js';
 
 /** Calls that outlive their request: those under review, asynchronous or with an idempotency key. */
 @Module({
+  imports: [MarksModule],
   controllers: [ErasureController],
   providers: [
     CallAnnouncer,
@@ -23,6 +26,7 @@ import { StoredCallRepository } from './stored-call.repository.js';
     JoinableIndex,
     StartedKeys,
     StoredCallRepository,
+    StoredResults,
   ],
   exports: [
     CallAnnouncer,
@@ -34,6 +38,7 @@ import { StoredCallRepository } from './stored-call.repository.js';
     JoinableIndex,
     StartedKeys,
     StoredCallRepository,
+    StoredResults,
   ],
 })
 export class StoredCallsModule {}

@@ -18,10 +18,10 @@ import type { Outcome } from '../calls/outcome.js';
 import { termsInWords } from '../calls/review-terms.js';
 import type { UpstreamTask } from '../calls/task.js';
 import { CallAnnouncer } from '../stored/call-announcer.js';
-import { CallPayloads } from '../stored/call-payloads.js';
 import { CANCELLED_UNRUN, endedUnrun } from '../stored/endings.js';
 import type { StoredCall } from '../stored/stored-call.entity.js';
 import { type CallChanged, StoredCallRepository } from '../stored/stored-call.repository.js';
+import { StoredResults } from '../stored/stored-results.js';
 import { featuresOf } from '../translation/capabilities.js';
 import { replyFor } from '../translation/results.js';
 import { type Progress, TaskContext } from './task-context.js';
@@ -40,7 +40,7 @@ export class TaskService {
     private readonly rpc: RpcServer,
     private readonly drain: Drain,
     private readonly storedCalls: StoredCallRepository,
-    private readonly payloads: CallPayloads,
+    private readonly results: StoredResults,
     private readonly announcer: CallAnnouncer,
   ) {}
 
@@ -90,6 +90,13 @@ export class TaskService {
   ): Promise<Progress> {
     if (stored.state === 'waiting') return this.whileWaiting(stored, client, LINK_KEY in answers);
     if (stored.state !== 'running') return { questions: {} };
+    const progress = await this.progressOfRun(stored, answers);
+    if (progress.statusMessage || Object.keys(progress.questions).length > 0)
+      await this.results.markCaller(stored);
+    return progress;
+  }
+
+  private async progressOfRun(stored: StoredCall, answers: Record<string, RpcReply>): Promise<Progress> {
     try {
       const { body } = await this.rpcClient.call(
         'executor.taskProgress',
@@ -107,7 +114,7 @@ export class TaskService {
 
   /** What the call would have been answered, had it not been a task. */
   async replyOf(stored: StoredCall, { revision }: McpClient, shares: Shares): Promise<RpcReply> {
-    const kept = await this.payloads.outcome(stored, shares);
+    const kept = await this.results.handOver(stored, shares);
     await this.release(stored);
     if (kept.failure)
       return failureReply(

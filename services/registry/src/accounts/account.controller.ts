@@ -18,9 +18,11 @@ import {
   type SignIn,
   signInSchema,
 } from '#admin/connection.schema';
+import { type LabelPatch, labelPatchSchema } from '#admin/mark.schema';
 import type { Page } from '#contracts/page';
 import type { Actor } from '../access/actor.js';
 import { ConnectionService } from '../connections/connection.service.js';
+import { LabelService } from '../connections/label.service.js';
 import { LossService } from '../connections/loss.service.js';
 import { RiskService } from '../connections/risk.service.js';
 import { CurrentActor } from '../http/admin-request.js';
@@ -34,6 +36,7 @@ export class AccountController {
     private readonly accounts: AccountService,
     private readonly connections: ConnectionService,
     private readonly risks: RiskService,
+    private readonly labels: LabelService,
     private readonly losses: LossService,
   ) {}
 
@@ -107,5 +110,15 @@ export class AccountController {
     @Body({ schema: riskPatchSchema }) risks: RiskPatch,
   ): Promise<void> {
     return this.risks.set(actor, 'account', label, risks);
+  }
+
+  @Patch(':label/labels')
+  @Operation('member', 'Set the labels of some scopes, or with "*" of all; null gives back the provider\'s')
+  setLabels(
+    @CurrentActor() actor: Actor,
+    @Param('label') label: string,
+    @Body({ schema: labelPatchSchema }) labels: LabelPatch,
+  ): Promise<void> {
+    return this.labels.set(actor, 'account', label, labels);
   }
 }

@@ -10,7 +10,8 @@ import type { Provider } from '#contracts/provider';
 import { originsOf } from '#contracts/providers/proxy';
 import { Database } from '#infrastructure/postgres/database';
 import { Settings } from '#infrastructure/settings';
-import { showRisks } from '#policy/written-target';
+import { labelsOf } from '#policy/labels';
+import { showKeys } from '#policy/written-target';
 import type { Actor } from '../access/actor.js';
 import { ConnectionService, type Draft } from '../connections/connection.service.js';
 import { LossService } from '../connections/loss.service.js';
@@ -76,13 +77,15 @@ export class AccountService {
   }
 
   async scopes(actor: Actor, label: string): Promise<Page<ScopeView>> {
-    const [{ riskClasses }, { scopes, endpoints }] = await this.find(actor, label);
+    const [account, { scopes, endpoints }] = await this.find(actor, label);
     const byScope = Map.groupBy(Object.values(endpoints), (endpoint) => endpoint.scope);
-    const items = Object.entries(scopes).map(([name, { risk, description }]) => ({
+    const items = Object.entries(scopes).map(([name, { risk, labels = [], description }]) => ({
       name,
       description,
-      risk: riskClasses[`scope:${name}`] ?? risk,
+      risk: account.riskClasses[`scope:${name}`] ?? risk,
       providerRisk: risk,
+      labels: labelsOf(account, { kind: 'scope', name, risk, labels }).all,
+      providerLabels: labels,
       endpointCount: byScope.get(name)?.length ?? 0,
     }));
     return { items, nextCursor: null };
@@ -145,7 +148,8 @@ export class AccountService {
       auditArguments,
       auditResults,
       auth: authOf(account, provider),
-      risks: showRisks(account.riskClasses, label),
+      risks: showKeys(account.riskClasses, label),
+      labels: showKeys(account.labels ?? {}, label),
       proxyUrls: originsOf(provider, tenant).map(
         (origin) => `${this.settings.TOOLGATE_EDGE_URL}/proxy/${label}/${new URL(origin).host}`,
       ),

@@ -119,6 +119,7 @@ export class ConnectionService {
       if (changesOrigin(connection, draft.plan)) {
         connection.formerRiskClasses = { ...connection.formerRiskClasses, ...connection.riskClasses };
         connection.riskClasses = {};
+        connection.unconfirmedLabels = connection.labels && Object.keys(connection.labels);
       }
       if (changesScope(connection, draft.plan)) connection.scopeChangedAt = new Date().toISOString();
       return connection;

@@ -20,6 +20,9 @@ export async function policyVersion(manager: EntityManager, actor: Actor): Promi
   return digestJson([
     defaultEffect,
     connections.map((each) => [each.id, each.defaultEffect, each.riskClasses, each.formerRiskClasses]),
+    ...connections.flatMap(({ id, labels, unconfirmedLabels }) =>
+      labels ? [[id, labels, unconfirmedLabels]] : [],
+    ),
     rules.map(contentOf),
   ]);
 }

@@ -24,7 +24,7 @@ export class PolicyService {
   /** `exactArguments` is the JSON text of `input.arguments`, with every digit. */
   async explain(
     actor: Actor,
-    { connection: label, target, agent, person, keyKind, at }: Explain,
+    { connection: label, target, agent, person, keyKind, at, seen }: Explain,
     exactArguments?: string,
   ): Promise<Explanation> {
     const { workspace } = actor;
@@ -58,6 +58,7 @@ export class PolicyService {
       ...question,
       keyKind,
       at,
+      seen,
       arguments: exactArguments,
     });
   }

@@ -1,7 +1,7 @@
 import type { EntityManager } from 'typeorm';
 import type { Proposal } from '#contracts/decisions';
 import { connectionSchema, workspaceSchema } from '#contracts/state';
-import { showRisks } from '#policy/written-target';
+import { showKeys } from '#policy/written-target';
 import { type Actor, forbidden } from '../access/actor.js';
 import type { Written } from '../changes/change-log.js';
 import { addQuota } from '../quotas/quota.repository.js';
@@ -82,7 +82,7 @@ async function setConnection(
     defaultEffect !== connection.defaultEffect && { action: `${kind}.updated`, details: { defaultEffect } },
     classed.length > 0 && {
       action: `${kind}.risks_set`,
-      details: { risks: showRisks(Object.fromEntries(classed), label) },
+      details: { risks: showKeys(Object.fromEntries(classed), label) },
     },
   ].filter((record) => record !== false);
 

@@ -1,8 +1,10 @@
-import { Any, type EntityManager, IsNull } from 'typeorm';
+import { Any, type EntityManager, IsNull, Not } from 'typeorm';
 import { type Provider, UNMAPPED } from '#contracts/provider';
 import type { Agent, BaseConnection, Group, Member, Rule, Workspace } from '#contracts/state';
+import { conditionOf } from '#policy/condition';
 import { judge } from '#policy/decide';
 import type { Decision } from '#policy/decision';
+import { labelsOfResult } from '#policy/labels';
 import type { Principal } from '#policy/reach';
 import type { ScopeTarget } from '#policy/target';
 import { ConnectionEntity } from '../tables/connection.entity.js';
@@ -35,19 +37,31 @@ export async function findLoosening(
     allowTools: false,
     revokedAt: IsNull(),
   });
+  const conditional = await manager.findBy(RuleEntity, { workspace: workspaceId, condition: Not(IsNull()) });
+  const countsLabels = conditional.map(conditionOf).some((each) => each.readsLabels || each.readsMarks);
   for (const account of accounts) {
+    const whose = account.ownerId ? 'a personal account' : `the account "${account.label}"`;
     for (const move of moves) {
+      const lost = countsLabels && lostLabelOf(move, account);
+      if (lost) return `On ${whose}, ${move.example} would lose the label "${lost}"`;
       const change = looseningOf(move, {
         workspace,
         account,
         rules: [account.id, null].flatMap((id) => rulesOf.get(id) ?? []),
         hasReadOnlyKeys,
       });
-      const whose = account.ownerId ? 'a personal account' : `the account "${account.label}"`;
       if (change) return `On ${whose}, ${move.example} would go from ${change} for some callers`;
     }
   }
   return undefined;
+}
+
+/** Adding an endpoint is meant to end what it has for being unmapped. */
+function lostLabelOf({ example, from, to }: Move, account: BaseConnection): string | undefined {
+  const labelsOf = (scopes: ScopeTarget[]): string[] =>
+    labelsOfResult(account, { kind: 'request', name: example, scopes }).all;
+  const kept = labelsOf(to);
+  return labelsOf(from.filter(({ name }) => name !== UNMAPPED)).find((label) => !kept.includes(label));
 }
 
 interface Policy {

@@ -14,6 +14,7 @@ import { findProvider } from '../tables/provider.entity.js';
 import { RuleEntity } from '../tables/rule.entity.js';
 import { WorkspaceEntity } from '../tables/workspace.entity.js';
 import { knownTo } from '../targets/target.service.js';
+import { labelWarnings } from './label-warnings.js';
 
 const RESTRICTS_NOTHING =
   'This rule restricts nothing: calls that do not meet its condition are allowed too, by the default or another rule. ' +
@@ -33,7 +34,7 @@ export async function warningsAbout(
   written: NewRule[],
   proposal?: Proposal,
 ): Promise<Map<number, RuleWarning>> {
-  const warnings = new Map<number, RuleWarning>();
+  const warnings = await labelWarnings(manager, actor, rules);
   const doubtful = Map.groupBy(
     [...rules.entries()].filter(([, rule]) => isConditionalAllow(rule)),
     ([, rule]) => rule.connectionId,
@@ -57,7 +58,8 @@ export async function warningsAbout(
     const scopes = providerId ? (await findProvider(manager, workspace.id, providerId)).scopes : {};
     const reference = id ? await referenceOf(manager, actor, connection) : EVERY_CONNECTION;
     for (const [at, rule] of doubtful.get(id || null)!) {
-      if (!restrictsNothing(rule, policy, scopes[targetOf(rule.target).name]?.risk)) continue;
+      if (warnings.has(at) || !restrictsNothing(rule, policy, scopes[targetOf(rule.target).name]?.risk))
+        continue;
       const { target, agent, group, person, own } = written[at]!;
       const suggestedRule: NewRule = {
         connection: reference,

@@ -21,11 +21,13 @@ import {
   type ServerView,
   serverViewSchema,
 } from '#admin/server.schema';
+import { type LabelPatch, labelPatchSchema } from '#admin/mark.schema';
 import type { Page } from '#contracts/page';
 import { callerHeaders } from '#contracts/platform-api';
 import type { Actor } from '../access/actor.js';
 import { CatalogueService } from '../catalogues/catalogue.service.js';
 import { ConnectionService } from '../connections/connection.service.js';
+import { LabelService } from '../connections/label.service.js';
 import { LossService } from '../connections/loss.service.js';
 import { RiskService } from '../connections/risk.service.js';
 import { CurrentActor } from '../http/admin-request.js';
@@ -40,6 +42,7 @@ export class ServerController {
     private readonly servers: ServerService,
     private readonly connections: ConnectionService,
     private readonly risks: RiskService,
+    private readonly labels: LabelService,
     private readonly losses: LossService,
     private readonly catalogues: CatalogueService,
   ) {}
@@ -121,6 +124,16 @@ export class ServerController {
     @Body({ schema: riskPatchSchema }) risks: RiskPatch,
   ): Promise<void> {
     return this.risks.set(actor, 'server', label, risks);
+  }
+
+  @Patch(':label/labels')
+  @Operation('member', 'Set the labels of some tools, or with "*" of all; null takes them away')
+  setLabels(
+    @CurrentActor() actor: Actor,
+    @Param('label') label: string,
+    @Body({ schema: labelPatchSchema }) labels: LabelPatch,
+  ): Promise<void> {
+    return this.labels.set(actor, 'server', label, labels);
   }
 
   @Get(':label/changes')

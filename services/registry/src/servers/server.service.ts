@@ -8,7 +8,7 @@ import { ToolgateError } from '#contracts/errors';
 import type { JsonObject } from '#contracts/json';
 import type { Page } from '#contracts/page';
 import { connectionSchema } from '#contracts/state';
-import { showRisks } from '#policy/written-target';
+import { showKeys, showTarget } from '#policy/written-target';
 import { type Actor, forbidden } from '../access/actor.js';
 import { ConnectionService } from '../connections/connection.service.js';
 import { planCredentials } from '../connections/credential-plan.js';
@@ -87,7 +87,8 @@ async function vet(manager: EntityManager, connection: ConnectionEntity): Promis
   );
   if (twice)
     throw new ToolgateError('invalid_request', `headers: "${twice}" is among the headers in auth too.`);
-  const { createdAt, risks, formerRisks, droppedAuth, stopReason, ...details } = settingsOf(connection);
+  const { createdAt, risks, formerRisks, labels, unconfirmedLabels, droppedAuth, stopReason, ...details } =
+    settingsOf(connection);
   return details;
 }
 
@@ -125,8 +126,10 @@ function settingsOf(connection: ConnectionEntity): Omit<ServerView, keyof Condit
       type: dropped.authType,
       ...authModeOf(dropped).show({ ...dropped, authSecretId: null }),
     },
-    risks: showRisks(riskClasses, connection.label),
-    formerRisks: showRisks(formerRiskClasses, connection.label),
+    risks: showKeys(riskClasses, connection.label),
+    formerRisks: showKeys(formerRiskClasses, connection.label),
+    labels: showKeys(shown.labels ?? {}, connection.label),
+    unconfirmedLabels: (shown.unconfirmedLabels ?? []).map((key) => showTarget(key, connection.label)),
     createdAt: connection.createdAt.toISOString(),
   };
 }

@@ -41,6 +41,8 @@ export class ConnectionEntity extends OwnedEntity implements BaseConnection {
   @Column('text', { nullable: true }) defaultEffect!: Effect | null;
   @Column('jsonb') riskClasses!: BaseConnection['riskClasses'];
   @Column('jsonb') formerRiskClasses!: BaseConnection['formerRiskClasses'];
+  @Column('jsonb', { nullable: true }) labels!: BaseConnection['labels'];
+  @Column('text', { array: true, nullable: true }) unconfirmedLabels!: string[] | null;
   @Column('text') acceptChanges!: BaseConnection['acceptChanges'];
   @Column('text') sessionMode!: BaseConnection['sessionMode'];
   @Column('integer', { nullable: true }) callTimeoutSeconds!: number | null;
@@ -65,6 +67,8 @@ export const connectionDefaults = {
   defaultEffect: null,
   riskClasses: {},
   formerRiskClasses: {},
+  labels: null,
+  unconfirmedLabels: null,
   acceptChanges: 'manual',
   sessionMode: 'caller',
   callTimeoutSeconds: null,

@@ -18,6 +18,7 @@ import { ExtendRules1798810000000 } from '../migrations/1798810000000-extend-rul
 import { AddPausesAndExpiries1798810010000 } from '../migrations/1798810010000-add-pauses-and-expiries.js';
 import { CreateQuotas1798811000000 } from '../migrations/1798811000000-create-quotas.js';
 import { AddApprovalTimes1798812000000 } from '../migrations/1798812000000-add-approval-times.js';
+import { AddLabels1798821000000 } from '../migrations/1798821000000-add-labels.js';
 import { AddSlack1798813000000 } from '../migrations/1798813000000-add-slack.js';
 import { LimitPersonalConnections1798814000000 } from '../migrations/1798814000000-limit-personal-connections.js';
 import { CreateInspections1798820000000 } from '../migrations/1798820000000-create-inspections.js';
@@ -91,6 +92,7 @@ export const databaseLayout: DatabaseLayout = {
     LimitPersonalConnections1798814000000,
     AddApprovalTimes1798812000000,
     AddSlack1798813000000,
+    AddLabels1798821000000,
     CreateInspections1798820000000,
     AddEvidenceSettings1798822000000,
     CreateSinks1798823000000,

@@ -12,6 +12,7 @@ export class WorkspaceEntity extends ListedEntity {
   @Column('boolean', { nullable: true }) auditResults!: true | null;
   @Column('boolean') sharePersonalArguments!: boolean;
   @Column('text', { array: true }) tokenForwardingOrigins!: string[];
+  @Column('integer', { nullable: true }) markQuietSeconds!: number | null;
   @Column('jsonb', { nullable: true }) pause!: Pause | null;
   @Column('text') personalConnections!: PersonalConnections;
   @Column('uuid', { array: true }) personalGroupIds!: string[];

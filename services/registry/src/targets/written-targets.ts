@@ -21,7 +21,10 @@ export async function namedTargetReader(
   return (written) => readNamedTarget(written, context);
 }
 
-async function contextOf(manager: EntityManager, connection: ConnectionEntity): Promise<TargetContext> {
+export async function contextOf(
+  manager: EntityManager,
+  connection: ConnectionEntity,
+): Promise<TargetContext> {
   const { workspace, kind, providerId, label } = connection;
   if (kind !== 'account') return { label };
   return { label, scopes: Object.keys((await findProvider(manager, workspace, providerId!)).scopes) };

@@ -4,6 +4,7 @@ import type { PageQuery } from '#admin/common.schema';
 import type { NewWorkspace, WorkspacePatch, WorkspaceView } from '#admin/workspace.schema';
 import { ToolgateError } from '#contracts/errors';
 import { ANY_HOST } from '#contracts/host-patterns';
+import { DEFAULT_QUIET_SECONDS } from '#contracts/marks';
 import type { Page } from '#contracts/page';
 import { connectionSchema, workspaceSchema } from '#contracts/state';
 import { Database } from '#infrastructure/postgres/database';
@@ -56,6 +57,7 @@ export class WorkspaceService implements OnModuleInit {
         auditResults: null,
         sharePersonalArguments: false,
         tokenForwardingOrigins: [],
+        markQuietSeconds: null,
         pause: pauseAfter(null, { paused, pauseReason }),
         personalConnections: 'everyone',
         personalGroupIds: [],
@@ -92,6 +94,8 @@ async function stored(
 ): Promise<Partial<WorkspaceEntity>> {
   // The state has null while it is off, which a replica of an earlier release can read.
   const settings = auditResults === undefined ? given : { ...given, auditResults: auditResults || null };
+  if (settings.markQuietSeconds === DEFAULT_QUIET_SECONDS)
+    Object.assign(settings, { markQuietSeconds: null });
   if (!personalGroups) return settings;
   return { ...settings, personalGroupIds: await groupNames.idsOf(manager, id, personalGroups) };
 }
@@ -118,6 +122,7 @@ async function toView(manager: EntityManager, workspace: WorkspaceEntity): Promi
     ...settings,
     auditResults: settings.auditResults ?? false,
     ...pauseView(pause),
+    markQuietSeconds: settings.markQuietSeconds ?? DEFAULT_QUIET_SECONDS,
     name: workspace.name,
     personalConnections,
     personalGroups: (await groupNames.lookUp(manager, personalGroupIds)).all(personalGroupIds),

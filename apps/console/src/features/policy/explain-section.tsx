@@ -1,4 +1,4 @@
-import { Autocomplete, Checkbox, Select, Stack, Text, TextInput } from '@mantine/core';
+import { Autocomplete, Checkbox, Select, Stack, TagsInput, Text, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import type { ReactNode } from 'react';
 import { useAction } from '../../api/action-hook.js';
@@ -14,6 +14,8 @@ import { Section } from '../../components/page.js';
 import { TermBadge } from '../../components/terms.js';
 import { instantOf } from '../../text/local-time.js';
 import { type ConnectionChoice, useCallerNames, useTargetNames } from './choices-hooks.js';
+import { LabelBadges } from './label-badges.js';
+import { LABELS } from './label-terms.js';
 import { Observations } from './observations.js';
 import { DECIDERS, EFFECTS, RISKS } from './policy-terms.js';
 import { QuotaRooms } from './quota-room.js';
@@ -23,7 +25,7 @@ export function ExplainSection({ connections }: { connections: ConnectionChoice[
   const { id } = useWorkspace();
   const explain = useAction({
     mutationFn: async () => {
-      const { connection, target, agent, person, isUnattended, args, at } = form.values;
+      const { connection, target, agent, person, isUnattended, args, at, seen } = form.values;
       const caller = { agent: agent ?? undefined, person: person ?? undefined };
       return request(id, 'POST /policy/explain', {
         body: {
@@ -31,6 +33,7 @@ export function ExplainSection({ connections }: { connections: ConnectionChoice[
           target,
           ...caller,
           at: instantOf(at) || undefined,
+          seen: seen.length > 0 ? seen : undefined,
           keyKind: isUnattended ? 'webhook' : undefined,
         },
         exactArguments: args.trim() && checkedObjectText(args),
@@ -46,6 +49,7 @@ export function ExplainSection({ connections }: { connections: ConnectionChoice[
       isUnattended: false,
       args: '',
       at: '',
+      seen: [],
     },
     // An answer must not stand beside another question.
     onValuesChange: (): void => explain.reset(),
@@ -84,6 +88,12 @@ export function ExplainSection({ connections }: { connections: ConnectionChoice[
               max="9999-12-31T23:59"
               {...form.getInputProps('at')}
             />
+            <TagsInput
+              label="Marks (optional)"
+              description="By default those that the caller has now."
+              data={[...LABELS.keys()]}
+              {...form.getInputProps('seen')}
+            />
           </FieldRow>
           <JsonField
             label="Arguments (optional)"
@@ -109,12 +119,13 @@ interface Question {
   isUnattended: boolean;
   args: string;
   at: string;
+  seen: string[];
 }
 
 function Explanation({ explanation }: { explanation: Answer<'POST /policy/explain'> }): ReactNode {
   const { effect, decidedBy, ruleId, risk, scope, isListed, dependsOnArguments, needsOtherApprover } =
     explanation;
-  const { ruleName, message, approvers, observed } = explanation;
+  const { ruleName, message, approvers, observed, labels, seen } = explanation;
   const isOverQuota = explanation.quotas?.some(
     ({ mode, hasRoom }) => mode === 'enforce' && hasRoom === false,
   );
@@ -134,6 +145,10 @@ function Explanation({ explanation }: { explanation: Answer<'POST /policy/explai
         <Facts>
           <Fact label="Decided by">{DECIDERS[decidedBy]}</Fact>
           <Fact label="Risk class">{RISKS[risk].label}</Fact>
+          <Fact label="Labels">{labels && <LabelBadges labels={labels} />}</Fact>
+          <Fact label="The caller’s marks">
+            {seen && (seen.length > 0 ? <LabelBadges labels={seen} /> : 'None')}
+          </Fact>
           <Fact label="Scope">{scope}</Fact>
           <Fact label="Listed to the caller">{isListed ? 'Yes' : 'No'}</Fact>
           <Fact label="Approver">

@@ -34,7 +34,7 @@ export const placeOf = (connection: string): string =>
 /** A proposed rule may name its connection by id, for which `choices` has the label. */
 export const ruleColumns = (
   choices: ConnectionChoice[] = [],
-): Column<NewRule & { matchesNothing?: boolean; warning?: string | null }>[] => [
+): Column<NewRule & { matchesNothing?: boolean; warning?: string | null; suggestedRule?: unknown }>[] => [
   {
     title: 'Target',
     cell: ({ name, target, when, matchesNothing }) => (
@@ -73,7 +73,7 @@ export const ruleColumns = (
   { title: 'Applies to', cell: audienceOf },
   {
     title: 'Effect',
-    cell: ({ effect, approver, approvers, mode, expiresAt, fromApproval, warning }) => (
+    cell: ({ effect, approver, approvers, mode, expiresAt, fromApproval, warning, suggestedRule }) => (
       <Group gap={4}>
         <TermBadge term={EFFECTS[effect]} />
         {mode === 'observe' && (
@@ -84,7 +84,7 @@ export const ruleColumns = (
         {approver === 'other' && !approvers && <Badge color="gray">By somebody else</Badge>}
         {warning && (
           <Badge color="yellow" title={warning}>
-            Restricts nothing
+            {suggestedRule ? 'Restricts nothing' : 'Unknown label'}
           </Badge>
         )}
         {fromApproval && (

@@ -1,4 +1,4 @@
-import { Autocomplete, Checkbox, NativeSelect, Select, Text, Textarea } from '@mantine/core';
+import { Autocomplete, Button, Checkbox, NativeSelect, Select, Text, Textarea } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import type { ReactNode } from 'react';
 import type { Effect, NewRule, Rule } from '../../api/api-types.js';
@@ -7,6 +7,7 @@ import { useWorkspace } from '../../api/workspace-context.js';
 import { FieldRow, Form, type Submission } from '../../components/form.js';
 import { TermSelect } from '../../components/terms.js';
 import { type ConnectionChoice, useCallerNames, useTargetNames } from './choices-hooks.js';
+import { FLOW_RULE } from './label-terms.js';
 import { EFFECTS, EVERY_CONNECTION, RISKS } from './policy-terms.js';
 import { DetailFields, detailsOf, ReviewFields, useRuleDetails } from './rule-fields.js';
 
@@ -61,6 +62,12 @@ export function RuleForm({
   const named = useConnections().filter(({ id, label }) => id === connection || label === connection);
   const isPersonal = named.length > 0 && named.every(({ personal }) => personal);
 
+  function fillInPreset(): void {
+    const { connection: every, name, message, ...preset } = FLOW_RULE;
+    form.setValues({ ...preset, connection: connection ?? (offersAll ? every : null) });
+    details.setValues({ name: details.values.name || name, message: details.values.message || message });
+  }
+
   function submit(): void {
     onSubmit({
       connection: connection ?? '',
@@ -80,6 +87,11 @@ export function RuleForm({
     <Form {...frame} isForAuditors onSubmit={submit}>
       {!rule && (
         <>
+          {!when && !target && (
+            <Button variant="default" size="xs" style={{ alignSelf: 'flex-start' }} onClick={fillInPreset}>
+              Preset: review data flow
+            </Button>
+          )}
           <FieldRow>
             <Select
               label="Server or account"

@@ -9,20 +9,22 @@ import { CodeName } from '../../components/facts.js';
 interface RuleWarningProps {
   title: string;
   warning: string;
-  suggestedRule: NewRule;
+  suggestedRule: NewRule | null;
   isBusy?: boolean;
   onAdd(rule: NewRule): void;
 }
 
-/** Says that an allow restricts nothing, and offers the rule that does. */
+/** Says why a rule does not do what it seems to, and offers the rule that does, if there is one. */
 export function RuleWarning({ title, warning, suggestedRule, isBusy, onAdd }: RuleWarningProps): ReactNode {
+  const frame = { color: 'yellow', icon: <TriangleAlert size={18} />, title };
+  if (!suggestedRule) return <Alert {...frame}>{warning}</Alert>;
   const offer = (label: string, effect: NewRule['effect']): ReactNode => (
     <Button variant="default" size="xs" disabled={isBusy} onClick={() => onAdd({ ...suggestedRule, effect })}>
       {label}
     </Button>
   );
   return (
-    <Alert color="yellow" icon={<TriangleAlert size={18} />} title={title}>
+    <Alert {...frame}>
       <Stack gap="xs">
         <span>{warning}</span>
         <span>

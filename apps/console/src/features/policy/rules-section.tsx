@@ -27,7 +27,7 @@ const OWN = {
 const SHARED = {
   title: 'Rules',
   description:
-    'Among the rules for the same callers, the most specific target wins, except over a block with a condition. Between those for anyone, a group, an agent and a person, the strictest wins. No rule of a connection lifts one for every connection.',
+    'Among the rules for the same callers, the most specific target wins, except over a block with a condition or a review that reads marks. Between those for anyone, a group, an agent and a person, the strictest wins. No rule of a connection lifts one for every connection.',
 };
 
 export function ConnectionRules({ connection: { id, label } }: { connection: Connection }): ReactNode {
@@ -52,7 +52,7 @@ export function RulesSection({ only, ...context }: RuleContext & { only?: string
             rows={context.isOwn ? all.filter(({ own }) => own) : all}
             keyOf={({ id }) => id}
             searchIn={(rule) =>
-              `${describeRule(rule)} ${rule.id}${rule.matchesNothing ? ' matches nothing' : ''}${rule.warning ? ' restricts nothing' : ''}`
+              `${describeRule(rule)} ${rule.id}${rule.matchesNothing ? ' matches nothing' : ''}${rule.suggestedRule ? ' restricts nothing' : ''}`
             }
             empty={
               <Empty icon={ShieldCheck} title="No rules">
@@ -108,10 +108,11 @@ function NewRuleForm({ onClose, ...context }: RuleContext & { onClose(): void })
 }
 
 function Warning({ rule: { warning, suggestedRule }, onClose }: { rule: Rule; onClose(): void }): ReactNode {
-  if (!warning || !suggestedRule) return null;
-  return (
-    <SavedRuleWarning title="The rule is saved, but stops no call" {...{ warning, suggestedRule, onClose }} />
-  );
+  if (!warning) return null;
+  const title = suggestedRule
+    ? 'The rule is saved, but stops no call'
+    : 'The rule is saved, but check its labels';
+  return <SavedRuleWarning {...{ title, warning, suggestedRule, onClose }} />;
 }
 
 function RuleActions({ rule }: { rule: Rule }): ReactNode {
@@ -125,7 +126,7 @@ function RuleActions({ rule }: { rule: Rule }): ReactNode {
     );
   return (
     <>
-      {rule.warning && (
+      {rule.suggestedRule && (
         <DialogButton label="Fix" title={`Fix ${about}`} look="row">
           {(close) => <Warning rule={rule} onClose={close} />}
         </DialogButton>

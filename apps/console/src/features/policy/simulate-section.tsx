@@ -115,7 +115,11 @@ export function SimulateSection({ connections }: { connections: ConnectionChoice
           {simulate.data.warnings.map(({ index, ...warning }) => (
             <RuleWarning
               key={index}
-              title={`The proposed allow of ${simulate.variables.addRules[index]!.target} stops no call`}
+              title={
+                warning.suggestedRule
+                  ? `The proposed allow of ${simulate.variables.addRules[index]!.target} stops no call`
+                  : 'A proposed rule names an unknown label'
+              }
               {...warning}
               onAdd={addAndSimulate}
             />

@@ -8,6 +8,7 @@ import { shorten } from '../../text/formats.js';
 import { RevealedText } from '../../text/revealed-text.js';
 import { type CommonEffect, commonPolicy, type TargetKind, withDecided } from './common-policy.js';
 import { EffectSwitch } from './effect-switch.js';
+import { TargetLabels } from './label-editor.js';
 import { EFFECTS, EVERY_CONNECTION, RISKS } from './policy-terms.js';
 import { RiskSelect } from './risk-select.js';
 
@@ -22,6 +23,7 @@ export interface Target {
   formerRisk?: Risk;
   suggestedRisk?: Risk;
   hasFixedRisk?: boolean;
+  providerLabels?: string[];
 }
 
 interface TargetsTableProps {
@@ -94,6 +96,12 @@ export function TargetsTable({ connection, kind, targets, empty }: TargetsTableP
                   >
                     {heading}
                   </Subject>
+                ),
+              },
+              {
+                title: 'Labels',
+                cell: ({ name, providerLabels }) => (
+                  <TargetLabels {...{ connection, kind, name, providerLabels }} />
                 ),
               },
               {

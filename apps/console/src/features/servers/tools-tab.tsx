@@ -11,6 +11,7 @@ import { Empty, Loaded } from '../../components/loaded.js';
 import { Card, Section } from '../../components/page.js';
 import { countOf, shorten, textOf } from '../../text/formats.js';
 import { RevealedText } from '../../text/revealed-text.js';
+import { LabelAllButton } from '../policy/label-editor.js';
 import { type Target, TargetsTable } from '../policy/targets-table.js';
 import { ToolDetails } from './tool-details.js';
 
@@ -81,7 +82,12 @@ function Tools({
       <Section
         title={countOf(tools.length, 'tool')}
         description="A switch sets the rule for anyone. A tool counts as destructive until it is classed."
-        actions={<AdoptSuggestions serverId={server.id} unclassed={tools.filter(({ risk }) => !risk)} />}
+        actions={
+          <>
+            <LabelAllButton connection={server} kind="tool" />
+            <AdoptSuggestions serverId={server.id} unclassed={tools.filter(({ risk }) => !risk)} />
+          </>
+        }
         isFlush
       >
         <TargetsTable

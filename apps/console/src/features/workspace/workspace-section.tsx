@@ -1,4 +1,4 @@
-import { Checkbox, TagsInput, TextInput } from '@mantine/core';
+import { Checkbox, NumberInput, TagsInput, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import type { ReactNode } from 'react';
 import { useRead } from '../../api/reading-hooks.js';
@@ -56,6 +56,14 @@ function WorkspaceForm({
           {...form.getInputProps('defaultEffect')}
         />
       </FieldRow>
+      <NumberInput
+        label="Seconds without a call after which a caller’s marks lapse"
+        description="It should outlast the longest pause in a conversation."
+        required
+        min={1}
+        allowDecimal={false}
+        {...form.getInputProps('markQuietSeconds')}
+      />
       <TagsInput
         label="Origins to which people’s own tokens may be forwarded"
         placeholder="https://app.example.com"

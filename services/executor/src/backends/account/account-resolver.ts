@@ -7,11 +7,12 @@ import { ENDPOINTS_TOOL, originsOf, REQUEST_TOOL } from '#contracts/providers/pr
 import { Settings } from '#infrastructure/settings';
 import { StateFollower } from '#infrastructure/state/state-follower';
 import type { Inspector } from '#inspection/inspector';
+import { turnsOnMarks } from '#policy/examine';
 import { targetOfArguments } from '#policy/http/request-target';
 import { readPath } from '#policy/request-path';
 import type { AuditEntry } from '../../calls/audit-entry.js';
 import type { Call, HttpRequest } from '../../calls/call.js';
-import { decisionOn } from '../../calls/present-state.js';
+import { examinationOf } from '../../calls/present-state.js';
 import { bodyTooLarge } from '../../calls/upload.js';
 import type { Account, AccountCall } from './account-call.js';
 import { type AccountRequest, argumentsOf } from './account-request.js';
@@ -56,7 +57,7 @@ export class AccountResolver {
     if (length > 0 || headers['content-encoding'] || kindOfContent(headers['content-type']) !== 'other')
       await gather();
     let resolved = this.described(call, http, provider);
-    if (!upload.whole && decisionOn(resolved).effect === 'review') {
+    if (!upload.whole && mayNeedReview(resolved)) {
       await gather();
       resolved = this.described(call, http, provider);
     }
@@ -88,6 +89,13 @@ export class AccountResolver {
       target: targetOfArguments(provider, args),
     };
   }
+}
+
+/** The caller's marks have yet to be read, so a block that turns on them may give way to a review. */
+function mayNeedReview(call: Call): boolean {
+  const { strictest, mildest, matched } = examinationOf(call);
+  if (strictest.effect === 'review') return true;
+  return turnsOnMarks({ matched }) && [mildest, ...matched].some(({ effect }) => effect === 'review');
 }
 
 function checked(

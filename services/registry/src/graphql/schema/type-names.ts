@@ -16,6 +16,7 @@ import {
 import { savedInspectionSchema } from '#admin/inspection.schema';
 import { issuedKeySchema } from '#admin/key.schema';
 import { erasedPayloadsSchema, payloadSchema } from '#admin/payload.schema';
+import { labelPatchSchema, labelsViewSchema } from '#admin/mark.schema';
 import { capabilityViewSchema, issuedInvitationSchema, personViewSchema } from '#admin/people.schema';
 import { simulateSchema, simulationViewSchema } from '#admin/proposal.schema';
 import { importedProviderSchema, providerSummarySchema } from '#admin/provider.schema';
@@ -47,6 +48,7 @@ import {
   inspectedSideSchema,
   inspectionActionSchema,
 } from '#contracts/inspections';
+import { markedCallerSchema, markSchema } from '#contracts/marks';
 import { providerFieldsSchema } from '#contracts/provider';
 import * as state from '#contracts/state';
 import { fingerprintOf, type JsonSchema, type Shape, slotOf } from '../rest/json-shape.js';
@@ -101,7 +103,10 @@ const outputs = {
   ImportedProvider: importedProviderSchema,
   IssuedInvitation: issuedInvitationSchema,
   IssuedKey: issuedKeySchema,
+  LabelEntry: labelsViewSchema,
   ListedGrant: grantStatusSchema,
+  Mark: markSchema,
+  MarkedCaller: markedCallerSchema,
   NatsAccess: natsAccessSchema,
   Person: personViewSchema,
   Provider: providerFieldsSchema,
@@ -124,6 +129,7 @@ const inputs = {
   AccountAuth: newAccountSchema.shape.auth,
   Connect: connectSchema,
   CreateRule: newRuleSchema,
+  LabelEntry: labelPatchSchema,
   Provider: providerFieldsSchema,
   ProviderEndpoint: providerFieldsSchema.shape.endpoints.valueType,
   ProviderScope: providerFieldsSchema.shape.scopes.valueType,
