@@ -4,7 +4,7 @@ import { parseArgs } from 'node:util';
 import { stopAll } from './harness/cleanup.mjs';
 
 const QUICK = ['calls', 'inspection', 'isolation', 'scale', 'start'];
-const PARTS = [...QUICK, 'audit', 'soak'];
+const PARTS = [...QUICK, 'audit', 'detectors', 'soak'];
 
 const {
   values: { only, ...values },

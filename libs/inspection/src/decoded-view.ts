@@ -1,5 +1,5 @@
 import type { Pace } from '#contracts/large-json/pace';
-import { matchAt, type Span } from './detector.js';
+import { matchesOf, type Span } from './detector.js';
 import { type Encoding, LONGEST_ESCAPE } from './encodings.js';
 
 const PIECE_LENGTH = 4096;
@@ -17,12 +17,17 @@ interface Piece {
   differs: boolean;
 }
 
+/** What an escape was decoded to in the view, and where it stands in the source. */
+interface Escape extends Span {
+  source: Span;
+}
+
 /** A text with one level of escapes decoded. It is kept in pieces, since joining megabytes would hold the event loop. */
 export class DecodedView implements Text {
   length = 0;
   private readonly pieces: Piece[] = [];
-  /** Where each character of one piece came from. Hits come in order, so the latest piece is enough. */
-  private mapped?: { piece: Piece; origins: Span[] };
+  /** Hits come in order, so the escapes of the latest piece are enough to place them. */
+  private mapped?: { piece: Piece; escapes: Escape[] };
 
   private constructor(
     private readonly source: Text,
@@ -34,7 +39,7 @@ export class DecodedView implements Text {
     const view = new DecodedView(source, encoding);
     for (let start = 0; start < source.length;) {
       if (start > 0) await pace.step();
-      const piece = view.decodeFrom(start);
+      const piece = view.decodeFrom(start, view.length);
       view.pieces.push(piece);
       view.length += piece.text.length;
       start = piece.source.end;
@@ -55,13 +60,19 @@ export class DecodedView implements Text {
   /** The part of the source that a character stands for. */
   originOf(index: number): Span {
     const piece = this.pieces[lastWhere(this.pieces, ({ start }) => start <= index)]!;
-    return this.originsIn(piece)[index - piece.start]!;
+    const escapes = this.escapesIn(piece);
+    const escape = escapes[lastWhere(escapes, ({ start }) => start <= index)]!;
+    if (index < escape.end) return escape.source;
+    const start = escape.source.end + index - escape.end;
+    return { start, end: start + 1 };
   }
 
   /** The character that a position of the source is a part of. */
   indexOf(position: number): number {
     const piece = this.pieces[lastWhere(this.pieces, ({ source }) => source.start <= position)]!;
-    return piece.start + lastWhere(this.originsIn(piece), ({ start }) => start <= position);
+    const escapes = this.escapesIn(piece);
+    const escape = escapes[lastWhere(escapes, ({ source }) => source.start <= position)]!;
+    return position < escape.source.end ? escape.end - 1 : escape.end + position - escape.source.end;
   }
 
   private piecesIn(start: number, end: number): Piece[] {
@@ -70,35 +81,39 @@ export class DecodedView implements Text {
     return pieces.slice(first, lastWhere(pieces, (piece) => piece.start < end) + 1);
   }
 
-  private originsIn(piece: Piece): Span[] {
+  /** The first is an empty one, at the piece's start. */
+  private escapesIn(piece: Piece): Escape[] {
     if (this.mapped?.piece !== piece) {
-      this.mapped = { piece, origins: [] };
-      this.decodeFrom(piece.source.start, this.mapped.origins);
+      const { start, source } = piece;
+      this.mapped = {
+        piece,
+        escapes: [{ start, end: start, source: { start: source.start, end: source.start } }],
+      };
+      this.decodeFrom(source.start, start, this.mapped.escapes);
     }
-    return this.mapped.origins;
+    return this.mapped.escapes;
   }
 
-  private decodeFrom(offset: number, origins?: Span[]): Piece {
+  private decodeFrom(offset: number, start: number, escapes?: Escape[]): Piece {
     const raw = this.source.slice(offset, offset + PIECE_LENGTH + LONGEST_ESCAPE);
     const parts: string[] = [];
     let position = 0;
-    const copyUpTo = (end: number) => {
-      parts.push(raw.slice(position, end));
-      if (origins)
-        for (let at = offset + position; at < offset + end; at++) origins.push({ start: at, end: at + 1 });
-      position = end;
-    };
-    for (let match; (match = matchAt(this.encoding.escape, raw, position)) && match.index < PIECE_LENGTH;) {
-      copyUpTo(match.index);
-      const decoded = this.encoding.decode(match[0]);
-      parts.push(decoded);
-      position += match[0].length;
-      for (let unit = 0; unit < decoded.length; unit++)
-        origins?.push({ start: offset + match.index, end: offset + position });
+    let end = start;
+    for (const { index, 0: escape } of matchesOf(this.encoding.escape, raw, 0)) {
+      if (index >= PIECE_LENGTH) break;
+      const decoded = this.encoding.decode(escape);
+      parts.push(raw.slice(position, index), decoded);
+      end += index - position + decoded.length;
+      position = index + escape.length;
+      escapes?.push({
+        start: end - decoded.length,
+        end,
+        source: { start: offset + index, end: offset + position },
+      });
     }
-    copyUpTo(Math.max(position, Math.min(raw.length, PIECE_LENGTH)));
-    const source = { start: offset, end: offset + position };
-    return { text: parts.join(''), start: this.length, source, differs: parts.length > 1 };
+    parts.push(raw.slice(position, PIECE_LENGTH));
+    const source = { start: offset, end: offset + position + parts.at(-1)!.length };
+    return { text: parts.join(''), start, source, differs: parts.length > 1 };
   }
 }
 

@@ -5,7 +5,7 @@ import type { PatternDetector } from '#contracts/inspections';
 import type { Detector, Span } from './detector.js';
 
 const MAX_LENGTH = 1000;
-const MAX_INSTRUCTIONS = 400;
+const MAX_INSTRUCTIONS = 300;
 /** A search costs at worst the program's size times the window's, so a larger program gets a smaller window. */
 const INSTRUCTIONS_TIMES_REACH = 100_000;
 const MAX_REACH = 4096;

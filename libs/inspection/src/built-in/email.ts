@@ -14,7 +14,7 @@ const DOMAIN = new RegExp(
 /** Such as `icon@2x.png` and `fix@1.2.patch`. None of these is a top-level domain. */
 const FILE = /\.(?:png|jpe?g|gif|svg|webp|avif|[cm]?js|tsx?|json|css|html|tgz|patch)$/i;
 /** What comes before the host in a URL is a user or a password. */
-const IN_URL = /(?<=:\/\/[^\s/@"',]{1,80})/y;
+const IN_URL = /(?<=:\/\/[^\s/?#@"',]{1,80})/y;
 
 export const email: Detector = {
   name: 'email',

@@ -84,7 +84,13 @@ function tokenReader(judge: Judge): Reader {
     const again = text.slice(start + UNCUT, start + 2048).indexOf(prefix);
     const rest = text.slice(start + prefix.length, again < 0 ? undefined : start + UNCUT + again);
     const body = matchAt(TOKEN, rest, 0)?.[0];
-    return body ? locate(judge(prefix + body)[0], text, start) : undefined;
+    if (!body) return undefined;
+    // SendGrid's rule takes no hyphen, although a third of its keys have one.
+    const token = prefix + (prefix === 'SG.' ? body.replaceAll('-', '_') : body);
+    // A secret that starts further on has a prefix of its own, and is read in its turn.
+    return judge(token)
+      .map((secret) => spanAt(start + token.indexOf(secret), secret))
+      .find((span) => span.start <= start + prefix.length);
   };
 }
 
