@@ -219,7 +219,7 @@ test(
   async () => {
     const tools = Array.from({ length: 1000 }, (_, index) => ({
       name: `tool-${index}`,
-      description: index === 999 ? `${MARKUP}\u202E` : 'Plain',
+      description: index === 999 ? `${MARKUP}\u200E` : 'Plain',
       inputSchema: { type: 'object', properties: { id: { type: 'integer' } } },
     }));
     const upstream = await ScriptedUpstream.start({
@@ -235,7 +235,7 @@ test(
     await page.getByText('1–25 of 1,000').waitFor();
     expect(await row(page, /./).count()).toBe(25);
     await page.getByLabel('Search tools').fill('TOOL-999');
-    await row(page, `${MARKUP}\\u202E`).waitFor();
+    await row(page, `${MARKUP}\\u200E`).waitFor();
     await page.getByLabel('Risk class of tool-999').selectOption('Write');
     await until(
       async () => (await workspace.api('GET /servers/big/catalogue')).tools.at(-1).risk === 'write',

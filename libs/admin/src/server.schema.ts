@@ -99,6 +99,10 @@ export const changeViewSchema = z.object({
   id: z.string(),
   name: z.string(),
   change: z.enum(['added', 'changed']),
+  reason: z
+    .string()
+    .nullable()
+    .describe('Set if it has hidden text, which is held even where other changes are not'),
   accepted: definition.nullable(),
   proposed: definition,
   diff: z.array(

@@ -60,6 +60,7 @@ export async function readChanges(json: Buffer, pace = new Pace()): Promise<Defi
       name,
       accepted: accepted[0] === OPEN_OBJECT ? { name, bytes: accepted } : null,
       proposed: { name, bytes: members.get('proposed')! },
+      reason: textOf(members.get('reason')),
     });
   }
   return changes;
@@ -112,8 +113,8 @@ export function withheldPieces(withheld: Withheld[]): Pieces {
 }
 
 export function changePieces(changes: DefinitionChange[]): Pieces {
-  return arrayPieces(changes, ({ id, name, accepted, proposed }) =>
-    objectPieces({ id, name }, { accepted: [accepted?.bytes ?? 'null'], proposed: [proposed.bytes] }),
+  return arrayPieces(changes, ({ id, name, reason, accepted, proposed }) =>
+    objectPieces({ id, name, reason }, { accepted: [accepted?.bytes ?? 'null'], proposed: [proposed.bytes] }),
   );
 }
 

@@ -60,6 +60,8 @@ export interface DefinitionChange {
   name: string;
   accepted: Definition | null;
   proposed: Definition;
+  /** Set if it has hidden text, which is held even where other changes are not. */
+  reason?: string;
 }
 
 /** What a handshake has shown of an upstream. */

@@ -9,6 +9,7 @@ import { discoveryOutline } from './catalogue/discovery-outline.js';
 import { CreateCatalogues1798675200000 } from './migrations/1798675200000-create-catalogues.js';
 import { ShareAcceptedDefinitions1798740000000 } from './migrations/1798740000000-share-accepted-definitions.js';
 import { AddRecoveryTime1798802000000 } from './migrations/1798802000000-add-recovery-time.js';
+import { AddAcceptedHiddenText1798825000000 } from './migrations/1798825000000-add-accepted-hidden-text.js';
 import { RefreshModule } from './refresh/refresh.module.js';
 
 @Module({
@@ -21,6 +22,7 @@ import { RefreshModule } from './refresh/refresh.module.js';
           CreateCatalogues1798675200000,
           ShareAcceptedDefinitions1798740000000,
           AddRecoveryTime1798802000000,
+          AddAcceptedHiddenText1798825000000,
         ],
       },
       providers: [

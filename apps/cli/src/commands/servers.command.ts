@@ -11,7 +11,7 @@ import type { AuthInput } from '#auth/auth-modes';
 import { route } from '../api/admin-api.js';
 import { SECRET_FIELDS, type ServerAuth } from '../api/auth-types.js';
 import { CliError } from '../terminal/cli-error.js';
-import { counted, gist, revealedJson, tableOf } from '../terminal/output.js';
+import { counted, gist, revealed, revealedJson, tableOf } from '../terminal/output.js';
 import { requireSecrets } from '../terminal/prompts.js';
 import { ACCEPT_CHANGES, GRANTS, SERVER_AUTH_TYPES, SESSION_MODES } from './choices.js';
 import type { CommandContext } from './command-context.js';
@@ -113,8 +113,9 @@ export function define(servers: Command, context: CommandContext): void {
     .description('show the new and changed tools that wait to be accepted')
     .action(async (label: string) => {
       const changes = await context.api.list<ChangeView>(route('servers', label, 'changes'));
-      const lines = changes.flatMap(({ id, name, change, proposed, diff }) => [
-        `${id}  ${change}  ${name}`,
+      const lines = changes.flatMap(({ id, name, change, reason, proposed, diff }) => [
+        `${id}  ${change}  ${revealed(name)}`,
+        ...(reason ? [`  Held: ${revealed(reason)}`] : []),
         ...(change === 'added' ? [proposed] : diff).map((part) => `  ${revealedJson(part)}`),
       ]);
       context.output.result(changes, lines.length > 0 ? lines : ['No change waits.']);
@@ -224,7 +225,9 @@ function showCatalogue({ output }: CommandContext, label: string, catalogue: Cat
       DESCRIPTION: ({ description }) => gist(description),
     }),
     ...(tools.length === 0 ? ['It has no tools.'] : []),
-    ...withheld.map(({ kind, name, reason }) => `Withheld ${kind} ${name ?? 'without a name'}: ${reason}`),
+    ...withheld.map(({ kind, name, reason }) =>
+      revealed(`Withheld ${kind} ${name ?? 'without a name'}: ${reason}`),
+    ),
     ...adjusted.map(({ kind, name, reason }) => `Adjusted ${kind} ${name}: ${reason}`),
     ...(changes.length > 0
       ? [`${counted(changes.length, 'change')} to accept: toolgate servers changes ${label}`]

@@ -14075,6 +14075,8 @@ export interface operations {
               name: string;
               /** @enum {string} */
               change: 'added' | 'changed';
+              /** @description Set if it has hidden text, which is held even where other changes are not */
+              reason: string | null;
               accepted: {
                 [key: string]: unknown;
               } | null;
@@ -14159,6 +14161,8 @@ export interface operations {
               name: string;
               /** @enum {string} */
               change: 'added' | 'changed';
+              /** @description Set if it has hidden text, which is held even where other changes are not */
+              reason: string | null;
               accepted: {
                 [key: string]: unknown;
               } | null;
@@ -14398,6 +14402,8 @@ export interface operations {
               name: string;
               /** @enum {string} */
               change: 'added' | 'changed';
+              /** @description Set if it has hidden text, which is held even where other changes are not */
+              reason: string | null;
               accepted: {
                 [key: string]: unknown;
               } | null;

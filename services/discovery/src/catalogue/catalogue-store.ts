@@ -62,7 +62,8 @@ export class CatalogueStore {
     const write = async (own: LockedRow, shared: LockedRow): Promise<void> => {
       outcome.digest = own.row.digest ?? '';
       const common = await acceptedOf(shared);
-      const accepted = { common, own: own === shared ? common : await acceptedOf(own) };
+      const hidden = shared.row.acceptedHidden;
+      const accepted = { common, hidden, own: own === shared ? common : await acceptedOf(own) };
       const body = needsStored ? await own.read('body') : undefined;
       const settled = await settle(own.row, accepted, body && (await this.read(body)));
       if (!settled) return;
@@ -76,6 +77,7 @@ export class CatalogueStore {
       if (own !== shared && !areSame(accepted.own, settled.own))
         await own.write('accepted', definitionPieces(settled.own));
       if (!areSame(common, settled.common)) await shared.write('accepted', definitionPieces(settled.common));
+      if (settled.hidden !== hidden) await shared.update({ acceptedHidden: settled.hidden });
     };
     await this.room.during('storedCatalogues', tenantOf(ref), size, () =>
       this.repository.updateWithShared(ref, write),

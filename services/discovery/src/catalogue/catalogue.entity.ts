@@ -15,6 +15,8 @@ export class CatalogueEntity {
   @Column('text', { nullable: true, select: false }) body!: string | null;
   /** The accepted definitions of tools. In the SHARED row, those of the whole server. */
   @Column('text', { nullable: true, select: false }) accepted!: string | null;
+  /** In the SHARED row, the ids of the definitions that a manager accepted when told of their hidden text. */
+  @Column('text', { array: true }) acceptedHidden!: string[];
   @Column('integer') pendingChanges!: number;
   @Column('timestamptz', { nullable: true }) changedAt!: Date | null;
   @Column('text', { nullable: true }) digest!: string | null;

@@ -22,13 +22,14 @@ import { Bus } from '#infrastructure/nats/bus';
 import { Settings } from '#infrastructure/settings';
 import { StateFollower } from '#infrastructure/state/state-follower';
 import { SingleFlight } from '#infrastructure/timing';
-import { acceptAll, acceptChanges, holdChanges } from './acceptance.js';
+import { acceptChanges, acceptVisible, holdChanges } from './acceptance.js';
 import { CatalogueFetcher, type Fetched } from './catalogue-fetcher.js';
 import { healthOf } from './catalogue-row.js';
 import { CatalogueStore, type Settling } from './catalogue-store.js';
 import type { CatalogueEntity } from './catalogue.entity.js';
 import { CatalogueRepository } from './catalogue.repository.js';
 import { FetchRoom } from './fetch-room.js';
+import { withholdHiddenText } from './hidden-text.js';
 import { MergedCatalogues } from './merged-catalogues.js';
 
 const FIRST_RETRY_MS = 500;
@@ -122,11 +123,13 @@ export class CatalogueService extends EventEmitter<{ stored: [] }> {
       isNews = !row.checkedAt || Boolean(row.failure ?? row.circuitFailure);
       if (row.failure) healthy.recoveredAt = checkedAt;
       for (const kind of unreadable) catalogue[kind] = stored?.[kind] ?? [];
+      const found = await withholdHiddenText(catalogue);
+      const { TOOLGATE_MAX_DEFINITION_BYTES: limit, TOOLGATE_MAX_RESULT_BYTES: maxBytes } = this.settings;
       // The setting as it is now: a manager may have turned it to manual while the server was being read.
       const isManual = this.state.index.connections.get(connection.id)?.acceptChanges !== 'automatic';
       return accepted.common && isManual
-        ? holdChanges(catalogue, accepted, this.settings.TOOLGATE_MAX_DEFINITION_BYTES)
-        : acceptAll(catalogue, accepted, this.settings.TOOLGATE_MAX_RESULT_BYTES);
+        ? holdChanges(found, accepted, limit)
+        : acceptVisible(found, accepted, { limit, maxBytes });
     };
     return this.store(ref, { columns: healthy, needsStored: unreadable.length > 0, settle }).finally(() => {
       room.release();

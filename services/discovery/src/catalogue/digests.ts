@@ -37,14 +37,15 @@ export async function digestsOf(
 }
 
 async function digestOfChange(
-  { id, name, accepted, proposed }: DefinitionChange,
+  { id, name, accepted, proposed, reason }: DefinitionChange,
   pace: Pace,
 ): Promise<string> {
   const before = accepted ? await sortedJsonOf(accepted, pace) : 'null';
   const after = await sortedJsonOf(proposed, pace);
+  const why = reason ? `,"reason":${JSON.stringify(reason)}` : '';
   return hash(
     'sha256',
-    `{"accepted":${before},"id":${JSON.stringify(id)},"name":${JSON.stringify(name)},"proposed":${after}}`,
+    `{"accepted":${before},"id":${JSON.stringify(id)},"name":${JSON.stringify(name)},"proposed":${after}${why}}`,
   );
 }
 

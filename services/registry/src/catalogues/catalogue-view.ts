@@ -47,8 +47,9 @@ export function changesView(changes: DefinitionChange[]): Pieces {
 }
 
 function changeView(change: DefinitionChange): Pieces {
-  const { id, name, accepted, proposed } = change;
-  return objectPieces({ id, name, change: accepted ? 'changed' : 'added' } satisfies Partial<ChangeView>, {
+  const { id, name, accepted, proposed, reason = null } = change;
+  const plain = { id, name, change: accepted ? 'changed' : 'added', reason } satisfies Partial<ChangeView>;
+  return objectPieces(plain, {
     accepted: [accepted?.bytes ?? 'null'],
     proposed: [proposed.bytes],
     diff: accepted ? diffPieces(accepted, proposed) : ['[]'],

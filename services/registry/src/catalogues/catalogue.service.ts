@@ -75,7 +75,7 @@ export class CatalogueService {
   async acceptChanges(actor: Actor, connection: BaseConnection, { ids }: AcceptChanges): Promise<void> {
     const waiting = await this.waitingChanges(connection).then(({ changes, share }) => {
       share.release();
-      return new Map(changes.map(({ id, name }) => [id, name]));
+      return new Map(changes.map(({ id, name, reason }) => [id, { name, reason }]));
     });
     if (!ids.every((id) => waiting.has(id))) {
       throw new ToolgateError(
@@ -84,7 +84,13 @@ export class CatalogueService {
       );
     }
     // Recorded first: the log may show an acceptance that failed, but never misses one.
-    const details = { tools: ids.map((id) => waiting.get(id)), ids };
+    const chosen = ids.map((id) => waiting.get(id)!);
+    const withHiddenText = chosen.filter(({ reason }) => reason).map(({ name }) => name);
+    const details = {
+      tools: chosen.map(({ name }) => name),
+      ids,
+      ...(withHiddenText.length > 0 && { withHiddenText }),
+    };
     await this.changes.write(actor, async () => ({
       value: undefined,
       change: {},

@@ -4,11 +4,13 @@ import { Any, type EntityManager } from 'typeorm';
 import type { ProviderAccount, ProviderSummary } from '#admin/provider.schema';
 import { ToolgateError } from '#contracts/errors';
 import { digestJson } from '#contracts/json';
+import { Pace } from '#contracts/large-json/pace';
 import type { Page } from '#contracts/page';
 import { type Provider, providerFieldsSchema } from '#contracts/provider';
 import { customProviderSchema } from '#contracts/state';
 import { Database } from '#infrastructure/postgres/database';
 import { builtInProvider, builtInProviderIds } from '#infrastructure/providers/built-in-providers';
+import { describeHiddenText } from '#inspection/hidden-in-definition';
 import { type Actor, forbidden } from '../access/actor.js';
 import { ChangeLog, type Written } from '../changes/change-log.js';
 import { Cascade } from '../endings/cascade.js';
@@ -50,7 +52,8 @@ export class ProviderService {
     return this.database.inWorkspace(workspace, (manager) => findProvider(manager, workspace, id));
   }
 
-  create(actor: Actor, definition: Provider): Promise<Provider> {
+  async create(actor: Actor, definition: Provider): Promise<Provider> {
+    await refuseHiddenText(definition);
     const { workspace } = actor;
     const slug = definition.id;
     return this.changes.write(actor, async (manager) => {
@@ -66,8 +69,9 @@ export class ProviderService {
     });
   }
 
-  replace(actor: Actor, slug: string, definition: Provider, force: boolean): Promise<Provider> {
+  async replace(actor: Actor, slug: string, definition: Provider, force: boolean): Promise<Provider> {
     if (definition.id !== slug) throw new ToolgateError('invalid_request', `id: it must stay "${slug}".`);
+    await refuseHiddenText(definition);
     return this.changes.write(actor, async (manager) => {
       const { row, accountIds } = await findOwn(manager, actor, slug);
       if (accountIds.length > 0 && destinationOf(row.definition) !== destinationOf(definition)) {
@@ -144,6 +148,12 @@ export class ProviderService {
     });
     await this.secrets.destroyIfUnused(secretIds);
   }
+}
+
+/** Its names and descriptions reach the model, and have often been imported from somebody else's document. */
+async function refuseHiddenText(definition: Provider): Promise<void> {
+  const found = await describeHiddenText(JSON.stringify(definition), new Pace());
+  if (found) throw new ToolgateError('invalid_request', `The provider has ${found}. Take it out.`);
 }
 
 async function findOwn(

@@ -1,5 +1,5 @@
-import { Badge, Button, Group, Pagination, Stack, Text } from '@mantine/core';
-import { Check } from 'lucide-react';
+import { Alert, Badge, Button, Group, Pagination, Stack, Text } from '@mantine/core';
+import { Check, EyeOff } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Server } from '../../api/api-types.js';
 import { useChanges } from '../../api/definitions-hooks.js';
@@ -11,6 +11,7 @@ import { CodeName } from '../../components/facts.js';
 import { JsonText } from '../../components/json/json-view.js';
 import { Empty, Loaded } from '../../components/loaded.js';
 import { Card, Section } from '../../components/page.js';
+import { RevealedText } from '../../text/revealed-text.js';
 import classes from './changes.module.css';
 
 type Change = Item<'GET /servers/{label}/changes'>;
@@ -29,7 +30,7 @@ export function ChangesTab({ server: { id, acceptChanges } }: { server: Server }
           <Empty icon={Check} color="teal" title="No changes are waiting">
             {acceptChanges === 'manual'
               ? 'When the server adds or changes a tool, the difference waits here to be accepted.'
-              : 'This server’s changes are accepted at once.'}
+              : 'This server’s changes are accepted at once, unless they have hidden text.'}
           </Empty>
         )}
       </Loaded>
@@ -42,6 +43,9 @@ function Changes({ serverId, changes }: { serverId: string; changes: Change[] })
   const isReadOnly = useIsReadOnly();
   const pages = Math.ceil(changes.length / PAGE_SIZE);
   const page = Math.min(wantedPage, pages);
+  // Hidden text is accepted only beside its warning, which may be on another page.
+  const plain = changes.filter(({ reason }) => !reason);
+  const others = plain.length < changes.length ? ' without hidden text' : '';
   const accept = useWrite('POST /servers/{label}/changes/accept', { done: 'Accepted' });
   const button = (text: string, some: Change[], variant?: string): ReactNode =>
     !isReadOnly && (
@@ -60,7 +64,7 @@ function Changes({ serverId, changes }: { serverId: string; changes: Change[] })
           The model reads these definitions. Until {isReadOnly ? 'a manager accepts' : 'you accept'} them, a
           new tool is withheld and a changed one needs review.
         </Text>
-        {changes.length > 1 && button(`Accept all ${changes.length}`, changes)}
+        {plain.length > 1 && button(`Accept all ${plain.length}${others}`, plain)}
       </Group>
       <ErrorAlert error={accept.error} />
       {changes.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE).map((change) => (
@@ -72,10 +76,20 @@ function Changes({ serverId, changes }: { serverId: string; changes: Change[] })
               <Badge color={change.accepted ? 'yellow' : 'indigo'}>
                 {change.accepted ? 'Changed' : 'New'}
               </Badge>
-              {button('Accept', [change], 'default')}
+              {button(change.reason ? 'Accept anyway' : 'Accept', [change], 'default')}
             </>
           }
         >
+          {change.reason && (
+            <Alert
+              color="red"
+              mb="sm"
+              icon={<EyeOff size={18} />}
+              title="The model would read text that people cannot see"
+            >
+              <RevealedText>{change.reason}</RevealedText>
+            </Alert>
+          )}
           <Differences change={change} />
         </Section>
       ))}

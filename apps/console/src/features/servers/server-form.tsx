@@ -25,7 +25,10 @@ const ACCEPTANCE: Record<Server['acceptChanges'], Term> = {
     label: 'Wait to be accepted',
     description: 'A new tool is withheld, and a changed one needs review.',
   },
-  automatic: { label: 'Are accepted at once', description: 'The server can change what the model is told.' },
+  automatic: {
+    label: 'Are accepted at once',
+    description: 'The server can change what the model is told. Hidden text is still held.',
+  },
 };
 const SESSION_MODES: Record<Server['sessionMode'], Term> = {
   caller: { label: 'One for each caller' },
