@@ -5,7 +5,7 @@ import { requestJson } from '#testing/request-json';
 import { until } from '#testing/until';
 
 /** A SIEM. `answer` may give a status, headers and a body; only what it answers with 200 counts as taken. */
-export async function startReceiver(answer = (_request) => undefined) {
+export async function startReceiver(answer = () => undefined) {
   let [open, server] = [0, undefined];
   const listen = async (request, response) => {
     receiver.mostAtOnce = Math.max(receiver.mostAtOnce, ++open);
