@@ -1,12 +1,12 @@
-import { type BaseConnection, type Quota, TEMPLATE } from '#contracts/state';
+import type { BaseConnection, Quota } from '#contracts/state';
 import type { CallFacts } from './condition-variables.js';
+import { coveredRisks } from './coverage.js';
 import { labelsOf, shippedLabelsOf } from './labels.js';
 import { isFor } from './layers.js';
 import type { Situation } from './matching.js';
 import { amountOf } from './quota-amount.js';
-import { type Principal, riskOf } from './reach.js';
-import { isPlainUri, type NamedTarget, ruleTarget } from './target.js';
-import { resemblesTemplate } from './uri-template.js';
+import type { Principal } from './reach.js';
+import type { NamedTarget } from './target.js';
 
 /** What a call asks of one quota. */
 export interface Demand {
@@ -28,7 +28,7 @@ export function demandsOf(quotas: Iterable<Quota>, asking: Asking): Demand[] {
   for (const quota of quotas) {
     if ((quota.connectionId ?? connection.id) !== connection.id || !isFor(quota, principal)) continue;
     const readings = (isRequest ? target.scopes : [target]).flatMap((named) =>
-      readingsOf(quota, connection, named).filter((call) => names(quota, named, call)),
+      readingsOf(quota, connection, named),
     );
     if (readings.length === 0) continue;
     // A batch can hold any number of what the quota is about. Only a count of all requests is sure of it.
@@ -53,29 +53,18 @@ function poolOf({ id, per }: Quota, { agent, member }: Principal): string {
   return (per === 'agent' ? (agent ?? member) : (member ?? agent))?.id ?? id;
 }
 
-/** A quota restricts, so like a block it holds under each class, name and set of labels that the call may have. */
+/** A quota restricts, so like a block it holds under each name and set of labels that the call may have. */
 function readingsOf(quota: Quota, connection: BaseConnection, target: NamedTarget): CallFacts[] {
-  const exact = ruleTarget(target);
-  const risks = new Set([riskOf(connection, target)]);
   const spellings = [connection.label];
   const { all, sure } = labelsOf(connection, target);
   const labellings = sure.length < all.length ? [all, sure] : [all];
-  const former = connection.formerRiskClasses[exact];
-  if (former && !connection.riskClasses[exact]) risks.add(former);
-  if (target.kind === 'resource' && !isPlainUri(target.name)) risks.add('destructive');
   if (connection.ownerId && quota.connectionId === null) {
-    risks.add(riskOf({ ...connection, riskClasses: {} }, target));
     spellings.push('');
     if (connection.labels) labellings.push(shippedLabelsOf(target));
   }
-  return [...risks].flatMap((risk) =>
+  return coveredRisks(quota, connection, target).flatMap((risk) =>
     spellings.flatMap((name) =>
       labellings.map((labels) => ({ connection: name, tool: target.name, risk, labels })),
     ),
   );
-}
-
-function names({ target }: Quota, named: NamedTarget, { risk }: CallFacts): boolean {
-  if (!target.startsWith(TEMPLATE)) return ['*', `risk:${risk}`, ruleTarget(named)].includes(target);
-  return named.kind === 'resource' && resemblesTemplate(named.name, target.slice(TEMPLATE.length)) !== false;
 }
