@@ -31,6 +31,7 @@ import { isLackOfRoom, lackOfRoom, STREAM_BYTES } from './reserved-storage.js';
 
 /** A missing permission can be met with every call, and would flood the log. */
 const VIOLATION_REPORT_MS = 1000;
+const SUBJECTS_OVERLAP = 10065;
 
 export function natsOptions(settings: Settings): NodeConnectionOptions {
   const urls = settings.TOOLGATE_NATS_URL.split(',').map((url) => URL.parse(url.trim()));
@@ -157,9 +158,15 @@ export class Bus implements OnApplicationShutdown {
   }
 
   private reserve<Value>(create: () => Promise<Value>): Promise<Value> {
-    return untilAnswered(create).catch((error: unknown) => {
-      throw isLackOfRoom(error) ? lackOfRoom(this.settings) : error;
-    });
+    return untilAnswered(create)
+      .catch((error: unknown) => {
+        // NATS says this of a stream that another replica is creating at this very moment.
+        if (!(error instanceof JetStreamApiError) || error.code !== SUBJECTS_OVERLAP) throw error;
+        return untilAnswered(create);
+      })
+      .catch((error: unknown) => {
+        throw isLackOfRoom(error) ? lackOfRoom(this.settings) : error;
+      });
   }
 
   private sendGathered(): void {
