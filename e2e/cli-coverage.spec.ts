@@ -86,6 +86,26 @@ test('servers, agents, keys and approvals', async () => {
   expect([await json('agents'), await json('servers')]).toEqual([[], []]);
 });
 
+test('inspections', async () => {
+  await workspace.addServer('up', (await ScriptedUpstream.start()).url);
+  expect((await run('inspections add up --on results --action flag')).stderr).toContain('--detect');
+  const { id } = await json(
+    'inspections add up --on results --action redact --detect secrets,card --pattern a=b+ --pattern-name ab',
+  );
+  expect(await ok(`inspections show ${id}`)).toMatch(/secrets, card, ab +redact[^]*Pattern ab: a=b\+/);
+  expect(await ok(`inspections update ${id} --service http://127.0.0.1:9/scan`)).toContain('whsec_');
+  expect(
+    await json(`inspections update ${id} --detect iban --no-pattern --service-timeout-ms 50`),
+  ).not.toHaveProperty('secret');
+  expect(await json('inspections')).toMatchObject([
+    { id, detect: ['iban', { name: 'hook', timeoutMs: 50 }] },
+  ]);
+  expect((await run(`inspections update ${id}`)).code).toBe(2);
+  expect((await run(`inspections remove ${id}`, { typed: ['n'] })).stderr).toContain('redact iban, hook');
+  await ok(`inspections remove ${id}`);
+  expect(await json('inspections')).toEqual([]);
+});
+
 test('quotas', async () => {
   await workspace.addServer('up', (await ScriptedUpstream.start()).url);
   const { id } = await json(

@@ -2,6 +2,7 @@ import { dumpPostgres } from '#testing/inspection';
 import { ScriptedUpstream } from '#testing/scripted-upstream';
 import { TestWorkspace } from '#testing/test-workspace';
 import { until } from '#testing/until';
+import { cliOf, saved } from './cli/cli-runner.js';
 import { dataOf } from './graphql/graphql-client.js';
 
 // No call is made here, so nothing is ever sent to these URLs.
@@ -10,7 +11,7 @@ const plain = { connection: 'bank', on: 'results', detect: ['secrets'], action: 
 let workspace, upstream;
 
 beforeAll(async () => {
-  upstream = await ScriptedUpstream.start({ tools: { pay: () => 'paid' } });
+  upstream = await ScriptedUpstream.start({ tools: { pay: () => 'paid', look: () => 'seen' } });
 });
 beforeEach(async () => {
   workspace = await TestWorkspace.create();
@@ -19,8 +20,9 @@ beforeEach(async () => {
 
 const add = (settings, by = workspace) => by.api('POST /inspections', { ...plain, ...settings });
 const listed = async (by = workspace) => (await by.api('GET /inspections')).items;
-const secretIdOf = async ({ id }) =>
-  (await workspace.sql('SELECT detect FROM registry.inspections WHERE id = $1', [id]))[0].detect[0].secretId;
+const storedOf = async ({ id }) =>
+  (await workspace.sql('SELECT detect FROM registry.inspections WHERE id = $1', [id]))[0].detect;
+const secretIdOf = async (inspection) => (await storedOf(inspection))[0].secretId;
 const isRetired = async (id) =>
   (await workspace.sql('SELECT 1 FROM registry.unused_secrets WHERE id = $1', [id])).length === 1;
 
@@ -67,6 +69,7 @@ test('what could not work is refused, with the cause', async () => {
     [{ detect: [{ url: `${SERVICE}/***` }] }, /masked/],
     [{ detect: [{ url: SERVICE, timeoutMs: 30_001 }] }, /timeoutMs/],
     [{ detect: [{ url: SERVICE }, { url: `${SERVICE}2` }] }, /outside service already/],
+    [{ connection: 'toolgate' }, /built-in tools/],
     [{ action: 'review' }, /only arguments/],
     [{ target: 'pya' }, /pay/],
   ]) {
@@ -115,7 +118,9 @@ test('an outside service is handed over or ends with its maker, and its inspecti
   const serviceNow = async () => (await workspace.api(`GET /inspections/${made.id}`)).service;
   await workspace.api(`DELETE /people/${ann.email}?handOverTo=${bob.email}`);
   expect(await serviceNow()).toMatchObject({ madeBy: ann.email, owner: bob.email, ended: false });
+  expect((await bob.api('GET /')).personalCallsSentTo).toEqual(['127.0.0.1:9']);
   await workspace.api(`PATCH /people/${bob.email}`, { role: 'power_user' });
+  expect((await bob.api('GET /')).personalCallsSentTo).toEqual([]);
   expect([await serviceNow(), await secretIdOf(made)]).toMatchObject([{ owner: null, ended: true }, null]);
 
   const key = await workspace.api('POST /keys', { kind: 'management' });
@@ -138,4 +143,68 @@ test('GraphQL takes and gives every form of detector', async () => {
     `{ inspections(workspace: "${workspace.id}") { items { detect connection { label } } } }`,
   );
   expect(inspections.items).toEqual([{ detect, connection: { label: 'bank' } }]);
+});
+
+test('the log, its export and the command line show findings, and find the calls that have some', async () => {
+  const { ok } = cliOf(workspace);
+  await add({ on: 'arguments', detect: ['card'], action: 'flag' });
+  await add({ target: 'pay', detect: [{ pattern: 'paid' }], action: 'block' });
+  const client = await workspace.client(['bank']);
+  await client.call('bank__look', { card: '4111 1111 1111 1111' });
+  await client.call('bank__pay', {});
+  await client.call('bank__look', {});
+  await until(async () => (await workspace.audit()).filter(({ durationMs }) => durationMs >= 0).length === 3);
+  const found = await workspace.audit('findings=true');
+  expect(found.map(({ tool, outcome }) => `${tool} ${outcome}`).sort()).toEqual([
+    'look success',
+    'pay withheld',
+  ]);
+  expect(await workspace.audit('findings=true&outcome=success&connection=bank')).toHaveLength(1);
+  expect(await ok('audit --findings')).toMatch(/withheld.*block: pattern at content/);
+  expect(await ok('audit export --findings --format csv')).toContain('""place"":""arguments.card""');
+
+  await add({ on: 'arguments', detect: ['email'], action: 'review' });
+  await client.call('bank__look', { to: 'ann@gmail.com' });
+  expect(await ok(`approvals show ${(await workspace.nextApproval()).id}`)).toContain(
+    'Found: email at arguments.to (review)',
+  );
+});
+
+describe('the workspace file', () => {
+  const fileOf = (...entries) =>
+    saved('inspections.yaml', `inspections:\n${entries.map((each) => `  - {${each}}\n`).join('')}`);
+  const results = 'connection: bank, on: results, action: redact';
+
+  test('adds, changes and prunes, and leaves what it does not know of', async () => {
+    const { json, run } = cliOf(workspace);
+    const foreign = await add({ detect: ['email'] });
+    await json(`apply ${fileOf(`${results}, detect: [secrets, {pattern: 123}]`)}`);
+    const [, made] = await listed();
+    const edited = fileOf(`${results}, detect: [secrets, card]`);
+    expect((await json(`apply ${edited}`)).changes).toMatchObject([{ action: 'update', kind: 'inspection' }]);
+    expect(await listed()).toMatchObject([foreign, { id: made.id, detect: ['secrets', 'card'] }]);
+    await json(`apply ${edited} --prune`);
+    expect(await listed()).toMatchObject([{ id: made.id }]);
+    const { stderr } = await run(`apply ${fileOf(`${results}, detect: [{pattern: "("}]`)}`);
+    expect(stderr).toMatch(/inspections.yaml:2.*RE2/);
+  });
+
+  test("has an outside service's URL masked, asks for it once, and shows the new signing secret", async () => {
+    const { json, ok, run } = cliOf(workspace);
+    const url = `${SERVICE}/${crypto.randomUUID()}`;
+    const { id } = await add({ connection: '*', detect: ['card', { url, timeoutMs: 500 }] });
+    const exported = await ok('export');
+    expect(exported).toContain(`${SERVICE}/***`);
+    const file = saved('exported.yaml', exported);
+    await workspace.api(`DELETE /inspections/${id}`);
+    expect((await run(`apply ${file}`)).stderr).toContain('inspections.1.url is needed');
+    const applied = await ok(`apply ${file} --secrets-stdin`, { stdin: `inspections.1.url=${url}\n` });
+    expect([applied.includes('whsec_'), applied.includes(url)]).toEqual([true, false]);
+    expect((await json(`apply ${file} --prune`)).changes).toEqual([]);
+
+    const [again] = await listed();
+    const secretId = (await storedOf(again))[1].secretId;
+    await ok(`apply ${saved('edited.yaml', exported.replace('timeoutMs: 500', 'timeoutMs: 600'))}`);
+    expect((await storedOf(again))[1]).toMatchObject({ secretId, timeoutMs: 600 });
+  });
 });

@@ -41,6 +41,17 @@ test('two replicas post one message, and only a linked person who may decide it 
   ).not.toMatch(new RegExp(`${slack.botToken}|${slack.appToken}`));
 });
 
+test('the message says what inspections have found', async () => {
+  await workspace.api('POST /inspections', {
+    connection: 'bank',
+    on: 'arguments',
+    detect: ['card'],
+    action: 'flag',
+  });
+  const { message } = await scene.ask({ to: '4111 1111 1111 1111' });
+  expect(textOf(message)).toContain('Inspections have found:\ncard at arguments.to (flag)');
+});
+
 test('a call that needs two people shows who has answered, and keeps its buttons', async () => {
   await workspace.api('POST /groups', { name: 'Finance' });
   const [bob, eve] = await Promise.all([

@@ -25,6 +25,10 @@ const COMMANDS: Record<string, [description: string, load: Loader]> = {
   agents: ['add agents, and grant them servers and accounts', () => import('./commands/agents.command.js')],
   keys: ['issue and revoke keys', () => import('./commands/keys.command.js')],
   rules: ['allow, review or block calls', () => import('./commands/rules.command.js')],
+  inspections: [
+    'look for secrets and personal data in calls',
+    () => import('./commands/inspections.command.js'),
+  ],
   quotas: ['limit how many calls, or how much, in a time', () => import('./commands/quotas.command.js')],
   marks: ['see and clear what callers have been given lately', () => import('./commands/marks.command.js')],
   approvals: ['see and decide calls that wait for a person', () => import('./commands/approvals.command.js')],

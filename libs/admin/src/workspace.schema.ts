@@ -38,7 +38,14 @@ const settings = {
 
 export const workspacePatchSchema = z.strictObject(settings).partial();
 export const newWorkspaceSchema = workspacePatchSchema.extend({ id: slugSchema });
-export const workspaceViewSchema = z.object({ id: z.string(), ...settings, createdAt: z.iso.datetime() });
+export const workspaceViewSchema = z.object({
+  id: z.string(),
+  ...settings,
+  personalCallsSentTo: z
+    .array(z.string())
+    .describe('The hosts of the outside services that inspect calls to personal servers and accounts too'),
+  createdAt: z.iso.datetime(),
+});
 
 const subjectList = z.object({ allow: z.array(z.string()) });
 export const natsAccessSchema = z.object({

@@ -178,6 +178,7 @@ export const auditFilterSchema = z.strictObject({
     .toLowerCase()
     .optional()
     .describe('The calls that this observing rule or quota would have decided'),
+  findings: z.enum(['true']).optional().describe('Only the calls in which an inspection has found something'),
   since: z.iso.datetime({ offset: true }).optional(),
   until: z.iso.datetime({ offset: true }).optional(),
   cursor: z

@@ -1,5 +1,6 @@
 import type { AuditItem } from '#contracts/audit';
-import { cellOf, type Columns } from '../terminal/output.js';
+import type { Finding } from '#contracts/inspections';
+import { cellOf, type Columns, revealed } from '../terminal/output.js';
 
 const joined = (...parts: unknown[]): string => parts.filter(Boolean).join(' ');
 
@@ -15,9 +16,22 @@ export const AUDIT_COLUMNS: Columns<AuditItem> = {
     })[kind],
   DECISION: ({ decision }) => decision,
   APPROVER: ({ approver }) => approver,
-  OUTCOME: ({ outcome, code, durationMs }) =>
-    joined(outcome, code, durationMs && `${Math.round(durationMs)} ms`),
+  OUTCOME: ({ outcome, code, durationMs, findings = [] }) =>
+    joined(
+      outcome,
+      code,
+      durationMs && `${Math.round(durationMs)} ms`,
+      findings.length > 0 && foundOf(findings),
+    ),
 };
+
+/** Names only the first place, since a line has no room for more. With --json, all are given. */
+function foundOf(findings: Finding[]): string {
+  const { detector, place, action } = findings[0]!;
+  return revealed(
+    `(${action}: ${detector} at ${place}${findings.length > 1 ? `, and ${findings.length - 1} more` : ''})`,
+  );
+}
 
 const STREAM_WIDTHS = [24, 6, 24, 40, 6, 16, 0];
 

@@ -17,5 +17,5 @@ export function timelineLines(item: AuditItem): string[] {
     ...listed('marked the caller', marked),
     ...(kind === 'call' && kept.length > 0 ? [`${kept.join(' and ')}: toolgate audit payload ${id}`] : []),
   ];
-  return [auditLine(item).trimEnd(), ...notes.map((note) => `    ${note}`)];
+  return [auditLine({ ...item, findings: [] }).trimEnd(), ...notes.map((note) => `    ${note}`)];
 }

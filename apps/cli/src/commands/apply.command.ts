@@ -8,6 +8,8 @@ import { readTextFile } from '../terminal/text-file.js';
 import { changesBetween, linesOf } from '../workspace-file/change-list.js';
 import { faultOfSecret, secretsNeeded, shownUrl } from '../workspace-file/connection-credentials.js';
 import { FileResolver } from '../workspace-file/file-resolver.js';
+import { serviceUrlOf, shownServiceUrlOf } from '../workspace-file/inspection-pairing.js';
+import { serviceUrlsNeeded } from '../workspace-file/inspection-steps.js';
 import { readKnownNames } from '../workspace-file/known-names.js';
 import { notesOnWiderAllows } from '../workspace-file/replaced-rules.js';
 import { faultsOfSinks, secretsOfSink } from '../workspace-file/sink-steps.js';
@@ -78,13 +80,23 @@ async function apply(
         path: ['sinks', sink],
       })),
     ),
+    ...serviceUrlsNeeded(live, wanted).map(({ name, url, index }) => ({
+      name,
+      entry: { url },
+      path: ['inspections', index],
+    })),
   ];
   const report = {
     changes,
     kept,
     ...(tests.length > 0 && { tests }),
     secretsNeeded: needed.map(({ name }) => name),
-    notes: [...notesOnExpiredRules(source), ...notesOnUrls(live, wanted), ...notesOnWiderAllows(wanted)],
+    notes: [
+      ...notesOnExpiredRules(source),
+      ...notesOnUrls(live, wanted),
+      ...notesOnServiceUrls(live, wanted),
+      ...notesOnWiderAllows(wanted),
+    ],
   };
   if (!isJson) {
     output.result(report, [
@@ -118,8 +130,19 @@ async function apply(
       return message ? [{ path, message }] : [];
     }),
   );
-  await runSteps(api, planSteps(live, wanted, secrets, force), source, terminal.watchForInterruption());
-  output.result({ ...report, applied: true }, [`Made ${extent} in the workspace ${api.workspace}.`]);
+  const steps = planSteps(live, wanted, secrets, force);
+  const issued = (): { of: string; secret: string }[] => steps.flatMap((step) => step.issued?.() ?? []);
+  const issuedLines = (): string[] =>
+    issued().map(({ of, secret }) => `The signing secret of the ${of}, shown this once: ${secret}`);
+  await runSteps(api, steps, source, terminal.watchForInterruption()).catch((error: unknown) => {
+    // The next apply finds these steps done, and would not be told their secrets.
+    for (const line of issuedLines()) output.remark(line);
+    throw error;
+  });
+  output.result({ ...report, applied: true, ...(issued().length > 0 && { signingSecrets: issued() }) }, [
+    ...issuedLines(),
+    `Made ${extent} in the workspace ${api.workspace}.`,
+  ]);
 }
 
 function notesOnExpiredRules(source: SourceFile): string[] {
@@ -147,4 +170,14 @@ function notesOnUrls(live: Workspace, wanted: Workspace): string[] {
     ...notes('servers', live.connections, wanted.connections),
     ...notes('sinks', live.sinks, wanted.sinks),
   ];
+}
+
+function notesOnServiceUrls(live: Workspace, wanted: Workspace): string[] {
+  return wanted.inspections.flatMap((each) => {
+    const [old, shown] = [live.inspections.find(({ id }) => id === each.id), shownServiceUrlOf(each)];
+    const isUncompared = shown?.includes(URL_MASK) && !serviceUrlOf(each)!.includes(URL_MASK);
+    return isUncompared && old && !old.hasEnded && serviceUrlOf(old) === shown
+      ? `The hidden part of ${shown} is not compared. To change it: toolgate inspections update ${old.id} --service -`
+      : [];
+  });
 }

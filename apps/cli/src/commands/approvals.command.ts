@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { ApprovalDecision, Denials, Denied } from '#admin/approval.schema';
 import type { Approval, ApprovalDetail, ApprovalFilter } from '#contracts/approvals';
 import { route } from '../api/admin-api.js';
+import { lineOfFinding } from '../api/inspection-title.js';
 import { CliError } from '../terminal/cli-error.js';
 import { counted, fieldsOf, revealed } from '../terminal/output.js';
 import { requireConsent } from '../terminal/prompts.js';
@@ -48,6 +49,7 @@ export function define(approvals: Command, context: CommandContext): void {
             approvers
               .filter(({ missing }) => missing > 0)
               .map(({ group, missing }) => `${missing} of ${group}`),
+          FOUND: ({ findings }) => [...new Set(findings.map(({ detector }) => detector))],
           EXPIRES: ({ expiresAt }) => expiresAt,
         },
       ),
@@ -59,12 +61,14 @@ export function define(approvals: Command, context: CommandContext): void {
     .description('show a call with its exact arguments, what the rules say of it, and who has answered')
     .action(async (id: string) => {
       const approval = await context.api.get<ApprovalDetail>(route('approvals', id));
-      const { approvers, answers, rules, ruleName, message, marks, marksUnknown, ...fields } = approval;
+      const { approvers, answers, rules, ruleName, message, findings, marks, marksUnknown, ...fields } =
+        approval;
       const notes = [
         ...rules.map(
           (rule) =>
             `${rule.own ? "The requester's own rule" : 'Rule'}: ${[rule.name, rule.message].filter(Boolean).join(': ')}`,
         ),
+        ...findings.map(lineOfFinding),
         ...marks.map(
           (mark) => `Its caller was given ${mark.labels.join(', ')} by ${sourceOf(mark)} at ${mark.time}`,
         ),

@@ -144,6 +144,7 @@ function withFilters(command: Command): Command {
     .addOption(choice('--decision <effect>', 'what policy said', EFFECTS))
     .option('--outcome <outcome>', 'such as success, error or refused')
     .option('--observed <id>', 'the calls that this observing rule or quota would have decided')
+    .option('--findings', 'the calls in which an inspection has found something')
     .option('--since <when>', 'as in 2h or 2027-01-31', time(-1))
     .option('--until <when>', 'likewise', time(-1));
 }

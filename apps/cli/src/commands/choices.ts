@@ -4,6 +4,7 @@ import type { ApprovalQuery } from '#admin/approval.schema';
 import type { ActivityQuery, ExportQuery } from '#admin/audit.schema';
 import type { RiskPatch } from '#admin/connection.schema';
 import type { Connect } from '#admin/grant.schema';
+import type { NewInspection, WrittenDetector } from '#admin/inspection.schema';
 import type { NewKey } from '#admin/key.schema';
 import type { NewPerson } from '#admin/people.schema';
 import type { PersonalConnections } from '#admin/personal-connection.schema';
@@ -88,6 +89,23 @@ export const ROLES = valuesOf<NewPerson['role']>({
   power_user: true,
   admin: true,
 });
+export const DETECTORS = valuesOf<Extract<WrittenDetector, string>>({
+  secrets: true,
+  card: true,
+  iban: true,
+  us_ssn: true,
+  email: true,
+  phone: true,
+  hidden_text: true,
+});
+export const INSPECTED_SIDES = valuesOf<NewInspection['on']>({ arguments: true, results: true });
+export const INSPECTION_ACTIONS = valuesOf<NewInspection['action']>({
+  flag: true,
+  redact: true,
+  review: true,
+  block: true,
+});
+export const BINARY_HANDLINGS = valuesOf<NewInspection['binary']>({ withhold: true, pass: true });
 export const SCHEMES = valuesOf<ProviderImport['scheme']>({ https: true, http: true });
 export const WEBHOOK_FORMATS = valuesOf<NewWebhook['format']>({ standard: true, slack: true });
 export const EVENTS = valuesOf<NewWebhook['events'][number]>({

@@ -105,7 +105,7 @@ export function defineConnectionCommands(
       remarkEnded(context, await context.api.list<SignIn>(pathOf(label, 'sign-ins')));
       await requireConsent(
         context.terminal,
-        `Remove the ${kind} ${label} with its rules, quotas and secrets?`,
+        `Remove the ${kind} ${label} with its rules, quotas, inspections and secrets?`,
         yes,
       );
       await context.api.request('DELETE', pathOf(label));

@@ -8,6 +8,7 @@ import { CliError } from '../terminal/cli-error.js';
 import { counted, tableOf } from '../terminal/output.js';
 import type { CommandContext } from './command-context.js';
 import { concernsOf } from './concerns.js';
+import { concernsOfInspections } from './inspection-concerns.js';
 import { concernsOfSinks } from './sink-concerns.js';
 import { concernsOfSlack } from './slack-concerns.js';
 import { concernsOfWebhooks } from './webhook-concerns.js';
@@ -54,6 +55,7 @@ export function define(command: Command, context: CommandContext): void {
           ...concernsOf(servers, accounts),
           ...(await concernsOfWebhooks(context.api, role)),
           ...(await concernsOfSinks(context.api, role)),
+          ...(await concernsOfInspections(context.api)),
           ...(await concernsOfSlack(context.api)),
         ]) {
           findings.push({

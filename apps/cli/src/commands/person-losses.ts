@@ -1,9 +1,11 @@
+import type { InspectionView } from '#admin/inspection.schema';
 import type { KeyView } from '#admin/key.schema';
 import type { InvitationView } from '#admin/people.schema';
 import type { SinkView } from '#admin/sink.schema';
 import type { SlackLink } from '#admin/slack.schema';
 import type { WebhookView } from '#admin/webhook.schema';
 import type { AdminApi } from '../api/admin-api.js';
+import { titleOfInspection } from '../api/inspection-title.js';
 import { naming } from '../terminal/output.js';
 
 const TRANSFERABLE: KeyView['kind'][] = ['agent', 'webhook', 'platform'];
@@ -14,18 +16,20 @@ export async function lossesOf(
   email: string,
   { isDemotion, heir }: { isDemotion?: boolean; heir?: string },
 ): Promise<string[]> {
-  const [keys, webhooks, invitations, links, sinks] = await Promise.all([
+  const [keys, webhooks, invitations, links, sinks, inspections] = await Promise.all([
     api.list<KeyView>('/keys'),
     api.list<WebhookView>('/webhooks'),
     api.list<InvitationView>('/invitations'),
     api.list<SlackLink>('/slack/links'),
     api.list<SinkView>('/audit/sinks'),
+    api.list<InspectionView>('/inspections'),
   ]);
   const ending = keys
     .filter(({ revokedAt, expiresAt }) => !revokedAt && !(expiresAt && Date.parse(expiresAt) <= Date.now()))
     .filter(({ owner, kind }) => owner === email && (!isDemotion || kind === 'platform'));
   const transferable = ending.filter(({ kind }) => TRANSFERABLE.includes(kind));
   const hooks = heir ? [] : webhooks.filter(({ owner }) => owner === email);
+  const served = heir ? [] : inspections.filter(({ service }) => service?.owner === email);
   return [
     ...naming(
       'Keys that are revoked',
@@ -34,6 +38,10 @@ export async function lossesOf(
     ...naming(
       'Webhooks that are removed',
       hooks.map(({ name }) => name),
+    ),
+    ...naming(
+      'Inspections whose outside service ends, so that their calls fail',
+      served.map(titleOfInspection),
     ),
     ...naming(
       'Invitations that end',
@@ -47,8 +55,8 @@ export async function lossesOf(
       'Audit sinks that go on sending, and that an admin should adopt or remove',
       sinks.filter(({ owner }) => owner === email).map(({ name }) => name),
     ),
-    ...(!heir && transferable.length + hooks.length > 0
-      ? ['--hand-over-to keeps webhooks, and the keys of agents and platforms.']
+    ...(!heir && transferable.length + hooks.length + served.length > 0
+      ? ['--hand-over-to keeps webhooks, outside services, and the keys of agents and platforms.']
       : []),
   ];
 }

@@ -7,6 +7,7 @@ import { ownRole } from '../api/own-role.js';
 import { fieldsOf } from '../terminal/output.js';
 import type { CommandContext } from './command-context.js';
 import { concernsOf, concernsOfRules } from './concerns.js';
+import { concernsOfInspections } from './inspection-concerns.js';
 import { concernsOfSinks } from './sink-concerns.js';
 import { concernsOfSlack } from './slack-concerns.js';
 import { concernsOfWebhooks } from './webhook-concerns.js';
@@ -36,6 +37,7 @@ export function define(command: Command, context: CommandContext): void {
       ...(await concernsOfWebhooks(api, role)),
       ...(await concernsOfSinks(api, role)),
       ...(await concernsOfSlack(api)),
+      ...(await concernsOfInspections(api)),
     );
     const summary = {
       adminUrl: api.url,

@@ -34,6 +34,7 @@ export function resolveAlone(file: WorkspaceFile): FileResolver {
     agents: new Map(),
     rules: [],
     quotas: [],
+    inspections: [],
   };
   const shipped = new Set(readdirSync(PROVIDERS).map((name) => path.basename(name, '.json')));
   const used = new Set(file.accounts?.values().map(({ provider }) => provider));

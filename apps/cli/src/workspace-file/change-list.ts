@@ -1,5 +1,7 @@
+import { titleOfInspection } from '../api/inspection-title.js';
 import { titleOfQuota } from '../api/quota-title.js';
 import { shownUrl } from './connection-credentials.js';
+import { settingsOfInspection } from './inspection-pairing.js';
 import { contentOfQuota, settingsOfQuota } from './quota-pairing.js';
 import { destinationOfSink } from './sink-steps.js';
 import {
@@ -62,6 +64,7 @@ function thingsOf({
   agents,
   rules,
   quotas,
+  inspections,
   sinks = new Map(),
 }: Workspace): Map<string, Thing> {
   const named = (kind: string, entries: Map<string, object>): Thing[] =>
@@ -91,6 +94,13 @@ function thingsOf({
           },
         ] as const,
     ),
+    ...inspections.map((each) => {
+      const fields = { ...settingsOfInspection(each), serviceEnded: each.hasEnded ?? false };
+      return [
+        each.id ?? `inspection ${each.index}`,
+        { kind: 'inspection', name: titleOfInspection(each), fields },
+      ] as const;
+    }),
     ...quotas.map(
       (quota) =>
         [

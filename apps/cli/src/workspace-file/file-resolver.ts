@@ -3,6 +3,7 @@ import { EVERY_TARGET } from '#contracts/marks';
 import { BUILT_IN_LABEL } from '#contracts/names';
 import { type Provider, readTenant } from '#contracts/provider';
 import type { Risk } from '#contracts/state';
+import { checkSettings } from '#inspection/settings-check';
 import { Condition } from '#policy/condition';
 import { checkLabels } from '#policy/labels';
 import { checkClassed, checkListed, isForced, isForcedClass } from '#policy/listed-targets';
@@ -19,6 +20,7 @@ import { onlyLabels, unexpired } from './assignment-times.js';
 import { connectionFaults } from './connection-checks.js';
 import { shownUrl } from './connection-credentials.js';
 import type { Entry, WorkspaceFile } from './file.schema.js';
+import { contentOfInspection, continuingInspections, serviceUrlOf } from './inspection-pairing.js';
 import type { KnownNames } from './known-names.js';
 import { contentOfQuota, continuing } from './quota-pairing.js';
 import { rulesThatStay } from './replaced-rules.js';
@@ -52,7 +54,9 @@ export class FileResolver {
     prune: boolean,
   ) {
     this.liveTargets = new Set(
-      [...live.rules, ...live.quotas].map(({ connection, target }) => `${connection} ${target}`),
+      [...live.rules, ...live.quotas, ...live.inspections].map(
+        ({ connection, target }) => `${connection} ${target}`,
+      ),
     );
     const kept = <Value>(
       existing: Map<string, Value>,
@@ -67,6 +71,7 @@ export class FileResolver {
       agents: kept(live.agents, () => file.agents),
       rules: [],
       quotas: [],
+      inspections: [],
       sinks: live.sinks && new Map([...kept(live.sinks, () => file.sinks), ...(file.sinks ?? [])]),
     };
     for (const [id, definition] of file.providers ?? []) this.addProvider(id, definition);
@@ -102,6 +107,7 @@ export class FileResolver {
     this.wanted.rules = [...rules.values(), ...others.filter((rule) => !this.missingIn(rule))];
     for (const rule of this.wanted.rules) this.checkApprovers(rule);
     this.addQuotas(file.quotas ?? [], prune && file.quotas !== undefined);
+    this.addInspections(file.inspections ?? [], prune && file.inspections !== undefined);
   }
 
   private addProvider(id: string, definition: Provider): void {
@@ -260,6 +266,26 @@ export class FileResolver {
     const quotas = continuing(this.live.quotas, written);
     const others = prune ? [] : this.live.quotas.filter(({ id }) => !quotas.some((each) => each.id === id));
     this.wanted.quotas = [...quotas, ...others.filter((quota) => !this.missingIn(quota))];
+  }
+
+  private addInspections(entries: Entry<'inspection'>[], prune: boolean): void {
+    const seen = new Set<string>();
+    const written = entries.map((entry, index) => {
+      const at = (...field: string[]): Path => ['inspections', index, ...field];
+      this.checkAudience(at, entry);
+      this.check(at(), () => checkSettings(entry));
+      const inspection = { ...this.withTarget(at, entry), index };
+      const content = contentOfInspection(inspection);
+      if (seen.has(content) && !serviceUrlOf(inspection))
+        this.fault(at(), 'an earlier inspection says the same');
+      seen.add(content);
+      return inspection;
+    });
+    const inspections = continuingInspections(this.live.inspections, written);
+    const others = prune
+      ? []
+      : this.live.inspections.filter(({ id }) => !inspections.some((each) => each.id === id));
+    this.wanted.inspections = [...inspections, ...others.filter((each) => !this.missingIn(each))];
   }
 
   private checkAudience(at: (...field: string[]) => Path, entry: Aim): void {

@@ -3,6 +3,7 @@ import type { z } from 'zod';
 import { revealed } from '../terminal/output.js';
 import { AUTH_FIELDS } from './auth.schema.js';
 import { shapes } from './file.schema.js';
+import { contentOfInspection, serviceUrlOf } from './inspection-pairing.js';
 import { contentOfQuota } from './quota-pairing.js';
 import {
   type Aim,
@@ -21,6 +22,7 @@ export function contentOf({
   agents,
   rules,
   quotas,
+  inspections,
   sinks,
   providers,
 }: Workspace): object {
@@ -36,6 +38,15 @@ export function contentOf({
     quotas: Object.values(
       byName(new Map(quotas.map((quota) => [contentOfQuota(quota), quota])), (quota) =>
         aimedEntry(quota, shapes.quota),
+      ),
+    ),
+    inspections: Object.values(
+      byName(
+        // Two outside services may differ in the hidden part of their URLs alone.
+        new Map(
+          inspections.map((each) => [contentOfInspection(each) + (serviceUrlOf(each) ? each.id : ''), each]),
+        ),
+        (inspection) => aimedEntry(inspection, shapes.inspection),
       ),
     ),
     ...(sinks?.size && { sinks: byName(sinks, (sink) => withoutDefaults(sink, shapes.sink)) }),
@@ -65,7 +76,7 @@ function withoutResuming({ paused, ...others }: { paused?: boolean }): object {
   return paused ? { ...others, paused } : others;
 }
 
-/** A forced rule or quota for a tool is written as people write it: with "tool:" before the name, and without `force`. */
+/** A forced rule, quota or inspection for a tool is written as people write it: with "tool:" before the name, and without `force`. */
 function aimedEntry(rule: Aim, shape: z.ZodRawShape): object {
   const isForcedTool = rule.force && !rule.target.startsWith('prompt:');
   const target = `tool:${rule.target.replace(/^tool:/, '')}`;

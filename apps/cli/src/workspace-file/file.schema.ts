@@ -5,12 +5,14 @@ import { assignmentsSchema } from '#admin/assignment.schema';
 import { nameSchema } from '#admin/common.schema';
 import { connectionSettings, riskPatchSchema } from '#admin/connection.schema';
 import type { GroupPatch } from '#admin/group.schema';
+import { type NewInspection, newInspectionSchema } from '#admin/inspection.schema';
 import { labelPatchSchema } from '#admin/mark.schema';
 import { type NewQuota, newQuotaSchema } from '#admin/quota.schema';
 import { type NewRule, newRuleSchema } from '#admin/rule.schema';
 import { type NewServer, newServerSchema, plainHeadersSchema } from '#admin/server.schema';
 import { type NewSink, newSinkSchema, sinkViewSchema } from '#admin/sink.schema';
 import { type WorkspacePatch, workspaceViewSchema } from '#admin/workspace.schema';
+import { isObject } from '#contracts/json';
 import { labelListSchema } from '#contracts/marks';
 import { HEADER_NAME, labelSchema, slugSchema } from '#contracts/names';
 import { providerSchema } from '#contracts/provider';
@@ -29,6 +31,7 @@ import {
   text,
   time,
   wholeNumber,
+  word,
 } from './field.schema.js';
 import { approversSchema, testSchema } from './test.schema.js';
 
@@ -46,6 +49,7 @@ const account = newAccountSchema.shape;
 const agent = agentPatchSchema.shape;
 const rule = newRuleSchema.shape;
 const quota = newQuotaSchema.shape;
+const inspection = newInspectionSchema.shape;
 const sink = newSinkSchema.shape;
 
 const connection = {
@@ -69,6 +73,12 @@ const assignments = {
 };
 /** Whether it is an address is not checked here, since it must be that of someone in the workspace. */
 const person = text(given(rule.person)).toLowerCase();
+
+/** A detector as the API takes it, where a deadline is a number. */
+const detectorOf = (written: unknown): unknown =>
+  isObject(written) && typeof written.timeoutMs === 'string' && /^\d+$/.test(written.timeoutMs)
+    ? { ...written, timeoutMs: Number(written.timeoutMs) }
+    : word(written);
 
 /** The fields of each kind of entry: the admin API's checks, with the value that a missing field stands for. */
 export const shapes = {
@@ -155,6 +165,16 @@ export const shapes = {
     message: optional(text(given(quota.message))),
     force: or(flag, false),
   } satisfies FieldsOf<NewQuota>,
+  inspection: {
+    name: optional(text(given(inspection.name))),
+    connection: text(inspection.connection),
+    target: or(text(rule.target), '*'),
+    on: oneOf(inspection.on),
+    detect: z.preprocess((list) => (Array.isArray(list) ? list.map(detectorOf) : list), inspection.detect),
+    action: oneOf(inspection.action),
+    binary: or(oneOf(inspection.binary.unwrap()), 'withhold'),
+    force: or(flag, false),
+  } satisfies FieldsOf<NewInspection>,
   sink: {
     type: oneOf(sink.type),
     url: text(sink.url),
@@ -191,6 +211,9 @@ export const fileSchema = fields({
     .optional(),
   quotas: z
     .preprocess((quotas) => quotas ?? [], z.array(fields(shapes.quota), { error: 'must be a list' }))
+    .optional(),
+  inspections: z
+    .preprocess((list) => list ?? [], z.array(fields(shapes.inspection), { error: 'must be a list' }))
     .optional(),
   sinks: section(text(given(sink.name)), fields(shapes.sink)),
   providers: section(slugSchema, provider),

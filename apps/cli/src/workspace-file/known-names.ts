@@ -6,7 +6,7 @@ import { type AdminApi, route } from '../api/admin-api.js';
 import type { WorkspaceFile } from './file.schema.js';
 import { readListedTargets } from './server-targets.js';
 import { calleeOf } from './test.schema.js';
-import type { Workspace } from './workspace-model.js';
+import type { Aim, Workspace } from './workspace-model.js';
 import { unambiguous } from './workspace-reader.js';
 
 /** What a file may refer to or collide with, and cannot change. */
@@ -27,7 +27,7 @@ export async function readKnownNames(
   live: Workspace,
 ): Promise<KnownNames> {
   const { tests = [], accounts } = file;
-  const aims = [...(file.rules ?? []), ...(file.quotas ?? [])];
+  const aims: Aim[] = [...(file.rules ?? []), ...(file.quotas ?? []), ...(file.inspections ?? [])];
   const namesPeople =
     tests.some(({ caller }) => caller.person) ||
     aims.some(({ person }) => person) ||
@@ -46,7 +46,9 @@ export async function readKnownNames(
     shippedProviders.set(id, await api.get(route('providers', id)));
 
   const existing = new Set(
-    [...live.rules, ...live.quotas].map(({ connection, target }) => `${connection} ${target}`),
+    [...live.rules, ...live.quotas, ...live.inspections].map(
+      ({ connection, target }) => `${connection} ${target}`,
+    ),
   );
   const fresh = aims.filter(
     ({ connection, target }) => target !== '*' && !existing.has(`${connection} ${unambiguous(target)}`),

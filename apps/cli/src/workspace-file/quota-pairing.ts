@@ -1,4 +1,5 @@
 import type { QuotaPatch } from '#admin/quota.schema';
+import { paired, sameKey } from './pairing.js';
 import type { Quota } from './workspace-model.js';
 
 /** What can be changed of a quota. */
@@ -23,14 +24,5 @@ const LIKENESSES: ((quota: Quota) => string | undefined)[] = [
 
 /** Gives each quota of a file the id of the one that it continues, since a new one would start from nothing. */
 export function continuing(live: Quota[], written: Quota[]): Quota[] {
-  const free = new Set(live);
-  const paired = written.map((quota) => ({ ...quota }));
-  for (const likeness of LIKENESSES) {
-    for (const quota of paired) {
-      const key = quota.id ? undefined : likeness(quota);
-      const old = key && free.values().find((each) => likeness(each) === key);
-      if (old && free.delete(old)) quota.id = old.id;
-    }
-  }
-  return paired;
+  return paired(live, written, LIKENESSES.map(sameKey));
 }

@@ -52,7 +52,7 @@ export class SourceFile {
     if (!isMap(this.document.contents))
       throw new CliError(
         'invalid',
-        `${name}:1: this has none of workspace, servers, accounts, groups, agents, rules and quotas.`,
+        `${name}:1: this has none of workspace, servers, accounts, groups, agents, rules, quotas and inspections.`,
       );
     const value = this.plainValue() as Record<string, unknown>;
     this.blankSections = Object.keys(value).filter(

@@ -82,6 +82,7 @@ const workspaces = plain({
     },
     providers: new Map(),
     quotas: [],
+    inspections: [],
     connections: new Map(server ? [['s', { kind: 'server', auth: { type: 'none' }, ...server }]] : []),
     agents: assignees('a', agent),
     groups: assignees('g', group),

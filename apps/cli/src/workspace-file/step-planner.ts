@@ -3,6 +3,7 @@ import { commonAssignments } from './assignment-times.js';
 import type { Secrets } from './connection-credentials.js';
 import { changedConnectionSteps, newConnectionSteps } from './connection-steps.js';
 import type { Entry } from './file.schema.js';
+import { inspectionSteps } from './inspection-steps.js';
 import { quotaSteps } from './quota-steps.js';
 import { sinkSteps } from './sink-steps.js';
 import { ruleSteps } from './rule-steps.js';
@@ -77,6 +78,7 @@ export function planSteps(live: Workspace, wanted: Workspace, secrets: Secrets, 
       ),
   );
   const quotas = quotaSteps(live, wanted);
+  const inspections = inspectionSteps(live, wanted, secrets);
   const sinks = sinkSteps(live, wanted, secrets);
   const gone = <Value>(before: Map<string, Value>, after: Map<string, Value>): [string, Value][] =>
     [...before].filter(([name]) => !after.has(name));
@@ -94,6 +96,7 @@ export function planSteps(live: Workspace, wanted: Workspace, secrets: Secrets, 
     ...groups.tightening,
     ...agents.tightening,
     ...quotas.tightening,
+    ...inspections.tightening,
     ...rules.tightening,
 
     // An agent cannot be disabled, so it goes before anything that it could gain by.
@@ -101,6 +104,7 @@ export function planSteps(live: Workspace, wanted: Workspace, secrets: Secrets, 
     ...agents.twoWay,
     ...ofConnections('twoWay'),
     ...rules.twoWay,
+    ...inspections.twoWay,
     ...patch(WORKSPACE, personalOf(old), personalOf(fresh)),
 
     ...rules.loosening,
@@ -114,6 +118,7 @@ export function planSteps(live: Workspace, wanted: Workspace, secrets: Secrets, 
     ...sinks,
     // What a quota has counted cannot be brought back.
     ...quotas.removal,
+    ...inspections.removal,
     // These have had no effect since the tightening. They go last because they cannot be brought back.
     ...gone(live.groups, wanted.groups).map(([name]) => deletion(subjectOf('group', name))),
     ...goneConnections.map(deletion),

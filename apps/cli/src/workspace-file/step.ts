@@ -12,6 +12,8 @@ export interface Step {
   run(api: Writer): Promise<unknown>;
   /** This is missing if the step takes away what cannot be read, such as a credential or an agent's keys. */
   undo?(api: Writer): Promise<unknown>;
+  /** The signing secret that running it has given, which the API shows only once. */
+  issued?(): { of: string; secret: string } | undefined;
 }
 
 /** Something that a file can hold. */

@@ -36,7 +36,16 @@ export type Sink = Entry<'sink'> & {
   id?: string;
 };
 
-/** What a rule or a quota is about, and whom it is for. */
+export type Inspection = Entry<'inspection'> & {
+  /** The id of the inspection that it is already, or that it is to change. */
+  id?: string;
+  /** The position of an inspection that is in the file. */
+  index?: number;
+  /** Its outside service has ended with its maker. */
+  hasEnded?: boolean;
+};
+
+/** What a rule, a quota or an inspection is about, and whom it is for. */
 export type Aim = Pick<Rule, 'connection' | 'target' | 'agent' | 'group' | 'person' | 'force'>;
 
 /** A workspace as it is or as it should be, spelled so that equal things compare equal. */
@@ -49,6 +58,7 @@ export interface Workspace {
   agents: Map<string, Entry<'agent'>>;
   rules: Rule[];
   quotas: Quota[];
+  inspections: Inspection[];
   /** Missing where they cannot be read: only admins and auditors see them. */
   sinks?: Map<string, Sink>;
 }

@@ -1,6 +1,7 @@
 import type { AccountView } from '#admin/account.schema';
 import type { AgentView } from '#admin/agent.schema';
 import type { GroupView } from '#admin/group.schema';
+import type { InspectionView } from '#admin/inspection.schema';
 import type { ProviderSummary } from '#admin/provider.schema';
 import type { QuotaView } from '#admin/quota.schema';
 import type { RuleView } from '#admin/rule.schema';
@@ -23,16 +24,18 @@ export const unambiguous = (shown: string): string => (isBareRiskClass(shown) ? 
 
 /** Reads what a file can hold. That leaves out what is one person's: personal connections, own rules, portable agents. */
 export async function readWorkspace(api: AdminApi): Promise<Workspace> {
-  const [settings, providers, servers, accounts, groups, agents, rules, quotas] = await Promise.all([
-    api.get<WorkspaceView>(''),
-    api.list<ProviderSummary>('/providers'),
-    api.list<ServerView>('/servers'),
-    api.list<AccountView>('/accounts'),
-    api.list<GroupView>('/groups'),
-    api.list<AgentView>('/agents'),
-    api.list<RuleView>('/rules'),
-    api.list<QuotaView>('/quotas'),
-  ]);
+  const [settings, providers, servers, accounts, groups, agents, rules, quotas, inspections] =
+    await Promise.all([
+      api.get<WorkspaceView>(''),
+      api.list<ProviderSummary>('/providers'),
+      api.list<ServerView>('/servers'),
+      api.list<AccountView>('/accounts'),
+      api.list<GroupView>('/groups'),
+      api.list<AgentView>('/agents'),
+      api.list<RuleView>('/rules'),
+      api.list<QuotaView>('/quotas'),
+      api.list<InspectionView>('/inspections'),
+    ]);
   const sinks = await visibleSinks(api, await ownRole(api));
   // The rules of the two could not be told apart, and an export would lack the shared one's blocks.
   const hiding = [...servers, ...accounts].find(({ hidesShared }) => hidesShared);
@@ -55,7 +58,10 @@ export async function readWorkspace(api: AdminApi): Promise<Workspace> {
     .map(({ id }) => api.get<Provider>(route('providers', id)));
   const isShared = ({ connection, agent }: RuleView | QuotaView): boolean =>
     !personal.has(connection) && !portable.has(agent);
-  const entryOf = <Picked>(view: RuleView | QuotaView, shape: object): Picked & { id: string } => {
+  const entryOf = <Picked>(
+    view: RuleView | QuotaView | InspectionView,
+    shape: object,
+  ): Picked & { id: string } => {
     const given = Object.fromEntries(Object.entries(view).filter(([, value]) => value !== null));
     const { id, target, connection, matchesNothing } = view;
     // Without `force`, another workspace would refuse a target that the server does not list.
@@ -75,6 +81,13 @@ export async function readWorkspace(api: AdminApi): Promise<Workspace> {
       .filter((view) => !view.own && isShared(view) && !hasExpired(view))
       .map((view) => entryOf<Entry<'rule'>>(view, shapes.rule)),
     quotas: quotas.filter(isShared).map((view) => entryOf<Entry<'quota'>>(view, shapes.quota)),
+    inspections: inspections
+      .filter(({ connection }) => !personal.has(connection))
+      .map((view) => ({
+        ...entryOf<Entry<'inspection'>>(view, shapes.inspection),
+        detect: view.detect,
+        hasEnded: view.service?.ended,
+      })),
     sinks:
       sinks && new Map(sinks.map((view) => [view.name, { ...pick<Sink>(view, shapes.sink), id: view.id }])),
   };

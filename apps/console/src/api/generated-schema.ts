@@ -1938,6 +1938,8 @@ export interface operations {
           | 'unknown';
         /** @description The calls that this observing rule or quota would have decided */
         observed?: string;
+        /** @description Only the calls in which an inspection has found something */
+        findings?: 'true';
         since?: string;
         until?: string;
         cursor?: string;
@@ -3346,6 +3348,8 @@ export interface operations {
               personalGroups: string[];
               /** @description The hosts that personal servers and accounts may have. ["*"] is any, and [] none */
               personalHosts: string[];
+              /** @description The hosts of the outside services that inspect calls to personal servers and accounts too */
+              personalCallsSentTo: string[];
               /** Format: date-time */
               createdAt: string;
             }[];
@@ -3448,6 +3452,8 @@ export interface operations {
             personalGroups: string[];
             /** @description The hosts that personal servers and accounts may have. ["*"] is any, and [] none */
             personalHosts: string[];
+            /** @description The hosts of the outside services that inspect calls to personal servers and accounts too */
+            personalCallsSentTo: string[];
             /** Format: date-time */
             createdAt: string;
           };
@@ -3519,6 +3525,8 @@ export interface operations {
             personalGroups: string[];
             /** @description The hosts that personal servers and accounts may have. ["*"] is any, and [] none */
             personalHosts: string[];
+            /** @description The hosts of the outside services that inspect calls to personal servers and accounts too */
+            personalCallsSentTo: string[];
             /** Format: date-time */
             createdAt: string;
           };
@@ -3620,6 +3628,8 @@ export interface operations {
             personalGroups: string[];
             /** @description The hosts that personal servers and accounts may have. ["*"] is any, and [] none */
             personalHosts: string[];
+            /** @description The hosts of the outside services that inspect calls to personal servers and accounts too */
+            personalCallsSentTo: string[];
             /** Format: date-time */
             createdAt: string;
           };
@@ -6558,6 +6568,8 @@ export interface operations {
           | 'unknown';
         /** @description The calls that this observing rule or quota would have decided */
         observed?: string;
+        /** @description Only the calls in which an inspection has found something */
+        findings?: 'true';
         since?: string;
         until?: string;
         cursor?: string;
@@ -6764,6 +6776,8 @@ export interface operations {
           | 'unknown';
         /** @description The calls that this observing rule or quota would have decided */
         observed?: string;
+        /** @description Only the calls in which an inspection has found something */
+        findings?: 'true';
         since?: string;
         until?: string;
         /** @description Unfiltered JSON Lines are the chain itself, and can be verified */

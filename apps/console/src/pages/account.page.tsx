@@ -22,6 +22,7 @@ import { STATUS_POLL } from '../features/connections/connection-statuses.js';
 import { LoadedConnection } from '../features/connections/loaded-connection.js';
 import { StatusAlert } from '../features/connections/status-alert.js';
 import { GrantSection } from '../features/grants/grant-section.js';
+import { ConnectionInspections } from '../features/inspections/inspections-section.js';
 import { LabelAllButton } from '../features/policy/label-editor.js';
 import { ConnectionRules } from '../features/policy/rules-section.js';
 import { ConnectionQuotas } from '../features/quotas/quotas-section.js';
@@ -92,6 +93,7 @@ function AccountDetails({ account, provider }: { account: Account; provider?: Pr
           proxy: { label: 'Proxy', content: <ProxyUrls account={account} /> },
           rules: { label: 'Rules', content: <ConnectionRules connection={account} /> },
           quotas: { label: 'Quotas', content: <ConnectionQuotas connection={account} /> },
+          inspections: { label: 'Inspections', content: <ConnectionInspections connection={account} /> },
           settings: { label: 'Settings', content: settings },
         }}
       />

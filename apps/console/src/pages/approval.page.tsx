@@ -1,6 +1,6 @@
 import { Alert } from '@mantine/core';
 import { useParams } from '@tanstack/react-router';
-import { EyeOff, TriangleAlert, WifiOff } from 'lucide-react';
+import { EyeOff, ScanSearch, TriangleAlert, WifiOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Approval } from '../api/api-types.js';
 import { useIsReadOnly } from '../api/workspace-context.js';
@@ -15,6 +15,7 @@ import { termOf } from '../features/approvals/approval-terms.js';
 import { ApproversSection } from '../features/approvals/approvers-section.js';
 import { DecisionPanel } from '../features/approvals/decision-panel.js';
 import { RuleNotes } from '../features/approvals/rule-notes.js';
+import { FindingList } from '../features/inspections/finding-list.js';
 import { MarkNotes } from '../features/marks/mark-list.js';
 
 const PARTS_NOTE = 'A decision covers all of them.';
@@ -59,6 +60,11 @@ function ApprovalDetails({ latest, isStale }: { latest: Approval; isStale: boole
         </Alert>
       )}
       <RuleNotes rules={approval.rules} />
+      {approval.findings.length > 0 && (
+        <Alert role="note" color="yellow" icon={<ScanSearch size={18} />} title="Inspections have found">
+          <FindingList findings={approval.findings} />
+        </Alert>
+      )}
       <MarkNotes {...approval} />
       <ApprovalFacts approval={approval} />
       {approval.arguments !== null && (

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { useRead } from '../api/reading-hooks.js';
 import { Page, PageTabs } from '../components/page.js';
+import { InspectionsSection } from '../features/inspections/inspections-section.js';
 import { FlowSection } from '../features/marks/flow-section.js';
 import { MarksSection } from '../features/marks/marks-section.js';
 import { useConnectionChoices } from '../features/policy/choices-hooks.js';
@@ -21,6 +22,7 @@ export function PolicyPage(): ReactNode {
         tabs={{
           rules: { label: 'Rules', content: <RulesSection connections={connections} /> },
           quotas: { label: 'Quotas', content: <QuotasSection connections={connections} /> },
+          inspections: { label: 'Inspections', content: <InspectionsSection connections={connections} /> },
           flow: {
             label: 'Data flow',
             content: (

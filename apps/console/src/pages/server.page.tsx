@@ -20,6 +20,7 @@ import { needsSignIn, STATUS_POLL } from '../features/connections/connection-sta
 import { LoadedConnection } from '../features/connections/loaded-connection.js';
 import { StatusAlert } from '../features/connections/status-alert.js';
 import { GrantSection } from '../features/grants/grant-section.js';
+import { ConnectionInspections } from '../features/inspections/inspections-section.js';
 import { ConnectionRules } from '../features/policy/rules-section.js';
 import { ConnectionQuotas } from '../features/quotas/quotas-section.js';
 import { AUTH_TYPES } from '../features/servers/auth-fields.js';
@@ -104,6 +105,7 @@ function ServerDetails({ server }: { server: Server }): ReactNode {
           },
           rules: { label: 'Rules', content: <ConnectionRules connection={server} /> },
           quotas: { label: 'Quotas', content: <ConnectionQuotas connection={server} /> },
+          inspections: { label: 'Inspections', content: <ConnectionInspections connection={server} /> },
           settings: {
             label: 'Settings',
             content: (

@@ -21,6 +21,9 @@ const DETAILS = new Map<string, Party>([
 /** A rule can name its agent in its condition, as "always allow" does. */
 const AGENT_IN_CONDITION = /\bcaller\.agent\s*==\s*["']([^"']+)["']/g;
 
+/** The mention of a call in which an inspection has found something. */
+export const FINDINGS = 'findings';
+
 /** Longer than any name or address, and short enough for an index. */
 const MAX_NAME_LENGTH = 256;
 
@@ -31,8 +34,13 @@ export function mentionsOf({
   subject = '',
   details = {},
   observed,
+  findings,
 }: AuditRecord): string[] {
-  if (observed) return observed.map(({ ruleId, quotaId }) => `observed:${ruleId ?? quotaId}`);
+  if (observed ?? findings)
+    return [
+      ...(observed ?? []).map(({ ruleId, quotaId }) => `observed:${ruleId ?? quotaId}`),
+      ...(findings?.length ? [FINDINGS] : []),
+    ];
   const [, resource, name] = /^\w+ \/(\w+)s\/([^/]+)/.exec(subject) ?? [];
   const named: [Party | undefined, unknown][] = [
     action === 'request.refused'
@@ -63,7 +71,7 @@ function addressesIn(text: string): string[] {
 
 /** What a change must mention to match a filter. With none, the filter is for calls alone or needs no index. */
 export function mentionsWanted(filter: AuditFilter): string[] {
-  const { kind = 'change', tool, decision, outcome, observed } = filter;
-  if (kind !== 'change' || (tool ?? decision ?? outcome ?? observed) !== undefined) return [];
+  const { kind = 'change', tool, decision, outcome, observed, findings } = filter;
+  if (kind !== 'change' || (tool ?? decision ?? outcome ?? observed ?? findings) !== undefined) return [];
   return PARTIES.flatMap((party) => (filter[party] === undefined ? [] : `${party}:${filter[party]}`));
 }

@@ -4,6 +4,7 @@ import type { Page } from '#contracts/page';
 import type { Output } from '#contracts/rpc/operations';
 import { Database } from '#infrastructure/postgres/database';
 import { erasedAmong } from '../payloads/erasures.js';
+import { FINDINGS } from '../mentions/mentions.js';
 import { PayloadRepository } from '../payloads/payload.repository.js';
 
 interface Row {
@@ -130,6 +131,12 @@ function selectsFor({ filter, personId, mentions }: Search, bind: (value: unknow
         `first.sequence IN (SELECT sequence FROM audit.mentions WHERE workspace = $1 AND mention = ${mention})`,
       );
     }
+    // Those of a result are in the call's end record, so the call is found by its id.
+    if (filter.findings)
+      own.push(
+        `first.id IN (SELECT id FROM audit.mentions JOIN audit.records USING (workspace, sequence)
+                      WHERE workspace = $1 AND mention = ${bind(FINDINGS)})`,
+      );
     // The outcome is in a call's last record, and the rest in its first.
     const first = filter.outcome ? 'JOIN audit.records first USING (id)' : ITSELF;
     selects.push(select(`audit.records found ${first}`, 'found.sequence', [...matching(filter), ...own]));

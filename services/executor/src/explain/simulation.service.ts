@@ -18,6 +18,7 @@ type Replayed = Comparison & { reason?: string; demands?: SimulatedCharge['deman
 const SENT = new Set<AuditItem['outcome']>([
   'success',
   'error',
+  'withheld',
   'unknown',
   'task',
   'input_required',

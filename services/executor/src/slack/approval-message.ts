@@ -19,6 +19,7 @@ const MAX_TEXT = 3000;
 /** An escape is six characters, so JSON that is longer than this cannot fit however it is written. */
 const MAX_JSON = 6 * MAX_TEXT;
 const MAX_NAME = 400;
+const MAX_FINDINGS = 10;
 const MAX_MARKS = 5;
 
 const TITLES: Record<ShownApproval['status'], string> = {
@@ -48,6 +49,7 @@ export function approvalMessage(approval: ShownApproval, place: Place, { isBare 
       { type: 'header', text: plain(TITLES[status]) },
       factsSection(approval),
       ...details.map(section),
+      ...findingsOf(approval).map(section),
       ...progressOf(approval, place).map(section),
       { type: 'actions', elements: buttons },
     ],
@@ -115,6 +117,20 @@ function detailsOf({ arguments: args, otherParams }: ShownApproval): string[] {
     `Arguments:\n${revealedJson(args ?? '')}`,
     ...(otherParams ? [`Other parameters:\n${revealedJson(otherParams)}`] : []),
   ];
+}
+
+/** A place holds keys of the arguments, so it is as private as they are. */
+function findingsOf({ findings, isPersonal }: ShownApproval): string[] {
+  if (findings.length === 0) return [];
+  const lines = findings
+    .toSorted((one, other) => Number(other.action === 'review') - Number(one.action === 'review'))
+    .slice(0, MAX_FINDINGS)
+    .map(
+      ({ detector, place, action }) =>
+        `${detector}${isPersonal ? '' : ` at ${clipped(revealed(place), 200)}`} (${action})`,
+    );
+  if (findings.length > MAX_FINDINGS) lines.push(`and ${findings.length - MAX_FINDINGS} more`);
+  return [['Inspections have found:', ...new Set(lines)].join('\n')];
 }
 
 function progressOf(approval: ShownApproval, place: Place): string[] {

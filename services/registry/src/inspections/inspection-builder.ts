@@ -56,9 +56,13 @@ export async function applySettings(
   requireRightTo(inspection, actor, detect);
   const given = Object.entries({ name, on, action, binary }).filter(([, value]) => value !== undefined);
   Object.assign(inspection, Object.fromEntries(given));
-  checkSettings({ ...inspection, detect: detect ?? [] });
+  const { connectionId: id } = inspection;
+  const connection = id ? await manager.findOneByOrFail(ConnectionEntity, { id }) : undefined;
+  checkSettings({ ...inspection, connection: connection?.label, detect: detect ?? [] });
   const url = detect?.find(isService)?.url;
-  await checkPlace(manager, inspection, url !== undefined);
+  // No other admin could see such an inspection, or take it over.
+  if (url && connection?.ownerId)
+    throw invalid('detect: an outside service is for a shared server or account, or for "*".');
   if (!detect) return undefined;
 
   const earlier = serviceOf(inspection)?.secretId ?? null;
@@ -74,15 +78,4 @@ export async function applySettings(
   const origin = { madeBy: actor.name, parentId: actor.keyId ?? null, ownerId: actor.memberId ?? null };
   Object.assign(inspection, url ? { url: maskUrl(new URL(url)), ...origin } : NO_SERVICE);
   return url;
-}
-
-async function checkPlace(
-  manager: EntityManager,
-  { connectionId: id }: InspectionEntity,
-  hasService: boolean,
-): Promise<void> {
-  const connection = id && (await manager.findOneByOrFail(ConnectionEntity, { id }));
-  // No other admin could see such an inspection, or take it over.
-  if (connection && connection.ownerId && hasService)
-    throw invalid('detect: an outside service is for a shared server or account, or for "*".');
 }

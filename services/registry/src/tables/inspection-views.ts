@@ -1,9 +1,9 @@
-import type { EntityManager } from 'typeorm';
+import { type EntityManager, IsNull } from 'typeorm';
 import type { InspectionView } from '#admin/inspection.schema';
 import type { JsonObject } from '#contracts/json';
 import { EVERY_CONNECTION, showTarget } from '#policy/written-target';
 import { sharedNames } from './connection.entity.js';
-import { type InspectionEntity, serviceOf } from './inspection.entity.js';
+import { InspectionEntity, serviceOf } from './inspection.entity.js';
 import { memberNames } from './member.entity.js';
 
 /** What is stored of inspections, as the API and the audit log show it. */
@@ -41,6 +41,13 @@ export async function inspectionViews(
       createdAt: inspection.createdAt.toISOString(),
     };
   });
+}
+
+/** The hosts of the outside services that are sent calls to every connection, personal ones too. */
+export async function hostsInspectingAll(manager: EntityManager, workspace: string): Promise<string[]> {
+  const wide = await manager.findBy(InspectionEntity, { workspace, connectionId: IsNull() });
+  const hosts = wide.flatMap((each) => (serviceOf(each)?.secretId ? new URL(each.url!).host : []));
+  return [...new Set(hosts)].sort();
 }
 
 /** An audit record, whose subject is as in `redact secrets, card in results: * on github`. */

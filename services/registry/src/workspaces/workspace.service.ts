@@ -11,6 +11,7 @@ import { Database } from '#infrastructure/postgres/database';
 import type { Actor } from '../access/actor.js';
 import { ChangeLog, type Written } from '../changes/change-log.js';
 import { groupNames } from '../tables/group.entity.js';
+import { hostsInspectingAll } from '../tables/inspection-views.js';
 import { actionAfter, pauseAfter, pauseView } from '../tables/pauses.js';
 import { findOrRefuse, findPage } from '../tables/queries.js';
 import { WorkspaceEntity } from '../tables/workspace.entity.js';
@@ -127,6 +128,7 @@ async function toView(manager: EntityManager, workspace: WorkspaceEntity): Promi
     personalConnections,
     personalGroups: (await groupNames.lookUp(manager, personalGroupIds)).all(personalGroupIds),
     personalHosts,
+    personalCallsSentTo: await hostsInspectingAll(manager, workspace.id),
     createdAt: workspace.createdAt.toISOString(),
   };
 }

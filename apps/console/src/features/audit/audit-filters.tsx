@@ -24,6 +24,7 @@ const BLANK: Values = {
   decision: '',
   outcome: '',
   observed: '',
+  findings: '',
   since: '',
   until: '',
 };
@@ -94,6 +95,11 @@ export function AuditFilters({
         description={null}
         terms={{ ...ANY, ...ENDED }}
         {...form.getInputProps('outcome')}
+      />
+      <TermSelect
+        label="Findings"
+        terms={{ ...ANY, true: { label: 'With findings' } }}
+        {...form.getInputProps('findings')}
       />
       <ObservedSelect {...form.getInputProps('observed')} />
       <TextInput label="From" {...time} {...form.getInputProps('since')} />

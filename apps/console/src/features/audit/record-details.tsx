@@ -9,6 +9,7 @@ import { formatTime } from '../../components/relative-time.js';
 import { TermBadge } from '../../components/terms.js';
 import { TimelineLink } from '../../components/timeline-link.js';
 import { formatCount, formatDuration } from '../../text/formats.js';
+import { FindingList } from '../inspections/finding-list.js';
 import { Observations } from '../policy/observations.js';
 import { DECIDERS, EFFECTS } from '../policy/policy-terms.js';
 import { describeRule } from '../policy/rule-columns.js';
@@ -61,6 +62,9 @@ export function RecordDetails({ item, onLeave }: { item: AuditItem; onLeave(): v
         </Fact>
         <Fact label="Requests">{item.count}</Fact>
         <Fact label="Took">{durationMs !== undefined && formatDuration(durationMs)}</Fact>
+        <Fact label="Findings" isWide>
+          {item.findings?.length ? <FindingList findings={item.findings} /> : null}
+        </Fact>
         <Fact label="The rule as it is now" isWide>
           {rule && describeRule(rule)}
         </Fact>

@@ -11,6 +11,7 @@ import { formatTime } from '../../components/relative-time.js';
 import { countOf, shorten } from '../../text/formats.js';
 import { RevealedText } from '../../text/revealed-text.js';
 import type { Filter } from './audit-filters.js';
+import { detectorLabel } from '../inspections/inspection-terms.js';
 import { headlineOf } from './audit-terms.js';
 import { RecordDetails } from './record-details.js';
 
@@ -90,6 +91,8 @@ export function RecordList({ filter, columns, empty, ifIncomplete }: RecordListP
   );
 }
 
-function detailOf({ connection, subject, count }: AuditItem): string {
-  return count ? `${countOf(count, 'request')} refused` : connection ? `on ${connection}` : (subject ?? '');
+function detailOf({ connection, subject, count, findings = [] }: AuditItem): string {
+  if (count) return `${countOf(count, 'request')} refused`;
+  const found = [...new Set(findings.map(({ detector }) => detectorLabel(detector)))].join(', ');
+  return connection ? `on ${connection}${found && ` · Found: ${shorten(found, 80)}`}` : (subject ?? '');
 }

@@ -119,6 +119,9 @@ export function PersonalSection(): ReactNode {
   const refusal = useRead('GET /people/{person}', ME).data?.whyNoPersonalConnections;
   const hosts = workspace.data?.personalHosts ?? ['*'];
   const limit = refusal ?? (hosts.includes('*') ? '' : `Their hosts must be among: ${someOf(hosts)}.`);
+  const services = workspace.data?.personalCallsSentTo ?? [];
+  const outside =
+    services.length > 0 ? `What these calls hold is sent for inspection to ${services.join(', ')}. ` : '';
   const actions = !refusal && (
     <>
       <DialogButton label="Add server" title="Add a personal server" look="plain">
@@ -137,7 +140,7 @@ export function PersonalSection(): ReactNode {
         workspace.data?.sharePersonalArguments
           ? 'and can read the arguments that the audit log and approvals keep; admins and auditors also any results that are kept'
           : 'but not the arguments, unless a rule of the workspace asks somebody else to approve a call'
-      }. ${limit}`}
+      }. ${outside}${limit}`}
       actions={actions}
       isFlush
     >

@@ -130,7 +130,7 @@ export function RemoveSection({ connection }: { connection: Connection }): React
   if (useIsReadOnly()) return null;
   const kind = kindOf(connection);
   const consequence =
-    'Its rules, quotas and credentials are deleted, and calls to it fail. The audit log keeps its records.';
+    'Its rules, quotas, inspections and credentials are deleted, and calls to it fail. The audit log keeps its records.';
   const button = (
     <ConfirmButton
       label="Remove"

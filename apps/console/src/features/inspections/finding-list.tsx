@@ -1,8 +1,9 @@
-import { Badge, List } from '@mantine/core';
+import { List } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { AuditItem } from '../../api/api-types.js';
 import { CodeName } from '../../components/facts.js';
-import { detectorLabel, FINDING_ACTIONS } from './inspection-terms.js';
+import { TermBadge } from '../../components/terms.js';
+import { ACTIONS, detectorLabel } from './inspection-terms.js';
 
 type Finding = NonNullable<AuditItem['findings']>[number];
 
@@ -12,8 +13,7 @@ export function FindingList({ findings }: { findings: Finding[] }): ReactNode {
     <List listStyleType="none" spacing={4} size="sm" p={0} aria-label="Findings">
       {findings.map(({ on, detector, place, count, action }, at) => (
         <List.Item key={at} style={{ overflowWrap: 'anywhere' }}>
-          <Badge color={FINDING_ACTIONS[action].color}>{FINDING_ACTIONS[action].label}</Badge>{' '}
-          {detectorLabel(detector)}
+          <TermBadge term={ACTIONS[action]} /> {detectorLabel(detector)}
           {count > 1 && ` (${count} times)`} in the {on === 'results' ? 'result' : 'arguments'}, at{' '}
           <CodeName>{place}</CodeName>
         </List.Item>

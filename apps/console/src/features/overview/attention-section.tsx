@@ -21,6 +21,7 @@ import { GRANT_STATUSES, type GrantState, useGrantStatuses } from '../grants/gra
 import { keyStatusOf } from '../keys/key-terms.js';
 import { type Task, TaskList } from './task-list.js';
 import { useSinkTasks } from './sink-tasks-hook.js';
+import { useInspectionTasks } from './inspection-tasks-hook.js';
 import { useSlackTasks } from './slack-tasks-hook.js';
 import { useWebhookTasks } from './webhook-tasks-hook.js';
 
@@ -40,6 +41,7 @@ export function Attention({
   const pending = usePendingCount();
   const webhookTasks = useWebhookTasks();
   const sinkTasks = useSinkTasks();
+  const inspectionTasks = useInspectionTasks();
   const slackTasks = useSlackTasks();
   const grantStatusOf = useGrantStatuses();
   const all = [...servers, ...accounts];
@@ -63,6 +65,7 @@ export function Attention({
       faultOf(each, all, each.auth.grant === 'per_person' ? grantStatusOf(each) : undefined),
     ),
     ...inUse.map((server) => changesOf(server, all)),
+    ...inspectionTasks,
     ...webhookTasks,
     ...sinkTasks,
     ...slackTasks,

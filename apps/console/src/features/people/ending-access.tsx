@@ -4,6 +4,7 @@ import type { Key, Person, Role } from '../../api/api-types.js';
 import { useAll } from '../../api/reading-hooks.js';
 import type { Item } from '../../api/route-types.js';
 import { Loaded, type Reading, together } from '../../components/loaded.js';
+import { isService } from '../inspections/inspection-terms.js';
 import { KeyList } from '../keys/key-list.js';
 import { keyStatusOf } from '../keys/key-terms.js';
 
@@ -25,6 +26,7 @@ export function useHoldings(): Reading<
     Item<'GET /webhooks'>[],
     Item<'GET /slack/links'>[],
     Item<'GET /audit/sinks'>[],
+    Item<'GET /inspections'>[],
   ]
 > {
   return together(
@@ -34,6 +36,7 @@ export function useHoldings(): Reading<
     useAll('GET /webhooks', {}),
     useAll('GET /slack/links', {}),
     useAll('GET /audit/sinks', {}),
+    useAll('GET /inspections', {}),
   );
 }
 
@@ -45,10 +48,14 @@ export function EndingAccess({
   onNewOwnerChange,
 }: EndingAccessProps): ReactNode {
   const holdings = useHoldings();
-  const [, invitations = [], people = [], allWebhooks = [], links = [], sinks = []] = holdings.data ?? [];
+  const [, invitations = [], people = [], allWebhooks = [], links = [], sinks = [], inspections = []] =
+    holdings.data ?? [];
   const vouchedFor = links.filter(({ vouchedBy }) => vouchedBy === person.email).map((link) => link.person);
   const webhookUrls = allWebhooks.filter(({ owner }) => owner === person.email).map(({ url }) => url);
   const sinkUrls = sinks.filter(({ owner }) => owner === person.email).map(({ url }) => url);
+  const serviceUrls = inspections
+    .filter(({ service }) => service?.owner === person.email)
+    .flatMap(({ detect }) => detect.filter(isService).map(({ url }) => url));
   const invited = invitations.filter(({ madeBy }) => madeBy === person.email).map(({ email }) => email);
   const isConcerned = (key: Key): boolean =>
     Boolean(keyStatusOf(key).isActive) && (isDemotion ? key.kind === 'platform' : true);
@@ -58,7 +65,7 @@ export function EndingAccess({
         const theirs = all.filter((key) => isConcerned(key) && key.owner === person.email);
         const transferable = theirs.filter((key) => !key.person);
         const roles: Role[] =
-          webhookUrls.length > 0 || transferable.some(({ kind }) => kind === 'platform')
+          webhookUrls.length + serviceUrls.length > 0 || transferable.some(({ kind }) => kind === 'platform')
             ? ['admin']
             : ['admin', 'power_user'];
         const candidates = people.filter(
@@ -67,9 +74,9 @@ export function EndingAccess({
         const unknown = all.filter((key) => isConcerned(key) && !key.madeBy && !key.person);
         return (
           <Stack gap="sm">
-            {transferable.length + webhookUrls.length > 0 && (
+            {transferable.length + webhookUrls.length + serviceUrls.length > 0 && (
               <NativeSelect
-                label={`Hand their ${isDemotion ? 'platform' : 'agent and platform'} keys${webhookUrls.length > 0 ? ' and webhooks' : ''} to`}
+                label={`Hand their ${isDemotion ? 'platform' : 'agent and platform'} keys${webhookUrls.length > 0 ? ' and webhooks' : ''}${serviceUrls.length > 0 ? ' and outside services' : ''} to`}
                 data={[{ value: '', label: 'Nobody: revoke them' }, ...candidates.map(({ email }) => email)]}
                 value={newOwner}
                 onChange={(event) => onNewOwnerChange(event.currentTarget.value)}
@@ -92,6 +99,14 @@ export function EndingAccess({
             {sinkUrls.length > 0 && (
               <Text size="sm">
                 Their audit sinks go on getting the log, so adopt or remove them: {sinkUrls.join(', ')}.
+              </Text>
+            )}
+            {serviceUrls.length > 0 && (
+              <Text size="sm">
+                {newOwner
+                  ? 'Their outside services go on being sent what calls hold, so check who has these URLs'
+                  : 'Their outside services end, and the calls that those inspect fail until an admin gives a URL again'}
+                : {serviceUrls.join(', ')}.
               </Text>
             )}
             {invited.length > 0 && <Text size="sm">Their open invitations end: {invited.join(', ')}.</Text>}

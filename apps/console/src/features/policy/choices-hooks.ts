@@ -16,6 +16,8 @@ export interface ConnectionChoice {
   label: string;
 }
 
+export const EVERYWHERE: ConnectionChoice = { value: '*', label: 'Every server and account' };
+
 export const choiceOfLabel = (label: string): ConnectionChoice => ({ value: label, label });
 
 /** The connections that the person manages, and the built-in tools. */

@@ -167,6 +167,11 @@ function Explanation({ explanation }: { explanation: Answer<'POST /policy/explai
           <Fact label="What only observes would decide" isWide>
             {observed && <Observations observed={observed} />}
           </Fact>
+          <Fact label="Inspections find" isWide>
+            {explanation.findings
+              ?.map(({ detector, place, action }) => `${detector} at ${place} (${action})`)
+              .join(', ')}
+          </Fact>
           <Fact label="Quotas" isWide>
             {explanation.quotas && <QuotaRooms quotas={explanation.quotas} />}
           </Fact>

@@ -36,3 +36,8 @@ export const DECIDERS: Record<NonNullable<AuditItem['decidedBy']>, string> = {
   paused: 'A pause',
   inspection: 'An inspection',
 };
+
+/** What a quota or an inspection covers, in words. */
+export function placeOf({ target, connection }: Record<'target' | 'connection', string>): string {
+  return `${target === '*' ? 'everything' : target} ${connection === '*' ? 'anywhere' : `on ${connection}`}`;
+}

@@ -13,14 +13,14 @@ import { Empty, Loaded } from '../../components/loaded.js';
 import { Section } from '../../components/page.js';
 import { countOf } from '../../text/formats.js';
 import { RevealedText } from '../../text/revealed-text.js';
-import type { ConnectionChoice } from '../policy/choices-hooks.js';
+import { type ConnectionChoice, EVERYWHERE } from '../policy/choices-hooks.js';
+import { placeOf } from '../policy/policy-terms.js';
 import { describeLimit } from '../policy/quota-terms.js';
 import { QuotaForm } from './quota-form.js';
 import { QuotaUse } from './quota-use.js';
 
 /** A charge sends no event. */
 const POLL_MS = 5000;
-const EVERYWHERE = { value: '*', label: 'Every server and account' };
 
 export function ConnectionQuotas({ connection: { id, label } }: { connection: Connection }): ReactNode {
   return <QuotasSection only={id} connections={[{ value: id, label }]} />;
@@ -87,10 +87,6 @@ export function QuotasSection({
       </Loaded>
     </Section>
   );
-}
-
-function placeOf({ target, connection }: Pick<Quota, 'target' | 'connection'>): string {
-  return `${target === '*' ? 'everything' : target} ${connection === '*' ? 'anywhere' : `on ${connection}`}`;
 }
 
 function audienceOf({ agent, group, person, per }: Quota): string {
