@@ -25,6 +25,8 @@ export interface Person {
   /** Of the caller, if the upstream is reached for one. */
   id?: string;
   memberId?: string;
+  /** Names the caller's lasting home in a hosted server. */
+  home?: string;
   /** Goes only to a server whose mode forwards it. */
   userToken?: string;
 }

@@ -15,7 +15,8 @@ export const lists = {
 
 /** How to talk to an upstream, as the last handshake showed. */
 export interface UpstreamProtocol {
-  transport: 'stateless' | 'streamable' | 'sse';
+  /** `stateless` is 2026, over HTTP or stdio. */
+  transport: 'stateless' | 'streamable' | 'sse' | 'stdio';
   revision: string;
   /** Whether the upstream keeps sessions, so that one executor must own each. */
   stateful: boolean;

@@ -5,6 +5,7 @@ import {
   inspectedSideSchema,
   inspectionActionSchema,
 } from './inspections.js';
+import { programSchema } from './hosted.js';
 import { digestJson } from './json.js';
 import { providerFieldsSchema } from './provider.js';
 
@@ -108,6 +109,8 @@ const connectionFields = z.object({
   urlSecretId: optionalId,
   /** Settings that go with every request to a server. They are no secret. */
   headers: z.record(z.string(), z.string()).nullable().default(null),
+  /** Of a hosted server. Its `url` is then `stdio://` and a digest of which program that is. */
+  program: unlessUnused(programSchema),
   authType: authTypeSchema,
   /** Holds headers, or with `oauth` the secret of a pre-registered client. */
   authSecretId: optionalId,
@@ -355,15 +358,24 @@ function versionOf(connection: BaseConnection, parts: unknown[]): string {
   return digestJson(connection.headers ? [...parts, plainHeadersOf(connection)] : parts);
 }
 
+/** An approval or a class does not follow a connection to another origin. A program's `stdio://` has one too. */
+export function originOf({ url }: Pick<BaseConnection, 'url'>): string {
+  const { protocol, host } = new URL(url);
+  return `${protocol}//${host}`;
+}
+
 /** Changes when the connection points at another server. A header can choose another tenant, or other tools. */
 export function endpointVersion(connection: BaseConnection): string {
-  return versionOf(connection, [connection.url, connection.urlSecretId]);
+  const { url, urlSecretId, program } = connection;
+  const run = program ? [program.command, program.args, program.env, program.mounts, program.installId] : [];
+  return versionOf(connection, [url, urlSecretId, ...run]);
 }
 
 /** Changes when the connection points at another server or gets another credential. */
 export function accessVersion(connection: BaseConnection): string {
-  const { url, urlSecretId, authType, authSecretId, oauth } = connection;
-  return versionOf(connection, [url, urlSecretId, authType, authSecretId, oauth]);
+  const { url, urlSecretId, authType, authSecretId, oauth, program } = connection;
+  const run = program ? [{ ...program, pinnedVersion: null }] : [];
+  return versionOf(connection, [url, urlSecretId, authType, authSecretId, oauth, ...run]);
 }
 
 export function hasLapsed({ revokedAt, expiresAt }: Key): boolean {

@@ -36,7 +36,11 @@ export class HomeState {
     this.state = existsSync(this.file) ? this.read() : HomeState.generate();
     // An older home has one NATS password that all services knew. No user keeps that one.
     const saved: Partial<NatsPasswords> = this.state.natsPasswords;
-    this.update({ natsPasswords: recordOf(NATS_USERS, (user) => saved[user] ?? randomSecret()) });
+    const secretIds: Partial<State['vaultSecretIds']> = this.state.vaultSecretIds;
+    this.update({
+      natsPasswords: recordOf(NATS_USERS, (user) => saved[user] ?? randomSecret()),
+      vaultSecretIds: recordOf(serviceNames, (service) => secretIds[service] ?? randomSecret()),
+    });
   }
 
   get values(): Readonly<State> {

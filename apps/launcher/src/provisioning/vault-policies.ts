@@ -1,3 +1,4 @@
+import { HOSTED_CREDENTIALS } from '#contracts/hosted';
 import type { ServiceName } from '#contracts/services';
 
 export const SECRETS_MOUNT = 'toolgate';
@@ -35,6 +36,7 @@ const VAULT_GRANTS: Record<ServiceName, Grants> = {
     ...ownKeys('audit'),
   },
   'mcp-edge': ownKeys('mcp-edge'),
+  runner: { [`${SECRETS_MOUNT}/data/${HOSTED_CREDENTIALS}/*`]: ['read'] },
 };
 
 export function vaultPolicy(service: ServiceName): string {

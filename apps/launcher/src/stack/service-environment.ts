@@ -2,6 +2,7 @@ import path from 'node:path';
 import { cacheDirectory } from '#bootstrap/paths';
 import type { ServiceName } from '#contracts/services';
 import type { Servers } from './infrastructure.js';
+import { hasDatabase } from '../system/per-service.js';
 import { LOOPBACK } from '../system/ports.js';
 
 export interface StackPlan {
@@ -77,7 +78,7 @@ export function serviceEnvironment(
     ...(service === 'registry' && { TOOLGATE_ADMIN_PORT: String(adminPort) }),
     ...(plan.opsPorts && replica === 0 && { TOOLGATE_OPS_PORT: String(plan.opsPorts[service]) }),
     ...(service === 'mcp-edge' && { TOOLGATE_EDGE_PORT: String(edgePort) }),
-    ...(['registry', 'discovery', 'executor'].includes(service) && egressSettings(plan)),
+    ...(['registry', 'discovery', 'executor', 'runner'].includes(service) && egressSettings(plan)),
   };
 }
 
@@ -93,7 +94,7 @@ export function serviceSecrets(
     ...(vault.namespace && { VAULT_NAMESPACE: vault.namespace }),
     TOOLGATE_VAULT_ROLE_ID: vault.logins[service].roleId,
     TOOLGATE_VAULT_SECRET_ID: vault.logins[service].secretId,
-    ...(service !== 'mcp-edge' && { TOOLGATE_DATABASE_URL: database.roleUrls[service] }),
+    ...(hasDatabase(service) && { TOOLGATE_DATABASE_URL: database.roleUrls[service] }),
     ...(service === 'registry' && { TOOLGATE_BOOTSTRAP_KEY: adminKey }),
   };
 }

@@ -61,6 +61,7 @@ import {
 } from './call-messages.js';
 import type { Body } from './frame.js';
 import { returning, streaming } from './operation.js';
+import { runnerOperations } from './runner-operations.js';
 
 const SECOND = 1000;
 /** It allows for the wait until the audit service has stored what is in its stream. */
@@ -578,6 +579,8 @@ export const operations = {
     deadlineMs: SECOND,
     whileDraining: true,
   }),
+
+  ...runnerOperations,
 } satisfies Record<`${ServiceName}.${string}`, unknown>;
 
 type Operations = typeof operations;

@@ -13,6 +13,8 @@ import { NoAnswer, RpcClient } from './rpc-client.js';
 const MAX_TRIES = 8;
 const RETRY_MS = 125;
 
+type CallName = Extract<StreamingName, `executor.${string}`>;
+
 export interface CallReply {
   member: 'result' | 'error';
   json: Buffer;
@@ -69,7 +71,7 @@ export class ExecutorClient {
   }
 
   /** Resolves to the reply, or to nothing when an accepted stream ends. Throws Toolgate's own failures. */
-  stream<Name extends StreamingName>(
+  stream<Name extends CallName>(
     name: Name,
     input: Outgoing<Input<Name>>,
     options: CallOptions = {},
@@ -81,7 +83,7 @@ export class ExecutorClient {
     );
   }
 
-  private async send<Name extends StreamingName>(
+  private async send<Name extends CallName>(
     name: Name,
     input: Outgoing<Input<Name>>,
     options: CallOptions,

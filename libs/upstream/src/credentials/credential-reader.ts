@@ -14,12 +14,14 @@ import { findProtection } from '../oauth/authorization-server.js';
 import { GrantReader } from '../oauth/grant-reader.js';
 import type { Grant } from '../oauth/grant.js';
 import { type Credential, withHeaders } from './credential.js';
+import { hostedCredential, readHostedSecrets } from './hosted-credential.js';
 import { secretsOfHeaders, secretsOfUrl } from './masking.js';
 
 /** Reads a credential from Vault for each call, and applies it as the connection's auth mode says. */
 @Injectable()
 export class CredentialReader {
   private readonly reads = new SingleFlight<Credential>();
+  private readonly hostedReads = new SingleFlight<string[]>();
 
   constructor(
     private readonly vault: Vault,
@@ -29,8 +31,16 @@ export class CredentialReader {
   ) {}
 
   async read(connection: Connection, person: Person = {}): Promise<Credential> {
+    const { workspace, id, program } = connection;
+    if (program) {
+      const key = [id, ...Object.values(program.secrets).map(({ secretId }) => secretId)].join(' ');
+      const secrets = await this.hostedReads.run(key, () =>
+        readHostedSecrets(this.vault, workspace, program),
+      );
+      return hostedCredential(connection, program, person, secrets);
+    }
     this.check(connection, person);
-    const tenant: UpstreamTenant = [connection.workspace, person.id ?? connection.id, connection.id];
+    const tenant: UpstreamTenant = [workspace, person.id ?? id, id];
     const forCaller = (shared: Credential): Credential => ({
       ...shared,
       tenant,

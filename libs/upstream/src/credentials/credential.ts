@@ -1,3 +1,4 @@
+import type { Launch } from '#contracts/hosted';
 import type { UpstreamTenant } from '#infrastructure/memory-budget';
 import type { CookieJar } from '../egress/cookie-jar.js';
 import { discard, type Egress, type Request, type Response } from '../egress/egress.js';
@@ -19,6 +20,8 @@ export interface Credential {
   secrets: string[];
   /** In place of `headers`, for an account whose token Composio withholds. */
   brokered?: Grant;
+  /** In place of `url` and `headers`, for a hosted server. */
+  launch?: Launch;
   /** After a 401 or 403: throws a better explanation, or resolves to whether `headers` are now worth another try. */
   onRefused?(status: number, challenge: Challenge, isRetry: boolean): Promise<boolean>;
 }

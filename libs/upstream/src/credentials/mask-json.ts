@@ -41,7 +41,7 @@ async function occursIn(bytes: Buffer, needle: Needle): Promise<boolean> {
 }
 
 class Masker {
-  /** The mask is less than twice as long as the shortest secret. Room that stays unused takes no memory. */
+  /** The mask is less than four times as long as the shortest secret. Room that stays unused takes no memory. */
   private readonly masked: Buffer;
   private read = 0;
   private written = 0;
@@ -53,7 +53,7 @@ class Masker {
     private readonly bytes: Buffer,
     private readonly needles: Needle[],
   ) {
-    this.masked = Buffer.allocUnsafeSlow(2 * bytes.length);
+    this.masked = Buffer.allocUnsafeSlow(4 * bytes.length);
   }
 
   /** Returns whether there is more. It steps over an escape whole, so that an echo is found only where a character begins. */

@@ -41,8 +41,8 @@ export function secretsOfUrl(url: URL): string[] {
 }
 
 /** As it is, inside JSON text, and inside a URL. */
-function spellings(secret: string): string[] {
-  if (secret.length < MIN_SECRET_LENGTH) return [];
+export function spellings(secret: string, minLength = MIN_SECRET_LENGTH): string[] {
+  if (secret.length < minLength) return [];
   return [secret, JSON.stringify(secret).slice(1, -1), encodeURIComponent(secret.toWellFormed())];
 }
 
@@ -105,6 +105,5 @@ function startOfPrefix(bytes: Buffer, needle: Buffer): number {
 }
 
 function maskText(text: string, secrets: string[]): string {
-  if (text.length < MIN_SECRET_LENGTH) return text;
   return secrets.reduce((masked, secret) => masked.replaceAll(secret, MASK), text);
 }

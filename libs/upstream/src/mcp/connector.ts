@@ -13,8 +13,9 @@ import {
   MODERN_REVISION,
   type RpcReply,
 } from '#contracts/mcp/protocol';
+import { RpcClient } from '#infrastructure/rpc/rpc-client';
 import { within } from '#infrastructure/timing';
-import { requestWith } from '../credentials/credential.js';
+import { type Credential, requestWith } from '../credentials/credential.js';
 import { CookieJar } from '../egress/cookie-jar.js';
 import { discard, Egress } from '../egress/egress.js';
 import { quote } from '../egress/quote.js';
@@ -23,6 +24,7 @@ import { MessageReader } from './message-reader.js';
 import { handshakeParams, HandshakeRefused, tryPlainer } from './plain-handshake.js';
 import { HttpRejection } from './rejection.js';
 import { SseTransport } from './sse-transport.js';
+import { StdioTransport } from './stdio-transport.js';
 import { StreamableTransport } from './streamable-transport.js';
 import { type ClientOwner, type RequestOptions, UpstreamClient } from './upstream-client.js';
 
@@ -52,7 +54,13 @@ export class Connector {
   constructor(
     private readonly egress: Egress,
     private readonly reader: MessageReader,
+    private readonly rpc: RpcClient,
   ) {}
+
+  /** Has a hosted server's package installed, which can take far longer than a handshake may. */
+  async prepare({ launch }: Credential): Promise<void> {
+    if (launch) await this.rpc.call('runner.prepare', { server: launch.server });
+  }
 
   /** Finds out what the upstream speaks: 2026 first, then `initialize`, then HTTP+SSE. */
   async probe(owner: ClientOwner, options: RequestOptions): Promise<Handshake> {
@@ -63,7 +71,12 @@ export class Connector {
     if (first instanceof ToolgateError && first.connect) throw first;
     if (first && !(first instanceof ToolgateError)) return first;
     try {
-      return await this.probeLegacy(owner, options);
+      const legacy = await this.probeLegacy(owner, options);
+      // A program that has both eras may only have been slow to start.
+      const late = options.credential.launch && (await within(0, modern));
+      if (!late || late instanceof ToolgateError) return legacy;
+      void legacy.client.close();
+      return late;
     } catch (error) {
       // Silence or a 5xx said nothing of the revision, so a slow or failing 2026 server gets the last word.
       const last = await modern;
@@ -74,11 +87,15 @@ export class Connector {
 
   /** A client that needs no handshake: to a 2026 upstream, or to a session that another replica opened. */
   attach(owner: ClientOwner, revision: string, sessionId?: string): UpstreamClient {
-    const client = new UpstreamClient(
-      (events) => new StreamableTransport(this.egress, this.reader, events),
-      owner,
-    );
+    const client = this.clientOver('streamable', owner);
     Object.assign(client.transport, { revision, sessionId });
+    return client;
+  }
+
+  /** A client with a process of its own, which starts with the first request. */
+  spawn(owner: ClientOwner, revision?: string): UpstreamClient {
+    const client = this.clientOver('stdio', owner);
+    client.transport.revision = revision;
     return client;
   }
 
@@ -97,6 +114,7 @@ export class Connector {
   async probeLegacyEra(modern: Handshake, owner: ClientOwner, given: RequestOptions): Promise<Handshake> {
     // A refusal of this says nothing about the grant.
     const options = { ...given, credential: { ...given.credential, onRefused: undefined } };
+    if (options.credential.launch) return this.probeLegacy(owner, options);
     if (modern.namesLegacyRevision || (await this.demandsSession(options)))
       return this.probeHandshake('streamable', owner, options);
     // It probably has only 2026, where every request must carry these.
@@ -138,8 +156,7 @@ export class Connector {
     options: HandshakeOptions,
   ): Promise<Handshake> {
     const { transport } = way;
-    const Transport = transport === 'sse' ? SseTransport : StreamableTransport;
-    const client = new UpstreamClient((events) => new Transport(this.egress, this.reader, events), owner);
+    const client = this.clientOver(transport, owner);
     try {
       const params = { ...handshakeParams(capabilities, way.handshake), _meta: options.meta };
       const { result, error } = await client.request({ method: 'initialize', params }, options);
@@ -153,7 +170,7 @@ export class Connector {
       }
       client.transport.revision = revision;
       await client.post({ method: 'notifications/initialized' }, options.credential);
-      const stateful = transport === 'sse' || client.transport.sessionId !== undefined;
+      const stateful = transport !== 'streamable' || client.transport.sessionId !== undefined;
       return handshake(client, { ...way, revision, stateful }, result, result.serverInfo);
     } catch (error) {
       void client.close();
@@ -166,7 +183,10 @@ export class Connector {
     owner: ClientOwner,
     options: RequestOptions,
   ): Promise<Handshake | ToolgateError | undefined> {
-    const client = this.attach(owner, MODERN_REVISION);
+    const { launch } = options.credential;
+    const client = launch ? this.spawn(owner, MODERN_REVISION) : this.attach(owner, MODERN_REVISION);
+    // A late answer may find nobody waiting for it.
+    options.signal.addEventListener('abort', () => void client.close());
     try {
       const ask = (): Promise<RpcReply> =>
         client.request(withEnvelope({ method: 'server/discover' }, everyCapability), options);
@@ -176,11 +196,11 @@ export class Connector {
       const { result } =
         Array.isArray(supported) && supported.includes(MODERN_REVISION) ? await ask() : first;
       if (!Array.isArray(result?.supportedVersions) || !result.supportedVersions.includes(MODERN_REVISION))
-        return undefined;
+        return void client.close();
       const protocol: UpstreamProtocol = {
         transport: 'stateless',
         revision: MODERN_REVISION,
-        stateful: false,
+        stateful: launch !== undefined,
       };
       return {
         ...handshake(client, protocol, result, objectOf(result._meta)[metaKeys.serverInfo]),
@@ -189,11 +209,21 @@ export class Connector {
         ),
       };
     } catch (error) {
+      void client.close();
       return isWrongProtocol(error) ? undefined : (error as ToolgateError);
     }
   }
 
+  private clientOver(transport: UpstreamProtocol['transport'], owner: ClientOwner): UpstreamClient {
+    const { egress, reader, rpc } = this;
+    return new UpstreamClient((events) => {
+      if (transport === 'stdio') return new StdioTransport(rpc, reader, events);
+      return new (transport === 'sse' ? SseTransport : StreamableTransport)(egress, reader, events);
+    }, owner);
+  }
+
   private async probeLegacy(owner: ClientOwner, options: RequestOptions): Promise<Handshake> {
+    if (options.credential.launch) return this.probeHandshake('stdio', owner, options);
     try {
       return await this.probeHandshake('streamable', owner, options);
     } catch (streamableError) {

@@ -16,7 +16,7 @@ import type { Credential } from '../credentials/credential.js';
 import { maskJson } from '../credentials/mask-json.js';
 import { maskSecrets } from '../credentials/masking.js';
 import { brokenConnection, readBody, type Response } from '../egress/egress.js';
-import { MessageRoom, readWithin } from '../egress/message-room.js';
+import { MessageRoom, readWithin, type Source } from '../egress/message-room.js';
 import { MessageOutline } from './message-outline.js';
 import type { MessageHandler } from './transport.js';
 
@@ -36,10 +36,16 @@ export interface Reading {
 
 const MAX_REJECTION_BYTES = 4 * SMALL_JSON_BYTES;
 const BETWEEN_EVENTS = /\n\r?\n$/;
+const NEWLINE = 0x0a;
+const NOT_JSON = unreadable('It is not JSON.');
 const utf8 = new TextDecoder();
 
 export function isEventStream(response: Response): boolean {
   return /^text\/event-stream/i.test(String(response.headers['content-type']));
+}
+
+function unreadable(reason: string): ToolgateError {
+  return new ToolgateError('upstream_invalid', `Its answer could not be read. ${reason}`, { ran: 'unknown' });
 }
 
 function messagesIn(body: unknown): JsonObject[] {
@@ -122,6 +128,35 @@ export class MessageReader {
     }
   }
 
+  /** A message on each line, as over stdio. Programs also print other things there, and those are passed over. */
+  async readLines(chunks: AsyncIterable<Buffer>, reading: Reading, stop: Source['stop']): Promise<void> {
+    const room = new MessageRoom(this.budget, reading.credential.tenant, this.maxBytes, {
+      signal: reading.signal,
+      stop,
+    });
+    const onMessage: MessageHandler = (message, takeShare) =>
+      message.jsonrpc === '2.0' ? reading.onMessage(message, takeShare) : undefined;
+    const line: Buffer[] = [];
+    let size = 0;
+    try {
+      for await (const chunk of chunks) {
+        for (let start = 0, end; start < chunk.length; start = end) {
+          end = chunk.indexOf(NEWLINE, start) + 1 || chunk.length;
+          if ((size += end - start) > this.maxBytes) throw this.tooLarge();
+          line.push(chunk.subarray(start, end));
+          await room.add(end - start);
+          if (chunk[end - 1] !== NEWLINE) break;
+          size = 0;
+          await this.deliver(await joinBytes(line.splice(0)), { ...reading, onMessage }, room.take()).catch(
+            (error: unknown) => error === NOT_JSON || Promise.reject(error),
+          );
+        }
+      }
+    } finally {
+      room.take()?.release();
+    }
+  }
+
   /** A message that has been cut off is no JSON. */
   private async deliverIfWhole(
     event: EventSourceMessage | undefined,
@@ -188,10 +223,7 @@ export class MessageReader {
       return messagesIn(await readOutline(masked, masked[0] === OPEN_ARRAY ? [outline] : outline));
     } catch (error) {
       // A syntax error quotes the text, which is not masked yet.
-      const reason = error instanceof ToolgateError ? error.message : 'It is not JSON.';
-      throw new ToolgateError('upstream_invalid', `Its answer could not be read. ${reason}`, {
-        ran: 'unknown',
-      });
+      throw error instanceof ToolgateError ? unreadable(error.message) : NOT_JSON;
     }
   }
 

@@ -20,7 +20,7 @@ export interface Sending {
   headers?: Record<string, string>;
   beforeSend?: Request['beforeSend'];
   /** Given for a request: takes what arrives on its own stream, and says when the reply has come. */
-  awaiting?: { onMessage: MessageHandler; isAnswered(): boolean };
+  awaiting?: { onMessage: MessageHandler; isAnswered(): boolean; reply: Promise<unknown> };
 }
 
 /** What a transport reports outside any request. */
@@ -30,6 +30,8 @@ export interface TransportEvents {
   onMessage: MessageHandler;
   /** The upstream has ended the session. */
   onLost(cause?: ToolgateError): void;
+  /** The upstream would like the session to be closed, unless it is in use. */
+  onIdle(): void;
 }
 
 /** Moves JSON-RPC messages to and from one upstream session. */

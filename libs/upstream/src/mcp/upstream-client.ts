@@ -29,6 +29,7 @@ export interface Listener {
 export interface ClientOwner extends Listener {
   readCredential(): Promise<Credential>;
   onLost?(): void;
+  onIdle?(): void;
 }
 
 export interface RequestOptions {
@@ -73,6 +74,7 @@ export class UpstreamClient {
       readCredential: () => owner.readCredential(),
       onMessage: (message, takeShare) => this.dispatch(message, takeShare),
       onLost: (cause) => this.onLost(cause),
+      onIdle: () => owner.onIdle?.(),
     });
   }
 
@@ -104,6 +106,7 @@ export class UpstreamClient {
     const awaiting = {
       onMessage: (message: JsonObject, takeShare?: TakeShare) => this.dispatch(message, takeShare, id),
       isAnswered: () => !this.pending.has(id),
+      reply: promise,
     };
     this.transport
       .send({ jsonrpc: '2.0', id, method, params }, { credential, signal, headers, beforeSend, awaiting })
@@ -217,8 +220,9 @@ export class UpstreamClient {
         'Its event stream ended before the answer came.',
         { ran: 'unknown' },
       );
-      for (const { reject } of this.pending.values())
-        reject(this.pending.size === 1 ? (cause ?? ended) : ended);
+      // What was wrong with one message need not be said to the others' callers.
+      const isShared = this.pending.size === 1 || cause?.code === 'upstream_failed';
+      for (const { reject } of this.pending.values()) reject(isShared ? (cause ?? ended) : ended);
     }
     this.owner.onLost?.();
   }

@@ -28,6 +28,8 @@ export class CatalogueFetcher {
 
   /** A list is read whole or not at all. Without its tools the fetch fails; it can do without the other lists. */
   async fetch(connection: Connection, person: Person, room: FetchRoom): Promise<Fetched> {
+    const credential = await this.credentials.read(connection, person);
+    await this.connector.prepare(credential);
     const seconds = this.settings.TOOLGATE_DISCOVERY_TIMEOUT_SECONDS;
     const deadline = new AbortController();
     const timeout = new ToolgateError(
@@ -38,7 +40,6 @@ export class CatalogueFetcher {
     let handshake: Handshake | undefined;
     let legacy: Handshake | undefined;
     try {
-      const credential = await this.credentials.read(connection, person);
       const options = { credential, signal: deadline.signal };
       const owner = { ...unattended, readCredential: async () => credential };
       handshake = await this.connector.probe(owner, options);

@@ -75,8 +75,9 @@ export class UpstreamWatcher implements OnModuleInit, OnModuleDestroy {
   private reconcile(connectionIds: Iterable<string>): void {
     for (const id of connectionIds) {
       const connection = this.state.index.connections.get(id);
+      // A watch would keep a hosted server's process running. Its callers' sessions report its changes.
       const version =
-        connection?.enabled && !isPerPerson(connection) && this.held.has(id)
+        connection?.enabled && !connection.program && !isPerPerson(connection) && this.held.has(id)
           ? accessVersion(connection)
           : undefined;
       if (this.watches.get(id)?.version === version) continue;

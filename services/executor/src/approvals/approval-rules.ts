@@ -1,7 +1,7 @@
 import { POLICY } from '#contracts/approvals';
 import type { Finding } from '#contracts/inspections';
 import { RIGHTS } from '#contracts/roles';
-import { type Connection, endpointVersion } from '#contracts/state';
+import { type Connection, endpointVersion, originOf } from '#contracts/state';
 import type { StateIndex } from '#infrastructure/state/state-index';
 import type { Call } from '../calls/call.js';
 import { reviewTerms, type Ruling } from '../calls/review-terms.js';
@@ -13,7 +13,7 @@ import { canApprove, isRequester, Quorum, tallied } from './quorum.js';
 export function isAtSameUrl(stored: StoredCall, connection: Connection): boolean {
   return stored.endpointVersion
     ? stored.endpointVersion === endpointVersion(connection)
-    : stored.origin === new URL(connection.url).origin;
+    : stored.origin === originOf(connection);
 }
 
 export function isApprovedByPerson({ approval, decidedBy }: StoredCall): boolean {

@@ -123,6 +123,12 @@ export class Caller implements Principal {
     return this.member?.id;
   }
 
+  /** A person keeps theirs when their client signs in again, and so gets a new key. */
+  get home(): string {
+    const { key, agent, member } = this;
+    return [member?.id ?? key.id, agent?.id].filter(Boolean).join('+');
+  }
+
   get workspace(): string {
     return this.key.workspace;
   }

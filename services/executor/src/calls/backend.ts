@@ -1,11 +1,12 @@
 import type { AuditItem } from '#contracts/audit';
 import type { JsonObject } from '#contracts/json';
-import type { RpcReply } from '#contracts/mcp/protocol';
+import type { RpcCall, RpcReply } from '#contracts/mcp/protocol';
 import type { Connection } from '#contracts/state';
 import type { Inspector } from '#inspection/inspector';
 import type { Decision } from '#policy/decision';
 import { type McpTarget, type NamedTarget, type Target, targetOf } from '#policy/target';
 import type { Credential } from '#upstream/credentials/credential';
+import type { RequestOptions } from '#upstream/mcp/upstream-client';
 import type { Caller } from '../callers/caller.js';
 import type { CatalogueSource, Listed } from '../catalogues/catalogue-source.js';
 import type { IndexedCatalogue } from '../catalogues/indexed-catalogue.js';
@@ -46,6 +47,8 @@ export interface Execution {
   /** A backend calls it as the first byte is about to leave. It throws if the call must not start after all. */
   beforeSend(): void;
   directory: Directory;
+  /** Carries a request of 2026, where that takes more than an HTTP request of its own. */
+  carry?(request: RpcCall, options: RequestOptions): Promise<RpcReply>;
   /** In place of the context's, for a request that must leave although the call has been stopped. */
   signal?: AbortSignal;
 }

@@ -1,6 +1,6 @@
 import { demandOf } from '#contracts/inspections';
 import { objectOf } from '#contracts/json';
-import { type Connection, endpointVersion } from '#contracts/state';
+import { type Connection, endpointVersion, originOf } from '#contracts/state';
 import { OUT_OF_REACH } from '#policy/decide';
 import type { Decision } from '#policy/decision';
 import { type Examination, examine } from '#policy/examine';
@@ -53,7 +53,7 @@ export function withPresentCredential({
   connection,
 }: Pick<Call, 'caller' | 'connection'>): Connection {
   const current = caller.current(connection);
-  return current && new URL(current.url).origin === new URL(connection.url).origin ? current : connection;
+  return current && originOf(current) === originOf(connection) ? current : connection;
 }
 
 /** Whether the connection has been given another URL since the call was resolved. */

@@ -3,7 +3,7 @@ import { ownerOf } from '#auth/auth-modes';
 import { ToolgateError } from '#contracts/errors';
 import type { GrantRef } from '#contracts/grants';
 import type { ClientSessionChanged } from '#contracts/rpc/call-messages';
-import { accessVersion, endpointVersion } from '#contracts/state';
+import { accessVersion, type Connection, endpointVersion } from '#contracts/state';
 import { subjects } from '#contracts/subjects';
 import { inBackground } from '#infrastructure/log';
 import { Bus } from '#infrastructure/nats/bus';
@@ -24,7 +24,7 @@ import { UpstreamSession } from './upstream-session.js';
 
 type Placement = UpstreamSession | Moved;
 
-/** The sessions that this executor holds with legacy upstreams. */
+/** The sessions that this executor holds with legacy upstreams and hosted servers. */
 @Injectable()
 export class SessionPool implements OnModuleInit, BeforeApplicationShutdown {
   /** By connection, then by key; the least recently used first. */
@@ -172,10 +172,30 @@ export class SessionPool implements OnModuleInit, BeforeApplicationShutdown {
  * Capabilities are fixed when a session opens, and an upstream may act on them. So a caller whose clients
  * differ in what they can do has a session for each kind.
  */
-function sessionKey({ connection, caller, client }: Call): string {
+function sessionKey({ connection, caller, client, catalogue }: Call): string {
   const { id, url, urlSecretId, authType, authSecretId, oauth, sessionMode } = connection;
   const headers = connection.headers ? [endpointVersion(connection)] : [];
+  // A process speaks one era.
+  const process = connection.program ? [programVersion(connection), catalogue.protocol.transport] : [];
   const clientSession = sessionMode === 'client_session' ? client.session?.id : undefined;
   const user = sessionMode === 'shared' ? [] : [caller.id, clientSession, featuresOf(client.capabilities)];
-  return JSON.stringify([id, url, urlSecretId, authType, authSecretId, oauth, sessionMode, user, ...headers]);
+  return JSON.stringify([
+    id,
+    url,
+    urlSecretId,
+    authType,
+    authSecretId,
+    oauth,
+    sessionMode,
+    user,
+    ...headers,
+    ...process,
+  ]);
+}
+
+const versions = new WeakMap<Connection, string>();
+
+function programVersion(connection: Connection): string {
+  if (!versions.has(connection)) versions.set(connection, accessVersion(connection));
+  return versions.get(connection)!;
 }

@@ -1,14 +1,20 @@
 import type { UpstreamProtocol } from '#contracts/catalogue';
 import { ToolgateError } from '#contracts/errors';
 import type { JsonObject } from '#contracts/json';
-import { isBelowLevel, type LogLevel, type RpcCall, type RpcReply } from '#contracts/mcp/protocol';
+import {
+  isBelowLevel,
+  type LogLevel,
+  MODERN_REVISION,
+  type RpcCall,
+  type RpcReply,
+} from '#contracts/mcp/protocol';
 import type { Connection } from '#contracts/state';
 import { asToolgateError, inBackground } from '#infrastructure/log';
 import { unlessAborted, whenAborted, within } from '#infrastructure/timing';
 import type { Credential } from '#upstream/credentials/credential';
 import type { CredentialReader } from '#upstream/credentials/credential-reader';
 import type { Connector } from '#upstream/mcp/connector';
-import { everyCapability } from '#upstream/mcp/envelope';
+import { everyCapability, withEnvelope } from '#upstream/mcp/envelope';
 import { SessionGone } from '#upstream/mcp/rejection';
 import type { ClientOwner, RequestOptions, UpstreamClient } from '#upstream/mcp/upstream-client';
 import type { Caller } from '../callers/caller.js';
@@ -31,7 +37,7 @@ interface Opened {
   logLevel?: LogLevel;
 }
 
-/** One session with a legacy upstream. It opens when first used, and again if the upstream forgets it. */
+/** One session with a legacy upstream, or one process of a hosted server. It opens when first used, and again if the upstream forgets it. */
 export class UpstreamSession {
   /** Whom and what the session was made for. */
   readonly origin: {
@@ -73,20 +79,34 @@ export class UpstreamSession {
     call: ApprovedCall,
     { credential, context, beforeSend, signal = context.signal }: Execution,
   ): Promise<RpcReply> {
+    const options = { credential, signal, listener: this.audience.listenerFor(context) };
+    return this.serve(call, context, async () => {
+      const reply = await this.withOpened(options, (opened, markSent) =>
+        this.send(opened, call, options, beforeSend, markSent),
+      );
+      if (call.method === SUBSCRIBE && reply.result)
+        inBackground('unsubscribe', this.keepSubscribed(call, context));
+      return reply;
+    });
+  }
+
+  /** Sends a request of 2026 as it is. Only a hosted server has sessions in that era, since it has processes. */
+  request(call: Call, context: CallContext, request: RpcCall, options: RequestOptions): Promise<RpcReply> {
+    return this.serve(call, context, () =>
+      this.withOpened(options, ({ client }, markSent) => {
+        markSent();
+        return client.request(request, options);
+      }),
+    );
+  }
+
+  private async serve(call: Call, context: CallContext, work: () => Promise<RpcReply>): Promise<RpcReply> {
     const { audience } = this;
-    const options = { credential, signal, listener: audience.listenerFor(context) };
     audience.enter(context);
     audience.lastClient = call.client;
     this.userToken = call.caller.userToken;
     try {
-      // Only this rejection proves that the request did not run, and so may be sent again.
-      const reply = await this.send(call, options, beforeSend).catch((error: unknown) => {
-        if (error instanceof SessionGone) return this.send(call, options, beforeSend);
-        throw error;
-      });
-      if (call.method === SUBSCRIBE && reply.result)
-        inBackground('unsubscribe', this.keepSubscribed(call, context));
-      return reply;
+      return await work();
     } finally {
       audience.leave(context);
       this.lastUsedAt = Date.now();
@@ -115,26 +135,42 @@ export class UpstreamSession {
     await (await this.takeOpening())?.client.close({ keepSession: true });
   }
 
-  private async send(call: Call, options: RequestOptions, beforeSend: () => void): Promise<RpcReply> {
+  /** Only `SessionGone` proves that the request did not run, and so may be sent again. */
+  private async withOpened(
+    options: RequestOptions,
+    send: (opened: Opened, markSent: () => void) => Promise<RpcReply>,
+    isRetry = false,
+  ): Promise<RpcReply> {
     const opening = (this.opening ??= this.open(options.credential));
     let isSent = false;
     try {
-      const opened = await unlessAborted(options.signal, opening);
-      if (call.catalogue.has('logging')) await this.lowerLogLevel(opened, call.client.logLevel, options);
-      if (call.method === SUBSCRIBE) await within(LISTEN_PATIENCE_MS, opened.client.transport.listen());
-      if (call.method === SUBSCRIBE && this.isSubscribedTo(call.target.name)) {
-        beforeSend();
-        return { result: {} };
-      }
-      isSent = true;
-      return await opened.client.request(
-        { method: call.method, params: paramsForLegacyUpstream(call.params) },
-        { ...options, beforeSend },
-      );
+      return await send(await unlessAborted(options.signal, opening), () => (isSent = true));
     } catch (error) {
-      if (error instanceof SessionGone) this.forget(opening);
-      throw isSent || error instanceof SessionGone ? error : asToolgateError(error).withRan('no');
+      if (!(error instanceof SessionGone)) throw isSent ? error : asToolgateError(error).withRan('no');
+      this.forget(opening);
+      if (isRetry) throw error;
+      return this.withOpened(options, send, true);
     }
+  }
+
+  private async send(
+    opened: Opened,
+    call: Call,
+    options: RequestOptions,
+    beforeSend: () => void,
+    markSent: () => void,
+  ): Promise<RpcReply> {
+    if (call.catalogue.has('logging')) await this.lowerLogLevel(opened, call.client.logLevel, options);
+    if (call.method === SUBSCRIBE) await within(LISTEN_PATIENCE_MS, opened.client.transport.listen());
+    if (call.method === SUBSCRIBE && this.isSubscribedTo(call.target.name)) {
+      beforeSend();
+      return { result: {} };
+    }
+    markSent();
+    return opened.client.request(
+      { method: call.method, params: paramsForLegacyUpstream(call.params) },
+      { ...options, beforeSend },
+    );
   }
 
   /** Not tied to the first call's signal: other calls may be waiting for the same handshake. */
@@ -144,6 +180,7 @@ export class UpstreamSession {
       onNotification: (notification) => this.audience.onNotification(notification),
       onQuestion: (question, withdrawn) => this.audience.onQuestion(question, withdrawn),
       onLost: () => this.forget(opening),
+      onIdle: () => this.isIdle && this.forget(opening),
     };
     const opening = this.connect(owner, credential).then(async (client) => {
       if (client.transport.sessionId) await within(LISTEN_PATIENCE_MS, client.transport.listen());
@@ -154,6 +191,7 @@ export class UpstreamSession {
   }
 
   private async connect(owner: ClientOwner, credential: Credential): Promise<UpstreamClient> {
+    if (this.origin.protocol.transport === 'stateless') return this.spawn(owner, credential);
     const inherited = this.lease?.handle;
     if (inherited) {
       const client = this.connector.attach(owner, inherited.revision, inherited.sessionId);
@@ -161,22 +199,26 @@ export class UpstreamSession {
       return this.keepingCookies(client);
     }
 
-    const deadline = new AbortController();
-    const timeout = new ToolgateError(
-      'upstream_timeout',
-      `It did not finish the handshake within ${HANDSHAKE_SECONDS} s.`,
+    const { client, protocol } = await withinHandshakeTime((signal) =>
+      this.connector.initialize(this.origin.protocol, this.capabilities, owner, { credential, signal }),
     );
-    const timer = setTimeout(() => deadline.abort(timeout), HANDSHAKE_SECONDS * 1000);
-    const { client, protocol } = await this.connector
-      .initialize(this.origin.protocol, this.capabilities, owner, {
-        credential,
-        signal: deadline.signal,
-      })
-      .finally(() => clearTimeout(timer));
     const { sessionId, cookies } = client.transport;
     if (sessionId)
       await this.lease?.store({ sessionId, revision: protocol.revision, cookies: cookies.save() });
     return this.keepingCookies(client);
+  }
+
+  /** 2026 needs no handshake. This one shows whether the program starts at all, so that a call to one that does not has not run. */
+  private async spawn(owner: ClientOwner, credential: Credential): Promise<UpstreamClient> {
+    const client = this.connector.spawn(owner, MODERN_REVISION);
+    const request = withEnvelope({ method: 'server/discover' }, this.capabilities);
+    try {
+      await withinHandshakeTime((signal) => client.request(request, { credential, signal }));
+      return client;
+    } catch (error) {
+      void client.close();
+      throw error;
+    }
   }
 
   /** Without the latest cookies, a replica that takes the session over would be sent to another instance. */
@@ -252,4 +294,14 @@ export class UpstreamSession {
       userToken: this.userToken,
     });
   }
+}
+
+function withinHandshakeTime<Value>(work: (signal: AbortSignal) => Promise<Value>): Promise<Value> {
+  const deadline = new AbortController();
+  const timeout = new ToolgateError(
+    'upstream_timeout',
+    `It did not finish the handshake within ${HANDSHAKE_SECONDS} s.`,
+  );
+  const timer = setTimeout(() => deadline.abort(timeout), HANDSHAKE_SECONDS * 1000);
+  return work(deadline.signal).finally(() => clearTimeout(timer));
 }

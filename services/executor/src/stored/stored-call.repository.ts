@@ -15,7 +15,7 @@ import { auditText } from '#contracts/audit';
 import { credentialPath } from '#contracts/credentials';
 import { ToolgateError } from '#contracts/errors';
 import { writeJson } from '#contracts/json-text';
-import { endpointVersion } from '#contracts/state';
+import { endpointVersion, originOf } from '#contracts/state';
 import { subjects } from '#contracts/subjects';
 import { Bus } from '#infrastructure/nats/bus';
 import { Database } from '#infrastructure/postgres/database';
@@ -84,7 +84,7 @@ export function underReview(call: Call & Ruling, state: StateIndex): Partial<Sto
     state: 'waiting',
     approval: 'pending',
     reviewId: randomUUID(),
-    origin: new URL(call.connection.url).origin,
+    origin: originOf(call.connection),
     endpointVersion: endpointVersion(call.connection),
     ...reviewTerms(call, state),
     answers: null,
@@ -187,7 +187,7 @@ export class StoredCallRepository {
         ...{
           connectionId: connection.id,
           connection: connection.label,
-          origin: new URL(connection.url).origin,
+          origin: originOf(connection),
           method,
           tool: auditText(target.name),
           digest,

@@ -25,6 +25,7 @@ export class ConnectionEntity extends OwnedEntity implements BaseConnection {
   @Column('text') url!: string;
   @Column('uuid', { nullable: true }) urlSecretId!: string | null;
   @Column('jsonb', { nullable: true }) headers!: BaseConnection['headers'];
+  @Column('jsonb', { nullable: true }) program!: BaseConnection['program'];
   @Column('text') authType!: BaseConnection['authType'];
   @Column('text', { array: true }) authHeaderNames!: string[];
   @Column('uuid', { nullable: true }) authSecretId!: string | null;
@@ -58,6 +59,7 @@ export const connectionDefaults = {
   providerId: null,
   tenant: null,
   headers: null,
+  program: null,
   scopeChangedAt: null,
   droppedAuth: null,
   enabled: true,

@@ -24,6 +24,7 @@ import { LimitPersonalConnections1798814000000 } from '../migrations/17988140000
 import { CreateInspections1798820000000 } from '../migrations/1798820000000-create-inspections.js';
 import { AddEvidenceSettings1798822000000 } from '../migrations/1798822000000-add-evidence-settings.js';
 import { CreateSinks1798823000000 } from '../migrations/1798823000000-create-sinks.js';
+import { AddPrograms1798830000000 } from '../migrations/1798830000000-add-programs.js';
 import { AgentEntity } from './agent.entity.js';
 import { AssignmentEntity } from './assignment.entity.js';
 import { ConnectionEntity } from './connection.entity.js';
@@ -96,5 +97,6 @@ export const databaseLayout: DatabaseLayout = {
     CreateInspections1798820000000,
     AddEvidenceSettings1798822000000,
     CreateSinks1798823000000,
+    AddPrograms1798830000000,
   ],
 };

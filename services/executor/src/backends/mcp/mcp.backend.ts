@@ -19,7 +19,7 @@ import { checkParamHeaders } from '../../translation/requests.js';
 import { eraFor } from './era.js';
 import { inspectParams } from './inspect-params.js';
 import { StatelessRelay } from './stateless-relay.js';
-import { TaskCaller } from './task-caller.js';
+import { type Relay, TaskCaller } from './task-caller.js';
 
 type Server = ConnectionOf<'server'>;
 
@@ -31,7 +31,7 @@ export class McpBackend implements Backend<Server> {
   constructor(
     readonly catalogues: CatalogueCache,
     private readonly sessions: SessionPool,
-    private readonly stateless: StatelessRelay,
+    protected readonly stateless: StatelessRelay,
     private readonly tasks: TaskCaller,
     private readonly health: HealthRecorder,
   ) {}
@@ -64,13 +64,13 @@ export class McpBackend implements Backend<Server> {
   }
 
   async route(call: Call): Promise<Moved | undefined> {
-    const session = isStateless(call) ? undefined : await this.sessions.sessionFor(call);
+    const session = this.needsSession(call) ? await this.sessions.sessionFor(call) : undefined;
     return session instanceof UpstreamSession ? undefined : session;
   }
 
   async execute(call: ApprovedCall, execution: Execution): Promise<RpcReply | Unfinished> {
     const { connection, method, target, catalogue } = call;
-    const relay = isStateless(call) ? this.stateless : await this.sessionOf(call);
+    const relay = await this.relayFor(call);
     try {
       const reply = await tracedUpstream(
         () => ({ ...mcpSpan(method, target.name, catalogue.protocol.revision), url: connection.url }),
@@ -88,7 +88,15 @@ export class McpBackend implements Backend<Server> {
     }
   }
 
-  private async sessionOf(call: Call): Promise<UpstreamSession> {
+  protected needsSession(call: Call): boolean {
+    return !isStateless(call);
+  }
+
+  protected relayFor(call: Call): Relay | Promise<Relay> {
+    return isStateless(call) ? this.stateless : this.sessionOf(call);
+  }
+
+  protected async sessionOf(call: Call): Promise<UpstreamSession> {
     const session = await this.sessions.sessionFor(call);
     if (session instanceof UpstreamSession) return session;
     // A session can end while its call waits for a person, and another replica can then open it again.
@@ -96,7 +104,7 @@ export class McpBackend implements Backend<Server> {
   }
 }
 
-function isStateless({ catalogue }: Call): boolean {
+export function isStateless({ catalogue }: Call): boolean {
   return catalogue.protocol.transport === 'stateless';
 }
 

@@ -109,7 +109,7 @@ export class StatelessRelay {
   private async send(
     call: Call,
     request: RpcCall,
-    { credential, context, beforeSend, signal = context.signal }: Execution,
+    { credential, context, beforeSend, carry, signal = context.signal }: Execution,
     listener: Listener,
   ): Promise<RpcReply> {
     const { client, item, catalogue } = call;
@@ -125,9 +125,9 @@ export class StatelessRelay {
       catalogue.has('logging') ? logThreshold(client) : undefined,
     );
     const headers = item && paramHeaders(item.mirroredParams, request.params?.arguments);
-    const reply = await this.connector
-      .attach(owner, MODERN_REVISION)
-      .request(enveloped, { credential, signal, listener, headers, beforeSend });
+    const options = { credential, signal, listener, headers, beforeSend };
+    const reply = await (carry?.(enveloped, options) ??
+      this.connector.attach(owner, MODERN_REVISION).request(enveloped, options));
 
     // These are about what Toolgate sent. The client would take them for faults in its own request.
     const { code, message } = reply.error ?? {};

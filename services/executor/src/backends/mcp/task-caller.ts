@@ -19,7 +19,7 @@ const MAX_ID_LENGTH = 4096;
 const ENDED = new ToolgateError('cancelled', 'The task has ended.');
 const REMOVED = new ToolgateError('withdrawn', 'It was removed while its task was running.');
 
-interface Relay {
+export interface Relay {
   relay(call: ApprovedCall, execution: Execution): Promise<RpcReply>;
 }
 

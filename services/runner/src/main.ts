@@ -1,0 +1,4 @@
+import { createApp, runService } from '#infrastructure/app/run-service';
+import { RunnerModule } from './runner.module.js';
+
+await runService('runner', () => createApp(RunnerModule));
