@@ -54,6 +54,7 @@ const layers = {
     ['activity', 'mentions', 'payloads', 'migrations'],
   ],
   'services/discovery': [['refresh'], ['catalogue'], ['mending', 'migrations']],
+  'services/runner': [['processes'], ['packages'], ['proxy'], ['reports', 'sandbox', 'storage']],
   'services/mcp-edge': [
     ['ingress', 'mcp', 'platform', 'proxy'],
     ['legacy', 'modern'],

@@ -80,7 +80,7 @@ services:
     entrypoint: [nats-server, --config, /toolgate/nats.conf]
     volumes: ['nats:/toolgate']
     # NATS reads its users at start. `npm run generate` changes this with their permissions, so that `up` replaces the container.
-    labels: { toolgate.permissions: '6c3c00db64e8ddc9' }
+    labels: { toolgate.permissions: 'bbd3adb7ea449f32' }
 
   vault:
     <<: *confined

@@ -94,6 +94,17 @@ export const settingsSchema = z.object({
   TOOLGATE_SSO_RECHECK_SECONDS: positive(300, 86_400),
   TOOLGATE_SSO_MAX_AGE_SECONDS: positive(12 * 3600, 90 * 86_400),
 
+  TOOLGATE_HOSTING: z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(['on', 'off']))
+    .default('off'),
+  TOOLGATE_HOSTED_DATA: z.string().default('/var/lib/toolgate'),
+  TOOLGATE_HOSTED_MOUNTS: z
+    .string()
+    .default('')
+    .transform((text) => text.split(',').flatMap((folder) => folder.trim() || [])),
+
   TOOLGATE_OPS_PORT: z.coerce.number().int().min(1).max(65535).optional(),
   OTEL_EXPORTER_OTLP_ENDPOINT: webUrl.optional(),
   OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: webUrl.optional(),
