@@ -59,6 +59,6 @@ test("the rule form has the preset and warns of a mistyped label, and a scope ge
   await workspace.api('PATCH /accounts/mail/labels', { 'emails.send': [] });
   page = await browser.openAs(admin, '/accounts/mail');
   dialog = await openDialog(page, 'Edit the labels of emails.send');
-  await button(dialog, 'Go back to the provider’s labels').click();
+  await button(dialog, 'Use the provider’s labels').click();
   await row(page, 'emails.send').getByText('outbound').waitFor();
 });

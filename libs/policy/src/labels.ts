@@ -12,12 +12,15 @@ export interface Labelling {
   sure: string[];
 }
 
-type Labelled = Pick<BaseConnection, 'labels' | 'unconfirmedLabels' | 'ownerId'>;
+type Labelled = Pick<BaseConnection, 'kind' | 'labels' | 'unconfirmedLabels' | 'ownerId'>;
 
 export const UNLABELLED: Labelling = { all: [], sure: [] };
+const OUTBOUND: Labelling = { all: ['outbound'], sure: ['outbound'] };
 
 export function labelsOf(connection: Labelled, target: NamedTarget): Labelling {
-  const { labels, unconfirmedLabels, ownerId } = connection;
+  const { kind, labels, unconfirmedLabels, ownerId } = connection;
+  // Toolgate then fetches a URL of the caller's choice.
+  if (kind === 'built-in' && target.name === 'add_server') return OUTBOUND;
   const shipped = shippedLabelsOf(target);
   if (!labels) return shipped.length > 0 ? { all: shipped, sure: shipped } : UNLABELLED;
 

@@ -36,7 +36,7 @@ export function MarkNotes({
 }: Pick<Approval, 'marks' | 'marksUnknown' | 'labels'>): ReactNode {
   if (marks.length === 0 && !marksUnknown) return null;
   return (
-    <Alert role="note" color="yellow" icon={<Footprints size={18} />} title="What its caller had been given">
+    <Alert role="note" color="gray" icon={<Footprints size={18} />} title="What its caller had been given">
       <Stack gap="xs">
         {marksUnknown ? 'Toolgate could not read that when the call was made.' : <MarkList marks={marks} />}
         {labels.includes('outbound') && (

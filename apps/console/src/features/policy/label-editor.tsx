@@ -24,7 +24,7 @@ export function TargetLabels(props: LabelsProps): ReactNode {
     <Group gap={4}>
       <LabelBadges labels={all} />
       <DialogButton
-        label={all.length > 0 ? 'Edit' : 'Label'}
+        label="Edit"
         title={`Edit the labels of ${props.name}`}
         look="row"
       >
@@ -100,7 +100,7 @@ function LabelForm({ onClose, ...props }: LabelsProps & { onClose(): void }): Re
       )}
       {kind === 'scope' && isSet && (
         <Button variant="default" disabled={change.isPending} onClick={() => save(null)}>
-          Go back to the provider’s labels
+          Use the provider’s labels
         </Button>
       )}
     </Form>

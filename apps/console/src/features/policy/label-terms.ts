@@ -5,7 +5,7 @@ import { EVERY_CONNECTION } from './policy-terms.js';
 export const EVERY_TARGET = '*';
 
 export const LABELS = new Map<string, Term>([
-  ['untrusted', { label: 'untrusted', color: 'orange', description: 'Its results hold outsiders’ text.' }],
+  ['untrusted', { label: 'untrusted', color: 'yellow', description: 'Its results hold outsiders’ text.' }],
   ['private', { label: 'private', color: 'indigo', description: 'Its results must not get out.' }],
   ['outbound', { label: 'outbound', color: 'red', description: 'It can carry data out.' }],
 ]);
