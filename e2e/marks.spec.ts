@@ -148,13 +148,21 @@ test('a stored result marks again whenever it is collected', async () => {
 });
 
 test("a task's result marks when it is fetched, and a result that an inspection withholds sets no mark", async () => {
-  const story = await setUpStory({ client: { revision: '2025-11-25' }, tools: { issue: () => 'ann@example.com' } });
+  const story = await setUpStory({
+    client: { revision: '2025-11-25' },
+    tools: { issue: () => 'ann@example.com' },
+  });
   const { workspace, client, call, seen, clear } = story;
   const { taskId } = (await client.request('tools/call', { name: 'up__file', task: {} })).result.task;
   await until(async () => (await client.request('tasks/get', { taskId })).result.status === 'completed');
   await clear();
   expect((await client.request('tasks/result', { taskId })).raw).toContain('salaries');
-  await workspace.api('POST /inspections', { connection: 'up', on: 'results', detect: ['email'], action: 'block' });
+  await workspace.api('POST /inspections', {
+    connection: 'up',
+    on: 'results',
+    detect: ['email'],
+    action: 'block',
+  });
   expect([await call('issue'), await seen()]).toEqual(['result_withheld', ['private']]);
 });
 

@@ -6,7 +6,7 @@ export const EVERY_TARGET = '*';
 export const DEFAULT_QUIET_SECONDS = 3600;
 export const MAX_QUIET_SECONDS = 7 * 86_400;
 
-export const labelNameSchema = z.string().regex(/^[a-z][a-z0-9_-]{0,31}$/, {
+const labelNameSchema = z.string().regex(/^[a-z][a-z0-9_-]{0,31}$/, {
   error: 'a label has up to 32 small letters, digits, hyphens and underscores, and starts with a letter',
 });
 export const labelListSchema = z.array(labelNameSchema).max(16);

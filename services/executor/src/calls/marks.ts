@@ -41,7 +41,7 @@ export function marksInWords(marks: Marks | null | undefined): string {
   if (!marks?.length) return '';
   const labels = joined(marks).all.map((label) => {
     const { tool, connection } = marks.find(({ all }) => all.includes(label))!;
-    return `"${label}" (${JSON.stringify(tool)} on "${connection}")`;
+    return `"${label}" (from ${JSON.stringify(tool)} on "${connection}")`;
   });
   return ` This caller has lately been given results labelled ${new Intl.ListFormat('en').format(labels)}.`;
 }

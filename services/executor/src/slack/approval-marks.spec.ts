@@ -7,7 +7,13 @@ test('a pending call names the first call with each label, and no personal conne
     { labels: ['private'], tool: null, connection: null },
   ];
   const approval = {
-    ...{ status: 'pending', method: 'tools/call', tool: 'post', arguments: '{}', expiresAt: '2030-01-01T00:00' },
+    ...{
+      status: 'pending',
+      method: 'tools/call',
+      tool: 'post',
+      arguments: '{}',
+      expiresAt: '2030-01-01T00:00',
+    },
     ...{ scopes: [], answers: [], approvers: [], findings: [], marks },
   };
   const text = JSON.stringify(approvalMessage(approval, 'current'));

@@ -23,11 +23,7 @@ export function TargetLabels(props: LabelsProps): ReactNode {
   return (
     <Group gap={4}>
       <LabelBadges labels={all} />
-      <DialogButton
-        label="Edit"
-        title={`Edit the labels of ${props.name}`}
-        look="row"
-      >
+      <DialogButton label="Edit" title={`Edit the labels of ${props.name}`} look="row">
         {(close) => <LabelForm {...props} onClose={close} />}
       </DialogButton>
     </Group>
