@@ -17,7 +17,8 @@ const NAME_OR_ADDRESS = /^(\*\.[\w-]{1,63}\.)?[\w-]{1,63}(\.[\w-]{1,63})*$|^\[.*
  */
 export function readAllowedHost(text: string): string | undefined {
   const entry = readHostPattern(text);
-  if (!entry) return undefined;
+  // Some names have a Punycode form that no parser takes back.
+  if (!entry || readHostPattern(entry) !== entry) return undefined;
   const { host } = partsOf(entry);
   // Programs disagree on what 010.0.0.1 or 0x7f.1 is.
   if (/^[\d.]+$/.test(host) && partsOf(text).host !== host) return undefined;
