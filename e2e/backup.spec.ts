@@ -7,7 +7,6 @@ import { jetstream } from '@nats-io/jetstream';
 import pg from 'pg';
 import { postgresProgram } from '#launcher/programs/program-catalog';
 import { locateProgram } from '#launcher/programs/program-locator';
-import { serviceNames } from '#contracts/services';
 import { startStack } from '#launcher/stack/stack';
 import { signedText } from '#contracts/audit-chain';
 import { subjects } from '#contracts/subjects';
@@ -56,7 +55,7 @@ test('a backup restored into an empty stack serves the same keys, credentials an
   rmSync(oldHome, { recursive: true });
 
   stack = await startStack({ home: newHome, env });
-  await Promise.all(serviceNames.map((name) => stack.stopService(name)));
+  await Promise.all(stack.services.map((name) => stack.stopService(name)));
   await sql(stack.internals.databaseUrl, 'DROP SCHEMA registry, discovery, executor, audit CASCADE');
   run('pg_restore', '--single-transaction', dump);
   await stack.stop();
@@ -88,9 +87,9 @@ test('services whose own keys were deleted make new ones, and serve the same key
     );
   const before = await values();
 
-  await Promise.all(serviceNames.map((name) => stack.stopService(name)));
+  await Promise.all(stack.services.map((name) => stack.stopService(name)));
   for (const name of names) await askVault(stack, `DELETE toolgate/metadata/services/${name}`);
-  await Promise.all(serviceNames.map((name) => stack.startService(name)));
+  await Promise.all(stack.services.map((name) => stack.startService(name)));
 
   for (const value of await values()) expect(before).not.toContainEqual(value);
   expect(await (await workspace.connect(key)).text('a__echo', { message: 'again' })).toBe('echo: again');

@@ -9,6 +9,7 @@ import { startTestStack } from '#testing/test-stack';
 const env = { TOOLGATE_APPROVAL_HOLD_SECONDS: '2', TOOLGATE_EGRESS_ALLOW_PERSONAL: 'localhost' };
 
 export default async function startSharedStack() {
+  env.TOOLGATE_HOSTING = 'on';
   // Where the tests of Composio start their mock; below the ports that the system hands out meanwhile.
   env.TOOLGATE_COMPOSIO_URL = `http://127.0.0.1:${await freePort(20_000 + (process.pid % 10_000))}`;
   globalThis.slackFront = await SlackMock.front();

@@ -14,7 +14,7 @@ let servers: Infrastructure;
 beforeAll(async () => {
   // Twice, so that everything below also holds for provisioning that is repeated.
   await (await startInfrastructure({ home, preferContainers: true })).stop();
-  servers = await startInfrastructure({ home, preferContainers: true });
+  servers = await startInfrastructure({ home, preferContainers: true, env: { TOOLGATE_HOSTING: 'on' } });
 });
 
 afterAll(async () => {
@@ -51,23 +51,27 @@ describe('PostgreSQL', () => {
 describe('Vault', () => {
   const CREDENTIAL = 'toolgate/data/credentials/w/c';
   const METADATA = 'toolgate/metadata/credentials/w/c';
+  const HOSTED = 'toolgate/data/credentials/_hosted/w/s';
   const SIGN = 'toolgate-transit/sign/audit';
   const keyOf = (service: ServiceName): string => `toolgate/data/services/${service}/k`;
   const OWN = ['create', 'read', 'update'];
   const expected: Record<ServiceName, Record<string, string[]>> = {
     registry: {
       [CREDENTIAL]: ['create', 'patch', 'update'],
+      [HOSTED]: ['create', 'patch', 'update'],
       [METADATA]: ['delete'],
       [keyOf('registry')]: OWN,
     },
-    discovery: { [CREDENTIAL]: ['read'] },
+    discovery: { [CREDENTIAL]: ['read'], [HOSTED]: ['read'] },
     executor: {
       [CREDENTIAL]: ['create', 'patch', 'read', 'update'],
+      [HOSTED]: ['create', 'patch', 'read', 'update'],
       [METADATA]: ['delete'],
       [keyOf('executor')]: OWN,
     },
     audit: { [SIGN]: ['update'], [keyOf('audit')]: OWN },
     'mcp-edge': { [keyOf('mcp-edge')]: OWN },
+    runner: { [HOSTED]: ['read'] },
   };
 
   async function logIn(service: ServiceName): Promise<{ address: string; token: string }> {
@@ -86,7 +90,7 @@ describe('Vault', () => {
   }
 
   test.each(serviceNames)('%s has its rights and no others', async (service) => {
-    const paths = [CREDENTIAL, METADATA, SIGN, 'cubbyhole/x', ...serviceNames.map(keyOf)];
+    const paths = [CREDENTIAL, HOSTED, METADATA, SIGN, 'cubbyhole/x', ...serviceNames.map(keyOf)];
     const { address, token } = await logIn(service);
     const { data } = await vaultRequest<{ data: Record<string, string[]> }>(
       { address, token: servers.internals.vaultToken },
@@ -97,6 +101,17 @@ describe('Vault', () => {
     expect(Object.fromEntries(Object.entries(data).filter(([, rights]) => rights[0] !== 'deny'))).toEqual(
       expected[service],
     );
+  });
+
+  test("the runner reads a hosted server's secret, and no other, even of a workspace named like its folder", async () => {
+    const root = { address: servers.internals.vaultAddress, token: servers.internals.vaultToken };
+    const others = [CREDENTIAL, 'toolgate/data/credentials/_hostedx/c', keyOf('executor')];
+    for (const path of [HOSTED, ...others]) await vaultRequest(root, 'POST', path, { data: { value: 'v' } });
+    const runner = await logIn('runner');
+    expect(await vaultRequest(runner, 'GET', HOSTED)).toMatchObject({ data: { data: { value: 'v' } } });
+    for (const path of [...others, 'toolgate/metadata/credentials/_hosted?list=true'])
+      await expect(vaultRequest(runner, 'GET', path)).rejects.toThrow(/permission denied/);
+    await expect(vaultRequest(runner, 'POST', HOSTED, { data: {} })).rejects.toThrow(/permission denied/);
   });
 
   test('audit can sign', async () => {

@@ -115,6 +115,25 @@ describe.each(serviceNames)('the user of %s', (service) => {
     });
 });
 
+describe('a runner that is taken over', () => {
+  const foreign = [
+    ...Object.values(subjects).filter((subject) => typeof subject === 'string'),
+    ...JETSTREAM,
+    subjects.event('default', 'approval-decided'),
+    'toolgate.v1.default.calls.request',
+  ];
+
+  test('neither sends nor hears state, audit records or events, and cannot use JetStream', async () => {
+    expect(await permitted('runner', 'publish', foreign)).toEqual([]);
+    const wildcards = ['>', '*.*.>', 'toolgate.internal.>', '$JS.>', '$KV.>'];
+    expect(await permitted('runner', 'subscribe', [...foreign, ...wildcards])).toEqual([]);
+  });
+
+  test('is answered by no operation, so it cannot ask for the state either', () => {
+    expect(Object.entries(operations).filter(([, { callers }]) => callers.includes('runner'))).toEqual([]);
+  });
+});
+
 describe('an edge that is taken over', () => {
   const fixed = Object.values(subjects).filter((subject) => typeof subject === 'string');
   const own = [subjects.clientSessionChanged, subjects.edgeAlive, subjects.clientCancelled];

@@ -5,7 +5,6 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { ProviderMock } from '#testing/provider-mock';
 import { startTestStack } from '#testing/test-stack';
 import { TestWorkspace } from '#testing/test-workspace';
-import { serviceNames } from '#contracts/services';
 
 const MIB = 2 ** 20;
 const block = randomBytes(MIB);
@@ -33,7 +32,7 @@ async function digestSlowly(stream) {
 }
 
 const memory = (field) =>
-  serviceNames.map(
+  stack.services.map(
     (name) =>
       Number(
         new RegExp(`${field}:\\s+(\\d+)`).exec(readFileSync(`/proc/${stack.pidOf(name)}/status`, 'utf8'))[1],
@@ -65,7 +64,7 @@ onLinux(
     expect(await digestSlowly(await download.response)).toBe(down.digest('hex'));
 
     const growth = memory('VmHWM').map((peak, index) => [
-      serviceNames[index],
+      stack.services[index],
       Math.round(peak - before[index]),
     ]);
     expect(growth.filter(([, mebibytes]) => mebibytes > 100)).toEqual([]);

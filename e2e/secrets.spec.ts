@@ -108,7 +108,14 @@ test('Vault refuses the registry, the edge and the audit service a read of a cre
       await askVault(stack, `GET toolgate/data/credentials/${workspace.id}/${id}`, { token })
     ).status;
   }
-  expect(statuses).toEqual({ registry: 403, discovery: 200, executor: 200, audit: 403, 'mcp-edge': 403 });
+  expect(statuses).toEqual({
+    registry: 403,
+    discovery: 200,
+    executor: 200,
+    audit: 403,
+    'mcp-edge': 403,
+    runner: 403,
+  });
 });
 
 test('the credential is read for each call, and no call goes out without it', async () => {

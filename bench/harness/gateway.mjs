@@ -1,6 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { jetstreamManager } from '@nats-io/jetstream';
-import { serviceNames } from '#contracts/services';
 import { startStack } from '#launcher/stack/stack';
 import { streams, subjects } from '#contracts/subjects';
 import { connectNats } from '#testing/inspection';
@@ -28,7 +27,7 @@ export class Gateway {
     stopLater(() => stack.stop());
     const nats = await connectNats(stack.internals.natsUrl);
     stopLater(() => nats.close());
-    const services = Object.fromEntries(serviceNames.map((name) => [name, stack.pidOf(name)]));
+    const services = Object.fromEntries(stack.services.map((name) => [name, stack.pidOf(name)]));
     const servers = Object.fromEntries(
       ['nats', 'postgres', 'vault'].map((name) => [name, stack.server(name).pid]),
     );

@@ -24,7 +24,7 @@ export async function start(): Promise<void> {
 
   const signal = watchForInterruption();
   const interrupted = once(signal, 'abort');
-  const env = userSettings(process.env);
+  const env = { TOOLGATE_HOSTING: 'on', ...userSettings(process.env) };
   let stack: Stack | undefined;
   try {
     stack = await startStack({

@@ -1,5 +1,7 @@
+import { reasonOf } from '#bootstrap/setup-error';
 import { natsProgram, postgresProgram, vaultProgram } from './program-catalog.js';
 import { describeProgram, locateProgram } from './program-locator.js';
+import { provideBubblewrap, provideUv } from './sandbox-programs.js';
 
 /** Downloads the programs that a new stack needs. Images are pulled when their containers start. */
 export async function prefetchPrograms(onProgress: (line: string) => void): Promise<void> {
@@ -10,4 +12,8 @@ export async function prefetchPrograms(onProgress: (line: string) => void): Prom
       onProgress(`Found ${describeProgram(program, located)}`);
     }),
   );
+  // Only the tests of hosted servers fail without these.
+  await provideBubblewrap(undefined, { onProgress })
+    .then(() => provideUv({ onProgress }))
+    .catch((error: unknown) => onProgress(`Hosted servers cannot be tested: ${reasonOf(error)}.`));
 }

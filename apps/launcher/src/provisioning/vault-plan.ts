@@ -36,12 +36,12 @@ export interface KubernetesLogin {
 /** A token for this audience is of no use toward the API server. The chart asks for the same. */
 const AUDIENCE = 'vault';
 
-export function appRolePlan(): VaultPlan {
-  return planWith('approle', 'approle', () => ({}));
+export function appRolePlan(services: readonly ServiceName[]): VaultPlan {
+  return planWith(services, 'approle', 'approle', () => ({}));
 }
 
 export function kubernetesPlan(login: KubernetesLogin): VaultPlan {
-  const plan = planWith('kubernetes', login.mount, (service) => ({
+  const plan = planWith(serviceNames, 'kubernetes', login.mount, (service) => ({
     bound_service_account_names: `${login.prefix}-${service}`,
     bound_service_account_namespaces: login.namespace,
     audience: AUDIENCE,
@@ -77,6 +77,7 @@ export function vaultScript({ mounts, writes }: VaultPlan): string {
 }
 
 function planWith(
+  services: readonly ServiceName[],
   type: string,
   authMount: string,
   bindingOf: (service: ServiceName) => Record<string, string>,
@@ -90,7 +91,7 @@ function planWith(
     writes: [
       // Vault leaves a key that exists as it is.
       { path: `${TRANSIT_MOUNT}/keys/${AUDIT_KEY}`, fields: { type: 'ed25519' } },
-      ...serviceNames.flatMap((service): Write[] => {
+      ...services.flatMap((service): Write[] => {
         const name = vaultNameOf(service);
         // No service needs the default policy, and Vault parses it anew for every request, which doubles a read's cost.
         const token = {

@@ -5,10 +5,12 @@ import { type VaultAccess, vaultRequest } from './vault-client.js';
 import { appRolePlan, type Mount, type VaultPlan } from './vault-plan.js';
 import { SECRETS_MOUNT, vaultNameOf } from './vault-policies.js';
 
-export interface AppRoleLogin {
+interface AppRoleLogin {
   roleId: string;
   secretId: string;
 }
+
+export type AppRoleLogins = Partial<Record<ServiceName, AppRoleLogin>>;
 
 type Mounts = { data: Record<string, { type: string; options?: { version?: string } | null } | undefined> };
 
@@ -16,12 +18,13 @@ type Mounts = { data: Record<string, { type: string; options?: { version?: strin
 export async function provisionVault(
   vault: VaultAccess,
   secretIds: Record<ServiceName, string>,
-): Promise<Record<ServiceName, AppRoleLogin>> {
-  await applyVaultPlan(vault, appRolePlan());
+  services: readonly ServiceName[] = serviceNames,
+): Promise<AppRoleLogins> {
+  await applyVaultPlan(vault, appRolePlan(services));
   const logins = await Promise.all(
-    serviceNames.map(async (service) => [service, await ensureLogin(vault, service, secretIds[service])]),
+    services.map(async (service) => [service, await ensureLogin(vault, service, secretIds[service])]),
   );
-  return Object.fromEntries(logins) as Record<ServiceName, AppRoleLogin>;
+  return Object.fromEntries(logins) as AppRoleLogins;
 }
 
 export async function applyVaultPlan(vault: VaultAccess, { mounts, writes }: VaultPlan): Promise<void> {

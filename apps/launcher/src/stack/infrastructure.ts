@@ -1,21 +1,22 @@
 import path from 'node:path';
 import { reasonOf, SetupError } from '#bootstrap/setup-error';
-import { type ServiceName, serviceNames } from '#contracts/services';
+import { coreServiceNames, serviceNames } from '#contracts/services';
 import { checkJetStream } from '../provisioning/nats-provisioner.js';
 import { provisionPostgres } from '../provisioning/postgres-provisioner.js';
 import type { VaultAccess } from '../provisioning/vault-client.js';
-import { type AppRoleLogin, provisionVault } from '../provisioning/vault-provisioner.js';
+import { type AppRoleLogins, provisionVault } from '../provisioning/vault-provisioner.js';
 import { type NatsUrls, startNats } from '../servers/nats-server.js';
 import { startPostgres } from '../servers/postgres-server.js';
 import { startVault } from '../servers/vault-server.js';
 import { dropClaimsIfCopied } from '../home/copy-marker.js';
 import { type DatabaseService, recordOf } from '../system/per-service.js';
 import type { StackContext } from '../home/stack-context.js';
+import { wantsHosting } from './hosting.js';
 
 export interface Servers {
   database: { adminUrl: string; roleUrls: Record<DatabaseService, string> };
   nats: NatsUrls;
-  vault: VaultAccess & { token: string; logins: Record<ServiceName, AppRoleLogin> };
+  vault: VaultAccess & { token: string; logins: AppRoleLogins };
 }
 
 /** Postgres, NATS and Vault, each started here or named in the settings, and provisioned. */
@@ -69,7 +70,9 @@ async function provideVault(context: StackContext): Promise<Servers['vault']> {
     );
   }
   const vault = existing ? { address: existing, token, namespace, caFile } : await startVault(context);
-  const logins = await provisionVault(vault, context.state.values.vaultSecretIds).catch(
+  // An operator's token may be good only for the roles that it has made so far.
+  const services = wantsHosting(context.settings) ? serviceNames : coreServiceNames;
+  const logins = await provisionVault(vault, context.state.values.vaultSecretIds, services).catch(
     explain(
       `Cannot set up Vault at ${new URL(vault.address).host}`,
       existing

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { cacheDirectory } from '#bootstrap/paths';
 import type { ServiceName } from '#contracts/services';
+import { type Hosting, wantsHosting } from './hosting.js';
 import type { Servers } from './infrastructure.js';
 import { hasDatabase } from '../system/per-service.js';
 import { LOOPBACK } from '../system/ports.js';
@@ -13,7 +14,9 @@ export interface StackPlan {
   adminPorts: number[];
   edgePorts: number[];
   /** Of each service's first replica, if probes and metrics are wanted. */
-  opsPorts?: Record<ServiceName, number>;
+  opsPorts: Partial<Record<ServiceName, number>>;
+  /** Undefined if the stack has no runner. */
+  hosting?: Hosting;
 }
 
 /** As in the Dockerfile. With V8's own choice a busy service takes up to 100 MiB more, and is no faster. */
@@ -31,6 +34,7 @@ const WITHHELD = new Set([
   'TOOLGATE_ADMIN_PORT',
   'TOOLGATE_EDGE_PORT',
   'TOOLGATE_OPS_PORT',
+  'TOOLGATE_RUNNER_OPS_PORT',
   'TOOLGATE_HOME',
   'TOOLGATE_RERUN_BY',
   'VAULT_TOKEN',
@@ -65,6 +69,7 @@ export function serviceEnvironment(
 ): Record<string, string> {
   const adminPort = plan.adminPorts[service === 'registry' ? replica : 0];
   const edgePort = plan.edgePorts[service === 'mcp-edge' ? replica : 0];
+  const opsPort = replica === 0 ? plan.opsPorts[service] : undefined;
   return {
     // Most of a service's start is spent compiling its dependencies.
     NODE_COMPILE_CACHE: path.join(cacheDirectory(), 'compiled'),
@@ -74,9 +79,10 @@ export function serviceEnvironment(
     TOOLGATE_EDGE_URL: loopbackUrl(plan.edgePorts[0]),
     ...Object.fromEntries(Object.entries(plan.settings).filter(([name]) => !WITHHELD.has(name))),
     ...proxyExemption(plan),
+    ...hostingSettings(service, plan),
     ...serviceSecrets(service, plan.servers, plan.adminKey),
     ...(service === 'registry' && { TOOLGATE_ADMIN_PORT: String(adminPort) }),
-    ...(plan.opsPorts && replica === 0 && { TOOLGATE_OPS_PORT: String(plan.opsPorts[service]) }),
+    ...(opsPort && { TOOLGATE_OPS_PORT: String(opsPort) }),
     ...(service === 'mcp-edge' && { TOOLGATE_EDGE_PORT: String(edgePort) }),
     ...(['registry', 'discovery', 'executor', 'runner'].includes(service) && egressSettings(plan)),
   };
@@ -92,10 +98,19 @@ export function serviceSecrets(
     TOOLGATE_NATS_URL: nats.services[service],
     VAULT_ADDR: vault.address,
     ...(vault.namespace && { VAULT_NAMESPACE: vault.namespace }),
-    TOOLGATE_VAULT_ROLE_ID: vault.logins[service].roleId,
-    TOOLGATE_VAULT_SECRET_ID: vault.logins[service].secretId,
+    TOOLGATE_VAULT_ROLE_ID: vault.logins[service]!.roleId,
+    TOOLGATE_VAULT_SECRET_ID: vault.logins[service]!.secretId,
     ...(hasDatabase(service) && { TOOLGATE_DATABASE_URL: database.roleUrls[service] }),
     ...(service === 'registry' && { TOOLGATE_BOOTSTRAP_KEY: adminKey }),
+  };
+}
+
+function hostingSettings(service: ServiceName, { hosting, settings }: StackPlan): Record<string, string> {
+  if (!hosting) return wantsHosting(settings) ? { TOOLGATE_HOSTING: 'off' } : {};
+  return {
+    TOOLGATE_HOSTED_DATA: hosting.dataDirectory,
+    TOOLGATE_HOSTED_HIDDEN: commaList(hosting.home, settings.TOOLGATE_HOSTED_HIDDEN),
+    ...(service === 'runner' && { TOOLGATE_HOSTED_BWRAP: hosting.bubblewrap, PATH: hosting.path }),
   };
 }
 
@@ -107,7 +122,7 @@ function egressSettings({
   opsPorts,
 }: StackPlan): Record<string, string> {
   const ownListeners = [
-    ...[...adminPorts, ...edgePorts, ...Object.values(opsPorts ?? {})].map(loopbackUrl),
+    ...[...adminPorts, ...edgePorts, ...Object.values(opsPorts)].map(loopbackUrl),
     servers.database.adminUrl,
     ...servers.nats.admin.split(','),
     servers.vault.address,

@@ -1,10 +1,11 @@
 import path from 'node:path';
 import { packageRoot } from '#bootstrap/paths';
-import { type ServiceName, serviceNames } from '#contracts/services';
+import { coreServiceNames, type ServiceName, serviceNames } from '#contracts/services';
 import { type InfrastructureOptions, type StackContext, startInHome } from '../home/stack-context.js';
 import type { ManagedProcess } from '../processes/managed-process.js';
 import { recordOf } from '../system/per-service.js';
 import { claimPort, freePort } from '../system/ports.js';
+import { provideHosting, wantsHosting } from './hosting.js';
 import { provideServers } from './infrastructure.js';
 import { loopbackUrl, serviceEnvironment, type StackPlan } from './service-environment.js';
 
@@ -29,11 +30,13 @@ interface StackInternals {
   vaultAddress: string;
   vaultToken: string;
   logDirectory: string;
-  /** Of each service's first replica. */
+  /** Of the first replica of each service that the stack has. */
   serviceEnv: Record<ServiceName, Record<string, string>>;
 }
 
 export interface Infrastructure {
+  /** The runner is among them if TOOLGATE_HOSTING is on and a sandbox works. */
+  services: readonly ServiceName[];
   adminUrl: string;
   adminUrls: string[];
   edgeUrl: string;
@@ -59,7 +62,7 @@ export function startInfrastructure(options: StackOptions): Promise<Infrastructu
   return startInHome(options, async (context) => describe(await prepare(options, context), context));
 }
 
-/** The infrastructure and the five services. Resolves when all of them serve. */
+/** The infrastructure and the services. Resolves when all of them serve. */
 export function startStack(options: StackOptions): Promise<Stack> {
   return startInHome(options, async (context) => {
     const plan = await prepare(options, context);
@@ -67,16 +70,17 @@ export function startStack(options: StackOptions): Promise<Stack> {
       const env = serviceEnvironment(name, index, plan);
       return options.adjustEnvironment?.(name, index, env) ?? env;
     };
-    const replicas = recordOf(serviceNames, (name) =>
+    const services = servicesOf(plan);
+    const replicas = recordOf(services, (name) =>
       Array.from({ length: options.replicas?.[name] ?? 1 }, (_, index) =>
         addReplica(name, index, environmentOf(name, index), context),
       ),
     );
-    context.onProgress(`Starting ${serviceNames.join(', ')}`);
+    context.onProgress(`Starting ${services.join(', ')}`);
     await Promise.all(Object.values(replicas).flatMap((group) => group.map((replica) => replica.start())));
 
     const replica = (name: ServiceName, index = 0): ManagedProcess => {
-      const found = replicas[name][index];
+      const found = services.includes(name) && replicas[name][index];
       if (!found) throw new RangeError(`This stack has no replica ${index} of ${name}`);
       return found;
     };
@@ -95,12 +99,16 @@ async function prepare(options: StackOptions, context: StackContext): Promise<St
   const adminPort = await claimPort(options.adminPort, 'TOOLGATE_ADMIN_PORT');
   const edgePort = await claimPort(options.edgePort, 'TOOLGATE_EDGE_PORT');
   const opsPorts = await claimOpsPorts(options);
-  const servers = await provideServers(context);
+  const [servers, hosting] = await Promise.all([
+    provideServers(context),
+    wantsHosting(context.settings) ? provideHosting(context) : undefined,
+  ]);
   const furtherPorts = (name: ServiceName): Promise<number[]> =>
     Promise.all(Array.from({ length: (options.replicas?.[name] ?? 1) - 1 }, () => freePort()));
   return {
     servers,
     opsPorts,
+    hosting,
     settings: context.settings,
     adminKey: context.state.values.adminKey,
     adminPorts: [adminPort, ...(await furtherPorts('registry'))],
@@ -108,13 +116,21 @@ async function prepare(options: StackOptions, context: StackContext): Promise<St
   };
 }
 
-async function claimOpsPorts({ opsPorts, env }: StackOptions): Promise<StackPlan['opsPorts']> {
-  const first = Number(env?.TOOLGATE_OPS_PORT ?? 0);
-  if (!first && !opsPorts) return undefined;
-  const ports = await Promise.all(
-    serviceNames.map((_name, index) => claimPort(first && first + index, 'TOOLGATE_OPS_PORT')),
-  );
-  return recordOf(serviceNames, (name) => ports[serviceNames.indexOf(name)]!);
+async function claimOpsPorts({ opsPorts, env = {} }: StackOptions): Promise<StackPlan['opsPorts']> {
+  const first = Number(env.TOOLGATE_OPS_PORT ?? 0);
+  const ports: StackPlan['opsPorts'] = {};
+  if (first || opsPorts)
+    for (const [index, name] of coreServiceNames.entries())
+      ports[name] = await claimPort(first && first + index, 'TOOLGATE_OPS_PORT');
+  // Not the next in the row, which may be another home's first.
+  const ofRunner = Number(env.TOOLGATE_RUNNER_OPS_PORT ?? 0);
+  if (wantsHosting(env) && (ofRunner || opsPorts))
+    ports.runner = await claimPort(ofRunner, 'TOOLGATE_RUNNER_OPS_PORT');
+  return ports;
+}
+
+function servicesOf({ hosting }: StackPlan): readonly ServiceName[] {
+  return hosting ? serviceNames : coreServiceNames;
 }
 
 function addReplica(
@@ -135,6 +151,7 @@ function addReplica(
 function describe(plan: StackPlan, context: StackContext): Infrastructure {
   const { database, nats, vault } = plan.servers;
   return {
+    services: servicesOf(plan),
     adminUrl: loopbackUrl(plan.adminPorts[0]),
     adminUrls: plan.adminPorts.map(loopbackUrl),
     edgeUrl: loopbackUrl(plan.edgePorts[0]),
@@ -147,7 +164,7 @@ function describe(plan: StackPlan, context: StackContext): Infrastructure {
       vaultAddress: vault.address,
       vaultToken: vault.token,
       logDirectory: context.logDirectory,
-      serviceEnv: recordOf(serviceNames, (name) => serviceEnvironment(name, 0, plan)),
+      serviceEnv: recordOf(servicesOf(plan), (name) => serviceEnvironment(name, 0, plan)),
     },
     stop: context.stop,
   };

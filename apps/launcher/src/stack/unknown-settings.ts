@@ -8,6 +8,7 @@ const OUTSIDE_SERVICES = [
   'CACHE',
   'CONTAINERS',
   'RERUN_BY',
+  'RUNNER_OPS_PORT',
   'KEY',
   'AGENT_KEY',
   'WORKSPACE',
