@@ -20,6 +20,9 @@ export function hostedSecretPath(workspace: string, secretId: string): string {
   return `${HOSTED_CREDENTIALS}/${workspace}/${secretId}`;
 }
 
+/** An exact version, of npm or of Python. */
+export const PACKAGE_VERSION = /^\d[\w.+!-]{0,99}$/;
+
 /** The program of a hosted server, and what its sandbox lets in and out. */
 export const programSchema = z.object({
   command: z.string(),

@@ -1,5 +1,11 @@
 import { z } from 'zod';
-import { type FromProgram, hostedServerSchema, launchSchema, type ToProgram } from '../hosted.js';
+import {
+  type FromProgram,
+  hostedServerSchema,
+  launchSchema,
+  PACKAGE_VERSION,
+  type ToProgram,
+} from '../hosted.js';
 import { returning, streaming } from './operation.js';
 
 /** Hosted servers. */
@@ -15,5 +21,16 @@ export const runnerOperations = {
     callers: ['discovery'],
     input: z.object({ server: hostedServerSchema }),
     deadlineMs: 330_000,
+  }),
+  /** Sets `pinnedVersion`, if the server still has this `installId` and no version yet. Otherwise it does nothing. */
+  'registry.pinPackage': returning<void>()({
+    callers: ['runner'],
+    input: z.object({
+      workspace: z.string(),
+      id: z.uuid(),
+      installId: z.uuid(),
+      version: z.string().regex(PACKAGE_VERSION),
+    }),
+    deadlineMs: 5000,
   }),
 };
