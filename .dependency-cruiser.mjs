@@ -41,7 +41,7 @@ const layers = {
     ['accounts', 'personal-connections', 'providers', 'quotas', 'rules', 'servers', 'slack', 'webhooks'],
     ['audit', 'groups', 'inspections', 'keys', 'live', 'people', 'sinks', 'trials', 'workspaces'],
     // What several features share.
-    ['status'],
+    ['hosting', 'status'],
     ['authentication', 'catalogues', 'connections', 'sessions', 'targets'],
     ['endings'],
     ['changes', 'secrets'],

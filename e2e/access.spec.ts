@@ -48,6 +48,8 @@ const approve = { decision: 'approve' };
 const made = (field, route, body, by) => async () => ({ [field]: (await api(route, body(), by))[field] });
 const withBody = (body, target) => async (actor) => ({ ...(await target(actor)), body });
 const newServer = made('label', 'POST /servers', serverBody);
+const hostedBody = () => ({ label: fresh(), command: 'npx', args: ['some-server'], enabled: false });
+const hostedServer = made('label', 'POST /servers', hostedBody);
 const newAgent = made('name', 'POST /agents', () => ({ name: fresh() }));
 const newGroup = made('name', 'POST /groups', () => ({ name: fresh() }));
 const newRule = made('id', 'POST /rules', () => rule);
@@ -281,6 +283,14 @@ const table = [
   ['admin GET ~/servers', insiders],
   ['admin POST ~/servers: shared', managers, () => ({ body: serverBody() })],
   ['admin POST ~/servers: personal', people, () => ({ body: personalBody() })],
+  ['admin POST ~/servers: hosted', admins, () => ({ body: hostedBody() })],
+  [
+    'admin PATCH ~/servers/{label}: hosted',
+    admins,
+    withBody({ allowedHosts: ['example.com'] }, hostedServer),
+  ],
+  ['admin DELETE ~/servers/{label}: hosted', admins, hostedServer],
+  ['admin POST ~/servers/{label}/upgrade', admins, hostedServer],
   ...serverRows('admin GET ~/servers/{label}'),
   ...serverRows('admin PATCH ~/servers/{label}', { description: 'Changed' }),
   ...serverRows('admin DELETE ~/servers/{label}', undefined, newServer),

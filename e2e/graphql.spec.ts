@@ -276,7 +276,8 @@ describe('values', () => {
     const twice = times(2, () => ({ key: 'a', value: 'canary' }));
     for (const [query, input, message] of [
       [create, { url: 'ftp://x', auth }, 'url: must be an http or https URL'],
-      [create, { auth }, '$input: Field "url" of required type "String!" was not provided.'],
+      [create, { auth }, 'url: is required'],
+      [create, { auth: { token: 'canary' } }, '$input.auth: Field "type" of required type'],
       [
         create,
         { url: upstream.url, auth: { ...auth, token: ['canary'] } },

@@ -12,6 +12,7 @@ import {
 } from '#contracts/state';
 import { text, webUrlSchema } from '#contracts/text.schema';
 import { connectionSettings, connectionStatusSchema, hidesSharedSchema } from './connection.schema.js';
+import { programFields, programViewSchema } from './hosted.schema.js';
 import { labelsViewSchema } from './mark.schema.js';
 import { stopReasonSchema } from './personal-connection.schema.js';
 
@@ -45,11 +46,17 @@ const settings = {
 };
 
 export const serverPatchSchema = z
-  .strictObject({ ...settings, url: webUrlSchema, auth: authSchema, headers: plainHeadersSchema.nullable() })
+  .strictObject({
+    ...settings,
+    url: webUrlSchema,
+    auth: authSchema,
+    headers: plainHeadersSchema.nullable(),
+    ...programFields,
+  })
   .partial();
+/** It has either a `url` or a `command`. */
 export const newServerSchema = serverPatchSchema.extend({
   label: labelSchema.optional(),
-  url: webUrlSchema,
   personal: z.boolean().optional().describe('For you alone'),
 });
 
@@ -67,7 +74,11 @@ export const serverViewSchema = z.object({
   hidesShared: hidesSharedSchema,
   stopReason: stopReasonSchema,
   ...settings,
-  url: z.string().describe('With the query and anything like a token masked'),
+  url: z
+    .string()
+    .nullable()
+    .describe('With the query and anything like a token masked. Null if it is hosted'),
+  ...programViewSchema.shape,
   headers: z.record(z.string(), z.string()),
   auth: authViewSchema,
   droppedAuth: authViewSchema
@@ -112,7 +123,7 @@ export const changeViewSchema = z.object({
 
 export const catalogueViewSchema = z.object({
   protocolVersion: z.string(),
-  transport: z.enum(['streamable-http', 'sse']),
+  transport: z.enum(['streamable-http', 'sse', 'stdio']),
   serverInfo: z.record(z.string(), z.unknown()),
   tools: z.array(
     named.extend({

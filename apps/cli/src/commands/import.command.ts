@@ -180,7 +180,7 @@ async function add(
     personal,
     ...settings,
   } satisfies NewServer);
-  item.url = added.url;
+  item.url = added.url ?? undefined;
   if (!mustWait) return;
   item.existing = { offered: offeredToolsOf(added, []), lacking: server.tools };
   await finish(context, item);

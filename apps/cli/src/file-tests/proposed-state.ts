@@ -99,7 +99,7 @@ export class ProposedState {
       );
     return plainConnection(label, {
       ...{ kind, enabled, availability, defaultEffect, allowedTools },
-      url: provider ? originsOf(provider, tenant)[0] : entry.url,
+      url: provider ? originsOf(provider, tenant)[0] : (entry.url ?? 'stdio://hosted'),
       riskClasses: stored(entry.risks, readNamedTarget),
       labels: stored(entry.labels, readLabelled),
     });

@@ -1,5 +1,6 @@
 import { URL_MASK } from '#contracts/credentials';
 import { type Provider, readTenant } from '#contracts/provider';
+import { programFaults } from './hosted-servers.js';
 import type { Connection } from './workspace-model.js';
 
 type Faults = Generator<[field: string[], message: string]>;
@@ -20,9 +21,15 @@ export function* connectionFaults(connection: Connection, setting: Setting): Fau
       fixed === 'kind' ? [] : [fixed],
       `its ${fixed} cannot change from ${before[fixed]}; remove it first, or use another label`,
     ];
-  yield* connection.kind === 'server'
-    ? serverFaults(connection, setting)
-    : accountFaults(connection, setting);
+  if (connection.kind === 'account') return yield* accountFaults(connection, setting);
+  if (!connection.url && !connection.command)
+    return yield [['url'], 'a value is required, or a command for a hosted server'];
+  if (!fixed && before && !before.command !== !connection.command)
+    yield [[], 'a server cannot turn from remote to hosted or back; remove it first, or use another label'];
+  if (connection.command) return yield* programFaults(connection, before);
+  for (const field of ['args', 'env', 'allowedHosts', 'mounts'] as const)
+    if (Object.keys(connection[field]!).length > 0) yield [[field], 'only a server with a command has this'];
+  yield* serverFaults(connection, setting);
 }
 
 function* serverFaults(

@@ -1,7 +1,9 @@
+import { identityOf } from '#admin/hosted-programs';
 import { secretText } from '#auth/fields.schema';
 import { maskUrl, URL_MASK } from '#contracts/credentials';
 import { SECRET_FIELDS } from '../api/auth-types.js';
 import type { Auth } from './auth.schema.js';
+import { faultOfVariable, programOf, programRequestOf, variablesNeeded } from './hosted-servers.js';
 import { type Connection, isSame } from './workspace-model.js';
 
 /** The values of secrets, by the names that `secretsNeeded` gives. */
@@ -11,14 +13,32 @@ export type Secrets = Map<string, string>;
 export const shownUrl = ({ url }: Pick<Connection, 'url'>): string | undefined =>
   url && maskUrl(new URL(url));
 
-export const originOf = ({ url }: Connection): string | undefined => url && new URL(url).origin;
+export function originOf(connection: Connection): string | undefined {
+  const program = programOf(connection);
+  return program ? identityOf(program) : connection.url && new URL(connection.url).origin;
+}
+
+/** A server at another URL, or with another command line, may have other tools. */
+export function mayHaveOtherTools(before?: Connection, after?: Connection): boolean {
+  const sourceOf = (each: Partial<Connection> = {}): unknown => [
+    shownUrl(each),
+    each.command,
+    each.args,
+    each.env,
+  ];
+  return !isSame(sourceOf(before), sourceOf(after));
+}
 
 export function hasSameUrlAndAuth(before: Connection, after: Connection): boolean {
-  return shownUrl(before) === shownUrl(after) && isSame(before.auth, after.auth);
+  return (
+    shownUrl(before) === shownUrl(after) &&
+    isSame([before.auth, programOf(before)], [after.auth, programOf(after)])
+  );
 }
 
 /** Names the secrets to ask for, as in "github.token". A stored secret is kept wherever the registry lets it be, and then is not asked for. */
 export function secretsNeeded(label: string, after: Connection, before?: Connection): string[] {
+  if (after.command) return variablesNeeded(after, before).map((name) => `${label}.env.${name}`);
   const needsUrl = after.url?.includes(URL_MASK) && (!before || shownUrl(before) !== shownUrl(after));
   const isKept = before && isSame(destinationOf(before), destinationOf(after));
   return [...(needsUrl ? ['url'] : []), ...(isKept ? [] : secretFieldsOf(after))].map(
@@ -26,7 +46,7 @@ export function secretsNeeded(label: string, after: Connection, before?: Connect
   );
 }
 
-/** The `url` and `auth` of a request that creates or changes the connection. */
+/** The `url` and `auth` of a request that creates or changes the connection, or what a hosted server has in their place. */
 export function urlAndAuthOf(
   label: string,
   after: Connection,
@@ -36,6 +56,7 @@ export function urlAndAuthOf(
   const needed = secretsNeeded(label, after, before);
   const secret = (field: string): string | undefined =>
     needed.includes(`${label}.${field}`) ? secrets.get(`${label}.${field}`) : undefined;
+  if (after.command) return programRequestOf(after, (name) => secret(`env.${name}`));
   const { headerNames, hasClientSecret, ...auth } = after.auth;
   const values = headerNames
     ? { headers: Object.fromEntries(headerNames.map((name) => [name, secret(`header.${name}`) ?? ''])) }
@@ -60,8 +81,9 @@ export function urlAndAuthOf(
 export function faultOfSecret(
   name: string,
   value: string,
-  connection: Pick<Connection, 'url'>,
+  connection: Pick<Connection, 'url' | 'command' | 'env'>,
 ): string | undefined {
+  if (connection.command) return faultOfVariable(name, value, connection);
   if (!/(?<!\.header)\.url$/.test(name))
     return value && secretText.safeParse(value).success
       ? undefined

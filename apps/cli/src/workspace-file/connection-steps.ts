@@ -1,11 +1,27 @@
+import type { ProgramInput } from '#admin/hosted.schema';
 import type { Effect } from '#contracts/state';
-import { hasSameUrlAndAuth, originOf, type Secrets, urlAndAuthOf } from './connection-credentials.js';
+import {
+  hasSameUrlAndAuth,
+  mayHaveOtherTools,
+  originOf,
+  type Secrets,
+  urlAndAuthOf,
+} from './connection-credentials.js';
 import { creation, patch, type Step, type Subject, subjectOf } from './step.js';
 import { type Connection, isSame, strictnessOf, withForcedNames } from './workspace-model.js';
 
 type Settings = Omit<
   Connection,
-  'kind' | 'url' | 'auth' | 'headers' | 'provider' | 'tenant' | 'risks' | 'labels' | 'forcedNames'
+  | 'kind'
+  | 'url'
+  | 'auth'
+  | 'headers'
+  | 'provider'
+  | 'tenant'
+  | 'risks'
+  | 'labels'
+  | 'forcedNames'
+  | keyof ProgramInput
 >;
 
 /** What is set by the name of a tool, each through a route of its own. */
@@ -40,6 +56,11 @@ const settingsOf = ({
   risks,
   labels,
   forcedNames,
+  command,
+  args,
+  env,
+  allowedHosts,
+  mounts,
   ...settings
 }: Connection): Settings => settings;
 
@@ -74,11 +95,12 @@ export function changedConnectionSteps(
   const subject = subjectOf(after.kind, label);
   const hasMoved = originOf(before) !== originOf(after);
   const hasNewHeaders = !isSame(before.headers, after.headers);
+  const hasNewSettings = Boolean(after.command) && mayHaveOtherTools(before, after);
   const namedChanges = NAMED.filter((field) => !isSame(before[field], after[field])).length;
   // New risk classes or labels tighten some calls and loosen others. One such change is safe; with a second, it is disabled meanwhile.
   const mustPause =
     hasMoved ||
-    (hasNewHeaders && (circumstances.hasOtherTwoWayChange || namedChanges > 0)) ||
+    ((hasNewHeaders || hasNewSettings) && (circumstances.hasOtherTwoWayChange || namedChanges > 0)) ||
     circumstances.hasNewProvider ||
     (before.availability !== after.availability &&
       ![before, after].some(({ availability }) => availability === 'everyone')) ||
@@ -91,7 +113,7 @@ export function changedConnectionSteps(
   if (after.sessionMode === 'shared') between.sessionMode = before.sessionMode;
 
   const replaceUrlAndAuth: Step = {
-    text: `set ${after.kind} ${label}: its URL or credential${before.auth?.type === 'oauth' ? ', which can end its sign-ins' : ''}`,
+    text: `set ${after.kind} ${label}: its ${after.command ? 'program' : 'URL or credential'}${before.auth?.type === 'oauth' ? ', which can end its sign-ins' : ''}`,
     origin: subject.origin,
     run: (api) =>
       api.request('PATCH', subject.path, {

@@ -18,7 +18,7 @@ import {
 } from '#policy/written-target';
 import { onlyLabels, unexpired } from './assignment-times.js';
 import { connectionFaults } from './connection-checks.js';
-import { shownUrl } from './connection-credentials.js';
+import { mayHaveOtherTools } from './connection-credentials.js';
 import type { Entry, WorkspaceFile } from './file.schema.js';
 import { contentOfInspection, continuingInspections, serviceUrlOf } from './inspection-pairing.js';
 import type { KnownNames } from './known-names.js';
@@ -142,8 +142,7 @@ export class FileResolver {
   private addRisks(label: string, connection: Connection, risks: Iterable<[string, Risk]>): void {
     const [before, context] = [this.live.connections.get(label), this.contextOf(label)];
     if (!context) return;
-    // A server at another URL may have other tools.
-    const isElsewhere = shownUrl(before ?? {}) !== shownUrl(connection);
+    const isElsewhere = mayHaveOtherTools(before, connection);
     const listed = this.known.listedTargets.get(label);
     // A second apply must not refuse what the first accepted, and an undo must be able to put a class back.
     const forced = Object.keys({ ...before?.risks, ...before?.labels });
@@ -162,7 +161,7 @@ export class FileResolver {
   private addLabels(label: string, connection: Connection, entries: Iterable<[string, string[]]>): void {
     const [before, context] = [this.live.connections.get(label), this.contextOf(label)];
     if (!context) return;
-    const isElsewhere = shownUrl(before ?? {}) !== shownUrl(connection);
+    const isElsewhere = mayHaveOtherTools(before, connection);
     const listed = this.known.listedTargets.get(label);
     const forced = connection.forcedNames ?? [];
     for (const [name, labels] of entries) {
@@ -306,8 +305,7 @@ export class FileResolver {
     const target = unambiguous(showTarget(stored, connection));
     // A second apply must not refuse what the first accepted, and a server at another URL may have other tools.
     const [before, after] = [this.live, this.wanted].map(({ connections }) => connections.get(connection));
-    const isExempt =
-      this.liveTargets.has(`${connection} ${target}`) || shownUrl(before ?? {}) !== shownUrl(after ?? {});
+    const isExempt = this.liveTargets.has(`${connection} ${target}`) || mayHaveOtherTools(before, after);
     const listed = this.known.listedTargets.get(connection);
     if (listed && !isExempt) this.check(at('target'), () => checkListed(entry, stored, listed));
     return { ...entry, target, force: isExempt || isForced(entry) };

@@ -1,5 +1,7 @@
 import { Document, isScalar, visit } from 'yaml';
 import type { z } from 'zod';
+import { useOf } from '#admin/hosted-programs';
+import type { SecretView } from '#admin/hosted.schema';
 import { revealed } from '../terminal/output.js';
 import { AUTH_FIELDS } from './auth.schema.js';
 import { shapes } from './file.schema.js';
@@ -84,7 +86,7 @@ function aimedEntry(rule: Aim, shape: z.ZodRawShape): object {
 }
 
 function connectionEntry(connection: Connection, label: string): object {
-  const { kind, name, auth, risks, labels, forcedNames } = connection;
+  const { kind, name, auth, risks, labels, forcedNames, env } = connection;
   const sectionOf = (byName: Record<string, unknown>): object | undefined => {
     const sorted = Object.entries(byName).sort(([one], [other]) => (one < other ? -1 : 1));
     return sorted.length > 0 ? withForcedNames(Object.fromEntries(sorted), forcedNames) : undefined;
@@ -100,11 +102,18 @@ function connectionEntry(connection: Connection, label: string): object {
           : auth.type === 'none'
             ? undefined
             : auth.type,
+      env: env && Object.fromEntries(Object.entries(env).map(([name, each]) => [name, variableEntry(each)])),
       risks: sectionOf(risks),
       labels: sectionOf(labels),
     },
     shapes[kind],
   );
+}
+
+function variableEntry(variable: string | SecretView): unknown {
+  if (typeof variable === 'string') return variable;
+  const { hosts, headers, expose } = variable;
+  return expose ? { expose } : isSame(variable, useOf({ hosts })) ? { hosts } : { hosts, headers };
 }
 
 function withoutDefaults(entry: object, shape: z.ZodRawShape): object {

@@ -33,6 +33,7 @@ import {
   wholeNumber,
   word,
 } from './field.schema.js';
+import { programShape } from './program.schema.js';
 import { approversSchema, testSchema } from './test.schema.js';
 
 /** A schema for each field of a request. The compiler finds a field that the file lacks, or whose value does not fit. */
@@ -96,7 +97,8 @@ export const shapes = {
     paused: optional(flag),
   } satisfies FieldsOf<WorkspacePatch, 'name' | 'pauseReason'>,
   server: {
-    url: text(server.url),
+    url: optional(text(given(server.url))),
+    ...programShape,
     auth: authSchema(AUTH_FIELDS.server),
     headers: section(z.string(), text(plainHeadersSchema.valueType))
       .transform((headers) => Object.fromEntries(headers ?? []))

@@ -96,7 +96,11 @@ export async function readWorkspace(api: AdminApi): Promise<Workspace> {
 function connectionOf(view: ConnectionView, kind: Connection['kind']): Connection {
   const { type } = view.auth;
   const auth = { type, ...pick<Omit<Auth, 'type'>>(view.auth, AUTH_FIELDS[kind][type]!) };
-  return { ...pick<Connection>(view, shapes[kind]), kind, auth };
+  const connection = { ...pick<Connection>(view, shapes[kind]), kind, auth };
+  if (!('url' in view)) return connection;
+  // Arguments and mounts keep their order.
+  const { url, command, args, mounts } = view;
+  return { ...connection, url: url ?? undefined, command: command ?? undefined, args, mounts };
 }
 
 /** The fields that the file has, in its order. Each list of them is a set. */

@@ -1476,7 +1476,7 @@ export interface paths {
     /** List servers */
     get: operations['ServerController_list'];
     put?: never;
-    /** Register a server */
+    /** Register a server by its url, or host one by its command */
     post: operations['ServerController_create'];
     delete?: never;
     options?: never;
@@ -1684,6 +1684,23 @@ export interface paths {
     get: operations['ServerController_signIns'];
     put?: never;
     post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/v1/workspaces/{workspace}/servers/{label}/upgrade': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Have a hosted server's package installed anew, at the latest version that its arguments allow */
+    post: operations['ServerController_upgrade'];
     delete?: never;
     options?: never;
     head?: never;
@@ -13201,8 +13218,30 @@ export interface operations {
               acceptChanges: 'manual' | 'automatic';
               /** @enum {string} */
               sessionMode: 'caller' | 'client_session' | 'shared';
-              /** @description With the query and anything like a token masked */
-              url: string;
+              /** @description With the query and anything like a token masked. Null if it is hosted */
+              url: string | null;
+              /** @description Null unless the server is hosted */
+              command: string | null;
+              args: string[];
+              /** @description Each is text, or a secret without its value: { hosts, headers, expose } */
+              env: {
+                [key: string]:
+                  | string
+                  | {
+                      hosts: string[];
+                      headers: string[];
+                      expose: boolean;
+                    };
+              };
+              allowedHosts: string[];
+              mounts: {
+                path: string;
+                writable: boolean;
+              }[];
+              /** @description What npx or uvx installs */
+              package: string | null;
+              /** @description Of that package, once it is installed */
+              pinnedVersion: string | null;
               headers: {
                 [key: string]: string;
               };
@@ -13351,7 +13390,7 @@ export interface operations {
           acceptChanges?: 'manual' | 'automatic';
           /** @enum {string} */
           sessionMode?: 'caller' | 'client_session' | 'shared';
-          url: string;
+          url?: string;
           auth?:
             | {
                 /** @enum {string} */
@@ -13418,6 +13457,34 @@ export interface operations {
           headers?: {
             [key: string]: string;
           } | null;
+          /** @description Of a hosted server, such as npx or uvx */
+          command?: string;
+          args?: string[];
+          /** @description Each is text, or a secret: { value, hosts, headers } or { value, expose: true } */
+          env?: {
+            [key: string]:
+              | string
+              | {
+                  /** @description Never shown again. Without it, the stored one is kept */
+                  value?: string;
+                  /** @description The program gets a placeholder, which becomes the value toward these */
+                  hosts?: string[];
+                  /** @description The only headers that it may go into. By default, Authorization */
+                  headers?: string[];
+                  /** @description The program holds the value itself */
+                  expose?: boolean;
+                };
+          };
+          /** @description All that the program can reach, each a host or host:port */
+          allowedHosts?: string[];
+          mounts?: {
+            /**
+             * Format: starts_with
+             * @description A folder of the runner. The program sees it at the same path
+             */
+            path: string;
+            writable?: boolean;
+          }[];
           label?: string;
           /** @description For you alone */
           personal?: boolean;
@@ -13425,7 +13492,7 @@ export interface operations {
       };
     };
     responses: {
-      /** @description Register a server */
+      /** @description Register a server by its url, or host one by its command */
       201: {
         headers: {
           [name: string]: unknown;
@@ -13469,8 +13536,30 @@ export interface operations {
             acceptChanges: 'manual' | 'automatic';
             /** @enum {string} */
             sessionMode: 'caller' | 'client_session' | 'shared';
-            /** @description With the query and anything like a token masked */
-            url: string;
+            /** @description With the query and anything like a token masked. Null if it is hosted */
+            url: string | null;
+            /** @description Null unless the server is hosted */
+            command: string | null;
+            args: string[];
+            /** @description Each is text, or a secret without its value: { hosts, headers, expose } */
+            env: {
+              [key: string]:
+                | string
+                | {
+                    hosts: string[];
+                    headers: string[];
+                    expose: boolean;
+                  };
+            };
+            allowedHosts: string[];
+            mounts: {
+              path: string;
+              writable: boolean;
+            }[];
+            /** @description What npx or uvx installs */
+            package: string | null;
+            /** @description Of that package, once it is installed */
+            pinnedVersion: string | null;
             headers: {
               [key: string]: string;
             };
@@ -13632,8 +13721,30 @@ export interface operations {
             acceptChanges: 'manual' | 'automatic';
             /** @enum {string} */
             sessionMode: 'caller' | 'client_session' | 'shared';
-            /** @description With the query and anything like a token masked */
-            url: string;
+            /** @description With the query and anything like a token masked. Null if it is hosted */
+            url: string | null;
+            /** @description Null unless the server is hosted */
+            command: string | null;
+            args: string[];
+            /** @description Each is text, or a secret without its value: { hosts, headers, expose } */
+            env: {
+              [key: string]:
+                | string
+                | {
+                    hosts: string[];
+                    headers: string[];
+                    expose: boolean;
+                  };
+            };
+            allowedHosts: string[];
+            mounts: {
+              path: string;
+              writable: boolean;
+            }[];
+            /** @description What npx or uvx installs */
+            package: string | null;
+            /** @description Of that package, once it is installed */
+            pinnedVersion: string | null;
             headers: {
               [key: string]: string;
             };
@@ -13889,6 +14000,34 @@ export interface operations {
           headers?: {
             [key: string]: string;
           } | null;
+          /** @description Of a hosted server, such as npx or uvx */
+          command?: string;
+          args?: string[];
+          /** @description Each is text, or a secret: { value, hosts, headers } or { value, expose: true } */
+          env?: {
+            [key: string]:
+              | string
+              | {
+                  /** @description Never shown again. Without it, the stored one is kept */
+                  value?: string;
+                  /** @description The program gets a placeholder, which becomes the value toward these */
+                  hosts?: string[];
+                  /** @description The only headers that it may go into. By default, Authorization */
+                  headers?: string[];
+                  /** @description The program holds the value itself */
+                  expose?: boolean;
+                };
+          };
+          /** @description All that the program can reach, each a host or host:port */
+          allowedHosts?: string[];
+          mounts?: {
+            /**
+             * Format: starts_with
+             * @description A folder of the runner. The program sees it at the same path
+             */
+            path: string;
+            writable?: boolean;
+          }[];
         };
       };
     };
@@ -13937,8 +14076,30 @@ export interface operations {
             acceptChanges: 'manual' | 'automatic';
             /** @enum {string} */
             sessionMode: 'caller' | 'client_session' | 'shared';
-            /** @description With the query and anything like a token masked */
-            url: string;
+            /** @description With the query and anything like a token masked. Null if it is hosted */
+            url: string | null;
+            /** @description Null unless the server is hosted */
+            command: string | null;
+            args: string[];
+            /** @description Each is text, or a secret without its value: { hosts, headers, expose } */
+            env: {
+              [key: string]:
+                | string
+                | {
+                    hosts: string[];
+                    headers: string[];
+                    expose: boolean;
+                  };
+            };
+            allowedHosts: string[];
+            mounts: {
+              path: string;
+              writable: boolean;
+            }[];
+            /** @description What npx or uvx installs */
+            package: string | null;
+            /** @description Of that package, once it is installed */
+            pinnedVersion: string | null;
             headers: {
               [key: string]: string;
             };
@@ -14065,7 +14226,7 @@ export interface operations {
           'application/json': {
             protocolVersion: string;
             /** @enum {string} */
-            transport: 'streamable-http' | 'sse';
+            transport: 'streamable-http' | 'sse' | 'stdio';
             serverInfo: {
               [key: string]: unknown;
             };
@@ -14392,7 +14553,7 @@ export interface operations {
           'application/json': {
             protocolVersion: string;
             /** @enum {string} */
-            transport: 'streamable-http' | 'sse';
+            transport: 'streamable-http' | 'sse' | 'stdio';
             serverInfo: {
               [key: string]: unknown;
             };
@@ -14699,6 +14860,34 @@ export interface operations {
           headers?: {
             [key: string]: string;
           } | null;
+          /** @description Of a hosted server, such as npx or uvx */
+          command?: string;
+          args?: string[];
+          /** @description Each is text, or a secret: { value, hosts, headers } or { value, expose: true } */
+          env?: {
+            [key: string]:
+              | string
+              | {
+                  /** @description Never shown again. Without it, the stored one is kept */
+                  value?: string;
+                  /** @description The program gets a placeholder, which becomes the value toward these */
+                  hosts?: string[];
+                  /** @description The only headers that it may go into. By default, Authorization */
+                  headers?: string[];
+                  /** @description The program holds the value itself */
+                  expose?: boolean;
+                };
+          };
+          /** @description All that the program can reach, each a host or host:port */
+          allowedHosts?: string[];
+          mounts?: {
+            /**
+             * Format: starts_with
+             * @description A folder of the runner. The program sees it at the same path
+             */
+            path: string;
+            writable?: boolean;
+          }[];
         };
       };
     };
@@ -14815,6 +15004,191 @@ export interface operations {
               person: string | null;
             }[];
             nextCursor: string | null;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  ServerController_upgrade: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        label: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Have a hosted server's package installed anew, at the latest version that its arguments allow */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            /** Format: uuid */
+            id: string;
+            label: string;
+            personal: boolean;
+            /** @description A shared connection has since taken its label. For its owner, the label still means this one */
+            hidesShared: boolean;
+            /** @description Why a personal connection is off although its owner did not choose that. They cannot enable it meanwhile */
+            stopReason: string | null;
+            name: string;
+            /** @description Shown to the model in the instructions of the endpoint */
+            description: string;
+            enabled: boolean;
+            /** @enum {string} */
+            availability: 'granted' | 'opt_in' | 'everyone';
+            /**
+             * @description For calls that no rule matches; null for the workspace's
+             * @enum {string|null}
+             */
+            defaultEffect: 'allow' | 'review' | 'block' | null;
+            /** @description For all callers together; null for no limit */
+            rateLimitPerSecond: number | null;
+            callTimeoutSeconds: number | null;
+            /** @description On each executor */
+            maxConcurrentCalls: number | null;
+            /** @description Keep the arguments of every call; null for the workspace's setting. Only admins change it */
+            auditArguments: boolean | null;
+            /** @description Keep the result of every call; null for the workspace's setting. Only admins change it */
+            auditResults: boolean | null;
+            /** @description The upstream's own names; null for all */
+            allowedTools: string[] | null;
+            /**
+             * @description Whether new and changed tools wait for a manager
+             * @enum {string}
+             */
+            acceptChanges: 'manual' | 'automatic';
+            /** @enum {string} */
+            sessionMode: 'caller' | 'client_session' | 'shared';
+            /** @description With the query and anything like a token masked. Null if it is hosted */
+            url: string | null;
+            /** @description Null unless the server is hosted */
+            command: string | null;
+            args: string[];
+            /** @description Each is text, or a secret without its value: { hosts, headers, expose } */
+            env: {
+              [key: string]:
+                | string
+                | {
+                    hosts: string[];
+                    headers: string[];
+                    expose: boolean;
+                  };
+            };
+            allowedHosts: string[];
+            mounts: {
+              path: string;
+              writable: boolean;
+            }[];
+            /** @description What npx or uvx installs */
+            package: string | null;
+            /** @description Of that package, once it is installed */
+            pinnedVersion: string | null;
+            headers: {
+              [key: string]: string;
+            };
+            auth: {
+              /** @enum {string} */
+              type: 'none' | 'bearer' | 'headers' | 'oauth' | 'client_credentials' | 'forward_user_token';
+              headerNames?: string[];
+              /** @enum {string} */
+              grant?: 'shared' | 'per_person';
+              clientId?: string;
+              scope?: string;
+              issuer?: string;
+              authorizationEndpoint?: string;
+              tokenEndpoint?: string;
+              sendResource?: boolean;
+              hasClientSecret?: boolean;
+            };
+            /** @description What it had before a single sign-on dropped its credential, until it is given one again */
+            droppedAuth: {
+              /** @enum {string} */
+              type: 'none' | 'bearer' | 'headers' | 'oauth' | 'client_credentials' | 'forward_user_token';
+              headerNames?: string[];
+              /** @enum {string} */
+              grant?: 'shared' | 'per_person';
+              clientId?: string;
+              scope?: string;
+              issuer?: string;
+              authorizationEndpoint?: string;
+              tokenEndpoint?: string;
+              sendResource?: boolean;
+              hasClientSecret?: boolean;
+            } | null;
+            /** @description The classes that a manager has set */
+            risks: {
+              [key: string]: 'read' | 'write' | 'destructive';
+            };
+            /** @description Set before the server moved to another origin. They restrict calls, and permit none */
+            formerRisks: {
+              [key: string]: 'read' | 'write' | 'destructive';
+            };
+            /** @description A tool has its own, and those of "*" */
+            labels: {
+              [key: string]: string[];
+            };
+            /** @description The keys of labels from before the server moved to another origin. They permit no call */
+            unconfirmedLabels: string[];
+            /** Format: date-time */
+            createdAt: string;
+            /**
+             * @description What real calls, sign-ins and discovery show. The reason is in health.error
+             * @enum {string}
+             */
+            status:
+              | 'unchecked'
+              | 'healthy'
+              | 'disabled'
+              | 'not_connected'
+              | 'needs_reconnect'
+              | 'needs_scope'
+              | 'needs_credential'
+              | 'credential_refused'
+              | 'unreachable'
+              | 'failing';
+            health: {
+              /** @enum {string} */
+              status: 'unknown' | 'healthy' | 'unhealthy';
+              error: {
+                code: string;
+                message: string;
+              } | null;
+              /** @enum {string} */
+              circuit: 'closed' | 'open';
+              /** Format: date-time */
+              checkedAt: string | null;
+              /** Format: date-time */
+              discoveredAt: string | null;
+              protocolVersion: string | null;
+              toolCount: number | null;
+              pendingChanges: number;
+            };
           };
         };
       };

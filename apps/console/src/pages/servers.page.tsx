@@ -40,7 +40,9 @@ export function ServersPage(): ReactNode {
               columns={[
                 {
                   title: 'Server',
-                  cell: (server) => <ConnectionName connection={server} detail={server.url} />,
+                  cell: (server) => (
+                    <ConnectionName connection={server} detail={server.url ?? server.command!} />
+                  ),
                 },
                 {
                   title: 'Status',

@@ -19,7 +19,7 @@ export function catalogueView(
   const exposed = ({ name }: Definition): object => ({ exposedName: exposedName(connection.label, name) });
   const plain = {
     protocolVersion: dialect.revision,
-    transport: dialect.transport === 'sse' ? 'sse' : 'streamable-http',
+    transport: connection.program ? 'stdio' : dialect.transport === 'sse' ? 'sse' : 'streamable-http',
     serverInfo,
   } satisfies Partial<CatalogueView>;
   const lists: Record<Exclude<keyof CatalogueView, keyof typeof plain>, Pieces> = {

@@ -16,7 +16,12 @@ import { Cascade } from '../endings/cascade.js';
 import { SecretService } from '../secrets/secret.service.js';
 import { replaceSecrets } from '../secrets/unused-secrets.js';
 import { findManagedConnection, idsHidingShared } from '../tables/connection-queries.js';
-import { connectionDefaults, ConnectionEntity, secretIdsOf } from '../tables/connection.entity.js';
+import {
+  connectionDefaults,
+  ConnectionEntity,
+  hostedSecretIdsOf,
+  secretIdsOf,
+} from '../tables/connection.entity.js';
 import { findPage } from '../tables/queries.js';
 import type { CredentialPlan, StoredCredential } from './credential-plan.js';
 import { changesOrigin, changesScope } from './edit-effects.js';
@@ -29,6 +34,8 @@ const MAX_PERSONAL_CONNECTIONS = 100;
 export interface Draft {
   plan: CredentialPlan;
   settings: Partial<ConnectionEntity>;
+  /** Runs in the transaction, on the connection as it was stored, for what depends on that. */
+  amend?(manager: EntityManager, connection: ConnectionEntity): Promise<void>;
   /**
    * Runs in the transaction. It throws if the connection must not be saved like this, and else returns the details
    * for the audit log.
@@ -132,7 +139,7 @@ export class ConnectionService {
       const cascade = new Cascade(manager);
       await cascade.removeConnection(connection);
       return cascade.addTo({
-        value: secretIdsOf(connection),
+        value: [...secretIdsOf(connection), ...hostedSecretIdsOf(connection)],
         change: {},
         action: `${kind}.removed`,
         subject: connection.label,
@@ -157,6 +164,7 @@ export class ConnectionService {
         const connection = await load(manager);
         vetEvidenceSettings(actor, connection, draft.settings);
         if (authSecret) connection.authEnteredBy = actor.memberId ?? null;
+        await draft.amend?.(manager, connection);
         return this.save(manager, connection, credential, draft, verb);
       });
     } catch (error) {
@@ -184,7 +192,7 @@ export class ConnectionService {
       change: { connections: [connectionSchema.parse(connection)] },
       action: `${connection.kind}.${verb}`,
       subject: connection.label,
-      details: { ...(await vet(manager, connection)), credentialChanged },
+      details: { credentialChanged, ...(await vet(manager, connection)) },
     };
   }
 }

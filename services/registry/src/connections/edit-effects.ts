@@ -1,12 +1,13 @@
 import { isPerPerson } from '#auth/auth-modes';
 import { grantVersion } from '#auth/grant-path';
+import { originOf } from '#contracts/state';
 import type { ConnectionEntity } from '../tables/connection.entity.js';
 import type { CredentialPlan } from './credential-plan.js';
 
 // What saving a new URL or auth does to the things that were there before.
 
 export function changesOrigin(before: ConnectionEntity, { credential }: CredentialPlan): boolean {
-  return new URL(credential.url).origin !== new URL(before.url).origin;
+  return originOf(credential) !== originOf(before);
 }
 
 export function changesScope(before: ConnectionEntity, { credential }: CredentialPlan): boolean {

@@ -10,7 +10,7 @@ import {
 import type { AuditEntry, Written } from '../changes/change-log.js';
 import { replaceSecrets } from '../secrets/unused-secrets.js';
 import { AgentEntity } from '../tables/agent.entity.js';
-import { ConnectionEntity, secretIdsOf } from '../tables/connection.entity.js';
+import { ConnectionEntity, hostedSecretIdsOf, secretIdsOf } from '../tables/connection.entity.js';
 import { GroupEntity } from '../tables/group.entity.js';
 import { inspectionEntry } from '../tables/inspection-views.js';
 import { InspectionEntity, serviceOf, serviceSecretIds } from '../tables/inspection.entity.js';
@@ -120,6 +120,7 @@ export class Cascade {
       [id],
     );
     await replaceSecrets(this.manager, workspace, secretIdsOf(connection), []);
+    await replaceSecrets(this.manager, workspace, hostedSecretIdsOf(connection), [], { isHosted: true });
   }
 
   async removeWebhook({ id, workspace, secretId }: WebhookEntity): Promise<void> {

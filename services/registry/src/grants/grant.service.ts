@@ -124,6 +124,11 @@ export class GrantService {
     );
     if (connection.kind === 'built-in')
       throw new ToolgateError('not_found', 'The built-in tools need no sign-in.');
+    if (connection.program && oversees(actor))
+      throw new ToolgateError(
+        'conflict',
+        `"${label}" is hosted, so nobody signs in to it. Its secrets are in env.`,
+      );
     const isOwn = authModeOf(connection).signIn === 'required' && isPerPerson(connection);
     const ref = { workspace, connectionId: connection.id, owner: isOwn ? ownMemberId(actor) : SHARED };
     if (!connection.ownerId && !oversees(actor)) {

@@ -1,11 +1,15 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { credentialPath, type WebhookSecret } from '#contracts/credentials';
+import { hostedSecretPath } from '#contracts/hosted';
 import { inBackground } from '#infrastructure/log';
 import { Database } from '#infrastructure/postgres/database';
 import { repeat, type Repetition } from '#infrastructure/timing';
 import { Vault } from '#infrastructure/vault/vault';
-import { listNewSecret } from './unused-secrets.js';
+import { listNewSecret, type SecretPlace } from './unused-secrets.js';
+
+const pathOf = (workspace: string, id: string, { isHosted }: SecretPlace): string =>
+  (isHosted ? hostedSecretPath : credentialPath)(workspace, id);
 
 /**
  * Keeps Vault and Postgres in step without a transaction across them. A secret is listed as unused before it
@@ -29,10 +33,10 @@ export class SecretService implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   /** Writes a secret to Vault and returns its id. Unless a write then passes the id to `replaceSecrets`, it is destroyed. */
-  async stage(workspace: string, secret: object): Promise<string> {
+  async stage(workspace: string, secret: object, place: SecretPlace = {}): Promise<string> {
     const id = randomUUID();
-    await this.database.inWorkspace(workspace, (manager) => listNewSecret(manager, workspace, id));
-    await this.vault.create(credentialPath(workspace, id), secret);
+    await this.database.inWorkspace(workspace, (manager) => listNewSecret(manager, workspace, id, place));
+    await this.vault.create(pathOf(workspace, id, place), secret);
     return id;
   }
 
@@ -51,13 +55,13 @@ export class SecretService implements OnApplicationBootstrap, OnModuleDestroy {
 
   private sweep(alsoIds: (string | null)[] = []): Promise<void> {
     return this.database.acrossWorkspaces(async (manager) => {
-      const [rows] = await manager.query<[{ id: string; workspace: string }[]]>(
+      const [rows] = await manager.query<[{ id: string; workspace: string; isHosted: boolean }[]]>(
         `DELETE FROM registry.unused_secrets WHERE id IN (
            SELECT id FROM registry.unused_secrets WHERE destroy_at <= now() OR id = ANY($1) LIMIT 100 FOR UPDATE SKIP LOCKED
-         ) RETURNING id, workspace`,
+         ) RETURNING id, workspace, is_hosted AS "isHosted"`,
         [alsoIds],
       );
-      for (const { id, workspace } of rows) await this.vault.destroy(credentialPath(workspace, id));
+      for (const row of rows) await this.vault.destroy(pathOf(row.workspace, row.id, row));
     });
   }
 }

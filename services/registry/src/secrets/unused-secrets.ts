@@ -6,8 +6,18 @@ const ABANDONED_AFTER = '1 minute';
 /** Calls that were decided just before a change can still read the secret that they were decided with. */
 const RETIRED_AFTER = '2 seconds';
 
-export function listNewSecret(manager: EntityManager, workspace: string, id: string): Promise<void> {
-  return listUnused(manager, workspace, [id], ABANDONED_AFTER);
+/** The secrets of hosted servers lie apart in Vault, where the runner can read them. */
+export interface SecretPlace {
+  isHosted?: boolean;
+}
+
+export function listNewSecret(
+  manager: EntityManager,
+  workspace: string,
+  id: string,
+  place: SecretPlace,
+): Promise<void> {
+  return listUnused(manager, workspace, [id], ABANDONED_AFTER, place);
 }
 
 /** Call this in the write in which a row stops referring to the secrets `before`, and refers to those `after`. */
@@ -16,6 +26,7 @@ export async function replaceSecrets(
   workspace: string,
   before: (string | null)[],
   after: (string | null)[],
+  place: SecretPlace = {},
 ): Promise<void> {
   const adopted = after.filter((id) => id && !before.includes(id));
   const [, count] = await manager.query<[unknown, number]>(
@@ -24,7 +35,7 @@ export async function replaceSecrets(
   );
   if (count < adopted.length) throw new ToolgateError('unavailable', 'Saving took too long. Try again.');
   const retired = before.filter((id) => id && !after.includes(id));
-  await listUnused(manager, workspace, retired, RETIRED_AFTER);
+  await listUnused(manager, workspace, retired, RETIRED_AFTER, place);
 }
 
 async function listUnused(
@@ -32,9 +43,10 @@ async function listUnused(
   workspace: string,
   ids: (string | null)[],
   delay: string,
+  { isHosted = false }: SecretPlace,
 ): Promise<void> {
   await manager.query(
-    'INSERT INTO registry.unused_secrets SELECT unnest($1::uuid[]), $2, now() + $3::interval',
-    [ids, workspace, delay],
+    'INSERT INTO registry.unused_secrets SELECT unnest($1::uuid[]), $2, now() + $3::interval, $4',
+    [ids, workspace, delay, isHosted],
   );
 }

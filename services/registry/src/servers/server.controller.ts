@@ -57,7 +57,7 @@ export class ServerController {
   }
 
   @Post()
-  @Operation('member', 'Register a server', serverViewSchema, 201)
+  @Operation('member', 'Register a server by its url, or host one by its command', serverViewSchema, 201)
   create(
     @CurrentActor() actor: Actor,
     @Body({ schema: newServerSchema }) input: NewServer,
@@ -100,7 +100,7 @@ export class ServerController {
   @Delete(':label')
   @Operation('member', 'Remove a server with its tools, grants, rules and secrets')
   remove(@CurrentActor() actor: Actor, @Param('label') label: string): Promise<void> {
-    return this.connections.remove(actor, 'server', label);
+    return this.servers.remove(actor, label);
   }
 
   @Post(':label/discover')
@@ -114,6 +114,16 @@ export class ServerController {
     const server = await this.servers.find(actor, label);
     refuseStopped(server);
     return this.catalogues.discover(actor, server, userToken);
+  }
+
+  @Post(':label/upgrade')
+  @Operation(
+    'admin',
+    "Have a hosted server's package installed anew, at the latest version that its arguments allow",
+    serverViewSchema,
+  )
+  upgrade(@CurrentActor() actor: Actor, @Param('label') label: string): Promise<ServerView> {
+    return this.servers.upgrade(actor, label);
   }
 
   @Patch(':label/risks')

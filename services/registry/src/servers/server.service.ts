@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import type { PageQuery } from '#admin/common.schema';
 import type { EditPreview } from '#admin/connection.schema';
+import type { ProgramInput, ProgramView } from '#admin/hosted.schema';
 import type { NewServer, ServerPatch, ServerView } from '#admin/server.schema';
 import { authModeOf, isPerPerson } from '#auth/auth-modes';
 import { ToolgateError } from '#contracts/errors';
@@ -13,6 +14,8 @@ import { type Actor, forbidden } from '../access/actor.js';
 import { ConnectionService } from '../connections/connection.service.js';
 import { planCredentials } from '../connections/credential-plan.js';
 import { LossService } from '../connections/loss.service.js';
+import { HostingService } from '../hosting/hosting.service.js';
+import { programDetails, programView } from '../hosting/program-view.js';
 import type { Condition } from '../status/status-of.js';
 import { StatusService } from '../status/status.service.js';
 import type { ConnectionEntity } from '../tables/connection.entity.js';
@@ -24,6 +27,7 @@ export class ServerService {
     private readonly connections: ConnectionService,
     private readonly statuses: StatusService,
     private readonly losses: LossService,
+    private readonly hosting: HostingService,
   ) {}
 
   async list(actor: Actor, query: PageQuery): Promise<Page<ServerView>> {
@@ -32,21 +36,27 @@ export class ServerService {
   }
 
   async get(actor: Actor, label: string): Promise<ServerView> {
-    return (await this.toViews(actor, [await this.find(actor, label)]))[0]!;
+    return this.toView(actor, await this.find(actor, label));
   }
 
   find(actor: Actor, label: string): Promise<ConnectionEntity> {
     return this.connections.find(actor, 'server', label);
   }
 
-  async create(actor: Actor, { url, auth, personal, label, ...settings }: NewServer): Promise<ServerView> {
+  async create(actor: Actor, input: NewServer): Promise<ServerView> {
+    if (input.command) return this.toView(actor, await this.hosting.create(actor, input, vet));
+    const { url, auth, personal, label, ...settings } = input;
+    if (!url)
+      throw new ToolgateError('invalid_request', 'url: is required, or a command for a hosted server');
     const naming = { name: settings.name ?? label ?? new URL(url).hostname, label, personal };
-    const draft = { plan: planCredentials({ url, auth }), settings: stored(settings), vet };
-    return (await this.toViews(actor, [await this.connections.create(actor, naming, draft)]))[0]!;
+    const draft = { plan: planCredentials({ url, auth }), settings: stored(remoteOnly(settings)), vet };
+    return this.toView(actor, await this.connections.create(actor, naming, draft));
   }
 
-  async update(actor: Actor, label: string, { url, auth, ...settings }: ServerPatch): Promise<ServerView> {
+  async update(actor: Actor, label: string, patch: ServerPatch): Promise<ServerView> {
     const planned = await this.find(actor, label);
+    if (planned.program) return this.toView(actor, await this.hosting.update(actor, planned, patch, vet));
+    const { url, auth, ...settings } = remoteOnly(patch);
     // A server whose URL was its only secret is mended by a new URL.
     const isMended = auth !== undefined || (url !== undefined && planned.droppedAuth?.authType === 'none');
     const draft = {
@@ -54,12 +64,28 @@ export class ServerService {
       settings: { ...stored(settings), ...(isMended && { droppedAuth: null }) },
       vet,
     };
-    return (await this.toViews(actor, [await this.connections.update(actor, planned, draft)]))[0]!;
+    return this.toView(actor, await this.connections.update(actor, planned, draft));
   }
 
   async preview(actor: Actor, label: string, patch: ServerPatch): Promise<EditPreview> {
     const server = await this.find(actor, label);
-    return this.losses.preview(server, planCredentials(patch, server));
+    if (server.program) return this.hosting.preview(actor, server, patch);
+    return this.losses.preview(server, planCredentials(remoteOnly(patch), server));
+  }
+
+  async upgrade(actor: Actor, label: string): Promise<ServerView> {
+    return this.toView(actor, await this.hosting.upgrade(actor, label));
+  }
+
+  async remove(actor: Actor, label: string): Promise<void> {
+    const server = await this.find(actor, label);
+    await (server.program
+      ? this.hosting.remove(actor, server)
+      : this.connections.remove(actor, 'server', server.id));
+  }
+
+  private async toView(actor: Actor, connection: ConnectionEntity): Promise<ServerView> {
+    return (await this.toViews(actor, [connection]))[0]!;
   }
 
   private async toViews(actor: Actor, connections: ConnectionEntity[]): Promise<ServerView[]> {
@@ -67,10 +93,26 @@ export class ServerService {
     const conditionOf = await this.statuses.read(actor, connections);
     return connections.map((connection) => ({
       ...settingsOf(connection),
+      ...programView(connection.program),
       hidesShared: hiding.has(connection.id),
       ...conditionOf(connection),
     }));
   }
+}
+
+/** Empty ones pass, since that is how a remote server is shown. */
+function remoteOnly<Given extends ProgramInput>(given: Given): Omit<Given, keyof ProgramInput> {
+  const { command, args, env, allowedHosts, mounts, ...others } = given;
+  const [name] =
+    Object.entries({ command, args, env, allowedHosts, mounts }).find(
+      ([, value = []]) => Object.keys(value).length > 0,
+    ) ?? [];
+  if (name)
+    throw new ToolgateError(
+      'invalid_request',
+      `${name}: this is for a hosted server, which has no url. One server cannot be both, or turn into the other: add another.`,
+    );
+  return others;
 }
 
 /** The state has null for no headers, which a replica of an earlier release can read. */
@@ -89,7 +131,7 @@ async function vet(manager: EntityManager, connection: ConnectionEntity): Promis
     throw new ToolgateError('invalid_request', `headers: "${twice}" is among the headers in auth too.`);
   const { createdAt, risks, formerRisks, labels, unconfirmedLabels, droppedAuth, stopReason, ...details } =
     settingsOf(connection);
-  return details;
+  return connection.program ? { ...details, ...programDetails(connection.program) } : details;
 }
 
 async function checkPersonalAuth(manager: EntityManager, connection: ConnectionEntity): Promise<void> {
@@ -111,13 +153,16 @@ async function checkPersonalAuth(manager: EntityManager, connection: ConnectionE
   }
 }
 
-function settingsOf(connection: ConnectionEntity): Omit<ServerView, keyof Condition | 'hidesShared'> {
+function settingsOf(
+  connection: ConnectionEntity,
+): Omit<ServerView, keyof Condition | keyof ProgramView | 'hidesShared'> {
   const { droppedAuth: dropped } = connection;
-  const { workspace, kind, ownerId, scopeChangedAt, ...own } = connectionSchema.parse(connection);
+  const { workspace, kind, ownerId, scopeChangedAt, program, ...own } = connectionSchema.parse(connection);
   const { urlSecretId, authSecretId, authType, oauth, riskClasses, formerRiskClasses, ...shown } = own;
 
   return {
     ...shown,
+    url: program ? null : shown.url,
     headers: shown.headers ?? {},
     personal: ownerId !== null,
     stopReason: connection.stop?.reason ?? null,

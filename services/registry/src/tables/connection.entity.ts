@@ -97,3 +97,7 @@ export function secretIdsOf({
 }: Pick<BaseConnection, 'urlSecretId' | 'authSecretId'>): (string | null)[] {
   return [urlSecretId, authSecretId];
 }
+
+export function hostedSecretIdsOf({ program }: Pick<BaseConnection, 'program'>): string[] {
+  return Object.values(program?.secrets ?? {}).map(({ secretId }) => secretId);
+}

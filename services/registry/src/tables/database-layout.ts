@@ -25,6 +25,7 @@ import { CreateInspections1798820000000 } from '../migrations/1798820000000-crea
 import { AddEvidenceSettings1798822000000 } from '../migrations/1798822000000-add-evidence-settings.js';
 import { CreateSinks1798823000000 } from '../migrations/1798823000000-create-sinks.js';
 import { AddPrograms1798830000000 } from '../migrations/1798830000000-add-programs.js';
+import { AddHostedSecrets1798830100000 } from '../migrations/1798830100000-add-hosted-secrets.js';
 import { AgentEntity } from './agent.entity.js';
 import { AssignmentEntity } from './assignment.entity.js';
 import { ConnectionEntity } from './connection.entity.js';
@@ -98,5 +99,6 @@ export const databaseLayout: DatabaseLayout = {
     AddEvidenceSettings1798822000000,
     CreateSinks1798823000000,
     AddPrograms1798830000000,
+    AddHostedSecrets1798830100000,
   ],
 };

@@ -158,7 +158,7 @@ export function PersonalSection(): ReactNode {
                 cell: (each) => (
                   <ConnectionName
                     connection={each}
-                    detail={each.stopReason ?? ('url' in each ? each.url : each.provider)}
+                    detail={each.stopReason ?? ('url' in each ? each.url! : each.provider)}
                   />
                 ),
               },

@@ -125,7 +125,7 @@ function MainFields({
         type="url"
         placeholder="https://mcp.example.com/mcp"
         description={
-          server?.url.includes('***') && !server.droppedAuth
+          server?.url?.includes('***') && !server.droppedAuth
             ? 'What may be a secret is shown as ***. Leave it to keep it.'
             : 'Streamable HTTP or SSE.'
         }

@@ -14,10 +14,8 @@ type ClientField = keyof Pick<
 >;
 
 export interface ServerValues
-  extends
-    ConnectionValues,
-    Pick<Server, 'url' | 'acceptChanges' | 'sessionMode'>,
-    Record<ClientField, string> {
+  extends ConnectionValues, Pick<Server, 'acceptChanges' | 'sessionMode'>, Record<ClientField, string> {
+  url: string;
   authType: Server['auth']['type'];
   token: string;
   headers: { name: string; value: string }[];
@@ -33,7 +31,7 @@ export function serverValuesOf(server?: Server): ServerValues {
   return {
     ...connectionValuesOf(server),
     // The hidden part of a URL is dropped with the credential.
-    url: server?.droppedAuth && server.url.includes('***') ? '' : (server?.url ?? ''),
+    url: server?.droppedAuth && server.url?.includes('***') ? '' : (server?.url ?? ''),
     acceptChanges: server?.acceptChanges ?? 'manual',
     sessionMode: server?.sessionMode ?? 'caller',
     hasToolList: Boolean(server?.allowedTools),

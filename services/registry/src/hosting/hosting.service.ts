@@ -1,0 +1,159 @@
+import { Injectable } from '@nestjs/common';
+import type { EditPreview } from '#admin/connection.schema';
+import type { ProgramInput } from '#admin/hosted.schema';
+import type { NewServer, ServerPatch } from '#admin/server.schema';
+import { ToolgateError } from '#contracts/errors';
+import type { Program } from '#contracts/hosted';
+import { packageOf } from '#contracts/hosted-package';
+import { RpcClient } from '#infrastructure/rpc/rpc-client';
+import { Settings } from '#infrastructure/settings';
+import { type Actor, forbidden } from '../access/actor.js';
+import { ConnectionService, type Draft } from '../connections/connection.service.js';
+import type { CredentialPlan } from '../connections/credential-plan.js';
+import { LossService } from '../connections/loss.service.js';
+import { SecretService } from '../secrets/secret.service.js';
+import { replaceSecrets } from '../secrets/unused-secrets.js';
+import { type ConnectionEntity, hostedSecretIdsOf } from '../tables/connection.entity.js';
+import { requireAdmin, vetHostedEdit } from './hosting-rights.js';
+import { PackageService } from './package.service.js';
+import { addressOf, planProgram, type ProgramPlan } from './program-plan.js';
+
+const HOSTED = { isHosted: true };
+
+/** Says what the audit log gets of a server. */
+type Vet = Draft['vet'];
+
+/** Adds, changes and removes the servers that Toolgate runs itself. */
+@Injectable()
+export class HostingService {
+  constructor(
+    private readonly settings: Settings,
+    private readonly rpc: RpcClient,
+    private readonly connections: ConnectionService,
+    private readonly secrets: SecretService,
+    private readonly losses: LossService,
+    private readonly packages: PackageService,
+  ) {}
+
+  async create(actor: Actor, { label, personal, ...body }: NewServer, vet: Vet): Promise<ConnectionEntity> {
+    requireAdmin(actor, 'add');
+    if (personal) throw forbidden('A hosted server cannot be personal.');
+    const { input, settings } = split(body);
+    const plan = planProgram(input);
+    await this.askRunner(plan.program.mounts);
+    const { command } = plan.program;
+    const name =
+      settings.name ?? label ?? (packageOf(plan.program)?.name ?? command).replace(/.*\//, '').slice(0, 100);
+    return this.write(actor, plan, settings, vet, (draft) =>
+      this.connections.create(actor, { name, label }, draft),
+    );
+  }
+
+  async update(
+    actor: Actor,
+    server: ConnectionEntity,
+    patch: ServerPatch,
+    vet: Vet,
+  ): Promise<ConnectionEntity> {
+    const { input, settings } = split(patch);
+    const plan = this.planEdit(actor, server, input);
+    const isMounted = ({ path }: { path: string }): boolean =>
+      server.program!.mounts.some((each) => each.path === path);
+    const added = plan.program.mounts.filter((mount) => !isMounted(mount));
+    if (added.length > 0) await this.askRunner(added);
+    return this.write(actor, plan, settings, vet, (draft) => this.connections.update(actor, server, draft));
+  }
+
+  async preview(actor: Actor, server: ConnectionEntity, patch: ServerPatch): Promise<EditPreview> {
+    const { program, newSecrets } = this.planEdit(actor, server, split(patch).input);
+    const staying = [...Object.keys(program.secrets), ...newSecrets.map(([name]) => name)];
+    return {
+      ...(await this.losses.preview(server, credentialsOf(program))),
+      dropsCredential: Object.keys(server.program!.secrets).some((name) => !staying.includes(name)),
+    };
+  }
+
+  upgrade(actor: Actor, label: string): Promise<ConnectionEntity> {
+    this.requireHosting();
+    return this.packages.upgrade(actor, label);
+  }
+
+  async remove(actor: Actor, { workspace, id }: ConnectionEntity): Promise<void> {
+    requireAdmin(actor, 'remove');
+    await this.connections.remove(actor, 'server', id);
+  }
+
+  private planEdit(actor: Actor, server: ConnectionEntity, input: ProgramInput): ProgramPlan {
+    if (Object.values(input).some((value) => value !== undefined)) requireAdmin(actor, 'change');
+    return planProgram(input, server.program!);
+  }
+
+  private async askRunner(mounts: Program['mounts']): Promise<void> {
+    this.requireHosting();
+  }
+
+  private requireHosting(): void {
+    if (this.settings.TOOLGATE_HOSTING === 'off')
+      throw forbidden(
+        'This Toolgate hosts no servers. Its operator can switch that on, with TOOLGATE_HOSTING=on and a runner.',
+      );
+  }
+
+  /** Vault is written first, as for any connection. */
+  private async write(
+    actor: Actor,
+    { program, newSecrets }: ProgramPlan,
+    settings: Partial<ConnectionEntity>,
+    vet: Vet,
+    save: (draft: Draft) => Promise<ConnectionEntity>,
+  ): Promise<ConnectionEntity> {
+    let credentialChanged = false;
+    try {
+      for (const [name, secret] of newSecrets) {
+        const { value, ...use } = secret;
+        program.secrets[name] = {
+          ...use,
+          secretId: await this.secrets.stage(actor.workspace, secret, HOSTED),
+        };
+      }
+      return await save({
+        plan: credentialsOf(program),
+        settings,
+        async amend(manager, server) {
+          vetHostedEdit(actor, server, settings);
+          const [before, after] = [hostedSecretIdsOf(server), hostedSecretIdsOf({ program })];
+          credentialChanged = before.sort().join() !== after.sort().join();
+          await replaceSecrets(manager, actor.workspace, before, after, HOSTED);
+          // The runner may have pinned it since this write was planned.
+          if (server.program?.installId === program.installId)
+            program.pinnedVersion = server.program.pinnedVersion;
+          server.program = program;
+        },
+        vet: async (manager, server) => ({ ...(await vet(manager, server)), credentialChanged }),
+      });
+    } catch (error) {
+      await this.secrets.destroyIfUnused(newSecrets.map(([name]) => program.secrets[name]?.secretId ?? null));
+      throw error;
+    }
+  }
+}
+
+function split(body: ServerPatch): { input: ProgramInput; settings: Partial<ConnectionEntity> } {
+  const { command, args, env, allowedHosts, mounts, url, auth, headers, ...settings } = body;
+  const remote = url
+    ? 'url'
+    : auth && auth.type !== 'none'
+      ? 'auth'
+      : Object.keys(headers ?? {}).length > 0 && 'headers';
+  if (remote)
+    throw new ToolgateError(
+      'invalid_request',
+      `${remote}: a hosted server has a command and env in place of url, auth and headers. One server cannot be both, or turn into the other: add another.`,
+    );
+  return { input: { command, args, env, allowedHosts, mounts }, settings };
+}
+
+function credentialsOf(program: Program): CredentialPlan {
+  const none = { urlSecretId: null, authHeaderNames: [], authSecretId: null, oauth: null };
+  return { credential: { ...none, url: addressOf(program), authType: 'none' } };
+}
