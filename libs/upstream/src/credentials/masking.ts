@@ -84,16 +84,17 @@ export async function* maskStream(chunks: AsyncIterable<Buffer>, secrets: string
     const bytes = held.length > 0 ? Buffer.concat([held, chunk]) : chunk;
     for (const needle of needles) {
       for (let at = bytes.indexOf(needle); at >= 0; at = bytes.indexOf(needle, at + needle.length))
-        bytes.write(
-          needle.length < MASK.length ? '*'.repeat(needle.length) : MASK.padEnd(needle.length, '*'),
-          at,
-        );
+        bytes.write(maskOfLength(needle.length), at);
     }
     const safe = Math.min(bytes.length, ...needles.map((needle) => startOfPrefix(bytes, needle)));
     held = bytes.subarray(safe);
     if (safe > 0) yield bytes.subarray(0, safe);
   }
   if (held.length > 0) yield held;
+}
+
+export function maskOfLength(length: number): string {
+  return length < MASK.length ? '*'.repeat(length) : MASK.padEnd(length, '*');
 }
 
 /** Where the bytes end in the beginning of the needle, or else their length. */

@@ -28,6 +28,10 @@ const decoders = new Map<string, Decoder>([
   ],
 ]);
 
+export function isKnownCoding(name: string): boolean {
+  return decoders.has(name);
+}
+
 /** Decodes a body only as fast as it is read. A word that names no coding, such as a charset, is passed over. */
 export function decodeBody(body: Readable, contentEncoding: string): Readable {
   const codings = contentEncoding.toLowerCase().split(',');

@@ -12,7 +12,7 @@ export type Dialler = (options: buildConnector.Options) => Promise<Socket>;
 
 const CONNECT_TIMEOUT_MS = 5000;
 
-const systemResolver: Resolver = async (hostname) =>
+export const systemResolver: Resolver = async (hostname) =>
   (await lookup(hostname, { all: true })).map(({ address }) => address);
 
 /** Opens sockets to what the guard permits, directly or through the operator's proxy. */
@@ -32,10 +32,11 @@ export class GuardedConnector {
     );
   }
 
-  async connect(options: buildConnector.Options): Promise<Socket> {
+  /** `carries` chooses the operator's proxy, for a plain connection over which somebody else will speak TLS. */
+  async connect(options: buildConnector.Options, carries = options.protocol): Promise<Socket> {
     const hostname = bareHostname(options.hostname);
     const port = Number(options.port) || (options.protocol === 'https:' ? 443 : 80);
-    const proxy = proxyFor(this.settings, options.protocol, hostname, port);
+    const proxy = proxyFor(this.settings, carries, hostname, port);
     // Proxies filter by name, and may be the only ones that can resolve it. That much trust is only for what a manager set up.
     const goesByName = proxy !== undefined && !this.isPersonal;
     const addresses = await this.guard.permittedAddresses(hostname, port).catch((error: ToolgateError) => {

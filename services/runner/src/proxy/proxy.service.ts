@@ -1,0 +1,125 @@
+import { expandHosts, type HostAndPort, isAllowedHost, isWildcard } from '#contracts/allowed-hosts';
+import { ToolgateError } from '#contracts/errors';
+import {
+  type HostedSecret,
+  hostedSecretPath,
+  hostedSecretSchema,
+  type HostedServer,
+} from '#contracts/hosted';
+import { log } from '#infrastructure/log';
+import type { Settings } from '#infrastructure/settings';
+import { SingleFlight } from '#infrastructure/timing';
+import type { Vault } from '#infrastructure/vault/vault';
+import { maskedFormsOf } from '#upstream/credentials/hosted-credential';
+import { type Dialler, GuardedConnector, systemResolver } from '#upstream/egress/guarded-connector';
+import type { Network } from '../sandbox/sandbox-plan.js';
+import { certify } from './certificates.js';
+import type { KeptSecret } from './injection.js';
+import { oneAtATime, Outlet } from './outlet.js';
+import { placeholderFor } from './placeholder.js';
+import { sparingly } from './refused-hosts.js';
+import { SandboxProxy } from './sandbox-proxy.js';
+import { type Surroundings, surroundingsFor } from './surroundings.js';
+
+/** Makes the network of each sandbox. */
+export class ProxyService {
+  private readonly reads = new SingleFlight<HostedSecret>();
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly vault: Vault,
+    private readonly noteRefusedHost: (server: HostedServer, host: string) => void,
+    private readonly resolver = systemResolver,
+    private readonly dial?: Dialler,
+  ) {}
+
+  /** `secrets` are the forms to mask in what the program logs. */
+  async networkFor(server: HostedServer): Promise<Network & { secrets: string[] }> {
+    const { env, kept, hosts, values } = await this.secretsOf(server);
+    const allowed = [...expandHosts(server.program.allowedHosts), ...hosts];
+    const intercepted = kept.flatMap((secret) => secret.hosts.map(({ host }) => host));
+    const certificates = intercepted.length > 0 ? await certify(intercepted) : undefined;
+
+    const note = sparingly((host) => this.noteRefusedHost(server, host), maskedFormsOf(values.exposed));
+    const connector = new GuardedConnector(this.settings, false, oneAtATime(this.resolver), this.dial);
+    const outlet = new Outlet(this.settings, (destination) => {
+      if (isAllowedHost(allowed, destination)) return connector;
+      note(destination);
+      throw refusal(destination, 'it is not among the allowedHosts of this server');
+    });
+    const proxy = new SandboxProxy(outlet, kept, certificates);
+    const network = networkOf(proxy, surroundingsFor(allowed, certificates?.authority));
+    return { ...network, env: { ...network.env, ...env }, secrets: maskedFormsOf(values.all) };
+  }
+
+  /** A package's install script chooses where it goes, so what the operator has opened for servers stays closed. */
+  networkForInstall({ workspace, id }: HostedServer, registries: URL[]): Network {
+    const entries = registries.map(
+      ({ hostname, port, protocol }) => `${hostname}:${port || (protocol === 'http:' ? 80 : 443)}`,
+    );
+    const allowed = expandHosts(entries);
+    const settings = { ...this.settings, TOOLGATE_EGRESS_ALLOW: entries, TOOLGATE_EGRESS_ALLOW_PERSONAL: [] };
+    const resolver = oneAtATime(this.resolver);
+    const toRegistry = new GuardedConnector(settings, false, resolver, this.dial);
+    const toPublic = new GuardedConnector(settings, true, resolver, this.dial);
+
+    // It is not reported as a refused host, since allowing it would not help.
+    const note = sparingly((host) =>
+      log.info({ workspace, server: id, host }, 'Refused a host to an install'),
+    );
+    const outlet = new Outlet(this.settings, (destination) => {
+      if (isAllowedHost(allowed, destination)) return toRegistry;
+      if (destination.port === 80 || destination.port === 443) return toPublic;
+      note(destination);
+      throw refusal(
+        destination,
+        'an install reaches only its registry, and ports 80 and 443 of public addresses',
+      );
+    });
+    return networkOf(new SandboxProxy(outlet), surroundingsFor(allowed));
+  }
+
+  /** The use that Vault holds decides, whatever the server's record says. */
+  private async secretsOf({ workspace, id, program }: HostedServer): Promise<Secrets> {
+    const secrets: Secrets = { env: {}, kept: [], hosts: [], values: { all: [], exposed: [] } };
+    for (const [variable, { secretId }] of Object.entries(program.secrets)) {
+      const read = this.readerOf(hostedSecretPath(workspace, secretId));
+      const { value, expose, hosts: entries } = await read();
+      const hosts = expandHosts(entries.filter((entry) => !isWildcard(entry)));
+      const placeholder = placeholderFor(`${id}/${variable}`, value.trim());
+      secrets.env[variable] = expose ? value : placeholder;
+      secrets.hosts.push(...hosts);
+      secrets.values.all.push(value);
+      if (expose) secrets.values.exposed.push(value);
+      else secrets.kept.push({ variable, placeholder, hosts, read });
+    }
+    return secrets;
+  }
+
+  /** Requests that come together share a read. Nothing is kept, so a sealed Vault stops the next one. */
+  private readerOf(path: string): () => Promise<HostedSecret> {
+    return () => this.reads.run(path, async () => hostedSecretSchema.parse(await this.vault.read(path)));
+  }
+}
+
+interface Secrets {
+  env: Record<string, string>;
+  kept: KeptSecret[];
+  hosts: HostAndPort[];
+  values: { all: string[]; exposed: string[] };
+}
+
+function networkOf(proxy: SandboxProxy, { env, files, endpoints }: Surroundings): Network {
+  return {
+    env,
+    files,
+    endpoints: endpoints.map(({ host, port }) => ({ host, port })),
+    accept: (socket, { host, port }) =>
+      proxy.accept(socket, endpoints.find((each) => each.host === host && each.port === port)?.destination),
+    close: () => proxy.close(),
+  };
+}
+
+function refusal({ host, port }: HostAndPort, reason: string): ToolgateError {
+  return new ToolgateError('host_not_allowed', `Toolgate does not connect to ${host}:${port}: ${reason}.`);
+}
