@@ -40,8 +40,10 @@ export const programSchema = z.object({
   pinnedVersion: z.string().nullable(),
 });
 
+export const serverRefSchema = z.object({ workspace: z.string(), id: z.uuid() });
+
 /** All that a runner is told of a server. It does not follow the registry's state, and so knows of no key or person. */
-export const hostedServerSchema = z.object({ workspace: z.string(), id: z.uuid(), program: programSchema });
+export const hostedServerSchema = serverRefSchema.extend({ program: programSchema });
 
 export const SHARED_HOME = 'shared';
 
@@ -56,8 +58,30 @@ export const launchSchema = z.object({
 
 export type HostedSecret = z.infer<typeof hostedSecretSchema>;
 export type Program = z.infer<typeof programSchema>;
+export type ServerRef = z.infer<typeof serverRefSchema>;
 export type HostedServer = z.infer<typeof hostedServerSchema>;
 export type Launch = z.infer<typeof launchSchema>;
+
+export interface LogLine {
+  time: string;
+  /** Of stdout, only the lines that are no JSON. `runner` is a note on a start or an end. */
+  source: 'stderr' | 'stdout' | 'installer' | 'runner';
+  text: string;
+}
+
+export interface RefusedHost {
+  host: string;
+  reason: string;
+  count: number;
+  lastRefusedAt: string;
+}
+
+export interface HostedReport {
+  /** Oldest first. */
+  lines: LogLine[];
+  /** Latest first. */
+  refusedHosts: RefusedHost[];
+}
 
 export type ToProgram =
   /** The body goes to its stdin. */

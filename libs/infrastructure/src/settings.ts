@@ -15,6 +15,11 @@ const list = z
   .string()
   .default('')
   .transform((text) => text.split(/[\s,]+/).filter(Boolean));
+const folders = z
+  .string()
+  .default('')
+  .transform((text) => text.split(',').flatMap((folder) => folder.trim() || []))
+  .pipe(z.array(z.string().startsWith('/', 'must be absolute paths')));
 
 /** Every setting of every service. docs/configuration.md describes each. */
 export const settingsSchema = z.object({
@@ -100,10 +105,20 @@ export const settingsSchema = z.object({
     .pipe(z.enum(['on', 'off']))
     .default('off'),
   TOOLGATE_HOSTED_DATA: z.string().default('/var/lib/toolgate'),
-  TOOLGATE_HOSTED_MOUNTS: z
-    .string()
-    .default('')
-    .transform((text) => text.split(',').flatMap((folder) => folder.trim() || [])),
+  TOOLGATE_HOSTED_MOUNTS: folders,
+  TOOLGATE_HOSTED_HIDDEN: folders,
+  TOOLGATE_HOSTED_BWRAP: z.string().default('bwrap'),
+  TOOLGATE_HOSTED_MAX_SANDBOXES: positive(64),
+  TOOLGATE_HOSTED_IDLE_SECONDS: positive(300, 86_400),
+  TOOLGATE_HOSTED_MEMORY_BYTES: positive(1024 * MIB),
+  TOOLGATE_HOSTED_MAX_PROCESSES: positive(256),
+  TOOLGATE_HOSTED_MAX_OPEN_FILES: positive(4096),
+  TOOLGATE_HOSTED_HOME_BYTES: positive(2048 * MIB),
+  TOOLGATE_HOSTED_TMP_BYTES: positive(256 * MIB),
+  TOOLGATE_HOSTED_OUTPUT_BYTES_PER_SECOND: positive(32 * MIB),
+  TOOLGATE_HOSTED_LOG_BYTES_PER_SECOND: positive(16 * 1024),
+  TOOLGATE_HOSTED_LOG_BYTES: positive(MIB, 64 * MIB),
+  TOOLGATE_HOSTED_KEEP_DAYS: positive(7, 36_500),
 
   TOOLGATE_OPS_PORT: z.coerce.number().int().min(1).max(65535).optional(),
   OTEL_EXPORTER_OTLP_ENDPOINT: webUrl.optional(),

@@ -1,9 +1,12 @@
 import { z } from 'zod';
 import {
   type FromProgram,
+  type HostedReport,
   hostedServerSchema,
   launchSchema,
   PACKAGE_VERSION,
+  programSchema,
+  serverRefSchema,
   type ToProgram,
 } from '../hosted.js';
 import { returning, streaming } from './operation.js';
@@ -15,6 +18,30 @@ export const runnerOperations = {
     callers: ['executor', 'discovery'],
     input: launchSchema,
     deadlineMs: 10_000,
+  }),
+  /** `problem` says why no program can start, and what to do. A folder that may not be mounted is an `invalid_request`. */
+  'runner.describe': returning<{ problem: string | null }>()({
+    callers: ['registry'],
+    input: z.object({ workspace: z.string(), mounts: programSchema.shape.mounts }),
+    deadlineMs: 15_000,
+  }),
+  /** The latest lines of a server's log, and the hosts that it was refused. */
+  'runner.report': returning<HostedReport>()({
+    callers: ['registry'],
+    input: serverRefSchema.extend({ maxLines: z.int().nonnegative() }),
+    deadlineMs: 10_000,
+  }),
+  /** Stops a removed server's processes, and deletes its homes, packages and log. */
+  'runner.forget': returning<void>()({
+    callers: ['registry'],
+    input: serverRefSchema,
+    deadlineMs: 60_000,
+  }),
+  /** Those of the ids that still exist. `ownerIds` are of members, keys and agents, as in the names of homes. */
+  'registry.hostedInUse': returning<{ serverIds: string[]; ownerIds: string[] }>()({
+    callers: ['runner'],
+    input: z.object({ workspace: z.string(), serverIds: z.array(z.uuid()), ownerIds: z.array(z.uuid()) }),
+    deadlineMs: 30_000,
   }),
   /** Installs the program's package, if it has one that is not installed. */
   'runner.prepare': returning<void>()({

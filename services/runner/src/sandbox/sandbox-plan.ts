@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
 import type { Readable, Writable } from 'node:stream';
+import type { Program } from '#contracts/hosted';
 
 /** A folder of the runner's, and where the program sees it. */
 export interface Bind {
@@ -32,6 +33,8 @@ export interface SandboxPlan {
   /** The folder that is its home. Null for an empty one that is thrown away. */
   home: string | null;
   binds: Bind[];
+  /** The folders that an admin has asked for. They are checked against the operator's settings for that workspace. */
+  mounts?: { workspace: string; folders: Program['mounts'] };
   network: Network;
 }
 
@@ -42,5 +45,6 @@ export interface Sandbox {
   stderr: Readable;
   /** Resolves when none of its processes is left. `reason` is a sentence for people, such as which limit it met. */
   ended: Promise<{ isSuccess: boolean; reason: string }>;
+  /** Closes its stdin, then sends SIGTERM, then SIGKILL. */
   stop(): void;
 }

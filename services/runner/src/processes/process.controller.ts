@@ -1,0 +1,27 @@
+import { Controller, type OnModuleInit } from '@nestjs/common';
+import { RpcServer } from '#infrastructure/rpc/rpc-server';
+import { ReportService } from '../reports/report.service.js';
+import { SandboxService } from '../sandbox/sandbox.service.js';
+import { ProcessService } from './process.service.js';
+
+@Controller()
+export class ProcessController implements OnModuleInit {
+  constructor(
+    private readonly rpc: RpcServer,
+    private readonly processes: ProcessService,
+    private readonly reports: ReportService,
+    private readonly sandboxes: SandboxService,
+  ) {}
+
+  onModuleInit(): void {
+    const { rpc, processes, reports, sandboxes } = this;
+    rpc.handleStream('runner.launch', (launch, stream) => processes.run(launch, stream));
+    rpc.handle('runner.describe', async ({ workspace, mounts }) => {
+      const problem = await sandboxes.problem();
+      if (!problem) await sandboxes.check(workspace, mounts);
+      return { problem };
+    });
+    rpc.handle('runner.report', ({ maxLines, ...server }) => reports.report(server, maxLines));
+    rpc.handle('runner.forget', (server) => processes.forget(server));
+  }
+}
