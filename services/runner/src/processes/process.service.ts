@@ -5,10 +5,11 @@ import { Drain } from '#infrastructure/drain';
 import { Settings } from '#infrastructure/settings';
 import { within } from '#infrastructure/timing';
 import { PackageService } from '../packages/package.service.js';
+import { ProxyService } from '../proxy/proxy.service.js';
 import type { ProgramLog } from '../reports/program-log.js';
 import { ReportService } from '../reports/report.service.js';
 import type { Sandbox } from '../sandbox/sandbox-plan.js';
-import { NO_NETWORK, SandboxService } from '../sandbox/sandbox.service.js';
+import { SandboxService } from '../sandbox/sandbox.service.js';
 import { HostedFolders } from '../storage/hosted-folders.js';
 import { removeTree } from '../storage/untrusted-tree.js';
 import { BackOff } from './back-off.js';
@@ -35,6 +36,7 @@ export class ProcessService implements OnModuleInit, OnModuleDestroy {
     private readonly drain: Drain,
     private readonly folders: HostedFolders,
     private readonly packages: PackageService,
+    private readonly proxy: ProxyService,
     private readonly reports: ReportService,
     private readonly sandboxes: SandboxService,
   ) {
@@ -93,7 +95,7 @@ export class ProcessService implements OnModuleInit, OnModuleDestroy {
       if (process.isLeaving)
         throw new ToolgateError('upstream_failed', process.stoppedFor ?? 'Nobody waits for it any longer.');
       const homeFolder = home && (await this.folders.make(server, 'homes', home));
-      const network = { ...NO_NETWORK, secrets: [] };
+      const network = await this.proxy.networkFor(server);
       const log = await this.reports.openLog(server, network.secrets);
       const sandbox = await this.sandboxes.start({
         ...{ ...command, env: { ...command.env, ...program.env }, home: homeFolder, network },
