@@ -20,6 +20,14 @@ const folders = z
   .default('')
   .transform((text) => text.split(',').flatMap((folder) => folder.trim() || []))
   .pipe(z.array(z.string().startsWith('/', 'must be absolute paths')));
+const registryUrl = webUrl.refine(
+  (url) => !/^\w+:\/\/[^/]*@|\?/.test(url),
+  "must hold no credentials or query, since a package's scripts could read them",
+);
+const npmRegistry = z
+  .string()
+  .transform((entry) => ({ scope: /^@[\w.-]+(?==)/.exec(entry)?.[0], url: entry.replace(/^@[\w.-]+=/, '') }))
+  .pipe(z.object({ scope: z.string().or(z.undefined()), url: registryUrl }));
 
 /** Every setting of every service. docs/configuration.md describes each. */
 export const settingsSchema = z.object({
@@ -119,6 +127,11 @@ export const settingsSchema = z.object({
   TOOLGATE_HOSTED_LOG_BYTES_PER_SECOND: positive(16 * 1024),
   TOOLGATE_HOSTED_LOG_BYTES: positive(MIB, 64 * MIB),
   TOOLGATE_HOSTED_KEEP_DAYS: positive(7, 36_500),
+  TOOLGATE_HOSTED_NPM_REGISTRY: list.pipe(z.array(npmRegistry)),
+  TOOLGATE_HOSTED_PYTHON_INDEX: registryUrl.optional(),
+  TOOLGATE_HOSTED_PYTHON: folders,
+  TOOLGATE_HOSTED_INSTALL_SECONDS: positive(300, 300),
+  TOOLGATE_HOSTED_MAX_INSTALLS: positive(2),
 
   TOOLGATE_OPS_PORT: z.coerce.number().int().min(1).max(65535).optional(),
   OTEL_EXPORTER_OTLP_ENDPOINT: webUrl.optional(),

@@ -4,6 +4,7 @@ import { writePrivateFile } from '../system/private-file.js';
 import { userSettings } from '../stack/service-environment.js';
 import { shellQuote } from '../system/shell-quote.js';
 import { connectionFileIn, homeOf } from '../home/home-paths.js';
+import { userPackageSettings } from '../stack/package-settings.js';
 import { type Stack, startStack } from '../stack/stack.js';
 import { unknownSettingWarnings } from '../stack/unknown-settings.js';
 import { AdminClient } from '../first-use/admin-client.js';
@@ -27,11 +28,13 @@ export async function start(): Promise<void> {
   const env = { TOOLGATE_HOSTING: 'on', ...userSettings(process.env) };
   let stack: Stack | undefined;
   try {
+    const forRunner = await userPackageSettings(process.env, home);
     stack = await startStack({
       home,
       adminPort,
       edgePort,
       env,
+      adjustEnvironment: (service, _, given) => (service === 'runner' ? forRunner(given) : given),
       restartCrashed: true,
       signal,
       onProgress: console.log,

@@ -15,7 +15,7 @@ const IDLE_OPTIONS = /^--(loglevel|cache)$/;
 const INSTALL_SWITCHES = /^--(ignore-scripts|legacy-peer-deps|force|offline)$/;
 const INSTALL_OPTIONS = /^--(before|min-release-age|omit|include)$/;
 const REGISTRY_OPTION = /^--(@[\w.-]+:)?registry$/;
-const ARCHIVE = /\.(tgz|tar\.gz|tar)$/i;
+export const NPM_ARCHIVE = /\.(tgz|tar\.gz|tar)$/i;
 
 /** `npx` takes options only before the first other word, and `npm exec` anywhere before `--`. */
 export function readNpx(given: string[], env: Record<string, unknown>, isNpmExec: boolean): PackageCommand {
@@ -69,13 +69,13 @@ function refuseOption(name: string, isNpmExec: boolean): never {
 }
 
 function requirementOf(spec: string): Requirement {
-  if (/^(file:|[./~]|[a-z]:[\\/])/i.test(spec) || (ARCHIVE.test(spec) && !/[:@]/.test(spec)))
+  if (/^(file:|[./~]|[a-z]:[\\/])/i.test(spec) || (NPM_ARCHIVE.test(spec) && !/[:@]/.test(spec)))
     return { name: localPath(spec), isLocal: true, version: '', extras: '' };
   if (/@npm:/.test(spec)) refuse('An alias hides which package is installed. Name the package itself.');
   if (/:|^[^@]+\//.test(spec)) refuseRemote();
   const [, name, version = ''] = /^((?:@\w[\w.-]*\/)?\w[\w.-]*)(?:@(.*))?$/.exec(spec) ?? [];
   if (!name) refuse(`"${spec}" is not the name of an npm package.`);
-  if (!/^(?!\.)[\w.^~<>=|* +-]*$/.test(version) || ARCHIVE.test(version))
+  if (!/^(?!\.)[\w.^~<>=|* +-]*$/.test(version) || NPM_ARCHIVE.test(version))
     refuse(`"${version}" is not a version, range or tag of ${name}.`);
   return { name, isLocal: false, version, extras: '' };
 }

@@ -25,7 +25,7 @@ const INDEX_OPTIONS = /^--(index|default-index|index-url|extra-index-url|find-li
 const FILE_OPTIONS = /^--(with-requirements|constraints|overrides)$/;
 /** Without these, a private package's name would be looked up in the public index. */
 const VARIABLES = ['DEFAULT_INDEX', 'INDEX', 'INDEX_URL', 'EXTRA_INDEX_URL', 'FIND_LINKS', 'PYTHON'];
-const ARCHIVE = /\.(whl|tar\.gz|zip)$/i;
+export const PYTHON_ARCHIVE = /\.(whl|tar\.gz|zip)$/i;
 const NAMED = /^([a-z\d](?:[\w.-]*[a-z\d])?)\s*(\[[\w.,\s-]*\])?\s*(.*)$/is;
 const SPECIFIERS = /^((===?|~=|!=|[<>]=?)[\w.*+!-]+(,|$))*$/;
 
@@ -102,7 +102,7 @@ function splitRequirements(list: string): string[] {
 
 function requirementOf(spec: string): Requirement {
   if (/(^|[\s@])(git\+|(?!file:)[a-z]+:\/\/)/i.test(spec)) refuseRemote();
-  if (/^(file:|[./~]|[a-z]:[\\/])/i.test(spec) || (ARCHIVE.test(spec) && !spec.includes('@'))) {
+  if (/^(file:|[./~]|[a-z]:[\\/])/i.test(spec) || (PYTHON_ARCHIVE.test(spec) && !spec.includes('@'))) {
     const [, path = '', extras = ''] = /^(.*?)(\[[\w.,-]*\])?$/s.exec(spec)!;
     return { name: localPath(path), isLocal: true, version: '', extras };
   }

@@ -98,7 +98,7 @@ export class ProcessService implements OnModuleInit, OnModuleDestroy {
       const network = await this.proxy.networkFor(server);
       const log = await this.reports.openLog(server, network.secrets);
       const sandbox = await this.sandboxes.start({
-        ...{ ...command, env: { ...command.env, ...program.env }, home: homeFolder, network },
+        ...{ ...command, home: homeFolder, network },
         mounts: { workspace, folders: program.mounts },
       });
       return [sandbox, log];
