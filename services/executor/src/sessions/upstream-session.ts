@@ -50,6 +50,7 @@ export class UpstreamSession {
   private readonly capabilities: JsonObject;
   private opening?: Promise<Opened>;
   private isClosing = false;
+  private credentialToClose?: Promise<Credential>;
   /** The latest that came with a call. The upstream's pings cannot be answered without one. */
   private userToken?: string;
 
@@ -124,10 +125,13 @@ export class UpstreamSession {
     this.isClosing = true;
     this.endSubscriptions();
     if (this.audience.calls.size > 0) return;
+    // A removed server's secret is destroyed once every replica has heard of that, so this cannot wait for the lease.
+    if (this.lease?.handle) (this.credentialToClose ??= this.readCredential()).catch(() => undefined);
     const opening = this.takeOpening();
     // If the lease has gone to another replica, so has the session.
     const isOurs = (await this.lease?.release()) ?? true;
     await (await opening)?.client.close({ keepSession: !isOurs });
+    this.credentialToClose = undefined;
   }
 
   /** Lets go of the session without ending it, for another replica to take over. */
@@ -176,7 +180,7 @@ export class UpstreamSession {
   /** Not tied to the first call's signal: other calls may be waiting for the same handshake. */
   private open(credential: Credential): Promise<Opened> {
     const owner: ClientOwner = {
-      readCredential: () => this.readCredential(),
+      readCredential: () => this.credentialToClose ?? this.readCredential(),
       onNotification: (notification) => this.audience.onNotification(notification),
       onQuestion: (question, withdrawn) => this.audience.onQuestion(question, withdrawn),
       onLost: () => this.forget(opening),
