@@ -3,7 +3,7 @@ import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { stopAll } from './harness/cleanup.mjs';
 
-const QUICK = ['calls', 'inspection', 'isolation', 'scale', 'start'];
+const QUICK = ['calls', 'hosted', 'inspection', 'isolation', 'scale', 'start'];
 const PARTS = [...QUICK, 'audit', 'detectors', 'soak'];
 
 const {

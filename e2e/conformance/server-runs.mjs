@@ -1,3 +1,5 @@
+import path from 'node:path';
+import { packageRoot } from '#bootstrap/paths';
 import { REVISIONS, startFixture } from '#testing/conformance/fixture/fixture-upstream';
 import { startTaskFixture } from '#testing/conformance/fixture/task-fixture';
 import { startFrontProxy } from '#testing/conformance/front-proxy';
@@ -26,9 +28,21 @@ function throughToolgate(revision, upstreamRevision) {
     expectations: revision === upstreamRevision ? {} : expectedAcrossEras[revision],
     run: ({ stack, folder, signal }) =>
       withFixture(upstreamRevision, async (upstreamUrl) =>
-        withGateway(await stack(), upstreamUrl, (url) =>
+        withGateway(await stack(), { url: upstreamUrl }, (url) =>
           runSuite({ leg: 'server', revision, target: ['--url', url], folder, signal }),
         ),
+      ),
+  };
+}
+
+function hosted(revision) {
+  const args = [path.join(packageRoot, 'dist/libs/testing/src/conformance/fixture/stdio-main.js'), revision];
+  return {
+    name: `server-${revision}-hosted`,
+    title: `${revision} server suite, through Toolgate to a hosted program of that revision`,
+    run: async ({ stack, folder, signal }) =>
+      withGateway(await stack(), { command: 'node', args, mounts: [{ path: packageRoot }] }, (url) =>
+        runSuite({ leg: 'server', revision, target: ['--url', url], folder, signal }),
       ),
   };
 }
@@ -45,7 +59,7 @@ const tasks = {
   async run({ stack, folder, signal }) {
     const fixture = await startTaskFixture();
     const suite = { leg: 'server', revision: '2026-07-28', scenarios: TASK_SCENARIOS, folder, signal };
-    return withGateway(await stack(), fixture.url, (url) =>
+    return withGateway(await stack(), { url: fixture.url }, (url) =>
       runSuite({ ...suite, target: ['--url', url] }),
     ).finally(() => fixture.stop());
   },
@@ -56,9 +70,9 @@ async function withFixture(revision, use) {
   return use(fixture.url).finally(() => fixture.stop());
 }
 
-async function withGateway(stack, upstreamUrl, use) {
+async function withGateway(stack, { url, ...program }, use) {
   const workspace = await TestWorkspace.create(stack);
-  await workspace.addServer(LABEL, upstreamUrl);
+  await workspace.addServer(LABEL, url, program);
   const { key } = await workspace.addAgent([LABEL]);
   const proxy = await startFrontProxy(stack.edgeUrls, key);
   const results = await use(`${proxy.origin}/mcp/${LABEL}`).finally(() => proxy.stop());
@@ -71,5 +85,6 @@ export const serverRuns = [
   ...REVISIONS.map(direct),
   ...REVISIONS.map((revision) => throughToolgate(revision, revision)),
   ...REVISIONS.map((revision, index) => throughToolgate(revision, REVISIONS[1 - index])),
+  ...REVISIONS.map(hosted),
   tasks,
 ];
