@@ -18,8 +18,8 @@ export const binaryHandlingSchema = z.enum(['withhold', 'pass']);
 /** Stands as the detector of a finding about content that could not be inspected. */
 export const UNREADABLE = 'unreadable';
 
-export const patternDetectorSchema = z.object({ name: z.string(), pattern: z.string() });
-export const hookDetectorSchema = z.object({
+const patternDetectorSchema = z.object({ name: z.string(), pattern: z.string() });
+const hookDetectorSchema = z.object({
   name: z.string(),
   /**
    * Holds its URL and its signing key, as a webhook's does. Null once the admin or the key that set it up has gone: it

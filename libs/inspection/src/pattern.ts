@@ -2,10 +2,15 @@ import { createRequire } from 'node:module';
 import type * as Re2 from 're2js';
 import { ToolgateError } from '#contracts/errors';
 import type { PatternDetector } from '#contracts/inspections';
+import { classWork, expandedLength } from './compile-cost.js';
 import type { Detector, Span } from './detector.js';
 
 const MAX_LENGTH = 1000;
 const MAX_INSTRUCTIONS = 300;
+/** Compiling cannot pause. Each of these takes it about 5 ms. */
+const MAX_EXPANDED_LENGTH = 10_000;
+const MAX_CLASS_WORK = 2 ** 17;
+const ADVICE = 'Write + in place of a large count such as {1,500}, or split it into several patterns';
 /** A search costs at worst the program's size times the window's, so a larger program gets a smaller window. */
 const INSTRUCTIONS_TIMES_REACH = 100_000;
 const MAX_REACH = 4096;
@@ -17,12 +22,17 @@ const NEIGHBOURS = ['', 'a', ' ', '\n'];
 /** Refuses a pattern that is no RE2, that would be found everywhere, or that would keep other calls waiting. */
 export function checkPattern(pattern: string): void {
   if (pattern.length > MAX_LENGTH) throw refusal(`is longer than ${MAX_LENGTH} characters`);
+  if (expandedLength(pattern) > MAX_EXPANDED_LENGTH)
+    throw refusal(
+      `is too large: its counts make it longer than ${MAX_EXPANDED_LENGTH} characters. ${ADVICE}`,
+    );
+  if (classWork(pattern) > MAX_CLASS_WORK)
+    throw refusal('is too slow to compile. Use fewer classes such as \\pL, and keep wide ranges out of (?i)');
   const program = compile(pattern);
   const size = program.programSize();
   if (size > MAX_INSTRUCTIONS)
     throw refusal(
-      `is too large: it compiles to ${size} instructions, and ${MAX_INSTRUCTIONS} are allowed. ` +
-        'Write + in place of a large count such as {1,500}, or split it into several patterns',
+      `is too large: it compiles to ${size} instructions, and ${MAX_INSTRUCTIONS} are allowed. ${ADVICE}`,
     );
   for (const before of NEIGHBOURS)
     for (const after of NEIGHBOURS) {

@@ -111,12 +111,18 @@ describe('a pattern', () => {
     ['a*', /empty text/],
     ['a|\\b', /empty text/],
     ['\\w{1,900}', /too large/],
+    [`((${'a'.repeat(900)}){30}){30}`, /too large: its counts/],
+    [`(${'a'.repeat(900)}){30}?(?i){30}`, /too large: its counts/],
+    [`(?i)${'[B-\u{1e942}]'.repeat(160)}`, /slow to compile/],
+    [`(?si:${'[B-\\x{01e942}]'.repeat(2)})`, /slow to compile/],
+    [`[${'\\pL'.repeat(330)}]`, /slow to compile/],
   ])('%j is refused', (pattern, cause) => {
     expect(() => checkPattern(pattern)).toThrow(cause);
   });
 
   it('has lines, and may have counts', async () => {
     checkPattern('(?i)key-[a-z0-9]{32,128}');
+    checkPattern('(?i)[а-яё一-龯]{2}\\p{Lu}\\pL+[({]{9}\\x{1000}\\Q){999}{999}\\E');
     expect(await found('a\nid: 1\nb', own('^id: \\d$'))).toEqual(['id: 1']);
   });
 });

@@ -1,12 +1,13 @@
 import type { HookDetector } from '#contracts/inspections';
 import type { Pace } from '#contracts/large-json/pace';
+import { letOthersRun } from '#contracts/large-json/slices';
 import type { Inspection } from '#contracts/state';
 import type { Detector, Span } from './detector.js';
 import { loadDetector } from './detectors.js';
 import { scanText } from './scan-text.js';
 
 /** One detector of one inspection. */
-export interface Check {
+interface Check {
   inspection: Inspection;
   detector: string;
 }
@@ -58,9 +59,17 @@ export function detectorNames(inspections: Inspection[]): Set<string> {
 }
 
 function detectorsOf(inspection: Inspection): Promise<Detector[]> {
-  if (!loaded.has(inspection)) {
-    const local = inspection.detect.flatMap((spec) => (isHook(spec) ? [] : [spec]));
-    loaded.set(inspection, Promise.all(local.map(loadDetector)));
-  }
+  if (!loaded.has(inspection)) loaded.set(inspection, load(inspection));
   return loaded.get(inspection)!;
+}
+
+/** Others are served between two patterns, also of two inspections, since each takes up to some milliseconds to compile. */
+async function load({ detect }: Inspection): Promise<Detector[]> {
+  const detectors: Detector[] = [];
+  for (const spec of detect) {
+    if (isHook(spec)) continue;
+    detectors.push(await loadDetector(spec));
+    if (typeof spec !== 'string') await letOthersRun();
+  }
+  return detectors;
 }

@@ -10,7 +10,7 @@ export interface Passage {
 }
 
 /** An image, or other bytes that are no text. */
-export interface Binary {
+interface Binary {
   place: Place;
   remove(): void;
 }

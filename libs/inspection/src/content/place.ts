@@ -16,11 +16,14 @@ export function isPlainName(name: string): boolean {
 
 /** Such as `content[0].text`. A name that could be data is written `*`. */
 export function describePlace(place: Place): string {
-  const steps: string[] = [];
+  const path: Place[] = [];
   let at = place;
-  for (; at.parent; at = at.parent) {
-    const { step, isHidden } = at;
-    steps.push(typeof step === 'number' ? `[${step}]` : `.${!isHidden && isPlainName(step) ? step : '*'}`);
-  }
-  return `${at.step}${steps.reverse().slice(0, MAX_STEPS).join('')}`.replace(/^\./, '');
+  for (; at.parent; at = at.parent) path.push(at);
+  const steps = path
+    .slice(-MAX_STEPS)
+    .reverse()
+    .map(({ step, isHidden }) =>
+      typeof step === 'number' ? `[${step}]` : `.${!isHidden && isPlainName(step) ? step : '*'}`,
+    );
+  return `${at.step}${steps.join('')}`.replace(/^\./, '');
 }
