@@ -62,3 +62,12 @@ test("the rule form has the preset and warns of a mistyped label, and a scope ge
   await button(dialog, 'Use the provider’s labels').click();
   await row(page, 'emails.send').getByText('outbound').waitFor();
 });
+
+test('a member is offered no clearing that a blocking rule forbids', async () => {
+  const { workspace, readBoth } = await setUpStory({ rule: { effect: 'block' } });
+  await workspace.api('PATCH /servers/up', { availability: 'everyone' });
+  const ann = await workspace.invite('member');
+  await readBoth(await workspace.connect(await ann.personalKey()));
+  const page = await browser.openAs(ann, '/capabilities?tab=marks');
+  await page.getByText('A manager can clear them').waitFor();
+});

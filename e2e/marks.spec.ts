@@ -235,6 +235,29 @@ test('a person sees and clears their own marks, and nobody else learns of their 
   expect((await workspace.api('GET /marks')).items).toMatchObject([{ person: ann.email }]);
 });
 
+test('a member cannot clear their marks while that would get them past a block or another approver', async () => {
+  const { workspace, call, readBoth, addRule } = await setUpStory({ rule: { holdSeconds: 0 } });
+  await workspace.api('PATCH /servers/up', { availability: 'everyone' });
+  const [ann, bob] = [await workspace.invite('member'), await workspace.invite('member')];
+  const client = await workspace.connect(await ann.personalKey());
+  await readBoth(client);
+  const canClear = async (viewer) => (await viewer.api('GET /marks')).items[0].canClear;
+  await addRule({ effect: 'block', mode: 'observe' });
+  await addRule({ effect: 'block', connection: 'up', person: bob.email });
+  await ann.api('POST /rules', { connection: 'up', target: 'time', effect: 'block', when: FLOW, own: true });
+  expect(await canClear(ann)).toBe(true);
+
+  const allowIfClean = { effect: 'allow', connection: 'up', target: 'post', when: 'size(caller.seen) == 0' };
+  for (const rule of [{ effect: 'block' }, { approver: 'other' }, allowIfClean]) {
+    const { id } = await addRule(rule);
+    const { status, body } = await ann.request('POST /marks/clear', {});
+    expect([status, body.detail]).toEqual([403, expect.stringContaining('manager')]);
+    expect([await canClear(ann), await canClear(workspace)]).toEqual([false, true]);
+    await workspace.api(`DELETE /rules/${id}`);
+  }
+  expect(await call('post', {}, client)).toBe(HELD);
+});
+
 test('labels are checked, and explain, simulate and quotas know them', async () => {
   const { workspace, agent, call, readBoth, addRule } = await setUpStory({ rule: null });
   const refusalOf = async (body) => (await workspace.request('PATCH /servers/up/labels', body)).body.detail;

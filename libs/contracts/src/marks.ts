@@ -27,6 +27,7 @@ export const markedCallerSchema = z.object({
   seen: z.array(z.string()).describe('What conditions see as caller.seen'),
   marks: z.array(markSchema).describe('The calls that set them, oldest first: the first of each tool'),
   lapsesAt: z.iso.datetime().describe('Unless the caller makes another call'),
+  canClear: z.boolean().describe('Whether you may clear them'),
 });
 export type MarkedCaller = z.infer<typeof markedCallerSchema>;
 

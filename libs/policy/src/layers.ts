@@ -16,7 +16,7 @@ export interface Match {
 
 export function isFor(
   { agentId, groupId, memberId }: Pick<Rule, 'agentId' | 'groupId' | 'memberId'>,
-  { agent, member, groups }: Principal,
+  { agent, member, groups }: Pick<Principal, 'agent' | 'member' | 'groups'>,
 ): boolean {
   if (agentId) return agentId === agent?.id;
   if (memberId) return memberId === member?.id;

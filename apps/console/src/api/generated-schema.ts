@@ -9181,6 +9181,8 @@ export interface operations {
                * @description Unless the caller makes another call
                */
               lapsesAt: string;
+              /** @description Whether you may clear them */
+              canClear: boolean;
             }[];
             nextCursor: string | null;
           };

@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { changeRecord } from '#contracts/audit';
-import { ToolgateError } from '#contracts/errors';
 import type { MarkedCaller } from '#contracts/marks';
 import type { Input, Output } from '#contracts/rpc/operations';
 import { AuditTrail } from '#infrastructure/audit/audit-trail';
 import { StateFollower } from '#infrastructure/state/state-follower';
 import { joined } from '#policy/labels';
 import { markView } from '../calls/marks.js';
+import { objectionToClearing } from './clearing.js';
 import { type Holder, MarkRepository } from './mark.repository.js';
 
 type Request = Input<'executor.clearMarks'>;
@@ -43,12 +43,15 @@ export class MarkedCallers {
   async clear(request: Request): Promise<Output<'executor.clearMarks'>> {
     const { workspace, viewer } = request;
     const index = await this.state.current(workspace);
-    if (index.members.get(viewer.memberId)?.pause)
-      throw new ToolgateError('forbidden', 'You are paused, and clear no marks until an admin resumes you.');
-    let cleared = 0;
+    const marked = new Map<Holder, MarkedCaller>();
     for (const holder of await this.store.holders(request)) {
       const view = await this.viewOf(holder, request);
       if (!view) continue;
+      const objection = objectionToClearing(holder, viewer, index);
+      if (objection) throw objection;
+      marked.set(holder, view);
+    }
+    for (const [holder, view] of marked) {
       const { agent, person, seen } = view;
       const subject = [agent, person].filter(Boolean).join(' for ');
       const details = { agent, person, seen };
@@ -57,9 +60,8 @@ export class MarkedCallers {
         changeRecord({ workspace, actor: viewer.name, action: 'marks.cleared', subject, details }),
       );
       await this.store.clear(holder);
-      cleared++;
     }
-    return { cleared };
+    return { cleared: marked.size };
   }
 
   /** Marks end with their agent or person, whose id is never used again. The entry itself then ages out. */
@@ -75,6 +77,7 @@ export class MarkedCallers {
         seen: joined(found.marks).all,
         marks: found.marks.map((mark) => markView(mark, holder.memberId, viewer)),
         lapsesAt: new Date(found.lapsesAt).toISOString(),
+        canClear: !objectionToClearing(holder, viewer, this.state.index),
       }
     );
   }

@@ -1,3 +1,4 @@
+import { Text } from '@mantine/core';
 import { Footprints } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useAll } from '../../api/reading-hooks.js';
@@ -51,6 +52,12 @@ export function MarksSection({ isOwn }: { isOwn?: boolean }): ReactNode {
 }
 
 function ClearButton({ caller }: { caller: MarkedCaller }): ReactNode {
+  if (!caller.canClear)
+    return (
+      <Text size="sm" c="dimmed">
+        A manager can clear them
+      </Text>
+    );
   const body = { agent: caller.agent, person: caller.person };
   return (
     <ConfirmButton
