@@ -67,6 +67,20 @@ test('on a phone, a power user cannot touch an outside service, and sees that it
   expect(await accessibilityFaults(page)).toEqual([]);
 }, 120_000);
 
+test('revoking a management key warns of the outside service that ends with it', async () => {
+  const admin = await workspace.invite('admin');
+  const { key } = await admin.api('POST /keys', { kind: 'management', name: 'CI' });
+  const settings = {
+    connection: 'bank',
+    on: 'results',
+    action: 'flag',
+    detect: [{ url: 'http://127.0.0.1:9' }],
+  };
+  await workspace.api('POST /inspections', settings, key);
+  const page = await browser.openAs(admin, '/settings?tab=keys');
+  await (await openDialog(page, 'Revoke CI')).getByText('these calls fail: everything on bank').waitFor();
+}, 120_000);
+
 test('the approver and the audit page show what was found', async () => {
   await workspace.api('POST /inspections', {
     connection: 'bank',

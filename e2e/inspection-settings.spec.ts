@@ -130,6 +130,18 @@ test('an outside service is handed over or ends with its maker, and its inspecti
   await until(async () => (await serviceNow()).ended);
 });
 
+test('revoking a key names the outside services that end with it, or with a key that it has made', async () => {
+  const parent = await workspace.api('POST /keys', { kind: 'management' });
+  const child = await (await workspace.invite('admin')).api('POST /keys', { kind: 'management' });
+  await workspace.sql('UPDATE registry.keys SET parent_id = $1 WHERE id = $2', [parent.id, child.id]);
+  const settings = { connection: 'bank', on: 'results', action: 'flag', detect: [{ url: SERVICE }] };
+  await workspace.api('POST /inspections', settings, child.key);
+  const { run } = cliOf(workspace);
+  const warning = /calls fail.*bank \*: flag hook/;
+  expect((await run(`keys revoke ${parent.id}`, { typed: ['n'] })).stderr).toMatch(warning);
+  expect((await run(`keys revoke ${parent.id} --yes`)).stderr).toMatch(warning);
+});
+
 test('GraphQL takes and gives every form of detector', async () => {
   const { createInspection } = await dataOf(`mutation {
     createInspection(workspace: "${workspace.id}", input: {

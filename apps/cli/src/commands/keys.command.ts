@@ -6,7 +6,7 @@ import { askIfAttended } from '../terminal/prompts.js';
 import { KEY_KINDS } from './choices.js';
 import type { CommandContext } from './command-context.js';
 import { choice, idFrom, list, time } from './options.js';
-import { titleOfKey } from './person-losses.js';
+import { servicesLostWith, titleOfKey } from './person-losses.js';
 
 type NewKeyInput = z.input<typeof newKeySchema>;
 
@@ -49,11 +49,17 @@ export function define(keys: Command, context: CommandContext): void {
   keys
     .command('revoke')
     .argument('<id>', 'as the list shows it', idFrom('keys'))
-    .description('revoke a key, and the keys, invitations and webhooks that were made with it')
+    .description(
+      'revoke a key, and the keys, invitations, webhooks and outside services that were made with it',
+    )
     .option('-y, --yes', 'do not ask')
     .action(async (id: string, { yes }: { yes?: boolean }) => {
-      await askIfAttended(context.terminal, yes, async () => {
-        const key = (await context.api.list<KeyView>('/keys')).find((each) => each.id === id);
+      const all = await context.api.list<KeyView>('/keys');
+      const key = all.find((each) => each.id === id);
+      // A script is told too, since calls then fail.
+      if (key?.kind === 'management')
+        context.output.remark(...(await servicesLostWith(context.api, id, all)));
+      await askIfAttended(context.terminal, yes, () => {
         const offspring =
           key?.kind === 'management' ? ', and the keys, invitations and webhooks that were made with it' : '';
         return key && !key.revokedAt && `Revoke the key ${titleOfKey(key)} for good${offspring}?`;

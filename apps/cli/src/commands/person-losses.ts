@@ -39,10 +39,7 @@ export async function lossesOf(
       'Webhooks that are removed',
       hooks.map(({ name }) => name),
     ),
-    ...naming(
-      'Inspections whose outside service ends, so that their calls fail',
-      served.map(titleOfInspection),
-    ),
+    ...namingServices(served),
     ...naming(
       'Invitations that end',
       invitations.filter(({ madeBy }) => madeBy === email).map((each) => each.email),
@@ -59,6 +56,20 @@ export async function lossesOf(
       ? ['--hand-over-to keeps webhooks, outside services, and the keys of agents and platforms.']
       : []),
   ];
+}
+
+/** A sentence that names the outside services which end with a key, or with one that it has made. */
+export async function servicesLostWith(api: AdminApi, id: string, keys: KeyView[]): Promise<string[]> {
+  const ending = new Set<string | null | undefined>([id]);
+  for (const key of ending) for (const made of keys) if (made.madeWith === key) ending.add(made.id);
+  const inspections = await api.list<InspectionView>('/inspections');
+  return namingServices(inspections.filter(({ service }) => ending.has(service?.madeWith)));
+}
+
+function namingServices(inspections: InspectionView[]): string[] {
+  const start =
+    'Inspections whose outside service ends, so that their calls fail until its URL is given again';
+  return naming(start, inspections.map(titleOfInspection));
 }
 
 export function titleOfKey({ name, prefix, agent }: KeyView): string {

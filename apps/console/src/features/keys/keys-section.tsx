@@ -2,6 +2,7 @@ import { Stack, Text } from '@mantine/core';
 import { KeyRound } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Key } from '../../api/api-types.js';
+import { useAll } from '../../api/reading-hooks.js';
 import { request } from '../../api/workspace-client.js';
 import { useIsReadOnly } from '../../api/workspace-context.js';
 import { DataTable, Subject } from '../../components/data-table.js';
@@ -12,6 +13,7 @@ import { Section } from '../../components/page.js';
 import { RelativeTime } from '../../components/relative-time.js';
 import { TermBadge } from '../../components/terms.js';
 import { RevealedText } from '../../text/revealed-text.js';
+import { placeOf } from '../policy/policy-terms.js';
 import { useSession } from '../session/session-context.js';
 import { type KeyContext, KeyForm } from './key-form.js';
 import { KeyList } from './key-list.js';
@@ -167,5 +169,28 @@ function MadeWith({ apiKey, all }: { apiKey: Key; all: Key[] }): ReactNode {
   // A key is listed after the one that made it.
   const ids = new Set<string | null>([apiKey.id]);
   const made = all.filter((key) => ids.has(key.madeWith) && keyStatusOf(key).isActive && ids.add(key.id));
-  return <KeyList keys={made}>These keys came from it, and stop with it:</KeyList>;
+  return (
+    <>
+      {apiKey.kind === 'management' && <EndingServices keyIds={ids} />}
+      <KeyList keys={made}>These keys came from it, and stop with it:</KeyList>
+    </>
+  );
+}
+
+function EndingServices({ keyIds }: { keyIds: Set<string | null> }): ReactNode {
+  return (
+    <Loaded from={useAll('GET /inspections', {})}>
+      {(all) => {
+        const ending = all.filter(({ service }) => service?.madeWith && keyIds.has(service.madeWith));
+        return (
+          ending.length > 0 && (
+            <Text size="sm" fw={600}>
+              An inspection’s outside service ends with it. Until an admin gives its URL again, these calls
+              fail: {[...new Set(ending.map(placeOf))].join(', ')}.
+            </Text>
+          )
+        );
+      }}
+    </Loaded>
+  );
 }
