@@ -1,5 +1,8 @@
 import { text as readText } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import { ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
 import { Webhook } from 'standardwebhooks';
 import { serveOnLoopback } from '#testing/loopback-server';
 import { ProviderMock } from '#testing/provider-mock';
@@ -114,6 +117,7 @@ describe('arguments', () => {
     expect(await client.text('toolgate__check_call', { tool: 'mail__send', arguments: args })).toContain(
       'block',
     );
+    expect(JSON.stringify(await workspace.audit())).not.toContain(TOKEN);
     expect(await client.text('mail__send', { body: 'clean' })).toBe('sent');
     expect(await client.text('mail__echo', { message: TOKEN })).toBe(TOKEN);
   });
@@ -236,6 +240,64 @@ describe('results', () => {
     },
   );
 
+  test('a stored result passes the inspections that have come since, and no other again', async () => {
+    const calls = `${workspace.stack.edgeUrl}/v1/calls`;
+    const call = async (idempotencyKey, tool = 'mail__echo') =>
+      (await requestJson(calls, agent.key, 'POST', { tool, arguments: { message: TOKEN }, idempotencyKey }))
+        .body;
+    const [{ id }] = [await call('before'), await call('failed', 'mail__refuse')];
+    const inspection = await inspect('results', 'redact');
+    expect((await call('before')).result.content[0].text).toBe(REDACTED);
+    expect((await call('failed', 'mail__refuse')).error.message).toContain(REDACTED);
+
+    await workspace.api(`PATCH /inspections/${inspection.id}`, { action: 'block' });
+    expect((await call('before')).error).toMatchObject({ code: 'result_withheld', ran: 'yes' });
+    expect(failureOf(await client.call('toolgate__resume_call', { id })).code).toBe('result_withheld');
+    expect((await lastCall()).findings).toMatchObject([{ action: 'block' }]);
+
+    await workspace.api(`PATCH /inspections/${inspection.id}`, { action: 'flag' });
+    expect(await client.text('toolgate__resume_call', { id: (await call('after')).id })).toBe(TOKEN);
+    expect((await lastCall()).findings ?? []).toEqual([]);
+
+    await workspace.api(`PATCH /inspections/${inspection.id}`, { action: 'redact' });
+    await workspace.api('DELETE /servers/mail');
+    expect((await requestJson(`${calls}/${id}`, agent.key, 'GET')).text).not.toContain(TOKEN);
+  });
+
+  test('a client that checks output schemas takes a redacted result', async () => {
+    const outputSchema = { type: 'object', properties: { card: { type: 'integer' } } };
+    const server = await ScriptedUpstream.start({
+      tools: { card: () => ({ content: [], structuredContent: { card: 4111111111111111 } }) },
+      methods: {
+        'tools/list': () => ({ tools: [{ name: 'card', inputSchema: { type: 'object' }, outputSchema }] }),
+      },
+    });
+    await workspace.addServer('bank', server.url);
+    const requestInit = { headers: { authorization: `Bearer ${(await workspace.addAgent(['bank'])).key}` } };
+    const url = new URL(`${workspace.stack.edgeUrl}/mcp/bank`);
+    const sdk = new Client({ name: 'sdk', version: '1' });
+    let isListening = false;
+    const noting = async (to, init) => {
+      const response = await fetch(to, init);
+      isListening ||= init.method === 'GET';
+      return response;
+    };
+    await sdk.connect(new StreamableHTTPClientTransport(url, { requestInit, fetch: noting }));
+    try {
+      await until(() => isListening);
+      const { id } = await inspect('results', 'block', { detect: ['card'] });
+      expect((await sdk.listTools()).tools).toMatchObject([{ outputSchema }]);
+      let hasChanged = false;
+      sdk.setNotificationHandler(ToolListChangedNotificationSchema, () => void (hasChanged = true));
+      await workspace.api(`PATCH /inspections/${id}`, { action: 'redact' });
+      await sdk.listTools();
+      expect((await sdk.callTool({ name: 'card' })).structuredContent).toEqual({ card: '[redacted:card]' });
+      await until(() => hasChanged);
+    } finally {
+      await sdk.close();
+    }
+  });
+
   test("a task's result is stored redacted", async () => {
     const server = await startTaskServer(MODERN, async () => ({ content: [{ type: 'text', text: TOKEN }] }));
     await workspace.addServer('jobs', server.url);
@@ -279,6 +341,9 @@ describe('an account', () => {
       await post(gzipSync('{}'), { ...json, 'content-encoding': 'gzip' }),
     ])
       expect(answer.problem).toMatchObject({ code: 'blocked' });
+    const elsewhere = { method: 'GET', host: '127.0.0.1', path: `/users/${TOKEN}` };
+    await (await workspace.connect(proxy.key)).call('github__request', elsewhere);
+    expect(await lastCall()).toMatchObject({ code: 'host_not_allowed', path: `/users/${REDACTED}` });
     expect(JSON.stringify(await workspace.audit())).not.toContain(TOKEN);
 
     // Without a stated length, this would be streamed.

@@ -128,7 +128,10 @@ export class StateIndex {
     const { removed = [] } = change;
     for (const { id } of this.connections.change(removed, change.connections)) touched.connectionIds.add(id);
     this.byAvailability.change(removed, change.connections);
-    for (const { connectionId, workspace } of this.rules.change(removed, change.rules)) {
+    for (const { connectionId, workspace } of [
+      ...this.rules.change(removed, change.rules),
+      ...this.inspections.change(removed, change.inspections),
+    ]) {
       if (connectionId) touched.connectionIds.add(connectionId);
       else touched.workspaces.add(workspace);
     }
@@ -143,7 +146,6 @@ export class StateIndex {
     this.sinks.change(removed, change.sinks);
     this.slackApps.change(removed, change.slackApps);
     this.quotas.change(removed, change.quotas);
-    this.inspections.change(removed, change.inspections);
     this.noteUnreadable(change, touched);
     this.revision = change.revision;
     return touched;

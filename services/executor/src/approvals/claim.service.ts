@@ -171,8 +171,9 @@ export class ClaimService {
 function columnsAfter(stored: StoredCall, answer: Answer, context: CallContext): Partial<StoredCall> {
   // An outcome that nobody was there to take is kept for the repeat of the call.
   const isJoinable = stored.isJoinable && !stored.isAsync && context.unattended.aborted;
+  const { client, inspectedBy } = context;
   if (!(answer instanceof ToolgateError))
-    return { ...finished({ reply: answer, revision: context.client.revision }), isJoinable };
+    return { ...finished({ reply: answer, revision: client.revision, inspectedBy }), isJoinable };
 
   // A quota can stay full for days, so only a call that would lose its approval waits for room.
   const isOverQuota = answer.code === 'quota_exceeded';
@@ -183,7 +184,10 @@ function columnsAfter(stored: StoredCall, answer: Answer, context: CallContext):
       : stored.approval === 'approved' && keepsApproval(answer);
   if (mayTryAgain) return { state: 'ready', touchedAt: new Date(Date.now() + pauseMs) };
   return {
-    ...finished({ failure: (stored.task?.upstream ? answer.withRan('unknown') : answer).toJSON() }),
+    ...finished({
+      failure: (stored.task?.upstream ? answer.withRan('unknown') : answer).toJSON(),
+      inspectedBy,
+    }),
     isJoinable: isJoinable && answer.code !== 'cancelled',
     ...(isPassing(answer) && { idempotencyKey: null }),
   };

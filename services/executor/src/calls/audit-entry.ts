@@ -102,6 +102,15 @@ export class AuditEntry {
       this.facts.tool = auditText(String(params.uri ?? objectOf(params.ref).uri));
   }
 
+  /** Passes all that the caller has written through `masked`, as far as the record could keep it. */
+  async maskEach(masked: <Value>(value: Value) => Promise<Value>): Promise<void> {
+    const { facts } = this;
+    facts.tool &&= auditText(await masked(facts.tool));
+    facts.path &&= auditText(await masked(facts.path));
+    facts.arguments &&= await masked(facts.arguments);
+    this.args &&= await masked(this.args);
+  }
+
   /** Whether managers may read its arguments is settled now, by what the person has been told. */
   setPersonal({ sharePersonalArguments }: Workspace): void {
     Object.assign(this.facts, { personal: true, argumentsShared: sharePersonalArguments || undefined });

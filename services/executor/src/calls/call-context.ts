@@ -71,6 +71,8 @@ export abstract class CallContext implements Listener {
   onMoved?: () => void;
   readonly shares = new Shares();
   readonly screens = new Screens();
+  /** Of a stored call: the versions of the inspections among its screens, which its outcome need not pass again. */
+  inspectedBy?: string[];
   /** Set if this is the run of a task, for which no client waits. */
   readonly task?: TaskRun;
   /** While it follows a task of a legacy upstream, whose messages name that. */

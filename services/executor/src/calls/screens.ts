@@ -17,6 +17,14 @@ interface Traffic {
 /** Sees traffic before it is delivered. It returns what is to be passed on, and throws to withhold it. */
 export type Screen = { [Kind in keyof Traffic]?: (value: Traffic[Kind]) => Promise<Traffic[Kind]> };
 
+/** A failure's text, which can quote the upstream, once `screen` has seen it. */
+export function screenedQuote(message: string, screen: NonNullable<Screen['message']>): Promise<string> {
+  return screen({ message }).then(
+    (passed) => String(passed.message),
+    () => 'What it said is withheld.',
+  );
+}
+
 /** The screens of one call, in the order in which its stages have added them. */
 export class Screens {
   private readonly all: Screen[] = [];

@@ -20,6 +20,8 @@ const NO_PARAMS: MirroredParam[] = [];
 /** How a definition is changed for one client's list. */
 export interface Showing {
   isForLegacyClient?: boolean;
+  /** Toolgate cannot promise that its results fit their schema. */
+  hidesOutputSchema?: boolean;
   /** The address of its app's page, if that is not the one that it names. */
   page?: string;
   /** The client is told that it may call the tool as a task. */
@@ -36,6 +38,7 @@ export class Item {
   /** Whether a 2025-11-25 server runs the tool as a task. */
   readonly taskSupport?: 'required' | 'optional';
   readonly app?: AppMeta;
+  readonly hasOutputSchema: boolean;
   /** Before 2026 an output schema had to describe an object, and clients reject a whole list over one that does not. */
   private readonly hasModernOutput: boolean;
   private readonly nameStart: number;
@@ -58,6 +61,7 @@ export class Item {
     this.nameEnd = this.nameStart + name.length;
 
     const output = kind === 'tools' ? memberOf(bytes, 'outputSchema') : undefined;
+    this.hasOutputSchema = output !== undefined;
     this.hasModernOutput = output !== undefined && memberOf(output, 'type')?.toString() !== '"object"';
     const input = bytes.includes('"x-mcp-header"') ? memberOf(bytes, 'inputSchema') : undefined;
     this.mirroredParams = input ? mirroredParams(JSON.parse(input.toString())).params : NO_PARAMS;
@@ -81,10 +85,10 @@ export class Item {
   /** Its JSON, under another name or URI if one is given. */
   pieces(
     name?: string,
-    { isForLegacyClient, page, offersTask }: Showing = {},
+    { isForLegacyClient, hidesOutputSchema, page, offersTask }: Showing = {},
   ): Buffer[] | [Buffer, string, Buffer] {
     const { bytes } = this;
-    const dropsOutput = isForLegacyClient && this.hasModernOutput;
+    const dropsOutput = hidesOutputSchema || (isForLegacyClient && this.hasModernOutput);
     if (dropsOutput || page || offersTask) {
       let whole: Buffer = Buffer.concat(this.pieces(name).map((piece) => Buffer.from(piece)));
       if (dropsOutput) whole = withoutMember(whole, 'outputSchema');

@@ -17,11 +17,15 @@ const answerSchema = z.object({
   findings: z.array(z.object({ start: z.int().min(0).optional(), end: z.int().min(0).optional() })),
 });
 
-/** What an outside service is sent. */
-export interface HookRequest {
+/** The call whose content is inspected. */
+export interface Subject {
   workspace: string;
   connection: string;
   tool: string;
+}
+
+/** What an outside service is sent. */
+interface HookRequest extends Subject {
   on: InspectedSide;
   text: string;
 }

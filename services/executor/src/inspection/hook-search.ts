@@ -3,11 +3,15 @@ import type { HookDetector } from '#contracts/inspections';
 import type { Inspection } from '#contracts/state';
 import { detectorNames, isHook, type Match, type Search } from '#inspection/search';
 import type { Call } from '../calls/call.js';
-import type { HookClient } from './hook-client.js';
+import type { HookClient, Subject } from './hook-client.js';
 
 /** The signing library hashes in JavaScript, and takes some milliseconds for this much. */
 const MAX_TEXT_LENGTH = 64 * 1024;
 const OVERLAP = 1024;
+
+export function subjectOf({ connection, target }: Call): Subject {
+  return { workspace: connection.workspace, connection: connection.label, tool: auditText(target.name) };
+}
 
 /** Asks the outside services of some inspections about one piece of content. Each has one deadline for all of it. */
 export class HookSearch implements Search {
@@ -20,7 +24,7 @@ export class HookSearch implements Search {
 
   constructor(
     private readonly client: HookClient,
-    private readonly call: Call,
+    private readonly subject: Subject,
     covering: Inspection[],
   ) {
     this.inspections = covering.filter(({ detect }) => detect.some(isHook));
@@ -41,13 +45,7 @@ export class HookSearch implements Search {
   }
 
   private async ask(inspection: Inspection, hook: HookDetector, text: string): Promise<Match[]> {
-    const { connection, target } = this.call;
-    const about = {
-      workspace: connection.workspace,
-      connection: connection.label,
-      tool: auditText(target.name),
-      on: inspection.on,
-    };
+    const about = { ...this.subject, on: inspection.on };
     if (!this.deadlines.has(hook)) this.deadlines.set(hook, AbortSignal.timeout(hook.timeoutMs));
     const checks = [{ inspection, detector: hook.name }];
     const matches = new Map<string, Match>();

@@ -13,17 +13,25 @@ import { localSearch } from '#inspection/search';
 import { Tally } from '#inspection/tally';
 import { MessageRoom } from '#upstream/egress/message-room';
 import { relayedMessage } from '#upstream/mcp/message-outline';
-import { peek, withBody } from '../backends/account/answer.js';
+import { peek, withBody } from '../calls/answer-body.js';
+import type { AuditEntry } from '../calls/audit-entry.js';
 import type { CallContext } from '../calls/call-context.js';
 import type { Call, HttpAnswer } from '../calls/call.js';
 import type { Screen } from '../calls/screens.js';
-import { HookClient } from './hook-client.js';
-import { HookSearch } from './hook-search.js';
+import { HookClient, type Subject } from './hook-client.js';
+import { HookSearch, subjectOf } from './hook-search.js';
 
 const { outline } = relayedMessage;
 const PARTIAL_CONTENT = 206;
 
 type Pass<Value> = (inspector: Inspector, value: Value) => Promise<Value>;
+
+interface Job {
+  subject: Subject;
+  inspections: Inspection[];
+  /** A poll for a stored outcome has no record. */
+  audit?: AuditEntry;
+}
 
 /** Makes the screens that inspect what passes between an upstream and the caller. */
 @Injectable()
@@ -35,42 +43,53 @@ export class TrafficInspector {
   ) {}
 
   results(call: Call, context: CallContext, inspections: Inspection[]): Screen {
-    const screen = <Value>(value: Value, pass: Pass<Value>): Promise<Value> =>
-      this.inspect(call, context, inspections, value, pass).catch((error: unknown) => {
-        const message = `The result of this call to "${call.connection.label}" is withheld. ${asToolgateError(error).message}`;
-        throw new ToolgateError('result_withheld', message, { ran: 'yes' });
-      });
+    const job = { subject: subjectOf(call), inspections, audit: context.audit };
     return {
-      reply: (reply) => screen(reply, (inspector, value) => inspectReply(inspector, value, '')),
-      message: (params) =>
-        screen(params, (inspector, value) => inspectMessage(inspector, value, 'message', outline.params!)),
+      ...this.messages(job),
       httpAnswer: async (answer) =>
-        (await screen(await this.gather(call, context, answer), inspectAnswer)).answer,
+        (await this.inspectResult(job, await this.gather(call, context, answer), inspectAnswer)).answer,
+    };
+  }
+
+  /** For what an upstream says in MCP. A stored outcome has that form too, whichever backend made it. */
+  messages(job: Job): Required<Pick<Screen, 'reply' | 'message'>> {
+    return {
+      reply: (reply) =>
+        this.inspectResult(job, reply, (inspector, value) => inspectReply(inspector, value, '')),
+      message: (params) =>
+        this.inspectResult(job, params, (inspector, value) =>
+          inspectMessage(inspector, value, 'message', outline.params!),
+        ),
     };
   }
 
   /** The caller's answers to an upstream's questions go the way of its arguments, and no person can be asked about them. */
-  inputs(call: Call, context: CallContext, inspections: Inspection[]): Screen {
+  inputs(call: Call, { audit }: CallContext, inspections: Inspection[]): Screen {
     const pass: Pass<RpcReply> = (inspector, reply) =>
       inspectReply(inspector.blocking('review'), reply, 'answer');
-    return { input: (reply) => this.inspect(call, context, inspections, reply, pass) };
+    return { input: (reply) => this.inspect({ subject: subjectOf(call), inspections, audit }, reply, pass) };
+  }
+
+  private inspectResult<Value>(job: Job, value: Value, pass: Pass<Value>): Promise<Value> {
+    return this.inspect(job, value, pass).catch((error: unknown) => {
+      const message = `The result of this call to "${job.subject.connection}" is withheld. ${asToolgateError(error).message}`;
+      throw new ToolgateError('result_withheld', message, { ran: 'yes' });
+    });
   }
 
   /** An outside service sees only what Toolgate's own detectors have let through. */
   private async inspect<Value>(
-    call: Call,
-    { audit }: CallContext,
-    inspections: Inspection[],
+    { subject, inspections, audit }: Job,
     value: Value,
     pass: Pass<Value>,
   ): Promise<Value> {
-    for (const search of [await localSearch(inspections), new HookSearch(this.hooks, call, inspections)]) {
+    for (const search of [await localSearch(inspections), new HookSearch(this.hooks, subject, inspections)]) {
       if (search.inspections.length === 0) continue;
       const tally = new Tally();
       value = await pass(new Inspector(search, tally), value);
       const { findings } = tally;
       if (findings.length === 0) continue;
-      audit.addFindings(findings);
+      audit?.addFindings(findings);
       const found = findingsInWords(findings, 'block');
       if (found) throw new ToolgateError('blocked', `An inspection has found ${found}.`);
     }

@@ -6,6 +6,7 @@ import type { Pace } from '#contracts/large-json/pace';
 import { hasExtension, UI_EXTENSION } from '#contracts/mcp/extensions';
 import { LATEST_LEGACY_REVISION, MODERN_REVISION } from '#contracts/mcp/protocol';
 import type { McpSender } from '#contracts/rpc/call-messages';
+import { StateFollower } from '#infrastructure/state/state-follower';
 import { builtInListed } from '../backends/built-in/built-in-catalogue.js';
 import { connectable, connectTool } from '../backends/built-in/connect-tool.js';
 import { resumeTool } from '../backends/built-in/resume-tool.js';
@@ -14,6 +15,7 @@ import type { Caller } from '../callers/caller.js';
 import type { Listed } from '../catalogues/catalogue-source.js';
 import type { Item, Showing } from '../catalogues/item.js';
 import { ResourceRouter } from '../catalogues/resource-router.js';
+import { mayBreakOutputSchema } from '../inspection/covering.js';
 import { ListingService } from './listing.service.js';
 
 export interface ListRequest extends Pick<McpSender, 'serverLabel' | 'client'> {
@@ -25,6 +27,7 @@ export interface ListRequest extends Pick<McpSender, 'serverLabel' | 'client'> {
 @Injectable()
 export class ListWriter {
   constructor(
+    private readonly state: StateFollower,
     private readonly listing: ListingService,
     private readonly resources: ResourceRouter,
   ) {}
@@ -50,11 +53,17 @@ export class ListWriter {
     const visible: { label: string; items: Item[] }[] = [];
     const hostsApps = hasExtension(client.capabilities, UI_EXTENSION);
     const asTasks = new Set<Item>();
+    const redacted = new Set<Item>();
     for (const source of sources) {
       const items = await this.listing.visibleItems(caller, source, kind, pace, { hostsApps });
       visible.push({ label: source.connection.label, items });
       if (kind === 'tools' && needsOfferOfTasks(client))
         await pace.each(items, (item) => mayTakeLong(caller, source, item) && asTasks.add(item));
+      if (this.state.index.inspections.group(caller.workspace).size > 0)
+        await pace.each(
+          items,
+          (item) => mayBreakOutputSchema(this.state.index, source.connection, item) && redacted.add(item),
+        );
     }
 
     const addresses = this.resources.addressBook(sources.map(({ catalogue }) => catalogue));
@@ -69,6 +78,7 @@ export class ListWriter {
       const page = named && addresses.resources(label, named);
       return {
         isForLegacyClient: !isModern,
+        hidesOutputSchema: redacted.has(item),
         page: page === named ? undefined : page,
         offersTask: asTasks.has(item),
       };

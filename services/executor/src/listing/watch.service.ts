@@ -14,6 +14,7 @@ import { connectable } from '../backends/built-in/connect-tool.js';
 import { isSearching } from '../backends/built-in/search-tools.js';
 import type { Caller } from '../callers/caller.js';
 import { CatalogueCache } from '../catalogues/catalogue-cache.js';
+import { mayBreakOutputSchema } from '../inspection/covering.js';
 import { ListingService, noSuchServer } from './listing.service.js';
 
 const GATHER_MS = 20;
@@ -190,7 +191,9 @@ export class WatchService implements OnModuleInit, OnModuleDestroy {
       const items = catalogue
         ? await this.listing.visibleItems(caller, { connection, catalogue }, kind, pace, { hostsApps: true })
         : [];
-      const digests = items.map(({ digest }) => digest);
+      const digests = await pace.map(items, (item) =>
+        mayBreakOutputSchema(this.state.index, connection, item) ? `${item.digest} redacted` : item.digest,
+      );
       // It is named in the tool with which people connect.
       if (kind === 'tools' && connectable(caller, connection.label).length > 0)
         digests.push(connection.label);

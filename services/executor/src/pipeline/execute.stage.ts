@@ -8,6 +8,7 @@ import { ABANDONED, type CallContext } from '../calls/call-context.js';
 import type { ApprovedCall, Call, ExecutedCall, RecordedCall } from '../calls/call.js';
 import { failure, type Outcome, withheld } from '../calls/outcome.js';
 import { hasMoved, isStillAllowed } from '../calls/present-state.js';
+import { screenedQuote } from '../calls/screens.js';
 import { DirectoryService } from './directory.service.js';
 import type { Stage } from './stage.js';
 
@@ -53,8 +54,6 @@ async function screenedFailure(call: Call, thrown: unknown, { screens }: CallCon
   const error = asToolgateError(thrown);
   if (error.code === 'result_withheld') return withheld(error);
   if (!hasQuote(error.message) || !screens.sees('message')) return failure(call, error);
-  const { message } = await screens
-    .pass('message', { message: error.message })
-    .catch(() => ({ message: 'What it said is withheld.' }));
-  return failure(call, ToolgateError.from({ ...error.toJSON(), message: String(message) }));
+  const message = await screenedQuote(error.message, (params) => screens.pass('message', params));
+  return failure(call, ToolgateError.from({ ...error.toJSON(), message }));
 }

@@ -1,11 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { ToolgateError } from '#contracts/errors';
-import { sortedJson } from '#contracts/json';
 import type { Inspection } from '#contracts/state';
 import { StateFollower } from '#infrastructure/state/state-follower';
 import type { CallContext } from '../calls/call-context.js';
 import { type ApprovedCall, followedTask } from '../calls/call.js';
-import { inspectionsOf } from '../inspection/covering.js';
+import { inspectionsOf, versionOf } from '../inspection/covering.js';
 import { TrafficInspector } from '../inspection/traffic-inspector.js';
 import type { Stage } from './stage.js';
 
@@ -29,12 +28,14 @@ export class InspectResultsStage implements Stage<ApprovedCall, ApprovedCall> {
       context.screens.add(this.inspector.inputs(call, context, ofArguments));
     }
     const ofResults = inspectionsOf(index, call, 'results');
-    if (ofResults.length > 0) context.screens.add(this.inspector.results(call, context, ofResults));
+    if (ofResults.length === 0) return call;
+    context.screens.add(this.inspector.results(call, context, ofResults));
+    if (call.claim) context.inspectedBy = ofResults.map(versionOf);
     return call;
   }
 }
 
 function hasPassed({ inspections = [], isConsulted = false }: ApprovedCall, inspection: Inspection): boolean {
-  const isSame = (seen: Inspection): boolean => sortedJson(seen) === sortedJson(inspection);
+  const isSame = (seen: Inspection): boolean => versionOf(seen) === versionOf(inspection);
   return isConsulted && (inspections.includes(inspection) || inspections.some(isSame));
 }

@@ -3,7 +3,7 @@ import { StateFollower } from '#infrastructure/state/state-follower';
 import { localSearch } from '#inspection/search';
 import type { CallContext } from '../calls/call-context.js';
 import type { Call } from '../calls/call.js';
-import { ArgumentInspector } from '../inspection/argument-inspector.js';
+import { ArgumentInspector } from './argument-inspector.js';
 import { inspectionsOf } from '../inspection/covering.js';
 import type { DecidingStage } from './stage.js';
 
@@ -16,7 +16,10 @@ export class InspectStage implements DecidingStage<Call, Call> {
   ) {}
 
   run(call: Call, { audit }: Pick<CallContext, 'audit'>): Call | Promise<Call> {
-    const { source } = call;
+    const { source, caller, connection, target } = call;
+    // Its arguments are those of another call.
+    if (connection.kind === 'built-in' && target.name === 'check_call')
+      return this.inspector.maskRecord(caller, audit).then(() => call);
     // What was redacted before the call was stored cannot be found again.
     if (source.kind === 'stored' && source.stored.findings) {
       call = { ...call, findings: source.stored.findings.filter(({ action }) => action === 'redact') };

@@ -13,6 +13,7 @@ import { MarksModule } from '../marks/marks.module.js';
 import { QuotasModule } from '../quotas/quotas.module.js';
 import { StoredCallsModule } from '../stored/stored-calls.module.js';
 import { TasksModule } from '../tasks/tasks.module.js';
+import { ArgumentInspector } from './argument-inspector.js';
 import { DirectoryService } from './directory.service.js';
 import { PipelineService } from './pipeline.service.js';
 import { stages } from './stages.js';
@@ -36,7 +37,7 @@ import { UpstreamGuard } from './upstream-guard.js';
     TasksModule,
     MarksModule,
   ],
-  providers: [...stages.types, PipelineService.provider, DirectoryService, UpstreamGuard],
+  providers: [...stages.types, PipelineService.provider, ArgumentInspector, DirectoryService, UpstreamGuard],
   exports: [PipelineService],
 })
 export class PipelineModule {}

@@ -5,6 +5,7 @@ import { checkParams } from '#contracts/mcp/params';
 import { labelOfExposedName } from '#contracts/names';
 import type { McpTarget } from '#policy/target';
 import { Backends } from '../backends/backends.js';
+import type { AuditEntry } from '../calls/audit-entry.js';
 import type { CallContext } from '../calls/call-context.js';
 import { type Call, type CallRequest, PLAIN_CLIENT } from '../calls/call.js';
 import { unknownName } from '../calls/refusal.js';
@@ -12,6 +13,7 @@ import { AppRouter } from '../catalogues/app-router.js';
 import type { IndexedCatalogue } from '../catalogues/indexed-catalogue.js';
 import type { Item } from '../catalogues/item.js';
 import { ResourceRouter } from '../catalogues/resource-router.js';
+import { ArgumentInspector } from './argument-inspector.js';
 import type { DecidingStage } from './stage.js';
 
 /** What a request names, and how to put another name in its place. */
@@ -26,9 +28,20 @@ export class ResolveStage implements DecidingStage<CallRequest, Call> {
     private readonly backends: Backends,
     private readonly resources: ResourceRouter,
     private readonly apps: AppRouter,
+    private readonly inspector: ArgumentInspector,
   ) {}
 
+  /** A call that is refused here comes to no inspection, and its record has its path or URI all the same. */
   async run(request: CallRequest, { audit }: Pick<CallContext, 'audit'>): Promise<Call> {
+    try {
+      return await this.resolve(request, audit);
+    } catch (error) {
+      await this.inspector.maskRecord(request.caller, audit);
+      throw error;
+    }
+  }
+
+  private async resolve(request: CallRequest, audit: AuditEntry): Promise<Call> {
     const { caller, source } = request;
     const reference = referenceOf(request);
     audit.setTool(reference.name);

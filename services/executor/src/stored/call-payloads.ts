@@ -30,7 +30,7 @@ const ERASED_AT_ONCE = 500;
 
 const outlines: Record<Column, Outline> = {
   params: paramsOutline,
-  outcome: { reply: relayedMessage.outline, failure: SMALL_JSON_BYTES },
+  outcome: { reply: relayedMessage.outline, failure: SMALL_JSON_BYTES, inspectedBy: SMALL_JSON_BYTES },
 };
 
 /** What a stored call was asked and answered. Both are encrypted, and are read only when needed. */

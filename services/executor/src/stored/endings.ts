@@ -20,7 +20,12 @@ export function secondsLeft({ createdAt, decidedAt }: StoredCall): number {
 }
 
 /** A reply as a client of `revision` got it, or one of Toolgate's failures. */
-export type StoredOutcome = { reply: RpcReply; revision: string; failure?: undefined } | { failure: Failure };
+export type StoredOutcome = (
+  { reply: RpcReply; revision: string; failure?: undefined } | { failure: Failure }
+) & {
+  /** The versions of the inspections that it has passed. */
+  inspectedBy?: string[];
+};
 
 const statusByCode: Partial<Record<ErrorCode, CallView['status']>> = {
   approval_pending: 'pending',

@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { InspectionModule } from '../inspection/inspection.module.js';
 import { MarksModule } from '../marks/marks.module.js';
 import { CallAnnouncer } from './call-announcer.js';
 import { CallHeartbeat } from './call-heartbeat.js';
@@ -14,7 +15,7 @@ import { StoredResults } from './stored-results.js';
 
 /** Calls that outlive their request: those under review, asynchronous or with an idempotency key. */
 @Module({
-  imports: [MarksModule],
+  imports: [InspectionModule, MarksModule],
   controllers: [ErasureController],
   providers: [
     CallAnnouncer,

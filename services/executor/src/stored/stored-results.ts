@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { UNMAPPED } from '#contracts/provider';
-import type { Connection } from '#contracts/state';
+import type { Connection, Inspection } from '#contracts/state';
+import { asToolgateError } from '#infrastructure/log';
 import type { Shares } from '#infrastructure/memory-budget';
 import { StateFollower } from '#infrastructure/state/state-follower';
 import { EndpointMap } from '#policy/http/endpoint-map';
@@ -9,25 +10,30 @@ import type { Target } from '#policy/target';
 import { hasQuote } from '#upstream/egress/quote';
 import type { AuditEntry } from '../calls/audit-entry.js';
 import { targetOfParams } from '../calls/backend.js';
+import { screenedQuote } from '../calls/screens.js';
+import { inspectionsOf, versionOf } from '../inspection/covering.js';
+import { TrafficInspector } from '../inspection/traffic-inspector.js';
 import { MarkReaders } from '../marks/mark-readers.js';
 import { MarkService } from '../marks/mark.service.js';
 import { CallPayloads } from './call-payloads.js';
 import type { StoredOutcome } from './endings.js';
 import type { StoredCall } from './stored-call.entity.js';
 
-/** The one way by which a stored outcome reaches its caller. It marks the caller again, whose marks may have gone since the run. */
+/** The one way by which a stored outcome reaches its caller. Since the run, inspections may have come and marks may have gone. */
 @Injectable()
 export class StoredResults {
   constructor(
     private readonly state: StateFollower,
     private readonly payloads: CallPayloads,
+    private readonly inspector: TrafficInspector,
     private readonly readers: MarkReaders,
     private readonly marks: MarkService,
   ) {}
 
   async handOver(stored: StoredCall, shares: Shares, audit?: AuditEntry): Promise<StoredOutcome> {
-    const outcome = await this.payloads.outcome(stored, shares);
-    if (!outcome.failure || hasQuote(outcome.failure.message)) await this.markCaller(stored, audit);
+    const kept = await this.payloads.outcome(stored, shares);
+    const outcome = isFromUpstream(kept) ? await this.inspected(stored, kept, audit) : kept;
+    if (isFromUpstream(outcome)) await this.markCaller(stored, audit);
     return outcome;
   }
 
@@ -42,6 +48,38 @@ export class StoredResults {
     if (await this.marks.mark(stored, { ...about, ...labels, isPersonal })) audit?.setMarked(labels.all);
   }
 
+  private async inspected(
+    stored: StoredCall,
+    kept: StoredOutcome,
+    audit?: AuditEntry,
+  ): Promise<StoredOutcome> {
+    const inspections = this.inspectionsOf(stored).filter(
+      (each) => !kept.inspectedBy?.includes(versionOf(each)),
+    );
+    if (inspections.length === 0) return kept;
+    const { workspace, connection, tool } = stored;
+    const screen = this.inspector.messages({ subject: { workspace, connection, tool }, inspections, audit });
+    if (kept.failure)
+      return {
+        failure: { ...kept.failure, message: await screenedQuote(kept.failure.message, screen.message) },
+      };
+    return screen.reply(kept.reply).then(
+      (reply) => ({ ...kept, reply }),
+      (error: unknown) => ({ failure: asToolgateError(error).toJSON() }),
+    );
+  }
+
+  private inspectionsOf(stored: StoredCall): Inspection[] {
+    const { index } = this.state;
+    const all = index.inspections.group(stored.workspace);
+    if (all.size === 0) return [];
+    const connection = index.connections.get(stored.connectionId);
+    // Without its connection a call has no risk class, so whatever is for every connection may be about it.
+    if (!connection)
+      return [...all.values()].filter(({ on, connectionId }) => on === 'results' && !connectionId);
+    return inspectionsOf(index, { connection, target: this.targetOf(stored, connection) }, 'results');
+  }
+
   private targetOf({ method, tool, labels }: StoredCall, connection: Connection): Target {
     if (connection.kind !== 'account') return targetOfParams(method, { name: tool, uri: tool });
     const map = EndpointMap.of(this.state.index.providerOf(connection));
@@ -51,4 +89,8 @@ export class StoredResults {
       scopes: (labels?.scopes ?? [UNMAPPED]).map((name) => map.scope(name)),
     };
   }
+}
+
+function isFromUpstream({ failure }: StoredOutcome): boolean {
+  return !failure || hasQuote(failure.message);
 }

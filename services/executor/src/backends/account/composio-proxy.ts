@@ -5,10 +5,10 @@ import type { HttpHeaders } from '#contracts/providers/proxy';
 import type { Settings } from '#infrastructure/settings';
 import type { Credential } from '#upstream/credentials/credential';
 import type { Egress } from '#upstream/egress/egress';
+import { withBody } from '../../calls/answer-body.js';
 import type { HttpAnswer } from '../../calls/call.js';
 import { ComposioBroker } from '../../oauth/composio-broker.js';
 import { type AccountRequest, parsedBody } from './account-request.js';
-import { withBody } from './answer.js';
 import { kindOfContent } from './headers.js';
 
 /** As long as a call can be. The call's own signal ends it sooner. */

@@ -10,11 +10,11 @@ import type { Credential } from '#upstream/credentials/credential';
 import { decodeBody } from '#upstream/egress/content-coding';
 import { Egress } from '#upstream/egress/egress';
 import { quote } from '#upstream/egress/quote';
+import { peek } from '../../calls/answer-body.js';
 import type { HttpAnswer } from '../../calls/call.js';
 import { GrantService } from '../../oauth/grant.service.js';
 import { verdictOf } from '../../oauth/refusal-words.js';
 import type { AccountCall } from './account-call.js';
-import { peek } from './answer.js';
 
 const MAX_FAILURE_BYTES = 16 * 1024;
 

@@ -2,8 +2,8 @@ import { objectOf } from '#contracts/json';
 import { writeJson } from '#contracts/json-text';
 import { type Outline, SMALL_JSON_BYTES } from '#contracts/large-json/outline';
 import { readJson } from '#contracts/large-json/read-json';
+import { peek, withBody } from '../../calls/answer-body.js';
 import type { HttpAnswer } from '../../calls/call.js';
-import { peek, withBody } from './answer.js';
 import { kindOfContent } from './headers.js';
 
 const MAX_LINKED_BYTES = 8 * 1024 * 1024;

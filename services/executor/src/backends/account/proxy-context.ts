@@ -3,9 +3,9 @@ import type { RpcReply } from '#contracts/mcp/protocol';
 import type { HttpHeaders } from '#contracts/providers/proxy';
 import { unlessAborted } from '#infrastructure/timing';
 import { answerUnattended } from '#upstream/mcp/unattended';
+import { peek } from '../../calls/answer-body.js';
 import { CallContext, CANCELLED, type LinkOffer } from '../../calls/call-context.js';
 import type { HttpAnswer } from '../../calls/call.js';
-import { peek } from './answer.js';
 
 /** Of a reviewed request's answer, so much is kept for a caller that has gone and repeats it. */
 const MAX_KEPT_BYTES = 1024 * 1024;
