@@ -16,7 +16,7 @@ const MAX_OUTGOING = 2 * MAX_CONNECTIONS;
 export type Way = 'http' | 'https' | 'tunnel';
 
 /** Gives the guard for a destination, or throws why the sandbox may not go there. It looks up no name. */
-export type Admission = (destination: HostAndPort) => GuardedConnector;
+export type Admission = (destination: HostAndPort) => Pick<GuardedConnector, 'connect'>;
 
 /** The connections that one sandbox has to the outside. */
 export class Outlet {

@@ -52,20 +52,15 @@ export class ProxyService {
     return { ...network, env: { ...network.env, ...env }, secrets: maskedFormsOf(values.all) };
   }
 
-  /**
-   * A package's install script chooses where it goes, so what the operator has opened for servers stays closed.
-   * `registries` are the operator's. Those in `named` are an admin's, and must pass the guard as a server's URL does.
-   */
-  networkForInstall({ workspace, id }: HostedServer, registries: URL[], named: URL[] = []): Network {
-    const entryOf = ({ hostname, port, protocol }: URL): string =>
-      `${hostname}:${port || (protocol === 'http:' ? 80 : 443)}`;
-    const entries = registries.map(entryOf);
-    const allowedIfGuarded = expandHosts(named.map(entryOf));
+  /** A package's install script chooses where it goes, so what the operator has opened for servers stays closed. */
+  networkForInstall({ workspace, id }: HostedServer, registries: URL[]): Network {
+    const entries = registries.map(
+      ({ hostname, port, protocol }) => `${hostname}:${port || (protocol === 'http:' ? 80 : 443)}`,
+    );
     const allowed = expandHosts(entries);
     const settings = { ...this.settings, TOOLGATE_EGRESS_ALLOW: entries, TOOLGATE_EGRESS_ALLOW_PERSONAL: [] };
     const resolver = oneAtATime(this.resolver);
     const toRegistry = new GuardedConnector(settings, false, resolver, this.dial);
-    const toNamed = new GuardedConnector(this.settings, false, resolver, this.dial);
     const toPublic = new GuardedConnector(settings, true, resolver, this.dial);
 
     // It is not reported as a refused host, since allowing it would not help.
@@ -74,13 +69,18 @@ export class ProxyService {
     );
     const outlet = new Outlet(this.settings, (destination) => {
       if (isAllowedHost(allowed, destination)) return toRegistry;
-      if (isAllowedHost(allowedIfGuarded, destination)) return toNamed;
-      if (destination.port === 80 || destination.port === 443) return toPublic;
-      note(destination);
-      throw refusal(
-        destination,
-        'an install reaches only its registry, and ports 80 and 443 of public addresses',
-      );
+      const refuse = (): never => {
+        note(destination);
+        throw refusal(
+          destination,
+          'an install reaches only its registry, and ports 80 and 443 of public addresses',
+        );
+      };
+      if (destination.port !== 80 && destination.port !== 443) refuse();
+      // The guard would advise a setting that does not apply here.
+      const explain = (error: ToolgateError): Promise<never> =>
+        error.code === 'egress_refused' ? refuse() : Promise.reject(error);
+      return { connect: (...where) => toPublic.connect(...where).catch(explain) };
     });
     return networkOf(new SandboxProxy(outlet), surroundingsFor(allowed));
   }

@@ -80,7 +80,11 @@ export class SandboxProxy {
       return this.unanswered.get(socket)!;
     };
     if (count(1) > MAX_PIPELINED) return void socket.destroy();
-    response.on('finish', () => count(-1));
+    response.on('finish', () => {
+      count(-1);
+      // Nobody would read the rest of its body.
+      if (!request.complete) socket.destroySoon();
+    });
     if (!response.socket) await once(response, 'socket');
     await this.pace.turn(COST_MS.request);
     if (!socket.destroyed)
