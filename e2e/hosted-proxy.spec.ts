@@ -46,12 +46,16 @@ for url in sys.argv[1:]:
 });
 
 describe('hosts', () => {
-  test('one that is not allowed is refused with the reason, is noted once, and is not looked up', async () => {
+  test('one that is not allowed is refused with the reason, is noted, and is not looked up', async () => {
     const { send } = await bench.sandbox();
     for (const line of ['CONNECT api.test:22', 'GET http://api.test:22/', 'GET https://Evil.test./'])
       expect(await send(line)).toMatch(/^HTTP\/1.1 403 .*\.test:(22|443): it is not among the allowedHosts/);
     expect(await send('CONNECT <b>:80')).toMatch(/^HTTP\/1.1 400/);
-    expect([bench.refused, bench.lookups, bench.dialled]).toEqual([['api.test:22', 'evil.test:443'], [], []]);
+    expect([bench.refused, bench.lookups, bench.dialled]).toEqual([
+      ['api.test:22', 'api.test:22', 'evil.test:443'],
+      [],
+      [],
+    ]);
   });
 
   test('a program has few names noted, and none with the secret that it holds', async () => {
@@ -67,7 +71,7 @@ describe('hosts', () => {
     const { send } = await bench.sandbox({ allowedHosts: [vault, 'private.test'] });
     expect(await send(`CONNECT ${vault}`)).toMatch(/^HTTP\/1.1 403 .*Toolgate's own services/);
     expect(await send('GET http://private.test/')).toMatch(/^HTTP\/1.1 403 .*TOOLGATE_EGRESS_ALLOW/);
-    expect(bench.dialled).toEqual([]);
+    expect([bench.dialled, bench.refused]).toEqual([[], [vault, 'private.test:80']]);
   });
 
   test('a program that knows no proxy finds each on its loopback, under the same rules', async () => {
@@ -99,8 +103,8 @@ describe('hosts', () => {
 });
 
 describe('a secret', () => {
-  test('goes only into Authorization and the named headers, also inside Basic', async () => {
-    const { send, placeholder: fake } = await bench.sandbox({ headers: ['x-api-key'] });
+  test('goes only into the named headers, also inside Basic', async () => {
+    const { send, placeholder: fake } = await bench.sandbox({ headers: ['authorization', 'x-api-key'] });
     const headers = [`Authorization: Basic ${base64(`me:${fake}`)}`, `X-Api-Key: ${fake}`, `X-Note: ${fake}`];
     await send(
       `POST https://api.test/${fake}?a=${fake}`,
@@ -113,6 +117,12 @@ describe('a secret', () => {
         headers: { authorization: `Basic ${base64(`me:${TOKEN}`)}`, 'x-api-key': TOKEN, 'x-note': fake },
       },
     ]);
+  });
+
+  test('that has other headers does not go into Authorization', async () => {
+    const { send, placeholder } = await bench.sandbox({ headers: ['x-api-key'] });
+    await send('GET https://api.test/', [`Authorization: ${placeholder}`]);
+    expect(tokensSeen()).toEqual([placeholder]);
   });
 
   test('goes over plain HTTP only to loopback, and not through a proxy that is there', async () => {

@@ -66,7 +66,7 @@ export class ProxyBench {
   service(env = {}): ProxyService {
     const { serviceEnv } = sharedStack().internals;
     const settings = readSettings({
-      ...(serviceEnv.runner ?? serviceEnv.discovery),
+      ...serviceEnv.runner,
       ...{ HTTP_PROXY: '', HTTPS_PROXY: '', http_proxy: '', https_proxy: '', NO_PROXY: '', no_proxy: '' },
       ...env,
     });
@@ -76,7 +76,7 @@ export class ProxyBench {
     return new ProxyService(
       settings,
       vault,
-      (_server, host) => this.refused.push(host),
+      { noteRefusedHost: (_server, host) => this.refused.push(host) } as never,
       async (name) => (this.lookups.push(name), [ADDRESSES[name] ?? '127.0.0.1']),
       async (options) => {
         this.dialled.push(`${options.hostname}:${options.port}`);

@@ -21,7 +21,9 @@ export function inject(headers: Header[], secrets: ReadSecret[], destination: Ho
   const permitted = secrets.filter(({ hosts }) => isAllowedHost(expandHosts(hosts), destination));
   return headers.map(([name, text]) => {
     const lowerName = name.toLowerCase();
-    const named = permitted.filter(({ headers }) => ['authorization', ...headers].includes(lowerName));
+    const named = permitted.filter((use) =>
+      use.headers.length > 0 ? use.headers.includes(lowerName) : lowerName === 'authorization',
+    );
     return [name, named.reduce(put, text)];
   });
 }

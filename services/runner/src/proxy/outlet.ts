@@ -15,8 +15,13 @@ const MAX_OUTGOING = 2 * MAX_CONNECTIONS;
 /** A `tunnel` carries whatever the program sends. With `https` the proxy itself verifies the host. */
 export type Way = 'http' | 'https' | 'tunnel';
 
-/** Gives the guard for a destination, or throws why the sandbox may not go there. It looks up no name. */
-export type Admission = (destination: HostAndPort) => Pick<GuardedConnector, 'connect'>;
+/** Where one sandbox may go. */
+interface Rules {
+  /** Gives the guard for a destination, or throws why the sandbox may not go there. It looks up no name. */
+  admit(destination: HostAndPort): GuardedConnector;
+  /** Gives what the program is told. */
+  onGuardRefusal(destination: HostAndPort, error: ToolgateError): ToolgateError;
+}
 
 /** The connections that one sandbox has to the outside. */
 export class Outlet {
@@ -27,11 +32,11 @@ export class Outlet {
 
   constructor(
     private readonly settings: Settings,
-    readonly admit: Admission,
+    readonly rules: Rules,
   ) {}
 
   async open(destination: HostAndPort, way: Way): Promise<Socket> {
-    const connector = this.admit(destination);
+    const connector = this.rules.admit(destination);
     if (this.sockets.size + this.opening >= MAX_OUTGOING)
       throw new ToolgateError('rate_limited', 'This sandbox has too many connections open.');
     const { host, port } = destination;
@@ -40,6 +45,9 @@ export class Outlet {
     this.opening++;
     const socket = await connector
       .connect({ protocol, hostname: host, host: `${host}:${port}`, port: String(port) }, carries)
+      .catch((error: ToolgateError) => {
+        throw error.code === 'egress_refused' ? this.rules.onGuardRefusal(destination, error) : error;
+      })
       .finally(() => this.opening--);
     socket.on('error', () => socket.destroy());
     if (this.isClosed || socket.destroyed) {

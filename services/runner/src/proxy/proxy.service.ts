@@ -6,18 +6,18 @@ import {
   hostedSecretSchema,
   type HostedServer,
 } from '#contracts/hosted';
-import { log } from '#infrastructure/log';
 import type { Settings } from '#infrastructure/settings';
 import { SingleFlight } from '#infrastructure/timing';
 import type { Vault } from '#infrastructure/vault/vault';
 import { maskedFormsOf } from '#upstream/credentials/hosted-credential';
 import { type Dialler, GuardedConnector, systemResolver } from '#upstream/egress/guarded-connector';
+import type { ReportService } from '../reports/report.service.js';
 import type { Network } from '../sandbox/sandbox-plan.js';
 import { certify } from './certificates.js';
 import type { KeptSecret } from './injection.js';
 import { oneAtATime, Outlet } from './outlet.js';
 import { placeholderFor } from './placeholder.js';
-import { sparingly } from './refused-hosts.js';
+import { RefusedHosts } from './refused-hosts.js';
 import { SandboxProxy } from './sandbox-proxy.js';
 import { type Surroundings, surroundingsFor } from './surroundings.js';
 
@@ -28,7 +28,7 @@ export class ProxyService {
   constructor(
     private readonly settings: Settings,
     private readonly vault: Vault,
-    private readonly noteRefusedHost: (server: HostedServer, host: string) => void,
+    private readonly reports: ReportService,
     private readonly resolver = systemResolver,
     private readonly dial?: Dialler,
   ) {}
@@ -40,12 +40,21 @@ export class ProxyService {
     const intercepted = kept.flatMap((secret) => secret.hosts.map(({ host }) => host));
     const certificates = intercepted.length > 0 ? await certify(intercepted) : undefined;
 
-    const note = sparingly((host) => this.noteRefusedHost(server, host), maskedFormsOf(values.exposed));
+    const refused = new RefusedHosts(maskedFormsOf(values.exposed), (host, reason) =>
+      this.reports.noteRefusedHost(server, host, reason),
+    );
     const connector = new GuardedConnector(this.settings, false, oneAtATime(this.resolver), this.dial);
-    const outlet = new Outlet(this.settings, (destination) => {
-      if (isAllowedHost(allowed, destination)) return connector;
-      note(destination);
-      throw refusal(destination, 'it is not among the allowedHosts of this server');
+    const outlet = new Outlet(this.settings, {
+      admit: (destination) => {
+        if (isAllowedHost(allowed, destination)) return connector;
+        const error = refusal(destination, 'it is not among the allowedHosts of this server');
+        refused.note(destination, error.message);
+        throw error;
+      },
+      onGuardRefusal: (destination, error) => {
+        refused.note(destination, error.message);
+        return error;
+      },
     });
     const proxy = new SandboxProxy(outlet, kept, certificates);
     const network = networkOf(proxy, surroundingsFor(allowed, certificates?.authority));
@@ -53,7 +62,7 @@ export class ProxyService {
   }
 
   /** A package's install script chooses where it goes, so what the operator has opened for servers stays closed. */
-  networkForInstall({ workspace, id }: HostedServer, registries: URL[]): Network {
+  networkForInstall(_server: HostedServer, registries: URL[]): Network {
     const entries = registries.map(
       ({ hostname, port, protocol }) => `${hostname}:${port || (protocol === 'http:' ? 80 : 443)}`,
     );
@@ -63,24 +72,16 @@ export class ProxyService {
     const toRegistry = new GuardedConnector(settings, false, resolver, this.dial);
     const toPublic = new GuardedConnector(settings, true, resolver, this.dial);
 
-    // It is not reported as a refused host, since allowing it would not help.
-    const note = sparingly((host) =>
-      log.info({ workspace, server: id, host }, 'Refused a host to an install'),
-    );
-    const outlet = new Outlet(this.settings, (destination) => {
-      if (isAllowedHost(allowed, destination)) return toRegistry;
-      const refuse = (): never => {
-        note(destination);
-        throw refusal(
-          destination,
-          'an install reaches only its registry, and ports 80 and 443 of public addresses',
-        );
-      };
-      if (destination.port !== 80 && destination.port !== 443) refuse();
-      // The guard would advise a setting that does not apply here.
-      const explain = (error: ToolgateError): Promise<never> =>
-        error.code === 'egress_refused' ? refuse() : Promise.reject(error);
-      return { connect: (...where) => toPublic.connect(...where).catch(explain) };
+    // It is not among the server's refused hosts, since neither allowing it nor a setting would help.
+    const refuse = (destination: HostAndPort): ToolgateError =>
+      refusal(destination, 'an install reaches only its registry, and ports 80 and 443 of public addresses');
+    const outlet = new Outlet(this.settings, {
+      admit: (destination) => {
+        if (isAllowedHost(allowed, destination)) return toRegistry;
+        if (destination.port === 80 || destination.port === 443) return toPublic;
+        throw refuse(destination);
+      },
+      onGuardRefusal: refuse,
     });
     return networkOf(new SandboxProxy(outlet), surroundingsFor(allowed));
   }

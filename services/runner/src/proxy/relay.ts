@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { Agent, type IncomingMessage, request as send, type ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
+import { isDeepStrictEqual } from 'node:util';
 import { type HostAndPort, isAllowedHost } from '#contracts/allowed-hosts';
 import { brokenConnection } from '#upstream/egress/egress';
 import { passOn } from './answer.js';
@@ -18,6 +19,7 @@ const KEEP_ALIVE_MS = 4000;
 export class Relay {
   private readonly plain = this.agentFor('http');
   private readonly secure = this.agentFor('https');
+  private last?: { values: string[]; mask: EchoMask };
 
   constructor(
     private readonly outlet: Outlet,
@@ -30,7 +32,7 @@ export class Relay {
 
   async forward(request: IncomingMessage, response: ServerResponse, target: Target): Promise<void> {
     const { destination, isTls, path } = target;
-    this.outlet.admit(destination);
+    this.outlet.rules.admit(destination);
     const kept = this.secretsFor(destination);
     const isMasked = kept.length > 0;
     const headers = headersToSend(request, isMasked);
@@ -57,7 +59,15 @@ export class Relay {
       outgoing.appendHeader(name, value);
     request.pipe(outgoing);
     const [answer] = (await Promise.race([failure, once(outgoing, 'response')])) as [IncomingMessage];
-    await passOn(answer, response, isMasked ? new EchoMask(secrets.map(({ value }) => value)) : undefined);
+    await passOn(answer, response, isMasked ? this.maskFor(secrets) : undefined);
+  }
+
+  /** A mask takes long to make for a long value, and the next request most likely needs the same. */
+  private maskFor(secrets: ReadSecret[]): EchoMask {
+    const values = secrets.map(({ value }) => value);
+    if (!this.last || !isDeepStrictEqual(this.last.values, values))
+      this.last = { values, mask: new EchoMask(values) };
+    return this.last.mask;
   }
 
   private agentFor(way: Way): Agent {

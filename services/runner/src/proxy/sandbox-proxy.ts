@@ -100,7 +100,7 @@ export class SandboxProxy {
   }
 
   private async tunnel(socket: Socket, destination: HostAndPort, confirm?: () => void): Promise<void> {
-    this.outlet.admit(destination);
+    this.outlet.rules.admit(destination);
     if (socket.destroyed) return;
     if (this.relay.secretsFor(destination).length === 0) {
       const onward = await this.outlet.open(destination, 'tunnel');

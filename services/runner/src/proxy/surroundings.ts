@@ -34,7 +34,9 @@ export function surroundingsFor(allowed: HostAndPort[], authority?: string): Sur
 
   const own = authority ? [authority] : [];
   const extra = [...own, ...getCACertificates('extra')];
-  const names = [...new Map([['localhost', LOOPBACK], ...addresses])].filter(([name]) => !isIP(name));
+  const names = [...new Map([['localhost', LOOPBACK], ['sandbox', LOOPBACK], ...addresses])].filter(
+    ([name]) => !isIP(name),
+  );
   return {
     endpoints: [{ host: LOOPBACK, port }, ...direct.values()],
     env: {

@@ -16,6 +16,8 @@ export interface Toolkit {
   perl?: string;
   /** Where npm, uv and Python are looked for at each start, since they may be installed meanwhile. */
   searchPath: string;
+  /** Not every kernel lets a sandbox change that setting of its own network. */
+  opensLowPorts?: boolean;
 }
 
 export interface Bubblewrap {
@@ -29,6 +31,8 @@ export interface Bubblewrap {
 }
 
 const [LIFELINE_FD, INFO_FD, ARGUMENTS_FD, SECCOMP_FD, FIRST_FILE_FD] = [4, 5, 6, 7, 8];
+/** Set to 0, it lets the shim listen on 80 and 443 for programs that know no proxy. Each network has its own. */
+const LOWEST_PORT = '/proc/sys/net/ipv4/ip_unprivileged_port_start';
 const GIB = 1024 ** 3;
 
 /** Until bubblewrap has made the sandbox, `--die-with-parent` can miss the runner's death, or leave half of it waiting for ever. */
@@ -50,12 +54,16 @@ const ISOLATION = [
 /** Starts a sandbox in which the shim waits to be told the program. */
 export async function spawnBubblewrap(
   settings: Settings,
-  { bwrap, prlimit, perl }: Toolkit,
+  { bwrap, prlimit, perl, opensLowPorts }: Toolkit,
   view: SystemView,
   binds: OpenBind[],
   networkFiles: Record<string, string>,
 ): Promise<Bubblewrap> {
-  const files = Object.entries({ ...ETC_FILES, ...networkFiles });
+  const files = Object.entries({
+    ...ETC_FILES,
+    ...networkFiles,
+    ...(opensLowPorts && { [LOWEST_PORT]: '0' }),
+  });
   const firstBindFd = FIRST_FILE_FD + files.length;
   const hasHome = binds.some(({ target }) => target === SANDBOX_HOME);
   const memoryFolders = ['/tmp', '/dev/shm', ...(hasHome ? [] : [SANDBOX_HOME])];
@@ -74,7 +82,11 @@ export async function spawnBubblewrap(
     ...['--proc', '/proc', '--dev', '/dev'],
     ...memoryFolders.flatMap((folder) => ['--size', settings.TOOLGATE_HOSTED_TMP_BYTES, '--tmpfs', folder]),
     ...binding(false),
-    ...files.flatMap(([path], index) => ['--perms', '0444', '--ro-bind-data', FIRST_FILE_FD + index, path]),
+    ...files.flatMap(([path], index) => [
+      ...(path === LOWEST_PORT ? ['--file'] : ['--perms', '0444', '--ro-bind-data']),
+      FIRST_FILE_FD + index,
+      path,
+    ]),
     // Through a writable /proc, a program could lower its OOM score, or rewrite the process whose death ends it.
     ...[...covered, '/proc', '/dev', '/'].flatMap((folder) => ['--remount-ro', folder]),
     ...['--chdir', SANDBOX_HOME],

@@ -85,6 +85,10 @@ export class SandboxService implements OnApplicationBootstrap {
     if (this.settings.TOOLGATE_HOSTING === 'off')
       throw new Error('The operator has switched hosting off (TOOLGATE_HOSTING).');
     const toolkit = findToolkit(this.settings);
+    return this.tryOut({ ...toolkit, opensLowPorts: true }).catch(() => this.tryOut(toolkit));
+  }
+
+  private async tryOut(toolkit: Toolkit): Promise<Toolkit> {
     const sandbox = await this.run(toolkit, {
       argv: ['true'],
       env: {},
