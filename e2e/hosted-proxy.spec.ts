@@ -92,7 +92,7 @@ describe('hosts', () => {
   });
 
   test('an install reaches its registry and the public web, and nothing else that the operator has opened', async () => {
-    const network = bench.service().networkForInstall({} as never, [new URL('http://private.test/npm')]);
+    const network = bench.service().networkForInstall([new URL('http://private.test/npm')]);
     const { send } = await bench.enter(network);
     const status = async (url: string) => Number((await send(`GET ${url}`)).split(' ')[1]);
     const urls = ['http://private.test/', 'http://public.test/', 'http://public.test:81/'];

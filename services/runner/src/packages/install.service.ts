@@ -99,7 +99,6 @@ export class InstallService {
       binds: [{ source: files, target: PACKAGE_ROOT, writable: true }, ...recipe.binds],
       mounts: { workspace: server.workspace, folders: needed.map(({ path }) => ({ path, writable: false })) },
       network: this.proxy.networkForInstall(
-        server,
         recipe.registries,
         wanted.registries.map((url) => new URL(url)),
       ),

@@ -21,6 +21,9 @@ import { RefusedHosts } from './refused-hosts.js';
 import { SandboxProxy } from './sandbox-proxy.js';
 import { type Surroundings, surroundingsFor } from './surroundings.js';
 
+/** The operator's proxy is asked for these by name. Any other host of an install is first resolved and checked here. */
+const PUBLIC_REGISTRIES = ['registry.npmjs.org:443', 'pypi.org:443', 'files.pythonhosted.org:443'];
+
 /** Makes the network of each sandbox. */
 export class ProxyService {
   private readonly reads = new SingleFlight<HostedSecret>();
@@ -61,15 +64,20 @@ export class ProxyService {
     return { ...network, env: { ...network.env, ...env }, secrets: maskedFormsOf(values.all) };
   }
 
-  /** A package's install script chooses where it goes, so what the operator has opened for servers stays closed. */
-  networkForInstall(_server: HostedServer, registries: URL[]): Network {
-    const entries = registries.map(
-      ({ hostname, port, protocol }) => `${hostname}:${port || (protocol === 'http:' ? 80 : 443)}`,
-    );
-    const allowed = expandHosts(entries);
+  /**
+   * A package's install script chooses where it goes, so what the operator has opened for servers stays closed.
+   * `registries` are the operator's. Those in `named` are an admin's, and must pass the guard as a server's URL does.
+   */
+  networkForInstall(registries: URL[], named: URL[] = []): Network {
+    const entryOf = ({ hostname, port, protocol }: URL): string =>
+      `${hostname}:${port || (protocol === 'http:' ? 80 : 443)}`;
+    const entries = registries.map(entryOf);
+    const allowedIfGuarded = expandHosts(named.map(entryOf));
+    const allowed = expandHosts([...entries, ...PUBLIC_REGISTRIES]);
     const settings = { ...this.settings, TOOLGATE_EGRESS_ALLOW: entries, TOOLGATE_EGRESS_ALLOW_PERSONAL: [] };
     const resolver = oneAtATime(this.resolver);
     const toRegistry = new GuardedConnector(settings, false, resolver, this.dial);
+    const toNamed = new GuardedConnector(this.settings, false, resolver, this.dial);
     const toPublic = new GuardedConnector(settings, true, resolver, this.dial);
 
     // It is not among the server's refused hosts, since neither allowing it nor a setting would help.
@@ -78,10 +86,12 @@ export class ProxyService {
     const outlet = new Outlet(this.settings, {
       admit: (destination) => {
         if (isAllowedHost(allowed, destination)) return toRegistry;
+        if (isAllowedHost(allowedIfGuarded, destination)) return toNamed;
         if (destination.port === 80 || destination.port === 443) return toPublic;
         throw refuse(destination);
       },
-      onGuardRefusal: refuse,
+      onGuardRefusal: (destination, error) =>
+        isAllowedHost(allowedIfGuarded, destination) ? error : refuse(destination),
     });
     return networkOf(new SandboxProxy(outlet), surroundingsFor(allowed));
   }
