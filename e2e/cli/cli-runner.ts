@@ -35,7 +35,7 @@ export function start(args, { env, stdin = '', typed = undefined, signal = new A
   terminal.stdout.on('data', (chunk) => (seen.stdout += chunk));
   terminal.stderr.on('data', (chunk) => {
     seen.stderr += chunk;
-    if (/(not shown:|\[y\/N\]) $/.test(String(chunk)))
+    if (/(not shown:|skips the server\):|\[y\/N\]) $/.test(String(chunk)))
       setImmediate(() => terminal.stdin.write(`${typed.shift()}\r`));
   });
   if (!typed) terminal.stdin.end(stdin);

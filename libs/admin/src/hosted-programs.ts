@@ -1,12 +1,17 @@
 // What the registry and its clients must agree on about a hosted server's program.
 import { ToolgateError } from '#contracts/errors';
+import type { HostedSecret } from '#contracts/hosted';
 import { type HostedPackage, packageOf } from '#contracts/hosted-package';
 import { sortedJson } from '#contracts/json';
-import type { SecretInput, SecretView } from './hosted.schema.js';
+
+export const SET_BY_SANDBOX =
+  /^(HOME|(HTTPS?|ALL|NO)_PROXY|NODE_USE_ENV_PROXY|NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR)|(REQUESTS|CURL)_CA_BUNDLE)$/i;
 
 /** With one of these variables, the same command line runs other code. */
 export const CHOOSES_CODE =
   /^(PATH|BASH_ENV|NODE_(OPTIONS|PATH)|LD_\w+|PYTHON(PATH|HOME|WARNINGS|USERBASE)|(PERL5|RUBY)(OPT|LIB)|\w*JAVA\w*_OPTIONS|CLASSPATH)$/i;
+
+type SecretUse = Omit<HostedSecret, 'value'>;
 
 export interface CommandLine {
   command: string;
@@ -30,7 +35,7 @@ export function identityOf(line: CommandLine): string {
 }
 
 /** Where a secret may go, spelled so that equal uses compare equal. */
-export function useOf({ hosts = [], headers = [], expose = false }: SecretInput): SecretView {
+export function useOf({ hosts = [], headers = [], expose = false }: Partial<SecretUse>): SecretUse {
   const named = headers.length > 0 || expose ? headers : ['authorization'];
   return { hosts: hosts.toSorted(), headers: named.toSorted(), expose };
 }
@@ -39,7 +44,7 @@ export function useOf({ hosts = [], headers = [], expose = false }: SecretInput)
 export function whyNotKept(name: string, after: CommandLine, before?: CommandLine): string | undefined {
   const stored = before && Object.hasOwn(before.env, name) && before.env[name];
   if (!stored || typeof stored !== 'object') return 'give its value, since none is stored';
-  const use = useOf(after.env[name] as SecretInput);
+  const use = useOf(after.env[name] as SecretUse);
   if (sortedJson(useOf(stored)) !== sortedJson(use))
     return 'give its value again, since a stored secret keeps its hosts, headers and expose';
   if (use.expose && codeOf(after) !== codeOf(before))

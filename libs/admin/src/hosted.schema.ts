@@ -2,11 +2,10 @@ import { z } from 'zod';
 import { allowedHostSchema, secretHostSchema } from '#contracts/allowed-hosts';
 import { RESERVED_HEADER } from '#contracts/mcp/headers';
 import { HEADER_NAME } from '#contracts/names';
+import { SET_BY_SANDBOX } from './hosted-programs.js';
 
 const MAX_VARIABLES = 100;
 const MAX_VALUE_LENGTH = 16_384;
-const SET_BY_SANDBOX =
-  /^(HOME|(HTTPS?|ALL|NO)_PROXY|NODE_USE_ENV_PROXY|NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR)|(REQUESTS|CURL)_CA_BUNDLE)$/i;
 
 /** Unlike `text`, this trims nothing: a program gets its arguments and variables as they were given. */
 export const exactText = z

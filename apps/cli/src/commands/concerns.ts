@@ -40,6 +40,7 @@ function remedyOf(connection: ServerView | AccountView): string {
   const { label, status } = connection;
   const isServer = 'url' in connection;
   const command = isServer ? 'toolgate servers' : 'toolgate accounts';
+  if (isServer && connection.command) return `${command} logs ${label}`;
   if (status === 'unreachable' || status === 'failing')
     return isServer ? `${command} discover ${label}` : `toolgate audit --connection ${label}`;
   const { type, clientId } = (isServer && connection.droppedAuth) || connection.auth;

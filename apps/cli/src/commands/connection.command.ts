@@ -6,10 +6,12 @@ import type { ServerPatch, ServerView } from '#admin/server.schema';
 import type { Risk } from '#contracts/state';
 import { route } from '../api/admin-api.js';
 import { CliError } from '../terminal/cli-error.js';
+import { fieldsOf } from '../terminal/output.js';
 import { requireConsent } from '../terminal/prompts.js';
 import { AVAILABILITIES, EFFECTS, RISKS } from './choices.js';
 import type { CommandContext } from './command-context.js';
 import { choice, countOrNone, list, nullIfNone, type WithNone } from './options.js';
+import { shownServer } from './shown-server.js';
 import { defineSignInCommands } from './sign-in.command.js';
 import { remarkEnded } from './save-edit.js';
 
@@ -62,7 +64,8 @@ export function defineConnectionCommands(
     parent.command(name).description(description).argument('<label>');
 
   subcommand('show', 'show every setting').action(async (label: string) =>
-    context.output.record(await context.api.get<ConnectionView>(pathOf(label))),
+    { const view = await context.api.get<ConnectionView>(pathOf(label));
+ context.output.result(view, fieldsOf('url' in view ? shownServer(view) : view)); }
   );
 
   for (const [verb, enabled] of [
@@ -103,9 +106,10 @@ export function defineConnectionCommands(
     .option('-y, --yes', 'do not ask')
     .action(async (label: string, { yes }: { yes?: boolean }) => {
       remarkEnded(context, await context.api.list<SignIn>(pathOf(label, 'sign-ins')));
+      const isHosted = kind === 'server' && !yes && (await context.api.get<ServerView>(pathOf(label))).command;
       await requireConsent(
         context.terminal,
-        `Remove the ${kind} ${label} with its rules, quotas, inspections and secrets?`,
+        `Remove the ${kind} ${label} with its rules, quotas, inspections and secrets${isHosted ? ', and the files in its homes' : ''}?`,
         yes,
       );
       await context.api.request('DELETE', pathOf(label));

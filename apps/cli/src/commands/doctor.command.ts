@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { AccountView } from '#admin/account.schema';
+import type { Hosting } from '#admin/hosted.schema';
 import type { ServerView } from '#admin/server.schema';
 import { locateEdgeUrl } from '../api/endpoints.js';
 import { requireReady } from '../api/http.js';
@@ -51,6 +52,12 @@ export function define(command: Command, context: CommandContext): void {
         const servers = await context.api.list<ServerView>('/servers');
         const accounts = await context.api.list<AccountView>('/accounts');
         const role = await ownRole(context.api);
+        if (role === 'admin' && servers.some(({ command: program, enabled }) => program && enabled))
+          await check('runner', async () => {
+            const { refusal } = await context.api.get<Hosting>('/hosting');
+            if (refusal) throw new CliError('unreachable', refusal);
+            return 'has a sandbox that works';
+          });
         for (const { label, problem, remedy, isBroken } of [
           ...concernsOf(servers, accounts),
           ...(await concernsOfWebhooks(context.api, role)),

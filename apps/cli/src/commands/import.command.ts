@@ -1,23 +1,28 @@
 import type { Command } from 'commander';
 import type { AccountView } from '#admin/account.schema';
+import type { Hosting } from '#admin/hosted.schema';
 import type { RuleView } from '#admin/rule.schema';
 import type { NewServer, ServerPatch, ServerView } from '#admin/server.schema';
 import type { AuthInput } from '#auth/auth-modes';
 import { route } from '../api/admin-api.js';
 import { locateEdgeUrl } from '../api/endpoints.js';
-import { STDIO_REASON } from '../import/client-entry.js';
+import { exposedName, nameAt } from '../api/hosted-secrets.js';
+import { ownRole } from '../api/own-role.js';
 import { parseClientFile } from '../import/client-file.js';
+import { STDIO_REASON } from '../import/entry-program.js';
 import { authOfHeaders, settingsAmong } from '../import/header-auth.js';
+import { type HostingOptions, requestOf } from '../import/hosted-plan.js';
 import { type Existing, type Item, planImport } from '../import/import-plan.js';
 import { fill, type Input, type Placeholder, placeholdersOf } from '../import/placeholders.js';
 import { offeredToolsOf, restrict, UNFINISHED } from '../import/restrictions.js';
 import { CliError } from '../terminal/cli-error.js';
 import { counted, tableOf } from '../terminal/output.js';
-import { askSecrets, requireConsent } from '../terminal/prompts.js';
+import { askSecrets, askText, requireConsent } from '../terminal/prompts.js';
 import { readTextFile } from '../terminal/text-file.js';
 import type { CommandContext } from './command-context.js';
+import { list } from './options.js';
 
-interface ImportOptions {
+interface ImportOptions extends HostingOptions {
   yes?: boolean;
   dryRun?: boolean;
   secretsStdin?: boolean;
@@ -26,8 +31,8 @@ interface ImportOptions {
 
 const STDIO_ADVICE = [
   '',
-  'Toolgate runs no programs. Start such a server with its own HTTP option, or behind a bridge from stdio to',
-  'Streamable HTTP such as mcp-proxy, on an address that only Toolgate reaches. Then: toolgate servers add LABEL URL',
+  'Keep the skipped programs in the file. An admin can host one by hand: toolgate servers add LABEL -- COMMAND…',
+  'Or serve it over HTTP, on an address that only Toolgate reaches. Then: toolgate servers add LABEL URL',
 ];
 
 export function define(command: Command, context: CommandContext): void {
@@ -37,13 +42,17 @@ export function define(command: Command, context: CommandContext): void {
     .option('-y, --yes', 'do not ask before adding')
     .option('--secrets-stdin', 'read the values of placeholders from stdin, as NAME=value lines')
     .option('--personal', 'add the servers for you alone')
+    .option('--secret <name@hosts>', 'hosted: the hosts that this variable may be sent to; or LABEL.NAME', nameAt)
+    .option('--secret-header <name@headers>', 'hosted: its headers, in place of Authorization', nameAt)
+    .option('--expose <name>', 'hosted: a secret that the program must hold itself; or LABEL.NAME', exposedName)
+    .option('--writable-mounts', 'hosted: let programs write the folders that their entries name')
     .action((file: string, options: ImportOptions) => importFile(context, file, options));
 }
 
 async function importFile(context: CommandContext, file: string, options: ImportOptions): Promise<void> {
   const { output, terminal, isJson } = context;
   const { entries, inputs } = parseClientFile(file, await readTextFile(file));
-  const items = planImport(entries, { ...(await existingIn(context)), isPersonal: options.personal });
+  const items = planImport(entries, { ...(await existingIn(context, options)), isPersonal: options.personal });
   const additions = items.filter(({ action }) => action === 'add');
   const restrictions = items.filter(({ action }) => action === 'restrict');
   const report = (): ReturnType<typeof rowOf>[] => items.map((item) => rowOf(item, inputs));
@@ -70,6 +79,7 @@ async function importFile(context: CommandContext, file: string, options: Import
         additions.flatMap(({ server }) => placeholdersOf(server!, inputs)).map((each) => [each.name, each]),
       );
       const values = await askSecrets(terminal, [...wanted.values()].map(questionOf), options.secretsStdin);
+      for (const item of additions) await askHosts(context, item);
       for (const item of additions)
         await tryItem(context, item, 'added', () => add(context, item, inputs, values, options.personal));
     }
@@ -77,6 +87,8 @@ async function importFile(context: CommandContext, file: string, options: Import
     if (isJson) output.result(report(), []);
   }
 
+  for (const { label } of items.filter(({ action, hosted }) => hosted && action === 'added'))
+    output.remark(`Keep the entry of ${label} in the file until this lists its tools: toolgate servers discover ${label}`);
   const missed = items.filter(({ action }) => action === 'failed' || action === 'conflict');
   if (missed.length > 0)
     throw new CliError('partlyDone', `Not imported: ${missed.map(({ name }) => name).join(', ')}.`);
@@ -87,7 +99,17 @@ async function importFile(context: CommandContext, file: string, options: Import
   );
 }
 
-async function existingIn({ api, terminal }: CommandContext): Promise<Existing> {
+/** A secret is exposed only if the person says so. */
+async function askHosts({ terminal }: CommandContext, { label, hosted }: Item): Promise<void> {
+  for (const [name, use] of hosted?.secrets ?? []) {
+    if (use) continue;
+    const answer = await askText(terminal, `Hosts that ${label} may send ${name} to ("expose" lets the program hold it; Enter skips the server)`);
+    if (!answer) return;
+    hosted!.secrets.set(name, /^"?expose"?$/i.test(answer) ? { expose: true } : { hosts: list(answer.replace(/\s+/g, ',')) });
+  }
+}
+
+async function existingIn({ api, terminal }: CommandContext, options: HostingOptions): Promise<Existing> {
   const [servers, accounts, rules] = await Promise.all([
     api.list<ServerView>('/servers'),
     api.list<AccountView>('/accounts'),
@@ -102,7 +124,9 @@ async function existingIn({ api, terminal }: CommandContext): Promise<Existing> 
   const offeredByLabel = new Map(
     servers.map((server) => [server.label, offeredToolsOf(server, rulesOf.get(server.label) ?? [])]),
   );
-  return { urls, offeredByLabel, edgeUrl: await locateEdgeUrl(terminal.env) };
+  const programs = new Map(servers.flatMap(({ label, command, args, env }) => (command ? [[label, { command, args, env }]] : [])));
+  const hosting = (await ownRole(api)) === 'admin' ? { ...(await api.get<Hosting>('/hosting')), options } : undefined;
+  return { urls, programs, hosting, offeredByLabel, edgeUrl: await locateEdgeUrl(terminal.env) };
 }
 
 async function tryItem(
@@ -159,7 +183,10 @@ async function add(
       'invalid',
       `No value for ${[...missing].join(', ')}. Give it at the prompt, or with --secrets-stdin.`,
     );
-  const { url, headers, oauth } = fill(server, inputs, (placeholder) => valueOf(placeholder)!);
+  const [unplaced] = [...(item.hosted?.secrets ?? [])].find(([, use]) => !use) ?? [];
+  if (unplaced)
+    throw new CliError('invalid', `Say where ${unplaced} may be sent, with --secret ${label}.${unplaced}@HOST. If the program must hold it, use --expose ${label}.${unplaced}.`);
+  const { url, headers, oauth, program } = fill(server, inputs, (placeholder) => valueOf(placeholder)!);
   // If client credentials lack their id, the API says so.
   const auth =
     (oauth as AuthInput | undefined) ??
@@ -174,13 +201,11 @@ async function add(
   };
   const added = await context.api.request<ServerView>('POST', '/servers', {
     label,
-    url,
-    auth,
-    headers: settingsAmong(headers),
+    ...(program ? requestOf(program, item.hosted!) : { url, auth, headers: settingsAmong(headers) }),
     personal,
     ...settings,
   } satisfies NewServer);
-  item.url = added.url ?? undefined;
+  item.url = added.url ?? item.url;
   if (!mustWait) return;
   item.existing = { offered: offeredToolsOf(added, []), lacking: server.tools };
   await finish(context, item);
@@ -192,13 +217,13 @@ function questionOf({ name, description, fallback }: Placeholder): { name: strin
 }
 
 function rowOf(
-  { server, existing, ...item }: Item,
+  { server, existing, hosted, ...item }: Item,
   inputs: Map<string, Input>,
-): Omit<Item, 'server' | 'existing'> & { auth?: string; placeholders: string[] } {
+): Omit<Item, 'server' | 'existing' | 'hosted'> & { auth?: string; placeholders: string[] } {
   const isAsked = server && ['add', 'added', 'failed'].includes(item.action);
   return {
     ...item,
-    auth: server && (server.oauth ?? authOfHeaders(Object.fromEntries(server.headers))).type,
+    auth: hosted ? 'hosted' : server && (server.oauth ?? authOfHeaders(Object.fromEntries(server.headers))).type,
     placeholders: isAsked ? [...new Set(placeholdersOf(server, inputs).map(({ name }) => name))] : [],
   };
 }
@@ -214,5 +239,5 @@ function previewOf(rows: ReturnType<typeof rowOf>[]): string[] {
     NOTES: ({ placeholders, notes }) =>
       [...(placeholders.length > 0 ? [`Asks for ${placeholders.join(', ')}.`] : []), ...notes].join(' '),
   });
-  return rows.some(({ notes }) => notes.includes(STDIO_REASON)) ? [...table, ...STDIO_ADVICE] : table;
+  return rows.some(({ notes }) => notes[0]?.startsWith(STDIO_REASON)) ? [...table, ...STDIO_ADVICE] : table;
 }

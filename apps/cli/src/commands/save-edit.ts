@@ -6,20 +6,20 @@ import type { CommandContext } from './command-context.js';
 export async function saveEdit(
   context: CommandContext,
   path: string,
-  patch: { url?: string; auth?: object },
+  patch: { url?: string; auth?: object; command?: string },
   yes?: boolean,
 ): Promise<unknown> {
   const { api, output, terminal } = context;
-  if (patch.url || patch.auth) {
+  if (patch.url || patch.auth || patch.command) {
     const { endedSignIns, dropsCredential, lapsedRisks } = await api.request<EditPreview>(
       'POST',
       `${path}/preview`,
       patch,
     );
     remarkEnded(context, endedSignIns);
-    if (dropsCredential) output.remark('This deletes its stored secret.');
+    if (dropsCredential) output.remark(`This deletes ${patch.command ? 'a' : 'its'} stored secret.`);
     if (lapsedRisks > 0)
-      output.remark('At the new address, the risk classes of its tools no longer permit anything.');
+      output.remark(`${patch.command ? 'As another program' : 'At the new address'}, the risk classes of its tools no longer permit anything.`);
     await askIfAttended(
       terminal,
       yes,

@@ -11,8 +11,9 @@ import type { AuthInput } from '#auth/auth-modes';
 import { route } from '../api/admin-api.js';
 import { SECRET_FIELDS, type ServerAuth } from '../api/auth-types.js';
 import { CliError } from '../terminal/cli-error.js';
-import { counted, gist, revealed, revealedJson, tableOf } from '../terminal/output.js';
+import { counted, revealed, revealedJson } from '../terminal/output.js';
 import { requireSecrets } from '../terminal/prompts.js';
+import { catalogueLines } from './catalogue-lines.js';
 import { ACCEPT_CHANGES, GRANTS, SERVER_AUTH_TYPES, SESSION_MODES } from './choices.js';
 import type { CommandContext } from './command-context.js';
 import {
@@ -21,12 +22,15 @@ import {
   settingsOf,
   withConnectionOptions,
 } from './connection.command.js';
+import { defineHostedCommands, showStarted } from './hosted.command.js';
 import { choice, list, requireChange } from './options.js';
 import { editedHeaders, plainHeader } from './plain-headers.js';
+import { hasProgramOptions, programOf, type ProgramOptions, withProgramOptions, withRemovalOptions } from './program-options.js';
 import { saveEdit } from './save-edit.js';
+import { commandLineOf } from './shown-server.js';
 import { withStoredAuth } from './stored-auth.js';
 
-type ServerOptions = ConnectionOptions &
+type ServerOptions = ConnectionOptions & ProgramOptions &
   Pick<NewServer, 'personal' | 'allowedTools' | 'acceptChanges' | 'sessionMode'> &
   Pick<ServerAuth<'oauth'>, 'clientId' | 'scope' | 'grant' | 'authorizationEndpoint' | 'tokenEndpoint'> & {
     issuer?: string | false;
@@ -49,8 +53,8 @@ export function define(servers: Command, context: CommandContext): void {
     .action(async () =>
       context.output.list(await context.api.list<ServerView>('/servers'), {
         LABEL: ({ label }) => label,
-        URL: ({ url }) => url,
-        AUTH: ({ auth }) => auth.type,
+        URL: (server) => server.url ?? commandLineOf(server),
+        AUTH: ({ auth, command }) => (command ? 'hosted' : auth.type),
         AVAILABLE: ({ personal, availability }) => (personal ? 'personal' : availability),
         DEFAULT: ({ defaultEffect }) => defaultEffect,
         TOOLS: ({ health }) => health.toolCount,
@@ -59,13 +63,23 @@ export function define(servers: Command, context: CommandContext): void {
     );
 
   withServerOptions(servers.command('add'))
-    .description('register a server')
+    .description('register a server by its URL, or host one by its command')
     .argument('<label>', 'the prefix of its tools')
-    .argument('<url>', '"-" asks for a URL that holds a secret')
+    .argument('<url-or-command...>', 'a URL, "-" to be asked for one that holds a secret, or -- and a command')
+    .usage('[options] <label> <url>\n       toolgate servers add [options] <label> -- <command...>')
+    .option('--no-wait', 'hosted: do not wait until it is installed')
     .option('--personal', 'for you alone')
-    .action(async (label: string, url: string, options: ServerOptions) => {
-      const settings = await bodyOf(context, { ...options, url });
-      const body: NewServer = { label, personal: options.personal, ...settings, url: settings.url! };
+    .action(async (label: string, words: string[], options: ServerOptions & { wait: boolean }) => {
+      if (isCommand(context, words)) {
+        const program = await programOf(context.terminal, words, options);
+        const body: NewServer = { label, personal: options.personal, ...(await bodyOf(context, options)), ...program };
+        const server = await context.api.request<ServerView>('POST', '/servers', body);
+        return showStarted(context, server, `Added the server ${label}.`, options.wait);
+      }
+      if (words.length > 1 || hasProgramOptions(options))
+        throw new CliError('invalid', `Give one URL, or for a hosted server: toolgate servers add ${label} [OPTIONS] -- COMMAND…`);
+      const settings = await bodyOf(context, { ...options, url: words[0] });
+      const body: NewServer = { label, personal: options.personal, ...settings };
       const server = await context.api.request<ServerView>('POST', '/servers', body);
       const next = server.auth.type === 'oauth' ? 'connect' : 'discover';
       context.output.result(server, [
@@ -73,20 +87,28 @@ export function define(servers: Command, context: CommandContext): void {
       ]);
     });
 
-  withServerOptions(servers.command('update'))
-    .description('change settings, the URL or the credential')
+  withRemovalOptions(withServerOptions(servers.command('update')))
+    .description('change settings, the URL, the credential or the program')
     .argument('<label>')
+    .argument('[command...]', 'hosted: -- and its new command')
     .option('--url <url>', '"-" asks for a URL that holds a secret')
     .option('--all-tools', 'lift --allowed-tools')
     .option('--no-issuer', 'OAuth: remove the pinned issuer')
     .option('--remove-plain-header <name>', 'stop sending it', list)
     .option('-y, --yes', 'do not ask')
-    .action(async (label: string, { allTools, removePlainHeader, yes, ...options }: UpdateOptions) => {
+    .action(async (label: string, words: string[], { allTools, removePlainHeader, yes, ...options }: UpdateOptions) => {
       const path = route('servers', label);
       const settings = await bodyOf(context, options);
       if (options.plainHeader || removePlainHeader) {
         const { headers } = await context.api.get<ServerView>(path);
         settings.headers = editedHeaders(headers, options.plainHeader, removePlainHeader);
+      }
+      if (words.length > 0 && !isCommand(context, words))
+        throw new CliError('invalid', 'Give a new URL with --url, and a new command after --.');
+      if (words.length > 0 || hasProgramOptions(options)) {
+        const stored = await context.api.get<ServerView>(path);
+        if (!stored.command) throw new CliError('invalid', `${label} is at a URL, and cannot become a hosted server.`);
+        Object.assign(settings, await programOf(context.terminal, words, options, stored));
       }
       const allowedTools = settings.allowedTools ?? (allTools ? null : undefined);
       const body = requireChange<ServerPatch>({ ...settings, allowedTools });
@@ -131,11 +153,12 @@ export function define(servers: Command, context: CommandContext): void {
       context.output.result({ accepted: ids }, [`Accepted ${counted(ids.length, 'change')}.`]);
     });
 
+  defineHostedCommands(servers, context);
   defineConnectionCommands(servers, context, 'server');
 }
 
 function withServerOptions(command: Command): Command {
-  return withConnectionOptions(command)
+  return withProgramOptions(withConnectionOptions(command))
     .addOption(
       choice('--auth <type>', 'a token or client secret is asked for, or read from stdin', AUTH_TYPES),
     )
@@ -216,21 +239,11 @@ async function bodyOf({ terminal }: CommandContext, options: ServerOptions): Pro
 }
 
 function showCatalogue({ output }: CommandContext, label: string, catalogue: CatalogueView): void {
-  const { tools, withheld, adjusted, changes } = catalogue;
-  output.result(catalogue, [
-    ...tableOf(tools, {
-      TOOL: ({ name }) => name,
-      RISK: ({ risk }) => risk,
-      SUGGESTED: ({ suggestedRisk }) => suggestedRisk,
-      DESCRIPTION: ({ description }) => gist(description),
-    }),
-    ...(tools.length === 0 ? ['It has no tools.'] : []),
-    ...withheld.map(({ kind, name, reason }) =>
-      revealed(`Withheld ${kind} ${name ?? 'without a name'}: ${reason}`),
-    ),
-    ...adjusted.map(({ kind, name, reason }) => `Adjusted ${kind} ${name}: ${reason}`),
-    ...(changes.length > 0
-      ? [`${counted(changes.length, 'change')} to accept: toolgate servers changes ${label}`]
-      : []),
-  ]);
+  output.result(catalogue, catalogueLines(label, catalogue));
+}
+
+/** Commander drops the "--". Without it, a mistyped URL would be taken for a program to run. */
+function isCommand({ program }: CommandContext, words: string[]): boolean {
+  const hasDashes = (program as Command & { rawArgs: string[] }).rawArgs.includes('--');
+  return hasDashes && words.length > 0 && !/^(https?:\/\/|-$)/i.test(words[0]!);
 }

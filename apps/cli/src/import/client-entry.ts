@@ -4,6 +4,7 @@ import { HEADER_NAME } from '#contracts/names';
 import { bareName } from '#policy/spelling';
 import { AUTH_FIELDS, authOf } from './entry-auth.js';
 import { type Fields, fieldsOf } from './entry-fields.js';
+import { programOf } from './entry-program.js';
 import { unwrapMcpRemote } from './mcp-remote.js';
 import { standardise } from './placeholder-syntax.js';
 import { mapTexts, withOwnVariables } from './placeholders.js';
@@ -17,8 +18,6 @@ import {
   strictest,
   type ToolFilter,
 } from './tool-filter.js';
-
-export const STDIO_REASON = 'It runs as a local program (stdio).';
 
 const URL_FIELDS = ['httpUrl', 'serverUrl', 'url', 'uri'];
 /** Fields that are read, or that mean nothing for a server behind Toolgate. */
@@ -36,6 +35,7 @@ const KNOWN = new Set(
     'environment',
     'envs',
     'env_keys',
+    'env_vars',
     'source',
     'bundled',
     'cwd',
@@ -95,9 +95,9 @@ function remoteOf(field: Fields): RemoteServer {
   const url = URL_FIELDS.map((name) => textOf(field(name))).find(Boolean);
   const { words, variables } = commandOf(field);
   if (words.length > 0 && (!url || type === 'stdio' || type === 'local')) {
-    const server = unwrapMcpRemote(words, variables);
-    if (!server) throw new Unimportable(STDIO_REASON);
-    return server;
+    // Goose and Codex name the variables that come from the client's own environment.
+    const passed = [field('env_keys'), field('env_vars')].flat().flatMap((name) => textOf(name) ?? []);
+    return unwrapMcpRemote(words, variables) ?? programOf(words, variables, passed, field('cwd') !== undefined);
   }
   if (!url) throw new Unimportable('It has neither a URL nor a command.');
   // Goose fills a URL and its headers from the entry's `envs`.

@@ -1,8 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
+import { type CommandLine, identityOf } from '#admin/hosted-programs';
+import type { Hosting } from '#admin/hosted.schema';
 import { maskUrl, URL_MASK } from '#contracts/credentials';
 import { BUILT_IN_LABEL, labelFromName, labelSchema } from '#contracts/names';
 import { readEntry } from './client-entry.js';
 import type { FileEntry } from './client-file.js';
+import { staysLocal } from './entry-program.js';
+import { type HostedPlan, type HostingOptions, notesOf, planHosting } from './hosted-plan.js';
 import { hasPlaceholder } from './placeholder-syntax.js';
 import { separateBlanks } from './placeholders.js';
 import { type RemoteServer, Unimportable } from './remote-server.js';
@@ -14,18 +18,23 @@ export interface Item {
   line: number;
   action: 'add' | 'added' | 'restrict' | 'restricted' | 'exists' | 'skip' | 'conflict' | 'failed';
   label?: string;
-  /** The URL with its secret parts masked. */
+  /** The URL with its secret parts masked, or the package of a hosted server. */
   url?: string;
   notes: string[];
   /** Holds the file's secrets. */
   server?: ReturnType<typeof readEntry>;
+  hosted?: HostedPlan;
   /** For a server that exists already: what it offers, and the part of the file's filter that it lacks. */
   existing?: { offered: OfferedTools; lacking?: ToolFilter };
 }
 
 export interface Existing {
-  /** By label: a server's masked URL, or null for an account. */
+  /** By label: a server's masked URL, or null for an account or a hosted server. */
   urls: Map<string, string | null>;
+  /** Those of the hosted servers, by label. */
+  programs?: Map<string, CommandLine>;
+  /** Missing for anybody but an admin. */
+  hosting?: Hosting & { options: HostingOptions };
   /** What each existing server offers, by its label. */
   offeredByLabel?: Map<string, OfferedTools>;
   /** The servers are to be personal. */
@@ -72,16 +81,17 @@ function withRestrictions(item: Item, { offeredByLabel, isPersonal }: Existing):
 function planEntry(
   entry: FileEntry,
   earlier: Item[],
-  { urls, edgeUrl }: Existing,
+  existing: Existing,
 ): Omit<Item, 'name' | 'line'> {
+  const { urls, programs, edgeUrl } = existing;
   if (entry.isReplaced) throw new Unimportable('A later entry has the same name, and clients use that one.');
   const server = readEntry(entry.value);
   server.isDisabled ||= entry.isDisabled;
   server.tools = strictest([server.tools, entry.tools]);
-  const url = shownUrl(server.url);
+  const url = server.program ? '' : shownUrl(server.url);
   if (entry.name.toLowerCase() === BUILT_IN_LABEL || server.url.startsWith(`${edgeUrl}/`))
     throw new Unimportable('It leads to Toolgate itself.');
-  const urlAndAuthOf = (each?: RemoteServer): unknown => each && [each.url, each.headers, each.oauth];
+  const urlAndAuthOf = (each?: RemoteServer): unknown => each && [each.url, each.headers, each.oauth, each.program];
   const duplicate = earlier.find(
     (item) => item.name === entry.name && isDeepStrictEqual(urlAndAuthOf(item.server), urlAndAuthOf(server)),
   );
@@ -91,16 +101,21 @@ function planEntry(
   }
 
   const label = labelOf(entry, url, new Set(earlier.map((item) => item.label)));
-  const planned = { label, url, server };
+  const hosted = server.program && hostedPlanOf(server.program, label, existing);
+  const planned = { label, url: hosted?.title ?? url, server, hosted };
   const stored = urls.get(label);
   if (stored === undefined) {
-    const notes = server.leftOut.length > 0 ? [`Not taken over: ${server.leftOut.join(', ')}.`] : [];
+    const notes = [...(hosted ? notesOf(hosted) : []), ...(server.leftOut.length > 0 ? [`Not taken over: ${server.leftOut.join(', ')}.`] : [])];
     return {
       ...planned,
       action: 'add',
       notes: server.isDisabled ? ['Disabled, as in the file.', ...notes] : notes,
     };
   }
+  const program = programs?.get(label);
+  const given = server.program && { command: hosted!.command, args: server.program.args, env: Object.fromEntries(server.program.env) };
+  if (program && given && identityOf(program) === identityOf(given))
+    return { ...planned, action: 'exists', notes: ['Its version, arguments and variables are not compared.'] };
   const mayBeSame = url === URL_MASK || URL.parse(url)?.origin === URL.parse(stored ?? '')?.origin;
   if (stored !== null && (stored === url || (hasPlaceholder(server.url) && mayBeSame))) {
     const hasHiddenPart = stored !== server.url || server.headers.length > 0 || server.oauth;
@@ -110,8 +125,14 @@ function planEntry(
       notes: hasHiddenPart ? ['Secrets and hidden parts of the URL are not compared.'] : [],
     };
   }
-  const owner = stored ? `the server at ${stored}` : 'an account';
+  const owner = stored ? `the server at ${stored}` : program ? 'another hosted server' : 'an account';
   return { ...planned, action: 'conflict', notes: [`The label belongs to ${owner}. Rename the entry.`] };
+}
+
+function hostedPlanOf(program: NonNullable<RemoteServer['program']>, label: string, { hosting, isPersonal }: Existing): HostedPlan {
+  if (isPersonal) throw staysLocal('A hosted server cannot be personal.');
+  if (!hosting) throw staysLocal('Only an admin can add a hosted server.');
+  return planHosting(program, label, hosting, hosting.options);
 }
 
 /** Masks a URL as the API does. Nothing is known of a URL whose host or port is still a placeholder. */

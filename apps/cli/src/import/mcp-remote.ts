@@ -66,7 +66,7 @@ export function unwrapMcpRemote(command: string[], env: JsonObject): RemoteServe
 }
 
 /** A whole command line may stand in `command`, or after `sh -c`. */
-function unwrapShell([program = '', ...args]: string[]): string[] {
+export function unwrapShell([program = '', ...args]: string[]): string[] {
   const isScript = SHELL.test(program) && args.length === 2 && /^(-l?c|\/c)$/i.test(args[0]!);
   if (!isScript && args.length > 0) return [program, ...args];
   const words = (isScript ? args[1]! : program).match(/(?:"[^"]*"|'[^']*'|[^\s"'])+/g) ?? [];

@@ -90,7 +90,7 @@ export function mapTexts<Server extends RemoteServer>(
   server: Server,
   change: (text: string, field: string) => string,
 ): Server {
-  const { url, headers, oauth } = server;
+  const { url, headers, oauth, program } = server;
   const settings = Object.entries(oauth ?? {}).map(([name, value]) => [
     name,
     typeof value === 'string' ? change(value, name) : value,
@@ -99,6 +99,7 @@ export function mapTexts<Server extends RemoteServer>(
     ...server,
     url: change(url, 'url'),
     headers: headers.map(([name, value]) => [name, change(value, name)]),
+    ...(program && { program: { ...program, env: program.env.map(([name, value]) => [name, change(value, name)]) } }),
     oauth: oauth && (Object.fromEntries(settings) as typeof oauth),
   };
 }

@@ -8,6 +8,8 @@ export interface RemoteServer {
     ServerAuth<'oauth' | 'client_credentials'>,
     'type' | 'clientId' | 'clientSecret' | 'scope' | 'issuer' | 'tokenEndpoint' | 'sendResource'
   >;
+  /** Of an entry that runs a program. Its `url` is then empty. */
+  program?: { command: string; args: string[]; env: [name: string, value: string][] };
   /** Tools that mcp-remote is told to hide. */
   ignoredTools?: string[];
   /** What the entry says and Toolgate does not take over. */

@@ -15,6 +15,11 @@ async function confirm(terminal: Terminal, question: string): Promise<boolean> {
   return /^y(es)?$/i.test(await ask(terminal, `${question} [y/N] `, false));
 }
 
+/** For an answer that is no secret. Without a terminal there is none. */
+export async function askText(terminal: Terminal, question: string): Promise<string> {
+  return terminal.stdin.isTTY ? ask(terminal, `${question}: `, false) : '';
+}
+
 /** Asks before something that cannot be undone, unless --yes was given. Lines before the question say what is lost. */
 export async function requireConsent(
   terminal: Terminal,

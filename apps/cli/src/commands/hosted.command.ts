@@ -1,0 +1,74 @@
+import type { Command } from 'commander';
+import type { ServerLog } from '#admin/hosted.schema';
+import type { CatalogueView, ServerView } from '#admin/server.schema';
+import { route } from '../api/admin-api.js';
+import { CliError } from '../terminal/cli-error.js';
+import { counted, shellWord } from '../terminal/output.js';
+import { askIfAttended } from '../terminal/prompts.js';
+import { catalogueLines } from './catalogue-lines.js';
+import type { CommandContext } from './command-context.js';
+import { count } from './options.js';
+
+const LINES_WITH_A_FAILURE = 10;
+
+/** The subcommands of `servers` that only hosted servers have. */
+export function defineHostedCommands(servers: Command, context: CommandContext): void {
+  servers
+    .command('logs <label>')
+    .description("show a hosted server's stderr, and the hosts that it was refused")
+    .option('-n, --lines <n>', 'only the last lines', count)
+    .action(async (label: string, { lines }: { lines?: number }) => {
+      const log = await context.api.get<ServerLog>(route('servers', label, 'logs'));
+      log.lines = log.lines.slice(lines ? -lines : 0);
+      context.output.result(log, log.lines.map(({ time, text }) => `${time}  ${text}`));
+      if (context.isJson) return;
+      context.output.remark(...(log.lines.length > 0 ? [] : ['It has written nothing yet.']), ...refusalsOf(label, log));
+    });
+
+  servers
+    .command('upgrade <label>')
+    .description("install a hosted server's package anew, at the latest version that its command allows")
+    .option('-y, --yes', 'do not ask')
+    .option('--no-wait', 'do not wait for the installation')
+    .action(async (label: string, { yes, wait }: { yes?: boolean; wait: boolean }) => {
+      await askIfAttended(context.terminal, yes, () => `Stop the processes of ${label}, and install its package anew?`);
+      const server = await context.api.request<ServerView>('POST', route('servers', label, 'upgrade'));
+      await showStarted(context, server, `The package of ${label} is installed anew.`, wait);
+    });
+}
+
+/** Waits until a hosted server is installed and has listed its tools, and otherwise says why it has not. */
+export async function showStarted(
+  { api, output, isJson }: CommandContext,
+  saved: ServerView,
+  news: string,
+  mustWait: boolean,
+): Promise<void> {
+  const { label } = saved;
+  if (!mustWait || !saved.enabled) return output.result(saved, [`${news} Next: toolgate servers discover ${label}`]);
+  if (!isJson) output.remark(`${news} ${saved.package ? `Installing ${saved.package}` : 'Starting it'}…`);
+  const catalogue = await api
+    .request<CatalogueView>('POST', route('servers', saved.id, 'discover'))
+    .catch(async (error: unknown) => {
+      if (!(error instanceof CliError)) throw error;
+      const log = await api.get<ServerLog>(route('servers', saved.id, 'logs')).catch(() => undefined);
+      throw new CliError(error.kind, `${label} is saved, but does not work yet. ${error.message}`, [
+        ...(log?.lines.slice(-LINES_WITH_A_FAILURE).map(({ text }) => `  ${text}`) ?? []),
+        ...(log ? refusalsOf(label, log) : []),
+        `Change it with "toolgate servers update ${label}", or try again with "toolgate servers discover ${label}".`,
+      ], error.code);
+    });
+  const server = await api.get<ServerView>(route('servers', saved.id));
+  const installed = server.package ? `${[server.package, server.pinnedVersion ?? []].flat().join(' ')} is installed. ` : '';
+  output.result(server, [
+    ...catalogueLines(label, catalogue),
+    `${installed}${label} has ${counted(catalogue.tools.length, 'tool')}.`,
+  ]);
+}
+
+function refusalsOf(label: string, { refusedHosts }: ServerLog): string[] {
+  return refusedHosts.map(
+    ({ host, count: times }) =>
+      `It was refused ${host} ${counted(times, 'time')}. To allow that: toolgate servers update ${label} --allow-host ${shellWord(host)}`,
+  );
+}
