@@ -34,7 +34,7 @@ export function planHosting(program: Program, label: string, hosting: Hosting, o
   const name = program.command.replace(/^.*[\\/]/, '');
   if (CONTAINERS.test(name)) throw staysLocal('Toolgate runs no containers.');
   if (hosting.refusal) throw staysLocal(hosting.refusal);
-  if (findCredentialArgument(program.args) >= 0)
+  if (findCredentialArgument(program.args) >= 0 || program.args.some((word) => looksLikeToken(word) && !PATH.test(word)))
     throw staysLocal('An argument looks like a credential, and a hosted server takes those only in its variables.');
   if (program.args.some(hasPlaceholder)) throw staysLocal('An argument has a placeholder.');
 

@@ -4,7 +4,7 @@ import { RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Server } from '../api/api-types.js';
 import { useRead } from '../api/reading-hooks.js';
-import { useIsReadOnly } from '../api/workspace-context.js';
+import { useIsReadOnly, useWorkspace } from '../api/workspace-context.js';
 import { useWrite } from '../api/writing-hooks.js';
 import { CodeName, Fact, Facts } from '../components/facts.js';
 import { Page, PageTabs, Section } from '../components/page.js';
@@ -25,6 +25,8 @@ import { ConnectionRules } from '../features/policy/rules-section.js';
 import { ConnectionQuotas } from '../features/quotas/quotas-section.js';
 import { AUTH_TYPES } from '../features/servers/auth-fields.js';
 import { ChangesTab } from '../features/servers/changes-tab.js';
+import { commandLineOf, variablesOf } from '../features/servers/program-values.js';
+import { SandboxTab } from '../features/servers/sandbox-tab.js';
 import { EditServerForm } from '../features/servers/server-form.js';
 import { ToolsTab } from '../features/servers/tools-tab.js';
 import { countOf } from '../text/formats.js';
@@ -42,6 +44,9 @@ export function ServerPage(): ReactNode {
 function ServerDetails({ server }: { server: Server }): ReactNode {
   const { id, label, auth, health } = server;
   const isReadOnly = useIsReadOnly();
+  const isHosted = server.command !== null;
+  const isForAdmins = !useWorkspace().seesAll && isHosted;
+  const exposed = variablesOf(server).filter(({ kind }) => kind === 'exposed');
   const discover = useWrite('POST /servers/{label}/discover');
   const signsIn = auth.type === 'oauth' || (auth.type === 'none' && needsSignIn(server));
   const actions = (
@@ -62,7 +67,7 @@ function ServerDetails({ server }: { server: Server }): ReactNode {
   return (
     <Page
       title={server.name}
-      description={server.url}
+      description={server.url ?? <CodeName>{commandLineOf(server)}</CodeName>}
       back={listOf(server)}
       badges={<StatusBadge connection={server} />}
       actions={actions}
@@ -89,8 +94,10 @@ function ServerDetails({ server }: { server: Server }): ReactNode {
             <CodeName>{label}</CodeName>
           </Fact>
           <Fact label="Authentication">
-            {AUTH_TYPES[(server.droppedAuth ?? auth).type].label + (server.droppedAuth ? ' (dropped)' : '')}
+            {!isHosted && AUTH_TYPES[(server.droppedAuth ?? auth).type].label + (server.droppedAuth ? ' (dropped)' : '')}
           </Fact>
+          <Fact label="Hosted">{isHosted && (server.pinnedVersion ? `At version ${server.pinnedVersion}` : 'In a sandbox')}</Fact>
+          <Fact label="The program holds">{exposed.map(({ name }) => name).join(', ')}</Fact>
           <ReachFacts connection={server} />
           <Fact label="Checked">{health.checkedAt && <RelativeTime time={health.checkedAt} />}</Fact>
         </Facts>
@@ -106,9 +113,12 @@ function ServerDetails({ server }: { server: Server }): ReactNode {
           rules: { label: 'Rules', content: <ConnectionRules connection={server} /> },
           quotas: { label: 'Quotas', content: <ConnectionQuotas connection={server} /> },
           inspections: { label: 'Inspections', content: <ConnectionInspections connection={server} /> },
+          sandbox: isHosted && { label: 'Sandbox', content: <SandboxTab server={server} /> },
           settings: {
             label: 'Settings',
-            content: (
+            content: isForAdmins ? (
+              <Section title="Settings" description="Only an admin can change or remove a hosted server. You can write its rules, class and label its tools, and switch it off." />
+            ) : (
               <>
                 <Section title="Settings">
                   <EditServerForm server={server} />

@@ -12,8 +12,9 @@ import {
   StatusBadge,
 } from '../features/connections/connection-controls.js';
 import { STATUS_POLL } from '../features/connections/connection-statuses.js';
+import { commandLineOf } from '../features/servers/program-values.js';
 import { NewServerForm } from '../features/servers/server-form.js';
-import { countOf, formatCount } from '../text/formats.js';
+import { countOf, formatCount, shorten } from '../text/formats.js';
 
 export function ServersPage(): ReactNode {
   const servers = useAll('GET /servers', {}, STATUS_POLL);
@@ -23,7 +24,7 @@ export function ServersPage(): ReactNode {
     </DialogButton>
   );
   return (
-    <Page title="Servers" description="The remote MCP servers that this workspace shares." actions={add}>
+    <Page title="Servers" description="The MCP servers that this workspace shares." actions={add}>
       <Card>
         <Loaded from={servers}>
           {(all) => (
@@ -31,17 +32,17 @@ export function ServersPage(): ReactNode {
               noun="servers"
               rows={all.filter(({ personal }) => !personal)}
               keyOf={({ id }) => id}
-              searchIn={({ name, label, url }) => `${name} ${label} ${url}`}
+              searchIn={(server) => `${server.name} ${server.label} ${server.url ?? commandLineOf(server)}`}
               empty={
                 <Empty icon={ServerIcon} title="No servers yet">
-                  Add one by its URL. Agents then use its tools without ever seeing its credential.
+                  Add one by its URL, or have an admin host one by its command. Agents then use its tools without ever seeing its credential.
                 </Empty>
               }
               columns={[
                 {
                   title: 'Server',
                   cell: (server) => (
-                    <ConnectionName connection={server} detail={server.url ?? server.command!} />
+                    <ConnectionName connection={server} detail={server.url ?? shorten(commandLineOf(server), 80)} />
                   ),
                 },
                 {

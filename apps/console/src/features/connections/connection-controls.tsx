@@ -1,7 +1,7 @@
 import { Stack, Switch } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Connection } from '../../api/api-types.js';
-import { referenceOf, useConnections } from '../../api/connection-hooks.js';
+import { isHosted, referenceOf, useConnections } from '../../api/connection-hooks.js';
 import { useAll, useRead } from '../../api/reading-hooks.js';
 import { request } from '../../api/workspace-client.js';
 import { useIsReadOnly, useWorkspace } from '../../api/workspace-context.js';
@@ -81,13 +81,15 @@ export function EnabledSwitch({
 }): ReactNode {
   const { id, name, enabled } = connection;
   const isReadOnly = useIsReadOnly();
+  const needsAdmin = !useWorkspace().isAdmin && isHosted(connection) && !enabled;
   const change = useWrite(`PATCH /${kindOf(connection)}s/{label}`, { failed: `${name} was not switched` });
   return (
     <Switch
       label={hasLabel && 'Enabled'}
       aria-label={hasLabel ? undefined : `${name} is enabled`}
       aria-busy={change.isPending}
-      disabled={isReadOnly || connection.stopReason !== null}
+      description={hasLabel && needsAdmin && 'Only an admin can switch it on.'}
+      disabled={isReadOnly || needsAdmin || connection.stopReason !== null}
       checked={change.isPending ? change.variables.body.enabled : enabled}
       onChange={(event) => change.mutate({ label: id, body: { enabled: event.currentTarget.checked } })}
     />
@@ -130,7 +132,7 @@ export function RemoveSection({ connection }: { connection: Connection }): React
   if (useIsReadOnly()) return null;
   const kind = kindOf(connection);
   const consequence =
-    'Its rules, quotas, inspections and credentials are deleted, and calls to it fail. The audit log keeps its records.';
+    `Its rules, quotas, inspections${isHosted(connection) ? ', homes' : ''} and credentials are deleted, and calls to it fail. The audit log keeps its records.`;
   const button = (
     <ConfirmButton
       label="Remove"

@@ -11,6 +11,7 @@ type Preview = Answer<'POST /servers/{label}/preview'>;
 
 interface EditFormProps {
   submitLabel: string;
+  isHosted?: boolean;
   /** What would be saved now. */
   edit: object;
   preview(): Promise<Preview>;
@@ -25,6 +26,7 @@ const losesAnything = ({ endedSignIns, dropsCredential, lapsedRisks }: Preview):
 /** The settings of a server or an account. If saving them would lose something, it asks first. */
 export function EditForm({
   submitLabel,
+  isHosted,
   edit,
   preview,
   submission,
@@ -58,13 +60,13 @@ export function EditForm({
         }}
         onClose={check.reset}
       >
-        {losses && <Losses {...losses} />}
+        {losses && <Losses {...losses} isHosted={isHosted} />}
       </ConfirmationDialog>
     </>
   );
 }
 
-function Losses({ endedSignIns, dropsCredential, lapsedRisks }: Preview): ReactNode {
+function Losses({ endedSignIns, dropsCredential, lapsedRisks, isHosted }: Preview & { isHosted?: boolean }): ReactNode {
   return (
     <>
       <EndedSignIns signIns={endedSignIns} />
@@ -74,10 +76,10 @@ function Losses({ endedSignIns, dropsCredential, lapsedRisks }: Preview): ReactN
           back.
         </Text>
       )}
-      {dropsCredential && <Text size="sm">The stored secret is deleted.</Text>}
+      {dropsCredential && <Text size="sm">{isHosted ? 'A' : 'The'} stored secret is deleted.</Text>}
       {lapsedRisks > 0 && (
         <Text size="sm">
-          At another host a tool may be a different one, so {countOf(lapsedRisks, 'classed tool')} must be
+          {isHosted ? 'In another program' : 'At another host'} a tool may be a different one, so {countOf(lapsedRisks, 'classed tool')} must be
           classed again.
         </Text>
       )}

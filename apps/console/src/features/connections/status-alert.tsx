@@ -2,8 +2,8 @@ import { Alert, Group } from '@mantine/core';
 import { CircleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Connection } from '../../api/api-types.js';
-import { useConnections } from '../../api/connection-hooks.js';
-import { useIsReadOnly } from '../../api/workspace-context.js';
+import { isHosted, useConnections } from '../../api/connection-hooks.js';
+import { useIsReadOnly, useWorkspace } from '../../api/workspace-context.js';
 import { PlaceLink } from '../../components/links.js';
 import { RevealedProse } from '../../text/revealed-text.js';
 import { placeOf } from './connection-controls.js';
@@ -21,6 +21,7 @@ export function StatusAlert({
 }): ReactNode {
   const all = useConnections();
   const isReadOnly = useIsReadOnly();
+  const { isAdmin } = useWorkspace();
   if (connection.stopReason)
     return (
       <Alert color="red" icon={<CircleAlert size={18} />} title={STOPPED.label}>
@@ -41,7 +42,12 @@ export function StatusAlert({
       <RevealedProse>{message}</RevealedProse>
       {problem && !isMissing && <div>This clears when it works again.</div>}
       <Group gap="md" mt={4}>
-        {!isReadOnly && (
+        {isHosted(connection) && isAdmin && (
+          <PlaceLink to={placeOf(connection, all)} search={{ tab: 'sandbox' }} {...LINK}>
+            See its log
+          </PlaceLink>
+        )}
+        {!isReadOnly && !isHosted(connection) && (
           <PlaceLink to={placeOf(connection, all)} search={{ tab: 'settings' }} {...LINK}>
             {isMissing ? 'Give it again' : `Change its ${'url' in connection ? 'URL or ' : ''}credential`}
           </PlaceLink>

@@ -1,9 +1,10 @@
-import { Checkbox, TagsInput, TextInput } from '@mantine/core';
+import { Alert, Checkbox, SegmentedControl, TagsInput, TextInput } from '@mantine/core';
 import { useForm, type UseFormReturnType } from '@mantine/form';
 import type { ReactNode } from 'react';
 import type { Server } from '../../api/api-types.js';
 import { useConnections } from '../../api/connection-hooks.js';
 import { useCatalogue } from '../../api/definitions-hooks.js';
+import { useRead } from '../../api/reading-hooks.js';
 import { request } from '../../api/workspace-client.js';
 import { useWorkspace } from '../../api/workspace-context.js';
 import { changedFields, useWrite } from '../../api/writing-hooks.js';
@@ -18,6 +19,7 @@ import { EditForm } from '../connections/edit-form.js';
 import { EvidenceFields } from '../connections/evidence-fields.js';
 import { AuthFields } from './auth-fields.js';
 import { PlainHeaderFields } from './plain-header-fields.js';
+import { ProgramFields } from './program-fields.js';
 import { serverSettingsOf, type ServerValues, serverValuesOf } from './server-values.js';
 
 const ACCEPTANCE: Record<Server['acceptChanges'], Term> = {
@@ -48,8 +50,20 @@ export function NewServerForm({
   const all = useConnections();
   const add = useWrite('POST /servers', { onSuccess: (server) => goTo(placeOf(server, all)) });
   const body = { ...serverSettingsOf(form.values), label: labelOf(form.values), personal: isPersonal };
+  const mayHost = useWorkspace().isAdmin && !isPersonal;
+  const { isHosted } = form.values;
+  const { data: hosting } = useRead('GET /hosting', {}, { enabled: isHosted });
   return (
     <Form submitLabel="Add server" submission={add} onSubmit={() => add.mutate({ body })} onCancel={onClose}>
+      {mayHost && (
+        <SegmentedControl
+          aria-label="Where it runs"
+          data={[{ value: 'remote', label: 'At a URL' }, { value: 'hosted', label: 'Hosted by Toolgate' }]}
+          value={isHosted ? 'hosted' : 'remote'}
+          onChange={(value) => form.setFieldValue('isHosted', value === 'hosted')}
+        />
+      )}
+      {isHosted && hosting?.refusal && <Alert color="yellow">{hosting.refusal}</Alert>}
       <MainFields form={form} isPersonal={isPersonal} />
     </Form>
   );
@@ -76,6 +90,7 @@ export function EditServerForm({ server }: { server: Server }): ReactNode {
   return (
     <EditForm
       submitLabel={server.droppedAuth ? 'Save and enable' : 'Save'}
+      isHosted={form.values.isHosted}
       edit={edit}
       preview={() => request(workspace, 'POST /servers/{label}/preview', edit)}
       submission={save}
@@ -120,6 +135,7 @@ function MainFields({
   return (
     <>
       <NamingFields form={form} isNew={!server} />
+      {form.values.isHosted ? <ProgramFields form={form} server={server} /> : <>
       <TextInput
         label="URL"
         type="url"
@@ -134,7 +150,7 @@ function MainFields({
         {...form.getInputProps('url')}
       />
       <AuthFields form={form} stored={server?.auth} isPersonal={isPersonal} />
-      <PlainHeaderFields form={form} />
+      <PlainHeaderFields form={form} /></>}
       <AccessFields form={form} isPersonal={isPersonal} />
     </>
   );

@@ -5,6 +5,7 @@ import {
   type ConnectionValues,
   connectionValuesOf,
 } from '../connections/connection-values.js';
+import { programSettingsOf, type ProgramValues, programValuesOf } from './program-values.js';
 
 type Settings = Body<'PATCH /servers/{label}'>;
 type OAuthFields = Extract<Settings['auth'], { type: 'oauth' }>;
@@ -14,7 +15,7 @@ type ClientField = keyof Pick<
 >;
 
 export interface ServerValues
-  extends ConnectionValues, Pick<Server, 'acceptChanges' | 'sessionMode'>, Record<ClientField, string> {
+  extends ConnectionValues, ProgramValues, Pick<Server, 'acceptChanges' | 'sessionMode'>, Record<ClientField, string> {
   url: string;
   authType: Server['auth']['type'];
   token: string;
@@ -30,6 +31,7 @@ export function serverValuesOf(server?: Server): ServerValues {
   const auth = server?.droppedAuth ?? server?.auth;
   return {
     ...connectionValuesOf(server),
+    ...programValuesOf(server),
     // The hidden part of a URL is dropped with the credential.
     url: server?.droppedAuth && server.url?.includes('***') ? '' : (server?.url ?? ''),
     acceptChanges: server?.acceptChanges ?? 'manual',
@@ -51,16 +53,15 @@ export function serverValuesOf(server?: Server): ServerValues {
   };
 }
 
-export function serverSettingsOf(values: ServerValues): Settings & { url: string } {
+export function serverSettingsOf(values: ServerValues): Settings {
   const { url, acceptChanges, sessionMode, hasToolList, allowedTools } = values;
+  const headers = Object.fromEntries(values.plainHeaders.map(({ name, value }) => [name.trim(), value]));
   return {
     ...connectionSettingsOf(values),
-    url,
     acceptChanges,
     sessionMode,
     allowedTools: hasToolList ? allowedTools : null,
-    headers: Object.fromEntries(values.plainHeaders.map(({ name, value }) => [name.trim(), value])),
-    auth: authOf(values),
+    ...(values.isHosted ? programSettingsOf(values) : { url, headers, auth: authOf(values) }),
   };
 }
 
