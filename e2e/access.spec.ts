@@ -290,6 +290,8 @@ const table = [
     withBody({ allowedHosts: ['example.com'] }, hostedServer),
   ],
   ['admin DELETE ~/servers/{label}: hosted', admins, hostedServer],
+  ['admin GET ~/hosting', admins],
+  ['admin GET ~/servers/{label}/logs', admins, hostedServer],
   ['admin POST ~/servers/{label}/upgrade', admins, hostedServer],
   ...serverRows('admin GET ~/servers/{label}'),
   ...serverRows('admin PATCH ~/servers/{label}', { description: 'Changed' }),
@@ -597,10 +599,10 @@ const table = [
   ...options,
 }));
 
-/** No row names auditors: they have every read that an admin has, and besides only these. */
+/** No row names auditors: they have every read that an admin has but a program's log, and besides only these. */
 function withAuditors(title, allowed) {
   const isQuestion =
-    /^admin (GET |POST ~\/(policy\/(explain|simulate)|audit\/verification|keys: management))/;
+    /^admin (GET (?!.*\/logs$)|POST ~\/(policy\/(explain|simulate)|audit\/verification|keys: management))/;
   const isAdmins = allowed !== anyone && allowed !== signedIn && allowed.includes('admin');
   return isAdmins && isQuestion.test(title) ? [...allowed, ...auditors] : allowed;
 }

@@ -11,13 +11,16 @@ import { until } from '#testing/until';
 import { servedRoutes } from './access/routes.js';
 import { adminProxy, cliOf, saved, scratch } from './cli/cli-runner.js';
 import { WITHOUT_COMMAND } from './cli/without-command.js';
+import { tinyPackage } from './hosted/tiny-package.js';
 
 // Every command here goes through one proxy, and the last test holds what that has seen against the OpenAPI document.
 // The stack is its own, because single sign-on is set for a whole instance.
 let stack, proxy, workspace, run, ok, json;
 
 beforeAll(async () => {
-  stack = await startTestStack({ env: { TOOLGATE_SLACK_URL: (await SlackMock.front()).origin } });
+  stack = await startTestStack({
+    env: { TOOLGATE_HOSTING: 'on', TOOLGATE_SLACK_URL: (await SlackMock.front()).origin },
+  });
   proxy = await adminProxy({ stack });
 });
 afterAll(() => stack?.stop());
@@ -84,6 +87,14 @@ test('servers, agents, keys and approvals', async () => {
   await ok('servers disable up');
   await ok('servers remove up --yes');
   expect([await json('agents'), await json('servers')]).toEqual([[], []]);
+});
+
+test('hosted servers', async () => {
+  const { folder } = tinyPackage(workspace);
+  await ok(`servers add tiny --no-wait --mount ${folder} -- npx ${folder}`);
+  await ok('servers upgrade tiny --no-wait');
+  await ok('servers logs tiny');
+  expect((await run('doctor')).stdout).toMatch(/^runner +ok/m);
 });
 
 test('inspections', async () => {

@@ -5,7 +5,7 @@ import { type HostedPackage, packageOf } from '#contracts/hosted-package';
 import { sortedJson } from '#contracts/json';
 
 export const SET_BY_SANDBOX =
-  /^(HOME|(HTTPS?|ALL|NO)_PROXY|NODE_USE_ENV_PROXY|NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR)|(REQUESTS|CURL)_CA_BUNDLE)$/i;
+  /^(HOME|(HTTPS?|ALL|NO)_PROXY|NODE_USE_ENV_PROXY|NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR)|(REQUESTS|CURL|AWS)_CA_BUNDLE|GIT_SSL_CAINFO|(PIP|DENO)_CERT|HTTPLIB2_CA_CERTS)$/i;
 
 /** With one of these variables, the same command line runs other code. */
 export const CHOOSES_CODE =

@@ -123,6 +123,41 @@ export const programViewSchema = z.object({
   pinnedVersion: z.string().nullable().describe('Of that package, once it is installed'),
 });
 
+export const hostingSchema = z.object({
+  refusal: z.string().nullable().describe('Why no server can be hosted now. Null if one can'),
+  mountFolders: z.array(z.string()).describe('A mount must be one of these, or lie in one'),
+});
+
+export const logQuerySchema = z.strictObject({
+  limit: z.coerce.number().int().min(1).max(10_000).default(500).describe('How many of the latest lines'),
+});
+
+export const serverLogSchema = z.object({
+  lines: z
+    .array(
+      z.object({
+        time: z.iso.datetime(),
+        source: z.enum(['stderr', 'stdout', 'installer', 'runner']),
+        text: z.string(),
+      }),
+    )
+    .describe('Oldest first, with its secrets masked'),
+  refusedHosts: z
+    .array(
+      z.object({
+        host: z.string(),
+        reason: z.string(),
+        count: z.int(),
+        lastRefusedAt: z.iso.datetime(),
+        allowed: z.boolean().describe('Whether allowedHosts has it by now'),
+      }),
+    )
+    .describe('Latest first'),
+});
+
+export type Hosting = z.infer<typeof hostingSchema>;
+export type LogQuery = z.infer<typeof logQuerySchema>;
+export type ServerLog = z.infer<typeof serverLogSchema>;
 export type ProgramInput = Partial<z.infer<z.ZodObject<typeof programFields>>>;
 export type SecretInput = z.infer<typeof secretSchema>;
 export type SecretView = z.infer<typeof secretViewSchema>;

@@ -1,4 +1,5 @@
 import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
+import type { CatalogueView } from '#admin/server.schema';
 import type { Page } from '#contracts/page';
 import { CliError } from '../terminal/cli-error.js';
 import { type Endpoint, noAnswer, readJson, send } from './http.js';
@@ -6,6 +7,7 @@ import { type Endpoint, noAnswer, readJson, send } from './http.js';
 export type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
 
 const TIMEOUT_MS = 120_000;
+const DISCOVERY_MS = 660_000;
 const PAGE_SIZE = 1000;
 
 /** Joins the parts of a path so that each stays one segment, whatever a user typed. */
@@ -38,6 +40,14 @@ export class AdminApi {
 
   async request<Answer = unknown>(method: Method, path: string, body?: object): Promise<Answer> {
     return readJson(this.url, await this.open(method, path, body));
+  }
+
+  /** A hosted server may have to be installed first, which takes longer than other answers do. */
+  async discover(label: string): Promise<CatalogueView> {
+    return readJson(
+      this.url,
+      await this.open('POST', route('servers', label, 'discover'), undefined, DISCOVERY_MS),
+    );
   }
 
   get<Answer>(path: string, query?: object): Promise<Answer> {
@@ -77,8 +87,13 @@ export class AdminApi {
     }
   }
 
-  private open(method: Method, path: string, body?: object): Promise<IncomingMessage> {
+  private open(
+    method: Method,
+    path: string,
+    body?: object,
+    timeoutMs = TIMEOUT_MS,
+  ): Promise<IncomingMessage> {
     const whole = path.startsWith('/api/') ? path : `/api/v1${route('workspaces', this.workspace)}${path}`;
-    return send(this.endpoint, { method, path: whole, body, timeoutMs: TIMEOUT_MS });
+    return send(this.endpoint, { method, path: whole, body, timeoutMs });
   }
 }

@@ -41,21 +41,31 @@ export function nameAt(text: string, before: Record<string, string[]> = {}): Rec
   const [, name, items] = /^([\w.-]+)(?:@([^=]+))?$/.exec(text) ?? [];
   // Commander's own error would quote the text.
   if (!name)
-    throw new CliError('invalid', "Give NAME@HOST, or for a header NAME@HEADER. A secret's value is asked for.");
+    throw new CliError(
+      'invalid',
+      "Give NAME@HOST, or for a header NAME@HEADER. A secret's value is asked for.",
+    );
   const given = items?.split(',').map((item) => item.trim()) ?? [];
   return { ...before, [name]: [...(Object.hasOwn(before, name) ? before[name]! : []), ...given] };
 }
 
 export function exposedName(text: string, before: string[] = []): string[] {
-  if (!/^[\w.-]+$/.test(text)) throw new CliError('invalid', '--expose takes only a name. The value is asked for.');
+  if (!/^[\w.-]+$/.test(text))
+    throw new CliError('invalid', '--expose takes only a name. The value is asked for.');
   return [...before, text];
 }
 
 /** What the options say of one secret. Undefined if they give it no hosts and do not expose it. */
-export function givenUse({ secret = {}, secretHeader = {}, expose = [] }: SecretOptions, name: string): SecretUse | undefined {
-  const [hosts, headers] = [secret, secretHeader].map((each) => (Object.hasOwn(each, name) ? each[name] : undefined));
+export function givenUse(
+  { secret = {}, secretHeader = {}, expose = [] }: SecretOptions,
+  name: string,
+): SecretUse | undefined {
+  const [hosts, headers] = [secret, secretHeader].map((each) =>
+    Object.hasOwn(each, name) ? each[name] : undefined,
+  );
   if (!expose.includes(name)) return hosts?.length ? { hosts, headers } : undefined;
-  if (hosts ?? headers) throw new CliError('invalid', `${name} cannot both be exposed and have hosts or headers.`);
+  if (hosts ?? headers)
+    throw new CliError('invalid', `${name} cannot both be exposed and have hosts or headers.`);
   return { expose: true };
 }
 

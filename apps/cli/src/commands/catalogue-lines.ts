@@ -1,7 +1,10 @@
 import type { CatalogueView } from '#admin/server.schema';
 import { counted, gist, revealed, tableOf } from '../terminal/output.js';
 
-export function catalogueLines(label: string, { tools, withheld, adjusted, changes }: CatalogueView): string[] {
+export function catalogueLines(
+  label: string,
+  { tools, withheld, adjusted, changes }: CatalogueView,
+): string[] {
   return [
     ...tableOf(tools, {
       TOOL: ({ name }) => name,

@@ -63,10 +63,10 @@ export function defineConnectionCommands(
   const subcommand = (name: string, description: string): Command =>
     parent.command(name).description(description).argument('<label>');
 
-  subcommand('show', 'show every setting').action(async (label: string) =>
-    { const view = await context.api.get<ConnectionView>(pathOf(label));
- context.output.result(view, fieldsOf('url' in view ? shownServer(view) : view)); }
-  );
+  subcommand('show', 'show every setting').action(async (label: string) => {
+    const view = await context.api.get<ConnectionView>(pathOf(label));
+    context.output.result(view, fieldsOf('url' in view ? shownServer(view) : view));
+  });
 
   for (const [verb, enabled] of [
     ['enable', true],
@@ -106,7 +106,8 @@ export function defineConnectionCommands(
     .option('-y, --yes', 'do not ask')
     .action(async (label: string, { yes }: { yes?: boolean }) => {
       remarkEnded(context, await context.api.list<SignIn>(pathOf(label, 'sign-ins')));
-      const isHosted = kind === 'server' && !yes && (await context.api.get<ServerView>(pathOf(label))).command;
+      const isHosted =
+        kind === 'server' && !yes && (await context.api.get<ServerView>(pathOf(label))).command;
       await requireConsent(
         context.terminal,
         `Remove the ${kind} ${label} with its rules, quotas, inspections and secrets${isHosted ? ', and the files in its homes' : ''}?`,

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { ServerLog } from '#admin/hosted.schema';
-import type { CatalogueView, ServerView } from '#admin/server.schema';
+import type { ServerView } from '#admin/server.schema';
 import { route } from '../api/admin-api.js';
 import { CliError } from '../terminal/cli-error.js';
 import { counted, shellWord } from '../terminal/output.js';
@@ -16,13 +16,20 @@ export function defineHostedCommands(servers: Command, context: CommandContext):
   servers
     .command('logs <label>')
     .description("show a hosted server's stderr, and the hosts that it was refused")
-    .option('-n, --lines <n>', 'only the last lines', count)
-    .action(async (label: string, { lines }: { lines?: number }) => {
-      const log = await context.api.get<ServerLog>(route('servers', label, 'logs'));
-      log.lines = log.lines.slice(lines ? -lines : 0);
-      context.output.result(log, log.lines.map(({ time, text }) => `${time}  ${text}`));
+    .option('--limit <n>', 'how many of the latest lines (default: 500)', count)
+    .action(async (label: string, query: { limit?: number }) => {
+      const log = await context.api.get<ServerLog>(route('servers', label, 'logs'), query);
+      context.output.result(
+        log,
+        log.lines.map(
+          ({ time, source, text }) => `${time}  ${source.padEnd(9)}  ${text.replaceAll('\t', '  ')}`,
+        ),
+      );
       if (context.isJson) return;
-      context.output.remark(...(log.lines.length > 0 ? [] : ['It has written nothing yet.']), ...refusalsOf(label, log));
+      context.output.remark(
+        ...(log.lines.length > 0 ? [] : ['It has written nothing yet.']),
+        ...refusalsOf(label, log),
+      );
     });
 
   servers
@@ -31,7 +38,11 @@ export function defineHostedCommands(servers: Command, context: CommandContext):
     .option('-y, --yes', 'do not ask')
     .option('--no-wait', 'do not wait for the installation')
     .action(async (label: string, { yes, wait }: { yes?: boolean; wait: boolean }) => {
-      await askIfAttended(context.terminal, yes, () => `Stop the processes of ${label}, and install its package anew?`);
+      await askIfAttended(
+        context.terminal,
+        yes,
+        () => `Stop the processes of ${label}, and install its package anew?`,
+      );
       const server = await context.api.request<ServerView>('POST', route('servers', label, 'upgrade'));
       await showStarted(context, server, `The package of ${label} is installed anew.`, wait);
     });
@@ -45,21 +56,29 @@ export async function showStarted(
   mustWait: boolean,
 ): Promise<void> {
   const { label } = saved;
-  if (!mustWait || !saved.enabled) return output.result(saved, [`${news} Next: toolgate servers discover ${label}`]);
+  if (!mustWait || !saved.enabled)
+    return output.result(saved, [`${news} Next: toolgate servers discover ${label}`]);
   if (!isJson) output.remark(`${news} ${saved.package ? `Installing ${saved.package}` : 'Starting it'}…`);
-  const catalogue = await api
-    .request<CatalogueView>('POST', route('servers', saved.id, 'discover'))
-    .catch(async (error: unknown) => {
-      if (!(error instanceof CliError)) throw error;
-      const log = await api.get<ServerLog>(route('servers', saved.id, 'logs')).catch(() => undefined);
-      throw new CliError(error.kind, `${label} is saved, but does not work yet. ${error.message}`, [
-        ...(log?.lines.slice(-LINES_WITH_A_FAILURE).map(({ text }) => `  ${text}`) ?? []),
+  const catalogue = await api.discover(saved.id).catch(async (error: unknown) => {
+    if (!(error instanceof CliError)) throw error;
+    const log = await api
+      .get<ServerLog>(route('servers', saved.id, 'logs'), { limit: LINES_WITH_A_FAILURE })
+      .catch(() => undefined);
+    throw new CliError(
+      error.kind,
+      `${label} is saved, but does not work yet. ${error.message}`,
+      [
+        ...(log?.lines.map(({ text }) => `  ${text}`) ?? []),
         ...(log ? refusalsOf(label, log) : []),
         `Change it with "toolgate servers update ${label}", or try again with "toolgate servers discover ${label}".`,
-      ], error.code);
-    });
+      ],
+      error.code,
+    );
+  });
   const server = await api.get<ServerView>(route('servers', saved.id));
-  const installed = server.package ? `${[server.package, server.pinnedVersion ?? []].flat().join(' ')} is installed. ` : '';
+  const installed = server.package
+    ? `${[server.package, server.pinnedVersion ?? []].flat().join(' ')} is installed. `
+    : '';
   output.result(server, [
     ...catalogueLines(label, catalogue),
     `${installed}${label} has ${counted(catalogue.tools.length, 'tool')}.`,
@@ -67,8 +86,10 @@ export async function showStarted(
 }
 
 function refusalsOf(label: string, { refusedHosts }: ServerLog): string[] {
-  return refusedHosts.map(
-    ({ host, count: times }) =>
-      `It was refused ${host} ${counted(times, 'time')}. To allow that: toolgate servers update ${label} --allow-host ${shellWord(host)}`,
-  );
+  return refusedHosts
+    .filter(({ allowed }) => !allowed)
+    .map(
+      ({ host, count: times }) =>
+        `It was refused ${host} ${counted(times, 'time')}. To allow that: toolgate servers update ${label} --allow-host ${shellWord(host)}`,
+    );
 }

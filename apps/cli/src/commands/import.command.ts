@@ -42,9 +42,17 @@ export function define(command: Command, context: CommandContext): void {
     .option('-y, --yes', 'do not ask before adding')
     .option('--secrets-stdin', 'read the values of placeholders from stdin, as NAME=value lines')
     .option('--personal', 'add the servers for you alone')
-    .option('--secret <name@hosts>', 'hosted: the hosts that this variable may be sent to; or LABEL.NAME', nameAt)
+    .option(
+      '--secret <name@hosts>',
+      'hosted: the hosts that this variable may be sent to; or LABEL.NAME',
+      nameAt,
+    )
     .option('--secret-header <name@headers>', 'hosted: its headers, in place of Authorization', nameAt)
-    .option('--expose <name>', 'hosted: a secret that the program must hold itself; or LABEL.NAME', exposedName)
+    .option(
+      '--expose <name>',
+      'hosted: a secret that the program must hold itself; or LABEL.NAME',
+      exposedName,
+    )
     .option('--writable-mounts', 'hosted: let programs write the folders that their entries name')
     .action((file: string, options: ImportOptions) => importFile(context, file, options));
 }
@@ -52,7 +60,10 @@ export function define(command: Command, context: CommandContext): void {
 async function importFile(context: CommandContext, file: string, options: ImportOptions): Promise<void> {
   const { output, terminal, isJson } = context;
   const { entries, inputs } = parseClientFile(file, await readTextFile(file));
-  const items = planImport(entries, { ...(await existingIn(context, options)), isPersonal: options.personal });
+  const items = planImport(entries, {
+    ...(await existingIn(context, options)),
+    isPersonal: options.personal,
+  });
   const additions = items.filter(({ action }) => action === 'add');
   const restrictions = items.filter(({ action }) => action === 'restrict');
   const report = (): ReturnType<typeof rowOf>[] => items.map((item) => rowOf(item, inputs));
@@ -88,7 +99,9 @@ async function importFile(context: CommandContext, file: string, options: Import
   }
 
   for (const { label } of items.filter(({ action, hosted }) => hosted && action === 'added'))
-    output.remark(`Keep the entry of ${label} in the file until this lists its tools: toolgate servers discover ${label}`);
+    output.remark(
+      `Keep the entry of ${label} in the file until this lists its tools: toolgate servers discover ${label}`,
+    );
   const missed = items.filter(({ action }) => action === 'failed' || action === 'conflict');
   if (missed.length > 0)
     throw new CliError('partlyDone', `Not imported: ${missed.map(({ name }) => name).join(', ')}.`);
@@ -103,9 +116,15 @@ async function importFile(context: CommandContext, file: string, options: Import
 async function askHosts({ terminal }: CommandContext, { label, hosted }: Item): Promise<void> {
   for (const [name, use] of hosted?.secrets ?? []) {
     if (use) continue;
-    const answer = await askText(terminal, `Hosts that ${label} may send ${name} to ("expose" lets the program hold it; Enter skips the server)`);
+    const answer = await askText(
+      terminal,
+      `Hosts that ${label} may send ${name} to ("expose" lets the program hold it; Enter skips the server)`,
+    );
     if (!answer) return;
-    hosted!.secrets.set(name, /^"?expose"?$/i.test(answer) ? { expose: true } : { hosts: list(answer.replace(/\s+/g, ',')) });
+    hosted!.secrets.set(
+      name,
+      /^"?expose"?$/i.test(answer) ? { expose: true } : { hosts: list(answer.replace(/\s+/g, ',')) },
+    );
   }
 }
 
@@ -124,8 +143,11 @@ async function existingIn({ api, terminal }: CommandContext, options: HostingOpt
   const offeredByLabel = new Map(
     servers.map((server) => [server.label, offeredToolsOf(server, rulesOf.get(server.label) ?? [])]),
   );
-  const programs = new Map(servers.flatMap(({ label, command, args, env }) => (command ? [[label, { command, args, env }]] : [])));
-  const hosting = (await ownRole(api)) === 'admin' ? { ...(await api.get<Hosting>('/hosting')), options } : undefined;
+  const programs = new Map(
+    servers.flatMap(({ label, command, args, env }) => (command ? [[label, { command, args, env }]] : [])),
+  );
+  const hosting =
+    (await ownRole(api)) === 'admin' ? { ...(await api.get<Hosting>('/hosting')), options } : undefined;
   return { urls, programs, hosting, offeredByLabel, edgeUrl: await locateEdgeUrl(terminal.env) };
 }
 
@@ -185,7 +207,10 @@ async function add(
     );
   const [unplaced] = [...(item.hosted?.secrets ?? [])].find(([, use]) => !use) ?? [];
   if (unplaced)
-    throw new CliError('invalid', `Say where ${unplaced} may be sent, with --secret ${label}.${unplaced}@HOST. If the program must hold it, use --expose ${label}.${unplaced}.`);
+    throw new CliError(
+      'invalid',
+      `Say where ${unplaced} may be sent, with --secret ${label}.${unplaced}@HOST. If the program must hold it, use --expose ${label}.${unplaced}.`,
+    );
   const { url, headers, oauth, program } = fill(server, inputs, (placeholder) => valueOf(placeholder)!);
   // If client credentials lack their id, the API says so.
   const auth =
@@ -223,7 +248,9 @@ function rowOf(
   const isAsked = server && ['add', 'added', 'failed'].includes(item.action);
   return {
     ...item,
-    auth: hosted ? 'hosted' : server && (server.oauth ?? authOfHeaders(Object.fromEntries(server.headers))).type,
+    auth: hosted
+      ? 'hosted'
+      : server && (server.oauth ?? authOfHeaders(Object.fromEntries(server.headers))).type,
     placeholders: isAsked ? [...new Set(placeholdersOf(server, inputs).map(({ name }) => name))] : [],
   };
 }

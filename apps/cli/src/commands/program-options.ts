@@ -2,7 +2,14 @@ import type { Command } from 'commander';
 import { whyNotKept } from '#admin/hosted-programs';
 import type { ProgramInput, ProgramView } from '#admin/hosted.schema';
 import { readAllowedHost } from '#contracts/allowed-hosts';
-import { exposedName, givenUse, nameAt, type SecretOptions, type SecretUse, wellKnownUse } from '../api/hosted-secrets.js';
+import {
+  exposedName,
+  givenUse,
+  nameAt,
+  type SecretOptions,
+  type SecretUse,
+  wellKnownUse,
+} from '../api/hosted-secrets.js';
 import { CliError } from '../terminal/cli-error.js';
 import { requireSecrets } from '../terminal/prompts.js';
 import type { Terminal } from '../terminal/terminal.js';
@@ -23,7 +30,11 @@ const NO_PROGRAM = { command: '', args: [], env: {}, allowedHosts: [], mounts: [
 export function withProgramOptions(command: Command): Command {
   return command
     .option('--env <name=value>', 'hosted: a variable that is no secret', variable)
-    .option('--secret <name@hosts>', 'hosted: a secret that goes only to these hosts, which are allowed', nameAt)
+    .option(
+      '--secret <name@hosts>',
+      'hosted: a secret that goes only to these hosts, which are allowed',
+      nameAt,
+    )
     .option('--secret-header <name@headers>', 'hosted: its headers, in place of Authorization', nameAt)
     .option('--expose <name>', 'hosted: a secret that the program holds itself', exposedName)
     .option('--secrets-from-env', 'hosted: take their values from your environment, and do not ask')
@@ -40,7 +51,9 @@ export function withRemovalOptions(command: Command): Command {
 
 export function hasProgramOptions(options: ProgramOptions): boolean {
   const { env, secret, secretHeader, expose, allowHost, mount, removeEnv, removeHost, removeMount } = options;
-  return [env, secret, secretHeader, expose, allowHost, mount, removeEnv, removeHost, removeMount].some(Boolean);
+  return [env, secret, secretHeader, expose, allowHost, mount, removeEnv, removeHost, removeMount].some(
+    Boolean,
+  );
 }
 
 /** The API replaces each field as a whole, so this adds the options to what is stored. It asks for the secrets. */
@@ -58,17 +71,29 @@ export async function programOf(
   const line = { command: command!, args, env: { ...kept, ...options.env, ...uses } };
   const removedHosts = options.removeHost?.map((host) => readAllowedHost(host) ?? host);
   const hosts = without(before.allowedHosts, removedHosts, 'allowed host');
-  const paths = without(before.mounts.map(({ path }) => path), options.removeMount, 'mount');
+  const paths = without(
+    before.mounts.map(({ path }) => path),
+    options.removeMount,
+    'mount',
+  );
   const mounts = [...before.mounts.filter(({ path }) => paths.includes(path)), ...(options.mount ?? [])];
 
   const needed = Object.entries(line.env).flatMap(([name, each]) =>
     typeof each === 'object' && (Object.hasOwn(uses, name) || whyNotKept(name, line, before)) ? name : [],
   );
-  const values = options.secretsFromEnv ? needed.map((name) => fromEnvironment(terminal, name)) : await requireSecrets(terminal, needed);
-  needed.forEach((name, at) => (line.env[name] = { ...(line.env[name] as SecretUse), value: values[at] } as SecretUse));
+  const values = options.secretsFromEnv
+    ? needed.map((name) => fromEnvironment(terminal, name))
+    : await requireSecrets(terminal, needed);
+  needed.forEach(
+    (name, at) => (line.env[name] = { ...(line.env[name] as SecretUse), value: values[at] } as SecretUse),
+  );
   return {
     ...line,
-    allowedHosts: [...hosts, ...(options.allowHost ?? []), ...Object.values(uses).flatMap((use) => use.hosts ?? [])],
+    allowedHosts: [
+      ...hosts,
+      ...(options.allowHost ?? []),
+      ...Object.values(uses).flatMap((use) => use.hosts ?? []),
+    ],
     mounts: [...new Map(mounts.map((each) => [each.path, each])).values()],
   };
 }
@@ -76,14 +101,23 @@ export async function programOf(
 /** A name alone gives a stored secret a new value, and a well-known one its usual hosts. */
 function usesOf(options: ProgramOptions, kept: ProgramView['env']): Record<string, SecretUse> {
   const { env = {}, secret = {}, secretHeader = {}, expose = [] } = options;
-  const uses = [...Object.keys({ ...secret, ...secretHeader }), ...expose].map((name): [string, SecretUse] => {
-    if (Object.hasOwn(env, name)) throw new CliError('invalid', `${name} is given both with --env and as a secret.`);
-    const stored = typeof kept[name] === 'object' && !kept[name].expose ? kept[name] : undefined;
-    const use = givenUse(options, name) ?? stored ?? wellKnownUse(name, Object.keys({ ...kept, ...env }));
-    if (!use)
-      throw new CliError('invalid', `Say where ${name} may be sent, with --secret ${name}@HOST. If the program must hold it, use --expose ${name}.`);
-    return [name, use.expose ? use : { ...use, headers: secretHeader[name] ?? stored?.headers ?? use.headers }];
-  });
+  const uses = [...Object.keys({ ...secret, ...secretHeader }), ...expose].map(
+    (name): [string, SecretUse] => {
+      if (Object.hasOwn(env, name))
+        throw new CliError('invalid', `${name} is given both with --env and as a secret.`);
+      const stored = typeof kept[name] === 'object' && !kept[name].expose ? kept[name] : undefined;
+      const use = givenUse(options, name) ?? stored ?? wellKnownUse(name, Object.keys({ ...kept, ...env }));
+      if (!use)
+        throw new CliError(
+          'invalid',
+          `Say where ${name} may be sent, with --secret ${name}@HOST. If the program must hold it, use --expose ${name}.`,
+        );
+      return [
+        name,
+        use.expose ? use : { ...use, headers: secretHeader[name] ?? stored?.headers ?? use.headers },
+      ];
+    },
+  );
   return Object.fromEntries(uses);
 }
 

@@ -19,7 +19,9 @@ export async function saveEdit(
     remarkEnded(context, endedSignIns);
     if (dropsCredential) output.remark(`This deletes ${patch.command ? 'a' : 'its'} stored secret.`);
     if (lapsedRisks > 0)
-      output.remark(`${patch.command ? 'As another program' : 'At the new address'}, the risk classes of its tools no longer permit anything.`);
+      output.remark(
+        `${patch.command ? 'As another program' : 'At the new address'}, the risk classes of its tools no longer permit anything.`,
+      );
     await askIfAttended(
       terminal,
       yes,

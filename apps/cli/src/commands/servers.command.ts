@@ -25,12 +25,19 @@ import {
 import { defineHostedCommands, showStarted } from './hosted.command.js';
 import { choice, list, requireChange } from './options.js';
 import { editedHeaders, plainHeader } from './plain-headers.js';
-import { hasProgramOptions, programOf, type ProgramOptions, withProgramOptions, withRemovalOptions } from './program-options.js';
+import {
+  hasProgramOptions,
+  programOf,
+  type ProgramOptions,
+  withProgramOptions,
+  withRemovalOptions,
+} from './program-options.js';
 import { saveEdit } from './save-edit.js';
 import { commandLineOf } from './shown-server.js';
 import { withStoredAuth } from './stored-auth.js';
 
-type ServerOptions = ConnectionOptions & ProgramOptions &
+type ServerOptions = ConnectionOptions &
+  ProgramOptions &
   Pick<NewServer, 'personal' | 'allowedTools' | 'acceptChanges' | 'sessionMode'> &
   Pick<ServerAuth<'oauth'>, 'clientId' | 'scope' | 'grant' | 'authorizationEndpoint' | 'tokenEndpoint'> & {
     issuer?: string | false;
@@ -65,19 +72,30 @@ export function define(servers: Command, context: CommandContext): void {
   withServerOptions(servers.command('add'))
     .description('register a server by its URL, or host one by its command')
     .argument('<label>', 'the prefix of its tools')
-    .argument('<url-or-command...>', 'a URL, "-" to be asked for one that holds a secret, or -- and a command')
+    .argument(
+      '<url-or-command...>',
+      'a URL, "-" to be asked for one that holds a secret, or -- and a command',
+    )
     .usage('[options] <label> <url>\n       toolgate servers add [options] <label> -- <command...>')
     .option('--no-wait', 'hosted: do not wait until it is installed')
     .option('--personal', 'for you alone')
     .action(async (label: string, words: string[], options: ServerOptions & { wait: boolean }) => {
       if (isCommand(context, words)) {
         const program = await programOf(context.terminal, words, options);
-        const body: NewServer = { label, personal: options.personal, ...(await bodyOf(context, options)), ...program };
+        const body: NewServer = {
+          label,
+          personal: options.personal,
+          ...(await bodyOf(context, options)),
+          ...program,
+        };
         const server = await context.api.request<ServerView>('POST', '/servers', body);
         return showStarted(context, server, `Added the server ${label}.`, options.wait);
       }
       if (words.length > 1 || hasProgramOptions(options))
-        throw new CliError('invalid', `Give one URL, or for a hosted server: toolgate servers add ${label} [OPTIONS] -- COMMAND…`);
+        throw new CliError(
+          'invalid',
+          `Give one URL, or for a hosted server: toolgate servers add ${label} [OPTIONS] -- COMMAND…`,
+        );
       const settings = await bodyOf(context, { ...options, url: words[0] });
       const body: NewServer = { label, personal: options.personal, ...settings };
       const server = await context.api.request<ServerView>('POST', '/servers', body);
@@ -96,32 +114,37 @@ export function define(servers: Command, context: CommandContext): void {
     .option('--no-issuer', 'OAuth: remove the pinned issuer')
     .option('--remove-plain-header <name>', 'stop sending it', list)
     .option('-y, --yes', 'do not ask')
-    .action(async (label: string, words: string[], { allTools, removePlainHeader, yes, ...options }: UpdateOptions) => {
-      const path = route('servers', label);
-      const settings = await bodyOf(context, options);
-      if (options.plainHeader || removePlainHeader) {
-        const { headers } = await context.api.get<ServerView>(path);
-        settings.headers = editedHeaders(headers, options.plainHeader, removePlainHeader);
-      }
-      if (words.length > 0 && !isCommand(context, words))
-        throw new CliError('invalid', 'Give a new URL with --url, and a new command after --.');
-      if (words.length > 0 || hasProgramOptions(options)) {
-        const stored = await context.api.get<ServerView>(path);
-        if (!stored.command) throw new CliError('invalid', `${label} is at a URL, and cannot become a hosted server.`);
-        Object.assign(settings, await programOf(context.terminal, words, options, stored));
-      }
-      const allowedTools = settings.allowedTools ?? (allTools ? null : undefined);
-      const body = requireChange<ServerPatch>({ ...settings, allowedTools });
-      const server = await saveEdit(context, path, await withStoredAuth(context, path, body), yes);
-      context.output.result(server, [`Changed the server ${label}.`]);
-    });
+    .action(
+      async (
+        label: string,
+        words: string[],
+        { allTools, removePlainHeader, yes, ...options }: UpdateOptions,
+      ) => {
+        const path = route('servers', label);
+        const settings = await bodyOf(context, options);
+        if (options.plainHeader || removePlainHeader) {
+          const { headers } = await context.api.get<ServerView>(path);
+          settings.headers = editedHeaders(headers, options.plainHeader, removePlainHeader);
+        }
+        if (words.length > 0 && !isCommand(context, words))
+          throw new CliError('invalid', 'Give a new URL with --url, and a new command after --.');
+        if (words.length > 0 || hasProgramOptions(options)) {
+          const stored = await context.api.get<ServerView>(path);
+          if (!stored.command)
+            throw new CliError('invalid', `${label} is at a URL, and cannot become a hosted server.`);
+          Object.assign(settings, await programOf(context.terminal, words, options, stored));
+        }
+        const allowedTools = settings.allowedTools ?? (allTools ? null : undefined);
+        const body = requireChange<ServerPatch>({ ...settings, allowedTools });
+        const server = await saveEdit(context, path, await withStoredAuth(context, path, body), yes);
+        context.output.result(server, [`Changed the server ${label}.`]);
+      },
+    );
 
   servers
     .command('discover <label>')
     .description('connect now, and list its tools')
-    .action(async (label: string) =>
-      showCatalogue(context, label, await context.api.request('POST', route('servers', label, 'discover'))),
-    );
+    .action(async (label: string) => showCatalogue(context, label, await context.api.discover(label)));
 
   servers
     .command('tools <label>')

@@ -2,7 +2,8 @@ import type { ServerView } from '#admin/server.schema';
 import { describeUse } from '../api/hosted-secrets.js';
 import { shellWord } from '../terminal/output.js';
 
-export const commandLineOf = ({ command, args }: ServerView): string => [command!, ...args].map(shellWord).join(' ');
+export const commandLineOf = ({ command, args }: ServerView): string =>
+  [command!, ...args].map(shellWord).join(' ');
 
 /** For a person to read: without the fields of the other kind of server. */
 export function shownServer(server: ServerView): object {
@@ -10,7 +11,9 @@ export function shownServer(server: ServerView): object {
   const { command, args, env, allowedHosts, mounts, package: name, pinnedVersion, ...remote } = server;
   if (!command) return remote;
   const { args: inCommand, ...others } = hosted;
-  const variables = Object.entries(env).map(([key, each]) => [key, typeof each === 'string' ? each : `a secret that ${describeUse(each)}`] as const);
+  const variables = Object.entries(env).map(
+    ([key, each]) => [key, typeof each === 'string' ? each : `a secret that ${describeUse(each)}`] as const,
+  );
   return {
     ...others,
     command: commandLineOf(server),

@@ -97,7 +97,9 @@ function remoteOf(field: Fields): RemoteServer {
   if (words.length > 0 && (!url || type === 'stdio' || type === 'local')) {
     // Goose and Codex name the variables that come from the client's own environment.
     const passed = [field('env_keys'), field('env_vars')].flat().flatMap((name) => textOf(name) ?? []);
-    return unwrapMcpRemote(words, variables) ?? programOf(words, variables, passed, field('cwd') !== undefined);
+    return (
+      unwrapMcpRemote(words, variables) ?? programOf(words, variables, passed, field('cwd') !== undefined)
+    );
   }
   if (!url) throw new Unimportable('It has neither a URL nor a command.');
   // Goose fills a URL and its headers from the entry's `envs`.

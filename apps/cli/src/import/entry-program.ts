@@ -13,17 +13,33 @@ export function staysLocal(reason: string): Unimportable {
 }
 
 /** `passed` are the variables whose values the entry leaves to the client's environment. */
-export function programOf(words: string[], variables: JsonObject, passed: string[], hasFolder: boolean): RemoteServer {
+export function programOf(
+  words: string[],
+  variables: JsonObject,
+  passed: string[],
+  hasFolder: boolean,
+): RemoteServer {
   const [command, ...args] = unwrapShell(words);
   if (!command) throw staysLocal('Its command needs a shell.');
-  const given = Object.entries({ ...Object.fromEntries(passed.map((name) => [name, `\${${name}}`])), ...variables });
-  if (given.some(([name]) => !/^[A-Za-z_]\w{0,127}$/.test(name))) throw staysLocal('The name of a variable is malformed.');
-  const isLeftOut = ([name]: [string, unknown]): boolean => LOCAL_VARIABLE.test(name) || SET_BY_SANDBOX.test(name);
+  const given = Object.entries({
+    ...Object.fromEntries(passed.map((name) => [name, `\${${name}}`])),
+    ...variables,
+  });
+  if (given.some(([name]) => !/^[A-Za-z_]\w{0,127}$/.test(name)))
+    throw staysLocal('The name of a variable is malformed.');
+  const isLeftOut = ([name]: [string, unknown]): boolean =>
+    LOCAL_VARIABLE.test(name) || SET_BY_SANDBOX.test(name);
   const env = given
     .filter((variable) => !isLeftOut(variable))
-    .map(([name, value]): [string, string] => [name, typeof value === 'string' ? value : (textOf(value) ?? '')]);
+    .map(([name, value]): [string, string] => [
+      name,
+      typeof value === 'string' ? value : (textOf(value) ?? ''),
+    ]);
   return {
     ...{ url: '', headers: [], program: { command, args, env } },
-    leftOut: [...given.filter(isLeftOut).map(([name]) => `the variable ${name}`), ...(hasFolder ? ['cwd'] : [])],
+    leftOut: [
+      ...given.filter(isLeftOut).map(([name]) => `the variable ${name}`),
+      ...(hasFolder ? ['cwd'] : []),
+    ],
   };
 }

@@ -4,7 +4,13 @@ import type { Hosting, ProgramInput, ProgramView } from '#admin/hosted.schema';
 import { ToolgateError } from '#contracts/errors';
 import { type HostedPackage, liesIn, packageOf } from '#contracts/hosted-package';
 import { findCredentialArgument, isLikelyCredential } from '#inspection/likely-credentials';
-import { describeUse, givenUse, type SecretOptions, type SecretUse, wellKnownUse } from '../api/hosted-secrets.js';
+import {
+  describeUse,
+  givenUse,
+  type SecretOptions,
+  type SecretUse,
+  wellKnownUse,
+} from '../api/hosted-secrets.js';
 import { staysLocal } from './entry-program.js';
 import { hasPlaceholder, looksLikeToken, PLACEHOLDER } from './placeholder-syntax.js';
 import type { RemoteServer } from './remote-server.js';
@@ -13,6 +19,7 @@ type Program = NonNullable<RemoteServer['program']>;
 
 const CONTAINERS = /^(docker|podman|nerdctl|container)(\.exe)?$/i;
 const INTERPRETERS = /^(node|python3?)$/;
+const FILE = /\.(db|sqlite3?|duckdb|jsonl?|ya?ml|toml|ini|conf|csv|txt|md|pem|tgz|tar\.gz|whl|zip)$/i;
 const PATH = /^(\/|~(\/|$)|\.\.?(\/|\\|$)|[a-z]:[\\/])/i;
 
 export interface HostingOptions extends SecretOptions {
@@ -30,28 +37,46 @@ export interface HostedPlan {
 }
 
 /** Throws for an entry that cannot work on the gateway. */
-export function planHosting(program: Program, label: string, hosting: Hosting, options: HostingOptions): HostedPlan {
+export function planHosting(
+  program: Program,
+  label: string,
+  hosting: Hosting,
+  options: HostingOptions,
+): HostedPlan {
   const name = program.command.replace(/^.*[\\/]/, '');
   if (CONTAINERS.test(name)) throw staysLocal('Toolgate runs no containers.');
   if (hosting.refusal) throw staysLocal(hosting.refusal);
-  if (findCredentialArgument(program.args) >= 0 || program.args.some((word) => looksLikeToken(word) && !PATH.test(word)))
-    throw staysLocal('An argument looks like a credential, and a hosted server takes those only in its variables.');
+  if (
+    findCredentialArgument(program.args) >= 0 ||
+    program.args.some((word) => looksLikeToken(word) && !PATH.test(word))
+  )
+    throw staysLocal(
+      'An argument looks like a credential, and a hosted server takes those only in its variables.',
+    );
   if (program.args.some(hasPlaceholder)) throw staysLocal('An argument has a placeholder.');
 
   const secrets = secretsOf(program, label, options);
   const plain = program.env.filter(([variable]) => !secrets.has(variable));
   const found = readPackage(program);
-  const script = INTERPRETERS.test(name) ? program.args.find((word) => !word.startsWith('-')) : program.command;
+  const script = INTERPRETERS.test(name)
+    ? program.args.find((word) => !word.startsWith('-'))
+    : program.command;
   const isPermitted = (place: string): boolean =>
     place.startsWith('/') && hosting.mountFolders.some((folder) => liesIn(path.normalize(place), folder));
   if (!found && !isPermitted(path.dirname(script ?? '.')))
     throw staysLocal('It is no package of npx or uvx, and lies in no folder that Toolgate may mount.');
 
-  const code = found ? found.paths : [path.dirname(script!)];
-  const data = [...(found?.args ?? program.args).map((word) => word.replace(/^--?[\w-]+=/, '')), ...plain.map(([, value]) => value)]
-    .filter((word) => PATH.test(word) && word !== script);
+  const code = found ? found.paths.map(folderOf) : [path.dirname(script!)];
+  const data = [
+    ...(found?.args ?? program.args).map((word) => word.replace(/^--?[\w-]+=/, '')),
+    ...plain.map(([, value]) => value),
+  ]
+    .filter((word) => PATH.test(word) && word !== script)
+    .map(folderOf);
   if (![...code, ...data].every(isPermitted))
-    throw staysLocal(`It names a file or folder that Toolgate may not mount. The operator permits ${hosting.mountFolders.join(', ') || 'none'}.`);
+    throw staysLocal(
+      `It names a file or folder that Toolgate may not mount. The operator permits ${hosting.mountFolders.join(', ') || 'none'}.`,
+    );
   const mounts = new Map([
     ...code.map((place) => [path.resolve(place), false] as const),
     ...data.map((place) => [path.resolve(place), options.writableMounts ?? false] as const),
@@ -60,9 +85,16 @@ export function planHosting(program: Program, label: string, hosting: Hosting, o
     // The client's own path to an interpreter means nothing on the runner.
     command: !found && INTERPRETERS.test(name) ? name.replace(/^python$/, 'python3') : program.command,
     title: found ? `${found.installer === 'npm' ? 'npx' : 'uvx'} ${found.name}` : name,
-    mounts: [...mounts].map(([place, writable]) => ({ path: place, writable })),
+    mounts: [...mounts]
+      .filter(([place]) => !mounts.keys().some((other) => other !== place && liesIn(place, other)))
+      .map(([place, writable]) => ({ path: place, writable })),
     secrets,
   };
+}
+
+/** Only folders are mounted, and the runner's are not at hand, so a file is told by its ending. */
+function folderOf(place: string): string {
+  return place.startsWith('/') && FILE.test(place) ? path.dirname(place) : place;
 }
 
 function readPackage({ command, args, env }: Program): HostedPackage | null {
@@ -90,15 +122,21 @@ function secretsOf({ env }: Program, label: string, options: SecretOptions): Hos
 function seemsSecret(name: string, value: string): boolean {
   const placeholders = [...value.matchAll(PLACEHOLDER)].map((match) => match[2]!);
   if (placeholders.length > 0)
-    return [name, ...placeholders].some((each) => isLikelyCredential(each, 'any-random-value-1')) ||
-      isLikelyCredential(name, value.replace(PLACEHOLDER, 'any-random-value'));
-  return isLikelyCredential(name, value) || (looksLikeToken(value) && !/_IDS?$/i.test(name) && !PATH.test(value));
+    return (
+      [name, ...placeholders].some((each) => isLikelyCredential(each, 'any-random-value-1')) ||
+      isLikelyCredential(name, value.replace(PLACEHOLDER, 'any-random-value'))
+    );
+  return (
+    isLikelyCredential(name, value) || (looksLikeToken(value) && !/_IDS?$/i.test(name) && !PATH.test(value))
+  );
 }
 
 export function notesOf({ secrets, mounts }: HostedPlan): string[] {
   const hasHosts = secrets.values().some((use) => !use?.expose);
   return [
-    ...[...secrets].map(([name, use]) => (use ? `${name} is a secret that ${describeUse(use)}.` : `Asks where ${name} may be sent.`)),
+    ...[...secrets].map(([name, use]) =>
+      use ? `${name} is a secret that ${describeUse(use)}.` : `Asks where ${name} may be sent.`,
+    ),
     ...mounts.map((each) => `Mounts ${each.path}, ${each.writable ? 'writable' : 'read-only'}.`),
     ...(hasHosts ? [] : ['It reaches no host until one is allowed.']),
   ];
@@ -106,7 +144,9 @@ export function notesOf({ secrets, mounts }: HostedPlan): string[] {
 
 /** `program` has its placeholders filled in, and each secret of the plan has its use. */
 export function requestOf({ args, env }: Program, { command, mounts, secrets }: HostedPlan): ProgramInput {
-  const variables = env.map(([name, value]) => [name, secrets.has(name) ? { ...secrets.get(name), value } : value] as const);
+  const variables = env.map(
+    ([name, value]) => [name, secrets.has(name) ? { ...secrets.get(name), value } : value] as const,
+  );
   const allowedHosts = [...secrets.values()].flatMap((use) => use?.hosts ?? []);
   return { command, args, env: Object.fromEntries(variables), allowedHosts, mounts };
 }

@@ -78,11 +78,7 @@ function withRestrictions(item: Item, { offeredByLabel, isPersonal }: Existing):
   return { ...item, action: 'restrict', existing: { offered, lacking }, notes: [...news, ...notes] };
 }
 
-function planEntry(
-  entry: FileEntry,
-  earlier: Item[],
-  existing: Existing,
-): Omit<Item, 'name' | 'line'> {
+function planEntry(entry: FileEntry, earlier: Item[], existing: Existing): Omit<Item, 'name' | 'line'> {
   const { urls, programs, edgeUrl } = existing;
   if (entry.isReplaced) throw new Unimportable('A later entry has the same name, and clients use that one.');
   const server = readEntry(entry.value);
@@ -91,7 +87,8 @@ function planEntry(
   const url = server.program ? '' : shownUrl(server.url);
   if (entry.name.toLowerCase() === BUILT_IN_LABEL || server.url.startsWith(`${edgeUrl}/`))
     throw new Unimportable('It leads to Toolgate itself.');
-  const urlAndAuthOf = (each?: RemoteServer): unknown => each && [each.url, each.headers, each.oauth, each.program];
+  const urlAndAuthOf = (each?: RemoteServer): unknown =>
+    each && [each.url, each.headers, each.oauth, each.program];
   const duplicate = earlier.find(
     (item) => item.name === entry.name && isDeepStrictEqual(urlAndAuthOf(item.server), urlAndAuthOf(server)),
   );
@@ -105,7 +102,10 @@ function planEntry(
   const planned = { label, url: hosted?.title ?? url, server, hosted };
   const stored = urls.get(label);
   if (stored === undefined) {
-    const notes = [...(hosted ? notesOf(hosted) : []), ...(server.leftOut.length > 0 ? [`Not taken over: ${server.leftOut.join(', ')}.`] : [])];
+    const notes = [
+      ...(hosted ? notesOf(hosted) : []),
+      ...(server.leftOut.length > 0 ? [`Not taken over: ${server.leftOut.join(', ')}.`] : []),
+    ];
     return {
       ...planned,
       action: 'add',
@@ -113,9 +113,17 @@ function planEntry(
     };
   }
   const program = programs?.get(label);
-  const given = server.program && { command: hosted!.command, args: server.program.args, env: Object.fromEntries(server.program.env) };
+  const given = server.program && {
+    command: hosted!.command,
+    args: server.program.args,
+    env: Object.fromEntries(server.program.env),
+  };
   if (program && given && identityOf(program) === identityOf(given))
-    return { ...planned, action: 'exists', notes: ['Its version, arguments and variables are not compared.'] };
+    return {
+      ...planned,
+      action: 'exists',
+      notes: ['Its version, arguments and variables are not compared.'],
+    };
   const mayBeSame = url === URL_MASK || URL.parse(url)?.origin === URL.parse(stored ?? '')?.origin;
   if (stored !== null && (stored === url || (hasPlaceholder(server.url) && mayBeSame))) {
     const hasHiddenPart = stored !== server.url || server.headers.length > 0 || server.oauth;
@@ -129,7 +137,11 @@ function planEntry(
   return { ...planned, action: 'conflict', notes: [`The label belongs to ${owner}. Rename the entry.`] };
 }
 
-function hostedPlanOf(program: NonNullable<RemoteServer['program']>, label: string, { hosting, isPersonal }: Existing): HostedPlan {
+function hostedPlanOf(
+  program: NonNullable<RemoteServer['program']>,
+  label: string,
+  { hosting, isPersonal }: Existing,
+): HostedPlan {
   if (isPersonal) throw staysLocal('A hosted server cannot be personal.');
   if (!hosting) throw staysLocal('Only an admin can add a hosted server.');
   return planHosting(program, label, hosting, hosting.options);

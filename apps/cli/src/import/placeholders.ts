@@ -99,7 +99,9 @@ export function mapTexts<Server extends RemoteServer>(
     ...server,
     url: change(url, 'url'),
     headers: headers.map(([name, value]) => [name, change(value, name)]),
-    ...(program && { program: { ...program, env: program.env.map(([name, value]) => [name, change(value, name)]) } }),
+    ...(program && {
+      program: { ...program, env: program.env.map(([name, value]) => [name, change(value, name)]) },
+    }),
     oauth: oauth && (Object.fromEntries(settings) as typeof oauth),
   };
 }

@@ -1,5 +1,5 @@
 import type { NewRule, RuleView } from '#admin/rule.schema';
-import type { CatalogueView, ServerPatch, ServerView } from '#admin/server.schema';
+import type { ServerPatch, ServerView } from '#admin/server.schema';
 import { readTarget } from '#policy/written-target';
 import { type AdminApi, route } from '../api/admin-api.js';
 import { CliError } from '../terminal/cli-error.js';
@@ -83,9 +83,7 @@ export async function restrict(
 
 async function toolNamesOf(api: AdminApi, label: string, isNeeded: boolean): Promise<string[]> {
   try {
-    return (await api.request<CatalogueView>('POST', route('servers', label, 'discover'))).tools.map(
-      ({ name }) => name,
-    );
+    return (await api.discover(label)).tools.map(({ name }) => name);
   } catch (error) {
     if (!(error instanceof CliError)) throw error;
     if (!isNeeded) return [];

@@ -18,7 +18,8 @@ export function hasAmbiguousLabel(connection: Connection, all: Connection[]): bo
   );
 }
 
-export const isHosted = (connection: Connection): boolean => 'command' in connection && connection.command !== null;
+export const isHosted = (connection: Connection): boolean =>
+  'command' in connection && connection.command !== null;
 
 /** What names a connection in an address or a form: its label, or its id if the label is ambiguous. */
 export function referenceOf(connection: Connection, all: Connection[]): string {

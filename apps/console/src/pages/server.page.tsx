@@ -94,9 +94,12 @@ function ServerDetails({ server }: { server: Server }): ReactNode {
             <CodeName>{label}</CodeName>
           </Fact>
           <Fact label="Authentication">
-            {!isHosted && AUTH_TYPES[(server.droppedAuth ?? auth).type].label + (server.droppedAuth ? ' (dropped)' : '')}
+            {!isHosted &&
+              AUTH_TYPES[(server.droppedAuth ?? auth).type].label + (server.droppedAuth ? ' (dropped)' : '')}
           </Fact>
-          <Fact label="Hosted">{isHosted && (server.pinnedVersion ? `At version ${server.pinnedVersion}` : 'In a sandbox')}</Fact>
+          <Fact label="Hosted">
+            {isHosted && (server.pinnedVersion ? `At version ${server.pinnedVersion}` : 'In a sandbox')}
+          </Fact>
           <Fact label="The program holds">{exposed.map(({ name }) => name).join(', ')}</Fact>
           <ReachFacts connection={server} />
           <Fact label="Checked">{health.checkedAt && <RelativeTime time={health.checkedAt} />}</Fact>
@@ -117,7 +120,10 @@ function ServerDetails({ server }: { server: Server }): ReactNode {
           settings: {
             label: 'Settings',
             content: isForAdmins ? (
-              <Section title="Settings" description="Only an admin can change or remove a hosted server. You can write its rules, class and label its tools, and switch it off." />
+              <Section
+                title="Settings"
+                description="Only an admin can change or remove a hosted server. You can write its rules, class and label its tools, and switch it off."
+              />
             ) : (
               <>
                 <Section title="Settings">

@@ -35,14 +35,18 @@ export function ServersPage(): ReactNode {
               searchIn={(server) => `${server.name} ${server.label} ${server.url ?? commandLineOf(server)}`}
               empty={
                 <Empty icon={ServerIcon} title="No servers yet">
-                  Add one by its URL, or have an admin host one by its command. Agents then use its tools without ever seeing its credential.
+                  Add one by its URL, or have an admin host one by its command. Agents then use its tools
+                  without ever seeing its credential.
                 </Empty>
               }
               columns={[
                 {
                   title: 'Server',
                   cell: (server) => (
-                    <ConnectionName connection={server} detail={server.url ?? shorten(commandLineOf(server), 80)} />
+                    <ConnectionName
+                      connection={server}
+                      detail={server.url ?? shorten(commandLineOf(server), 80)}
+                    />
                   ),
                 },
                 {

@@ -2,7 +2,10 @@ import * as fc from 'fast-check';
 import { joinWords, splitWords } from './command-line.js';
 
 test.each([
-  [' npx  -y "my server" \\\n --a=\'b c\' d\\ e $HOME', ['npx', '-y', 'my server', '--a=b c', 'd e', '$HOME']],
+  [
+    ' npx  -y "my server" \\\n --a=\'b c\' d\\ e $HOME',
+    ['npx', '-y', 'my server', '--a=b c', 'd e', '$HOME'],
+  ],
   ['npx "open', undefined],
 ])('splits %j', (line, words) => expect(splitWords(line)).toEqual(words));
 

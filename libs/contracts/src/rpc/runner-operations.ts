@@ -20,7 +20,7 @@ export const runnerOperations = {
     deadlineMs: 10_000,
   }),
   /** `problem` says why no program can start, and what to do. A folder that may not be mounted is an `invalid_request`. */
-  'runner.describe': returning<{ problem: string | null }>()({
+  'runner.describe': returning<{ problem: string | null; mountFolders: string[] }>()({
     callers: ['registry'],
     input: z.object({ workspace: z.string(), mounts: programSchema.shape.mounts }),
     deadlineMs: 15_000,

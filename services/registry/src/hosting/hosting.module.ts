@@ -2,14 +2,16 @@ import { Module } from '@nestjs/common';
 import { ChangesModule } from '../changes/changes.module.js';
 import { ConnectionsModule } from '../connections/connections.module.js';
 import { SecretsModule } from '../secrets/secrets.module.js';
+import { HostingController } from './hosting.controller.js';
 import { HostingService } from './hosting.service.js';
 import { PackageService } from './package.service.js';
 import { RunnerController } from './runner.controller.js';
+import { RunnerService } from './runner.service.js';
 
 @Module({
   imports: [ChangesModule, ConnectionsModule, SecretsModule],
-  controllers: [RunnerController],
-  providers: [HostingService, PackageService],
-  exports: [HostingService],
+  controllers: [HostingController, RunnerController],
+  providers: [HostingService, PackageService, RunnerService],
+  exports: [HostingService, RunnerService],
 })
 export class HostingModule {}

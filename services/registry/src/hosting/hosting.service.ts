@@ -5,8 +5,7 @@ import type { NewServer, ServerPatch } from '#admin/server.schema';
 import { ToolgateError } from '#contracts/errors';
 import type { Program } from '#contracts/hosted';
 import { packageOf } from '#contracts/hosted-package';
-import { RpcClient } from '#infrastructure/rpc/rpc-client';
-import { Settings } from '#infrastructure/settings';
+import { sortedJson } from '#contracts/json';
 import { type Actor, forbidden } from '../access/actor.js';
 import { ConnectionService, type Draft } from '../connections/connection.service.js';
 import type { CredentialPlan } from '../connections/credential-plan.js';
@@ -17,6 +16,7 @@ import { type ConnectionEntity, hostedSecretIdsOf } from '../tables/connection.e
 import { requireAdmin, vetHostedEdit } from './hosting-rights.js';
 import { PackageService } from './package.service.js';
 import { addressOf, planProgram, type ProgramPlan } from './program-plan.js';
+import { RunnerService } from './runner.service.js';
 
 const HOSTED = { isHosted: true };
 
@@ -27,8 +27,7 @@ type Vet = Draft['vet'];
 @Injectable()
 export class HostingService {
   constructor(
-    private readonly settings: Settings,
-    private readonly rpc: RpcClient,
+    private readonly runners: RunnerService,
     private readonly connections: ConnectionService,
     private readonly secrets: SecretService,
     private readonly losses: LossService,
@@ -40,7 +39,7 @@ export class HostingService {
     if (personal) throw forbidden('A hosted server cannot be personal.');
     const { input, settings } = split(body);
     const plan = planProgram(input);
-    await this.askRunner(plan.program.mounts);
+    await this.runners.requireSandbox(actor.workspace, plan.program.mounts);
     const { command } = plan.program;
     const name =
       settings.name ?? label ?? (packageOf(plan.program)?.name ?? command).replace(/.*\//, '').slice(0, 100);
@@ -57,10 +56,10 @@ export class HostingService {
   ): Promise<ConnectionEntity> {
     const { input, settings } = split(patch);
     const plan = this.planEdit(actor, server, input);
-    const isMounted = ({ path }: { path: string }): boolean =>
-      server.program!.mounts.some((each) => each.path === path);
-    const added = plan.program.mounts.filter((mount) => !isMounted(mount));
-    if (added.length > 0) await this.askRunner(added);
+    const [{ mounts }, known] = [plan.program, server.program!.mounts.map((mount) => sortedJson(mount))];
+    // A mount can be taken away although no runner answers.
+    if (mounts.some((mount) => !known.includes(sortedJson(mount))))
+      await this.runners.requireSandbox(actor.workspace, mounts);
     return this.write(actor, plan, settings, vet, (draft) => this.connections.update(actor, server, draft));
   }
 
@@ -73,30 +72,21 @@ export class HostingService {
     };
   }
 
-  upgrade(actor: Actor, label: string): Promise<ConnectionEntity> {
-    this.requireHosting();
+  async upgrade(actor: Actor, label: string): Promise<ConnectionEntity> {
+    // The installation that works is not given up while no other can be made.
+    await this.runners.requireSandbox(actor.workspace, []);
     return this.packages.upgrade(actor, label);
   }
 
   async remove(actor: Actor, { workspace, id }: ConnectionEntity): Promise<void> {
     requireAdmin(actor, 'remove');
     await this.connections.remove(actor, 'server', id);
+    await this.runners.forget({ workspace, id });
   }
 
   private planEdit(actor: Actor, server: ConnectionEntity, input: ProgramInput): ProgramPlan {
     if (Object.values(input).some((value) => value !== undefined)) requireAdmin(actor, 'change');
     return planProgram(input, server.program!);
-  }
-
-  private async askRunner(mounts: Program['mounts']): Promise<void> {
-    this.requireHosting();
-  }
-
-  private requireHosting(): void {
-    if (this.settings.TOOLGATE_HOSTING === 'off')
-      throw forbidden(
-        'This Toolgate hosts no servers. Its operator can switch that on, with TOOLGATE_HOSTING=on and a runner.',
-      );
   }
 
   /** Vault is written first, as for any connection. */

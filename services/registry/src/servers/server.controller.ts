@@ -21,6 +21,7 @@ import {
   type ServerView,
   serverViewSchema,
 } from '#admin/server.schema';
+import { type LogQuery, logQuerySchema, type ServerLog, serverLogSchema } from '#admin/hosted.schema';
 import { type LabelPatch, labelPatchSchema } from '#admin/mark.schema';
 import type { Page } from '#contracts/page';
 import { callerHeaders } from '#contracts/platform-api';
@@ -30,6 +31,7 @@ import { ConnectionService } from '../connections/connection.service.js';
 import { LabelService } from '../connections/label.service.js';
 import { LossService } from '../connections/loss.service.js';
 import { RiskService } from '../connections/risk.service.js';
+import { RunnerService } from '../hosting/runner.service.js';
 import { CurrentActor } from '../http/admin-request.js';
 import { Operation, WorkspaceRoutes } from '../http/operation-decorator.js';
 import { refuseStopped } from '../tables/connection-queries.js';
@@ -45,6 +47,7 @@ export class ServerController {
     private readonly labels: LabelService,
     private readonly losses: LossService,
     private readonly catalogues: CatalogueService,
+    private readonly runners: RunnerService,
   ) {}
 
   @Get()
@@ -114,6 +117,16 @@ export class ServerController {
     const server = await this.servers.find(actor, label);
     refuseStopped(server);
     return this.catalogues.discover(actor, server, userToken);
+  }
+
+  @Get(':label/logs')
+  @Operation('admin', "Get a hosted server's log, and the hosts that it was refused", serverLogSchema)
+  async logs(
+    @CurrentActor() actor: Actor,
+    @Param('label') label: string,
+    @Query({ schema: logQuerySchema }) query: LogQuery,
+  ): Promise<ServerLog> {
+    return this.runners.log(actor, await this.servers.find(actor, label), query);
   }
 
   @Post(':label/upgrade')

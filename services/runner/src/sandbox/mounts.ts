@@ -26,6 +26,12 @@ export function hiddenFolders(settings: Settings): string[] {
   );
 }
 
+export function mountFolders(settings: Settings, workspace: string): string[] {
+  return settings.TOOLGATE_HOSTED_MOUNTS.map((folder) =>
+    resolve(folder.replaceAll('{workspace}', workspace)),
+  );
+}
+
 /** `programs` are those that run outside the sandbox. The caller closes what is returned. */
 export async function openMounts(
   settings: Settings,
@@ -33,9 +39,7 @@ export async function openMounts(
   mounts: Program['mounts'],
   programs: string[],
 ): Promise<OpenBind[]> {
-  const allowed = settings.TOOLGATE_HOSTED_MOUNTS.map((folder) =>
-    resolve(folder.replaceAll('{workspace}', workspace)),
-  );
+  const allowed = mountFolders(settings, workspace);
   const opened: OpenBind[] = [];
   try {
     for (const { path, writable } of mounts) {

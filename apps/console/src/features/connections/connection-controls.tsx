@@ -131,8 +131,7 @@ export function RemoveSection({ connection }: { connection: Connection }): React
   const { id, name } = connection;
   if (useIsReadOnly()) return null;
   const kind = kindOf(connection);
-  const consequence =
-    `Its rules, quotas, inspections${isHosted(connection) ? ', homes' : ''} and credentials are deleted, and calls to it fail. The audit log keeps its records.`;
+  const consequence = `Its rules, quotas, inspections${isHosted(connection) ? ', homes' : ''} and credentials are deleted, and calls to it fail. The audit log keeps its records.`;
   const button = (
     <ConfirmButton
       label="Remove"

@@ -66,7 +66,12 @@ export function EditForm({
   );
 }
 
-function Losses({ endedSignIns, dropsCredential, lapsedRisks, isHosted }: Preview & { isHosted?: boolean }): ReactNode {
+function Losses({
+  endedSignIns,
+  dropsCredential,
+  lapsedRisks,
+  isHosted,
+}: Preview & { isHosted?: boolean }): ReactNode {
   return (
     <>
       <EndedSignIns signIns={endedSignIns} />
@@ -79,8 +84,8 @@ function Losses({ endedSignIns, dropsCredential, lapsedRisks, isHosted }: Previe
       {dropsCredential && <Text size="sm">{isHosted ? 'A' : 'The'} stored secret is deleted.</Text>}
       {lapsedRisks > 0 && (
         <Text size="sm">
-          {isHosted ? 'In another program' : 'At another host'} a tool may be a different one, so {countOf(lapsedRisks, 'classed tool')} must be
-          classed again.
+          {isHosted ? 'In another program' : 'At another host'} a tool may be a different one, so{' '}
+          {countOf(lapsedRisks, 'classed tool')} must be classed again.
         </Text>
       )}
     </>

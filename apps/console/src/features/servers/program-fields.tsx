@@ -60,12 +60,26 @@ export function ProgramFields({ form, server }: FieldsProps): ReactNode {
       {mounts.map((_mount, index) => (
         <Group key={index} align="end" gap="xs" wrap="nowrap">
           <TextInput label="Folder" required flex={1} {...form.getInputProps(`mounts.${index}.path`)} />
-          <Checkbox label="Writable" mb={8} {...form.getInputProps(`mounts.${index}.writable`, { type: 'checkbox' })} />
-          <RemoveButton label={`Remove folder ${index + 1}`} onClick={() => form.removeListItem('mounts', index)} />
+          <Checkbox
+            label="Writable"
+            mb={8}
+            {...form.getInputProps(`mounts.${index}.writable`, { type: 'checkbox' })}
+          />
+          <RemoveButton
+            label={`Remove folder ${index + 1}`}
+            onClick={() => form.removeListItem('mounts', index)}
+          />
         </Group>
       ))}
-      <AddButton label="Mount a folder" isDisabled={folders?.length === 0} onClick={() => form.insertListItem('mounts', { path: '', writable: false })}>
-        {folders && (folders.length > 0 ? `Within ${folders.join(', ')}.` : 'The operator permits none, in TOOLGATE_HOSTED_MOUNTS.')}
+      <AddButton
+        label="Mount a folder"
+        isDisabled={folders?.length === 0}
+        onClick={() => form.insertListItem('mounts', { path: '', writable: false })}
+      >
+        {folders &&
+          (folders.length > 0
+            ? `Within ${folders.join(', ')}.`
+            : 'The operator permits none, in TOOLGATE_HOSTED_MOUNTS.')}
       </AddButton>
     </>
   );
@@ -74,20 +88,40 @@ export function ProgramFields({ form, server }: FieldsProps): ReactNode {
 function VariableFields({ form, server, index }: FieldsProps & { index: number }): ReactNode {
   const { variables } = form.values;
   const variable = variables[index]!;
-  const field = (name: keyof Variable): ReturnType<typeof form.getInputProps> => form.getInputProps(`variables.${index}.${name}`);
+  const field = (name: keyof Variable): ReturnType<typeof form.getInputProps> =>
+    form.getInputProps(`variables.${index}.${name}`);
   const isRepeated = variables.slice(0, index).some(({ name }) => name.trim() === variable.name.trim());
-  const isStored = variablesOf(server).some((stored) => JSON.stringify(stored) === JSON.stringify({ ...variable, value: '' }));
+  const isStored = variablesOf(server).some(
+    (stored) => JSON.stringify(stored) === JSON.stringify({ ...variable, value: '' }),
+  );
   return (
     <Paper p="sm" role="group" aria-label={`Variable ${index + 1}`}>
       <Stack gap="xs">
         <Group align="end" gap="xs" wrap="nowrap">
-          <TextInput label="Variable" placeholder="API_TOKEN" required flex={1} autoComplete="off" ref={refusing(isRepeated && 'Another variable has this name.')} {...field('name')} />
-          <RemoveButton label={`Remove variable ${index + 1}`} onClick={() => form.removeListItem('variables', index)} />
+          <TextInput
+            label="Variable"
+            placeholder="API_TOKEN"
+            required
+            flex={1}
+            autoComplete="off"
+            ref={refusing(isRepeated && 'Another variable has this name.')}
+            {...field('name')}
+          />
+          <RemoveButton
+            label={`Remove variable ${index + 1}`}
+            onClick={() => form.removeListItem('variables', index)}
+          />
         </Group>
         <FieldRow>
           <TermSelect label="Kind" terms={KINDS} {...field('kind')} />
           {variable.kind === 'plain' ? (
-            <Textarea label="Value" description="It must be no secret." autosize spellCheck={false} {...field('value')} />
+            <Textarea
+              label="Value"
+              description="It must be no secret."
+              autosize
+              spellCheck={false}
+              {...field('value')}
+            />
           ) : (
             <SecretInput label="Value" isStored={isStored} {...field('value')} />
           )}
@@ -103,10 +137,26 @@ function VariableFields({ form, server, index }: FieldsProps & { index: number }
   );
 }
 
-function AddButton({ label, isDisabled, onClick, children }: { label: string; isDisabled?: boolean; onClick(): void; children: ReactNode }): ReactNode {
+function AddButton({
+  label,
+  isDisabled,
+  onClick,
+  children,
+}: {
+  label: string;
+  isDisabled?: boolean;
+  onClick(): void;
+  children: ReactNode;
+}): ReactNode {
   return (
     <Group gap="sm">
-      <Button variant="default" size="xs" leftSection={<Plus size={14} />} disabled={isDisabled} onClick={onClick}>
+      <Button
+        variant="default"
+        size="xs"
+        leftSection={<Plus size={14} />}
+        disabled={isDisabled}
+        onClick={onClick}
+      >
         {label}
       </Button>
       <Text size="xs" c="dimmed">

@@ -31,7 +31,13 @@ export function variablesOf(server?: Server): Variable[] {
   return Object.entries(server?.env ?? {}).map(([name, each]) =>
     typeof each === 'string'
       ? { ...NEW_VARIABLE, name, value: each }
-      : { name, kind: each.expose ? 'exposed' : 'secret', value: '', hosts: each.hosts.join(', '), headers: each.headers.join(', ') },
+      : {
+          name,
+          kind: each.expose ? 'exposed' : 'secret',
+          value: '',
+          hosts: each.hosts.join(', '),
+          headers: each.headers.join(', '),
+        },
   );
 }
 
@@ -49,7 +55,9 @@ export function programSettingsOf({ commandLine, variables, allowedHosts, mounts
   const [command = '', ...args] = splitWords(commandLine) ?? [];
   const env = Object.fromEntries(variables.map((each) => [each.name.trim(), settingOf(each)]));
   // A secret that is entered is meant to arrive. A host that was taken off the list for a stored one stays off.
-  const entered = variables.flatMap(({ kind, value, hosts }) => (kind === 'secret' && value ? itemsOf(hosts) : []));
+  const entered = variables.flatMap(({ kind, value, hosts }) =>
+    kind === 'secret' && value ? itemsOf(hosts) : [],
+  );
   return { command, args, env, allowedHosts: [...new Set([...itemsOf(allowedHosts), ...entered])], mounts };
 }
 

@@ -11,7 +11,6 @@ import { CodeName, Fact, Facts } from '../../components/facts.js';
 import { Loaded } from '../../components/loaded.js';
 import { Section } from '../../components/page.js';
 import { formatTime, RelativeTime } from '../../components/relative-time.js';
-import { formatCount } from '../../text/formats.js';
 import { RevealedText } from '../../text/revealed-text.js';
 import classes from './sandbox.module.css';
 
@@ -31,13 +30,16 @@ export function SandboxTab({ server }: { server: Server }): ReactNode {
         <Loaded from={log}>
           {({ lines, refusedHosts }) => (
             <>
-              <RefusedHosts server={server} refusedHosts={refusedHosts} />
+              <RefusedHosts server={server} refusedHosts={refusedHosts.filter(({ allowed }) => !allowed)} />
               <LogSection lines={lines} />
             </>
           )}
         </Loaded>
       ) : (
-        <Section title="Log" description="Only admins see its log and its refused hosts, since those can hold callers’ data." />
+        <Section
+          title="Log"
+          description="Only admins see its log and its refused hosts, since those can hold callers’ data."
+        />
       )}
     </>
   );
@@ -51,7 +53,8 @@ function ProgramFacts({ server }: { server: Server }): ReactNode {
       <Fact label="Pinned version">{server.package && (pinnedVersion ?? 'None yet')}</Fact>
       <Fact label="Allowed hosts">{allowedHosts.join(', ') || 'None'}</Fact>
       <Fact label="Folders" isWide>
-        {mounts.map(({ path, writable }) => `${path} (${writable ? 'writable' : 'read-only'})`).join(', ') || 'Only its own home'}
+        {mounts.map(({ path, writable }) => `${path} (${writable ? 'writable' : 'read-only'})`).join(', ') ||
+          'Only its own home'}
       </Fact>
       <Fact label="Variables" isWide>
         {Object.keys(env).length > 0 &&
@@ -80,8 +83,9 @@ function UpgradeButton({ server }: { server: Server }): ReactNode {
       done="The upgrade has begun"
       action={(workspace) => request(workspace, 'POST /servers/{label}/upgrade', { label: server.id })}
     >
-      Its processes stop, and {server.package} is installed anew, at the latest version that the command allows. To go to
-      another version than one that the command names, change the command. Rules and classes stay, and changed tools{' '}
+      Its processes stop, and {server.package} is installed anew, at the latest version that the command
+      allows. To go to another version than one that the command names, change the command. Rules and classes
+      stay, and changed tools{' '}
       {server.acceptChanges === 'manual' ? 'wait to be accepted' : 'are accepted at once'}.
     </ConfirmButton>
   );
@@ -90,7 +94,11 @@ function UpgradeButton({ server }: { server: Server }): ReactNode {
 function RefusedHosts({ server, refusedHosts }: { server: Server } & Pick<Log, 'refusedHosts'>): ReactNode {
   const hasAny = refusedHosts.length > 0;
   return (
-    <Section title="Refused hosts" description={hasAny ? 'It has tried to reach these, and they are not allowed.' : 'None.'} isFlush>
+    <Section
+      title="Refused hosts"
+      description={hasAny ? 'It has tried to reach these, and they are not allowed.' : 'None.'}
+      isFlush
+    >
       {hasAny && (
         <DataTable
           noun="refused hosts"
@@ -99,9 +107,16 @@ function RefusedHosts({ server, refusedHosts }: { server: Server } & Pick<Log, '
           empty={null}
           columns={[
             { title: 'Host', cell: ({ host }) => <CodeName>{host}</CodeName> },
-            { title: 'Tries', kind: 'fit', cell: ({ count }) => formatCount(count) },
-            { title: 'Last', kind: 'fit', cell: ({ lastAt }) => <RelativeTime time={lastAt} /> },
-            { title: 'Actions', kind: 'actions', cell: ({ host }) => <AllowButton server={server} host={host} /> },
+            {
+              title: 'Last',
+              kind: 'fit',
+              cell: ({ lastRefusedAt }) => <RelativeTime time={lastRefusedAt} />,
+            },
+            {
+              title: 'Actions',
+              kind: 'actions',
+              cell: ({ host }) => <AllowButton server={server} host={host} />,
+            },
           ]}
         />
       )}
@@ -114,30 +129,44 @@ function AllowButton({ server: { id: label, env }, host }: { server: Server; hos
   // The list is replaced as a whole, and an older copy would bring back a host that somebody has taken off.
   async function allow(workspace: string): Promise<unknown> {
     const { allowedHosts } = await request(workspace, 'GET /servers/{label}', { label });
-    return request(workspace, 'PATCH /servers/{label}', { label, body: { allowedHosts: [...allowedHosts, host] } });
+    return request(workspace, 'PATCH /servers/{label}', {
+      label,
+      body: { allowedHosts: [...allowedHosts, host] },
+    });
   }
   return (
-    <ConfirmButton label="Allow" title={`Allow ${host}`} color="blue" isOfServer done={`${host} is allowed`} action={allow}>
+    <ConfirmButton
+      label="Allow"
+      title={`Allow ${host}`}
+      color="blue"
+      isOfServer
+      done={`${host} is allowed`}
+      action={allow}
+    >
       The program can then send this host all that it has: what callers give it, its files
-      {holdsSecret ? ' and its exposed secrets' : ''}. It has asked for the host itself, so allow only one that you know. Its
-      processes are restarted.
+      {holdsSecret ? ' and its exposed secrets' : ''}. It has asked for the host itself, so allow only one
+      that you know. Its processes are restarted.
     </ConfirmButton>
   );
 }
 
 function LogSection({ lines }: Pick<Log, 'lines'>): ReactNode {
   return (
-    <Section title="Log" description="The latest of what it has written to stderr, with its secrets masked.">
+    <Section
+      title="Log"
+      description="Its latest stderr, its installation, and its starts and ends, with its secrets masked."
+    >
       {lines.length === 0 ? (
         <Text size="sm">Nothing yet.</Text>
       ) : (
         <div className={classes.log} role="region" aria-label="Lines of the log" tabIndex={0}>
           <div>
-            {lines.map(({ time, text }, index) => (
+            {lines.map(({ time, source, text }, index) => (
               <div key={index}>
                 <time dateTime={time} title={formatTime(time)}>
                   {new Date(time).toLocaleTimeString()}
                 </time>{' '}
+                {source !== 'stderr' && <b>{source}: </b>}
                 <RevealedText>{text}</RevealedText>
               </div>
             ))}

@@ -58,7 +58,10 @@ export function NewServerForm({
       {mayHost && (
         <SegmentedControl
           aria-label="Where it runs"
-          data={[{ value: 'remote', label: 'At a URL' }, { value: 'hosted', label: 'Hosted by Toolgate' }]}
+          data={[
+            { value: 'remote', label: 'At a URL' },
+            { value: 'hosted', label: 'Hosted by Toolgate' },
+          ]}
           value={isHosted ? 'hosted' : 'remote'}
           onChange={(value) => form.setFieldValue('isHosted', value === 'hosted')}
         />
@@ -135,22 +138,27 @@ function MainFields({
   return (
     <>
       <NamingFields form={form} isNew={!server} />
-      {form.values.isHosted ? <ProgramFields form={form} server={server} /> : <>
-      <TextInput
-        label="URL"
-        type="url"
-        placeholder="https://mcp.example.com/mcp"
-        description={
-          server?.url?.includes('***') && !server.droppedAuth
-            ? 'What may be a secret is shown as ***. Leave it to keep it.'
-            : 'Streamable HTTP or SSE.'
-        }
-        required
-        autoComplete="off"
-        {...form.getInputProps('url')}
-      />
-      <AuthFields form={form} stored={server?.auth} isPersonal={isPersonal} />
-      <PlainHeaderFields form={form} /></>}
+      {form.values.isHosted ? (
+        <ProgramFields form={form} server={server} />
+      ) : (
+        <>
+          <TextInput
+            label="URL"
+            type="url"
+            placeholder="https://mcp.example.com/mcp"
+            description={
+              server?.url?.includes('***') && !server.droppedAuth
+                ? 'What may be a secret is shown as ***. Leave it to keep it.'
+                : 'Streamable HTTP or SSE.'
+            }
+            required
+            autoComplete="off"
+            {...form.getInputProps('url')}
+          />
+          <AuthFields form={form} stored={server?.auth} isPersonal={isPersonal} />
+          <PlainHeaderFields form={form} />
+        </>
+      )}
       <AccessFields form={form} isPersonal={isPersonal} />
     </>
   );

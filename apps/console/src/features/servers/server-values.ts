@@ -15,7 +15,11 @@ type ClientField = keyof Pick<
 >;
 
 export interface ServerValues
-  extends ConnectionValues, ProgramValues, Pick<Server, 'acceptChanges' | 'sessionMode'>, Record<ClientField, string> {
+  extends
+    ConnectionValues,
+    ProgramValues,
+    Pick<Server, 'acceptChanges' | 'sessionMode'>,
+    Record<ClientField, string> {
   url: string;
   authType: Server['auth']['type'];
   token: string;
