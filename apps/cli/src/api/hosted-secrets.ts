@@ -3,7 +3,7 @@ import { CliError } from '../terminal/cli-error.js';
 
 export type SecretUse = Omit<SecretInput, 'value'>;
 
-/** Where well-known variables go, by their services' documentation. Without a header, it is Authorization. */
+/** Where well-known variables go. Without a header, it is Authorization. */
 const WELL_KNOWN: [name: RegExp, hosts: string[], headers?: string[]][] = [
   [/^(GITHUB_(PERSONAL_ACCESS_)?TOKEN|GITHUB_PAT|GH_TOKEN)$/, ['api.github.com']],
   [/^GITLAB_(PERSONAL_ACCESS_)?TOKEN$/, ['gitlab.com'], ['authorization', 'private-token']],

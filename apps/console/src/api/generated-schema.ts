@@ -906,6 +906,23 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  '/api/v1/workspaces/{workspace}/hosting': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Say whether servers can be hosted, and which folders they may mount */
+    get: operations['HostingController_get'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/api/v1/workspaces/{workspace}/inspections': {
     parameters: {
       query?: never;
@@ -1637,6 +1654,23 @@ export interface paths {
     head?: never;
     /** Set the labels of some tools, or with "*" of all; null takes them away */
     patch: operations['ServerController_setLabels'];
+    trace?: never;
+  };
+  '/api/v1/workspaces/{workspace}/servers/{label}/logs': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Get a hosted server's log, and the hosts that it was refused */
+    get: operations['ServerController_logs'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
     trace?: never;
   };
   '/api/v1/workspaces/{workspace}/servers/{label}/preview': {
@@ -8070,6 +8104,53 @@ export interface operations {
             quotas: number;
             /** @description How many other rules have a condition that names it */
             conditions: number;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  HostingController_get: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Say whether servers can be hosted, and which folders they may mount */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            /** @description Why no server can be hosted now. Null if one can */
+            refusal: string | null;
+            /** @description A mount must be one of these, or lie in one */
+            mountFolders: string[];
           };
         };
       };
@@ -14730,6 +14811,71 @@ export interface operations {
           [name: string]: unknown;
         };
         content?: never;
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  ServerController_logs: {
+    parameters: {
+      query?: {
+        /** @description How many of the latest lines */
+        limit?: number;
+      };
+      header?: never;
+      path: {
+        label: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Get a hosted server's log, and the hosts that it was refused */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            /** @description Oldest first, with its secrets masked */
+            lines: {
+              /** Format: date-time */
+              time: string;
+              /** @enum {string} */
+              source: 'stderr' | 'stdout' | 'installer' | 'runner';
+              text: string;
+            }[];
+            /** @description Latest first */
+            refusedHosts: {
+              host: string;
+              reason: string;
+              count: number;
+              /** Format: date-time */
+              lastRefusedAt: string;
+              /** @description Whether allowedHosts has it by now */
+              allowed: boolean;
+            }[];
+          };
+        };
       };
       /** @description An error */
       default: {
