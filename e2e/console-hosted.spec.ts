@@ -47,7 +47,6 @@ test('an admin hosts a server, allows a host that it was refused, and edits it w
     .getByLabel(/^Sent only to/)
     .fill('api.example.com');
   expect(await accessibilityFaults(page)).toEqual([]);
-  //SHOT add
   await button(dialog, 'Add server').click();
 
   await heading(page, 'Tiny').waitFor();
@@ -55,7 +54,6 @@ test('an admin hosts a server, allows a host that it was refused, and edits it w
   await page.getByText('tiny is up').first().waitFor();
   await row(page, host).waitFor();
   expect(await accessibilityFaults(page)).toEqual([]);
-  //SHOT sandbox
   await button(await openDialog(page, `Allow ${host}`), 'Allow').click();
   await row(page, host).waitFor({ state: 'detached' });
 
@@ -63,7 +61,6 @@ test('an admin hosts a server, allows a host that it was refused, and edits it w
   await variable(2)
     .getByLabel(/^Variable/)
     .fill('FORMER');
-  //SHOT settings
   await button(page, 'Save').click();
   await page.getByText('Server saved').waitFor();
   expect(await ann.api('GET /servers/tiny')).toMatchObject({
@@ -85,12 +82,10 @@ test('a package shows its version and is upgraded, and a power user is told what
   let page = await browser.openAs(ann, '/servers/tiny?tab=sandbox', PHONE);
   await page.getByText('The program holds it.').waitFor();
   await page.getByText('At version 1.0.0').waitFor();
-  //SHOT phone
   tiny.publish('2.0.0');
   await button(await openDialog(page, 'Upgrade'), 'Upgrade').click();
   await page.getByText('At version 2.0.0').waitFor();
   expect(await accessibilityFaults(page)).toEqual([]);
-  //PHONESETTINGS
 
   page = await browser.openAs(await workspace.invite('power_user'), '/servers/tiny?tab=sandbox');
   await page.getByText('Only admins see its log').waitFor();
