@@ -19,3 +19,16 @@ export const expectedAcrossEras = {
     },
   },
 };
+
+export const expectedWhenHosted = {
+  '2025-11-25': {},
+  '2026-07-28': {
+    'server-stateless': {
+      checks: {
+        'sep-2575-server-sends-prompts-list-changed-on-subscription': 'WARNING',
+        'sep-2575-server-sends-tools-list-changed-on-subscription': 'WARNING',
+      },
+      reason: "it adds a tool to one caller's process, and lists are read from a new process",
+    },
+  },
+};

@@ -17,7 +17,7 @@ const { signal } = interruption;
 for (const name of ['SIGINT', 'SIGTERM'])
   process.on(name, () => interruption.abort(new SetupError('Interrupted.')));
 
-const env = { TOOLGATE_CLIENT_METADATA_URL: CLIENT_DOCUMENT };
+const env = { TOOLGATE_CLIENT_METADATA_URL: CLIENT_DOCUMENT, TOOLGATE_HOSTING: 'on' };
 let startingStack;
 const stack = () =>
   (startingStack ??= startTestStack({ replicas: { 'mcp-edge': 2, executor: 2 }, env, signal }));

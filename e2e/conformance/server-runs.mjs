@@ -5,7 +5,7 @@ import { startTaskFixture } from '#testing/conformance/fixture/task-fixture';
 import { startFrontProxy } from '#testing/conformance/front-proxy';
 import { runSuite } from '#testing/conformance/suite';
 import { TestWorkspace } from '#testing/test-workspace';
-import { expectedAcrossEras } from './expected-failures.mjs';
+import { expectedAcrossEras, expectedWhenHosted } from './expected-failures.mjs';
 
 const LABEL = 'fixture';
 
@@ -40,6 +40,7 @@ function hosted(revision) {
   return {
     name: `server-${revision}-hosted`,
     title: `${revision} server suite, through Toolgate to a hosted program of that revision`,
+    expectations: expectedWhenHosted[revision],
     run: async ({ stack, folder, signal }) =>
       withGateway(await stack(), { command: 'node', args, mounts: [{ path: packageRoot }] }, (url) =>
         runSuite({ leg: 'server', revision, target: ['--url', url], folder, signal }),
