@@ -53,7 +53,6 @@ test('the overview leads to a sink whose owner has left, and a new name keeps it
 
   const dialog = await openDialog(page, 'Edit SIEM');
   await dialog.getByLabel('Name').fill('Collector');
-  await page.waitForTimeout(400);
   await button(dialog, 'Save').click();
   await button(page, 'Test Collector').click();
   await page.getByText(/was delivered to Collector/).waitFor();

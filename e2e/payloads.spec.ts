@@ -2,6 +2,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import { jetstream } from '@nats-io/jetstream';
 import { subjects } from '#contracts/subjects';
 import { connectNats, dumpPostgres } from '#testing/inspection';
+import { serveOnLoopback } from '#testing/loopback-server';
 import { ProviderMock } from '#testing/provider-mock';
 import { requestJson } from '#testing/request-json';
 import { ScriptedUpstream } from '#testing/scripted-upstream';
@@ -86,6 +87,57 @@ test('a result is kept as it is redacted, and not at all if it is withheld', asy
   expect(redacted.result).not.toContain('ANN@');
   expect(withheld.result).toBeNull();
   expect(withheld.resultDigest).toBeUndefined();
+});
+
+test('arguments that no inspection has seen are kept masked, or not at all', async () => {
+  await keepAll();
+  const inspection = { connection: 's', on: 'arguments', action: 'redact' };
+  await workspace.api('POST /inspections', { ...inspection, detect: ['card'] });
+  const client = await workspace.connect((await workspace.addAgent(['s'], { toolMode: 'search' })).key);
+  const card = 4111111111111111;
+  await client.call('toolgate__call_tool', { name: 's__shout', Arguments: { card } });
+  await client.call('toolgate__check_call', { tool: 's__shout', arguments: { card } });
+
+  let status = 200;
+  const { origin: url } = await serveOnLoopback((_request, response) => {
+    response.writeHead(status).end('{"findings":[]}');
+  });
+  await workspace.api('POST /inspections', { ...inspection, detect: [{ name: 'names', url }] });
+  await workspace.api('POST /rules', { connection: 's', target: 'large', effect: 'block' });
+  await client.call('s__shout', { message: 'seen' });
+  await client.call('s__large', { message: 'Ann' });
+  await client.call('toolgate__check_call', { tool: 's__shout', arguments: { message: 'Ann' } });
+  status = 500;
+  await client.call('s__shout', { message: 'Ann' });
+
+  expect((await workspace.audit()).map((item) => [item.tool, JSON.parse(item.arguments ?? 'null')])).toEqual([
+    ['call_tool', null],
+    ['check_call', { tool: 's__shout', arguments: { card: '[redacted:card]' } }],
+    ['shout', { message: 'seen' }],
+    ['large', null],
+    ['check_call', null],
+    ['shout', null],
+  ]);
+});
+
+test('a check keeps no arguments that the connection itself would not keep', async () => {
+  await keepAll();
+  await workspace.api('PATCH /servers/s', { auditArguments: false });
+  const client = await workspace.client(['s']);
+  await client.call('toolgate__check_call', { tool: 's__shout', arguments: { message: 'private' } });
+  expect(await payloads()).toMatchObject([{ arguments: null }]);
+});
+
+test('the chain refuses a record that holds a result, as an earlier release would append it', async () => {
+  await keepAll();
+  await (await workspace.client(['s'])).call('s__shout', { message: 'x' });
+  const [{ id }] = await payloads();
+  const appended = workspace.sql(
+    `INSERT INTO audit.records SELECT workspace, 999, stored_at, hash, $2, id, phase, kind, time
+     FROM audit.records WHERE id = $1 AND phase = 'end'`,
+    [id, JSON.stringify({ id, result: { kept: { result: 'X', resultSalt: '' } } })],
+  );
+  await expect(appended).rejects.toThrow('must not enter the audit chain');
 });
 
 test("the result of an upstream's task is kept with the item that has its end", async () => {

@@ -13,6 +13,7 @@ import { requestJson } from '#testing/request-json';
 import { TestWorkspace } from '#testing/test-workspace';
 import { until } from '#testing/until';
 import { launch, temporaryFolder, TOOLGATE, whenReady } from '../launcher/launched-command.js';
+import { startReceiver } from '../sinks/receiver.js';
 import { releasedCommand, RELEASES } from './release.js';
 
 // The released code fills a home through its own API. Today's code then starts on that home.
@@ -219,6 +220,25 @@ test('the arguments of a call to a personal server are its owner’s', async () 
     ['{"note":"private"}'],
     [undefined],
   ]);
+});
+
+test('an erasure covers what the release stored, but for the chain, and a sink gets none of it', async () => {
+  expect((await workspace.api(`DELETE /people/${ann.email}/payloads`)).storedCalls).toBeGreaterThan(0);
+  expect(await ann.api(`GET /approvals/${denied}`)).toMatchObject({ status: 'denied', arguments: null });
+  const hers = await list(`/audit?kind=call&person=${ann.email}`);
+  expect(new Set(hers.map((item) => item.arguments))).toEqual(new Set([undefined]));
+  const reviewed = hers.find((item) => item.connection === 'bank' && item.decision === 'review');
+  expect(await workspace.api(`GET /audit/${reviewed.id}/payload`)).toMatchObject({
+    arguments: null,
+    withheld: 'erased',
+  });
+  expect((await workspace.api(`GET /approvals/${pending}`)).arguments).toContain('777');
+
+  const receiver = await startReceiver();
+  await workspace.api('POST /audit/sinks', { type: 'http', url: receiver.url });
+  await until(() => receiver.records().some(({ record }) => record.action === 'payloads.erased'));
+  expect(receiver.records().some(({ omitted }) => omitted)).toBe(true);
+  expect(receiver.records().filter(({ record }) => record.arguments)).toEqual([]);
 });
 
 test('a newcomer is held to the definitions that were accepted for others', async () => {

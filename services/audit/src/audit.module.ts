@@ -6,6 +6,7 @@ import { CreatePayloads1798740000000 } from './migrations/1798740000000-create-p
 import { CreateMentions1798800000000 } from './migrations/1798800000000-create-mentions.js';
 import { CreateRuleMatches1798810000000 } from './migrations/1798810000000-create-rule-matches.js';
 import { AddResultsAndErasures1798822000000 } from './migrations/1798822000000-add-results-and-erasures.js';
+import { KeepResultsOutOfTheChain1798822100000 } from './migrations/1798822100000-keep-results-out-of-the-chain.js';
 import { CreateSinkCursors1798823000000 } from './migrations/1798823000000-create-sink-cursors.js';
 import { ProofModule } from './proof/proof.module.js';
 import { SearchModule } from './search/search.module.js';
@@ -23,6 +24,7 @@ import { SinksModule } from './sinks/sinks.module.js';
           CreateMentions1798800000000,
           CreateRuleMatches1798810000000,
           AddResultsAndErasures1798822000000,
+          KeepResultsOutOfTheChain1798822100000,
           CreateSinkCursors1798823000000,
         ],
       },

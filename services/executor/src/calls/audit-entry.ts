@@ -36,6 +36,7 @@ export class AuditEntry {
   /** Set if the result is to be kept. */
   result?: ResultCopy;
   private keepsAllArguments = false;
+  private withholdsArguments = false;
   private args: unknown;
   private status?: number;
   private marked?: string[];
@@ -46,6 +47,7 @@ export class AuditEntry {
   describe({ caller, method, params, traceId, source }: CallRequest): void {
     this.begunAt = performance.now();
     this.keepsAllArguments = caller.keepsAllArguments;
+    this.withholdsArguments = false;
     this.args = params.arguments;
     this.facts = {
       id: randomUUID(),
@@ -107,8 +109,14 @@ export class AuditEntry {
     const { facts } = this;
     facts.tool &&= auditText(await masked(facts.tool));
     facts.path &&= auditText(await masked(facts.path));
-    facts.arguments &&= await masked(facts.arguments);
     this.args &&= await masked(this.args);
+    if (facts.arguments) this.keepArguments();
+  }
+
+  /** While this holds, the record has no arguments, whatever the settings and the decision. */
+  withholdArguments(withholds = true): void {
+    this.withholdsArguments = withholds;
+    if (withholds) this.facts.arguments = undefined;
   }
 
   /** Whether managers may read its arguments is settled now, by what the person has been told. */
@@ -124,10 +132,7 @@ export class AuditEntry {
       ruleId: decision?.ruleId,
       scope: decision?.scope,
     });
-    if (decision?.effect !== 'review' && !this.keepsAllArguments) return;
-    const json = writeJson(this.args ?? {});
-    // Larger arguments of a reviewed call are in its approval.
-    if (sizeOf(json) <= MAX_PAYLOAD_BYTES) this.facts.arguments = Buffer.concat(json).toString();
+    if (decision?.effect === 'review' || this.keepsAllArguments) this.keepArguments();
   }
 
   setRules({ strictest, matched, observed }: Examination): void {
@@ -207,6 +212,13 @@ export class AuditEntry {
         ? { id, kind, workspace, approvalId, taskId, phase: 'end', time: new Date().toISOString(), ...ending }
         : { ...this.facts, phase: 'whole' },
     );
+  }
+
+  private keepArguments(): void {
+    if (this.withholdsArguments) return;
+    const json = writeJson(this.args ?? {});
+    // Larger arguments of a reviewed call are in its approval.
+    this.facts.arguments = sizeOf(json) <= MAX_PAYLOAD_BYTES ? Buffer.concat(json).toString() : undefined;
   }
 
   private keptResult(ended: Ending): Pick<AuditRecord, 'result' | 'resultDigest'> | undefined {

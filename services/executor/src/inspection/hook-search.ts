@@ -9,6 +9,8 @@ import type { HookClient, Subject } from './hook-client.js';
 const MAX_TEXT_LENGTH = 64 * 1024;
 const OVERLAP = 1024;
 
+export const hasHook = ({ detect }: Inspection): boolean => detect.some(isHook);
+
 export function subjectOf({ connection, target }: Call): Subject {
   return { workspace: connection.workspace, connection: connection.label, tool: auditText(target.name) };
 }
@@ -27,7 +29,7 @@ export class HookSearch implements Search {
     private readonly subject: Subject,
     covering: Inspection[],
   ) {
-    this.inspections = covering.filter(({ detect }) => detect.some(isHook));
+    this.inspections = covering.filter(hasHook);
     this.markers = detectorNames(covering);
   }
 

@@ -10,6 +10,7 @@ import type { AuditEntry } from '../calls/audit-entry.js';
 import type { Call } from '../calls/call.js';
 import { argumentsOutline } from '../calls/outlines.js';
 import { possibleInspections } from '../inspection/covering.js';
+import { hasHook } from '../inspection/hook-search.js';
 
 /** Passes a call's arguments through a search. What becomes of a call with findings is left to the decision. */
 @Injectable()
@@ -43,6 +44,8 @@ export class ArgumentInspector {
   async maskRecord(caller: Caller, audit: AuditEntry): Promise<void> {
     const inspections = possibleInspections(this.state.index, caller);
     if (inspections.length === 0) return;
+    // Only an outside service could say what it would find, and it is not asked about such a request.
+    if (inspections.some(hasHook)) audit.withholdArguments();
     const inspector = new Inspector(await localSearch(inspections));
     await audit.maskEach((value) => inspectValue(inspector, value, '', argumentsOutline));
   }

@@ -28,7 +28,9 @@ export class ConsultStage implements DecidingStage<Call, Call> {
   private async consult(call: Call, audit: AuditEntry, search: HookSearch): Promise<Call> {
     try {
       const local = await localSearch(call.inspections!);
-      return { ...(await this.inspector.inspect(call, audit, search, local)), isConsulted: true };
+      const passed = await this.inspector.inspect(call, audit, search, local);
+      audit.withholdArguments(false);
+      return { ...passed, isConsulted: true };
     } catch (error) {
       audit.setDecision(undefined);
       throw error;

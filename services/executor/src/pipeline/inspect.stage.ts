@@ -5,6 +5,7 @@ import type { CallContext } from '../calls/call-context.js';
 import type { Call } from '../calls/call.js';
 import { ArgumentInspector } from './argument-inspector.js';
 import { inspectionsOf } from '../inspection/covering.js';
+import { hasHook } from '../inspection/hook-search.js';
 import type { DecidingStage } from './stage.js';
 
 /** Looks into the arguments with Toolgate's own detectors. It comes before the decision, so that is about the redacted ones. */
@@ -27,6 +28,8 @@ export class InspectStage implements DecidingStage<Call, Call> {
     }
     const inspections = inspectionsOf(this.state.index, call, 'arguments');
     if (inspections.length === 0) return call;
+    // The call can be refused before an outside service has said what must be masked.
+    if (inspections.some(hasHook)) audit.withholdArguments();
     return localSearch(inspections).then(async (search) => ({
       ...(await this.inspector.inspect(call, audit, search)),
       inspections,

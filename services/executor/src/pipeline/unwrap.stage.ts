@@ -72,6 +72,8 @@ export class UnwrapStage implements Stage<CallRequest, CallRequest> {
 /** If unwrapping fails, the record is about the wrapper, which no rule refused. */
 function noteWrapper(tool: string, { caller }: CallRequest, { audit }: CallContext): void {
   audit.setTool(tool, caller.builtIn);
+  // They are another call's, which may be personal, and no inspection has seen them.
+  audit.withholdArguments();
   audit.setDecision({ effect: 'allow' });
 }
 

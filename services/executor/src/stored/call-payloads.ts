@@ -63,7 +63,6 @@ export class CallPayloads {
   }
 
   /** Without `shares`, large ones are not counted in the memory budget. */
-
   async params(call: CallRef, shares: Shares | undefined): Promise<JsonObject> {
     const findRoom: FindRoom = (tenant, size) =>
       shares && this.budget.reserve('requests', tenant, size, shares);

@@ -22,7 +22,7 @@ import { unknownName } from '../../calls/refusal.js';
 import { fixedCatalogues } from '../../catalogues/catalogue-source.js';
 import { builtInCatalogue, callableCatalogue } from './built-in-catalogue.js';
 import { jsonResult, type Run } from './built-in-run.js';
-import { checkCall, checksPersonalCall, isHelperOf } from './check-call.js';
+import { checkCall, checkedConnections, isHelperOf } from './check-call.js';
 import { ConnectService } from './connect.service.js';
 import { SEARCH_TOOL } from './search-tools.js';
 import { SearchService } from './search.service.js';
@@ -52,7 +52,10 @@ export class BuiltInBackend implements Backend<BuiltIn, Run> {
   async resolve(call: Call<BuiltIn>, audit: AuditEntry): Promise<Call<BuiltIn, Run>> {
     const { caller, params, target, serverLabel } = call;
     if (isBuiltInTool(target.name)) {
-      const isPersonal = target.name === 'check_call' && checksPersonalCall(call);
+      // A check's arguments are as private as those of the call that it is about.
+      const checked = target.name === 'check_call' ? checkedConnections(call) : [];
+      if (checked.some(({ auditArguments }) => auditArguments === false)) audit.withholdArguments();
+      const isPersonal = checked.some(({ ownerId }) => ownerId);
       return { ...call, isPersonal, detail: this.prepare(target.name, call) };
     }
     const name = exposedName(BUILT_IN_LABEL, target.name);

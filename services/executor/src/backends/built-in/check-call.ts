@@ -3,6 +3,7 @@ import { ToolgateError } from '#contracts/errors';
 import { CONNECT_TOOL } from '#contracts/grants';
 import { type JsonObject, objectOf } from '#contracts/json';
 import { labelOfExposedName } from '#contracts/names';
+import type { Connection } from '#contracts/state';
 import type { Caller } from '../../callers/caller.js';
 import type { Directory } from '../../calls/backend.js';
 import type { Call } from '../../calls/call.js';
@@ -41,10 +42,10 @@ export async function checkCall(
   }
 }
 
-/** A check carries the arguments of the call that it is about, so they are as private as that call's. */
-export function checksPersonalCall({ caller, params }: Call): boolean {
+/** The connections that a check may be about. It carries the arguments of a call to one of them. */
+export function checkedConnections({ caller, params }: Call): Connection[] {
   const checked = objectOf(params.arguments);
-  return [checked.tool, objectOf(checked.arguments).name].some(
-    (name) => typeof name === 'string' && caller.connection(labelOfExposedName(name) ?? '')?.ownerId,
+  return [checked.tool, objectOf(checked.arguments).name].flatMap((name) =>
+    typeof name === 'string' ? (caller.connection(labelOfExposedName(name) ?? '') ?? []) : [],
   );
 }
