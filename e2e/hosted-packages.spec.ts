@@ -1,12 +1,20 @@
+import { randomUUID } from 'node:crypto';
 import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
+import { afterAll, beforeAll, describe, expect, it, jest } from '@jest/globals';
+import { packageOf } from '#contracts/hosted-package';
+import { Drain } from '#infrastructure/drain';
+import { readSettings } from '#infrastructure/settings';
 import { provideUv } from '#launcher/programs/sandbox-programs';
 import type { Loose } from '#testing/loose';
 import { NpmRegistry } from '#testing/npm-registry';
 import { startTestStack } from '#testing/test-stack';
 import { TestWorkspace } from '#testing/test-workspace';
 import { until } from '#testing/until';
+import { InstallService } from '../services/runner/src/packages/install.service.js';
+import { ProxyService } from '../services/runner/src/proxy/proxy.service.js';
+import { ProgramLog } from '../services/runner/src/reports/program-log.js';
+import { SandboxService } from '../services/runner/src/sandbox/sandbox.service.js';
 import { writeProbe } from './hosted-packages/probe-package.js';
 
 const REAL = ['memory', 'filesystem', 'everything'].map((name) => `@modelcontextprotocol/server-${name}`);
@@ -211,5 +219,61 @@ describe('an installation', () => {
         expect(registry.requests.filter((url) => url === '/missing').length).toBeLessThan(5);
       }),
     );
+  });
+});
+
+describe('the limits of an installation', () => {
+  /** The runner's own installer, with other settings than the stack's. */
+  function installerWith(env: Record<string, string>): {
+    starts(): number;
+    install(line: string): Promise<unknown>;
+  } {
+    const settings = readSettings({ ...stack.internals.serviceEnv.runner, ...env });
+    const sandboxes = new SandboxService(settings);
+    const start = jest.spyOn(sandboxes, 'start');
+    const proxy = new ProxyService(settings, undefined as never, () => undefined);
+    const installer = new InstallService(settings, new Drain(), sandboxes, proxy);
+    const install = (line: string): Promise<unknown> => {
+      const program = {
+        ...{ command: 'npx', args: line.split(' '), env: {}, secrets: {}, allowedHosts: [], mounts: [] },
+        ...{ installId: randomUUID(), pinnedVersion: null },
+      };
+      const server = { workspace: workspace.id, id: randomUUID(), program };
+      const log = new ProgramLog([], 1000, () => undefined);
+      return installer.install(
+        server,
+        packageOf(program)!,
+        { files: newFolder(), scratch: newFolder() },
+        log,
+      );
+    };
+    return { starts: () => start.mock.calls.length, install };
+  }
+
+  it('ends at its deadline, also while it waits for its turn', async () => {
+    await publish('endless', '1.0.0', 'setInterval(() => {}, 1000)');
+    const { install, starts } = installerWith({
+      TOOLGATE_HOSTED_INSTALL_SECONDS: '1',
+      TOOLGATE_HOSTED_MAX_INSTALLS: '1',
+    });
+    await Promise.all([1, 2].map(() => expect(install('endless')).rejects.toThrow('longer than 1 s')));
+    expect(starts()).toBe(1);
+  });
+
+  it('fails if it is too large', async () => {
+    await publish(
+      'large',
+      '1.0.0',
+      "for (const name of 'abc') fs.writeFileSync(name, Buffer.alloc(900_000, 1))",
+    );
+    const { install } = installerWith({ TOOLGATE_HOSTED_HOME_BYTES: '2000000' });
+    await expect(install('large')).rejects.toThrow('TOOLGATE_HOSTED_HOME_BYTES');
+  });
+
+  it("reaches a private registry that a command line names only by the egress guard's leave", async () => {
+    const other = await new NpmRegistry().start();
+    const { install } = installerWith({ TOOLGATE_EGRESS_ALLOW: '' });
+    await expect(install(`--registry ${other.url} private`)).rejects.toThrow('may not connect');
+    expect(other.requests).toEqual([]);
   });
 });

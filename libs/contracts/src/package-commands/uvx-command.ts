@@ -19,7 +19,7 @@ const LONG_NAMES: Record<string, string> = {
 const IDLE_SWITCHES =
   /^(-q+|-v+|-[nU]|--(quiet|verbose|isolated|refresh|reinstall|upgrade|no-cache|no-progress|no-config|no-env-file|native-tls|system-certs|compile-bytecode|no-python-downloads|no-managed-python))$/;
 const IDLE_OPTIONS = /^--(color|cache-dir|link-mode|python-preference|(refresh|reinstall|upgrade)-package)$/;
-const INSTALL_SWITCHES = /^--(offline|no-index|no-build|no-binary|no-sources|no-build-isolation)$/;
+const INSTALL_SWITCHES = /^--(offline|no-index|no-build|no-sources|no-build-isolation)$/;
 const INSTALL_OPTIONS = /^--(prerelease|resolution|exclude-newer|index-strategy|torch-backend)$/;
 const INDEX_OPTIONS = /^--(index|default-index|index-url|extra-index-url|find-links)$/;
 const FILE_OPTIONS = /^--(with-requirements|constraints|overrides)$/;

@@ -32,7 +32,7 @@ const CAUSES: Recipe['causes'] = [
   ],
   [
     /^npm error.*Toolgate does not connect/m,
-    'Toolgate may not connect to the npm registry. The operator can name one that is not public in TOOLGATE_HOSTED_NPM_REGISTRY.',
+    'Toolgate may not connect to the npm registry. If it is not public, the operator can name it in TOOLGATE_HOSTED_NPM_REGISTRY.',
   ],
   [/^npm error code (E401|ENEEDAUTH)/m, 'The npm registry wants credentials, and an installation gets none.'],
   [

@@ -117,6 +117,7 @@ export class PackageService {
     const before = this.failures.get(key);
     if (before && performance.now() < before.retryAt) throw before.error;
     const { installId, pinnedVersion } = server.program;
+    inBackground('delete old packages', this.shelfOf(server).sweep(installId));
     const output = await this.reports.openLog(server);
     output.note(
       `Installing ${wanted.name}${pinnedVersion ? `, at its pinned version ${pinnedVersion}` : ''}.`,

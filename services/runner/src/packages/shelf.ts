@@ -70,7 +70,12 @@ export class Shelf {
     if (!release) return undefined;
     const record = await readFile(join(folder, RECORD), 'utf8')
       .then(JSON.parse)
-      .catch(() => undefined);
+      .catch(async (error: NodeJS.ErrnoException) => {
+        if (error instanceof SyntaxError || error.code === 'ENOENT') return undefined;
+        // A fault that passes must not cost a good installation.
+        await release();
+        throw error;
+      });
     const installed = installedSchema.safeParse(record).data;
     if (installed) return { installed, files: join(folder, 'files'), release };
     await release();
