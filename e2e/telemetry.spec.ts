@@ -26,6 +26,7 @@ beforeAll(async () => {
     env: {
       OTEL_EXPORTER_OTLP_ENDPOINT: collector.origin,
       OTEL_EXPORTER_OTLP_PROTOCOL: 'http/json',
+      TOOLGATE_HOSTING: 'on',
       OTEL_BSP_SCHEDULE_DELAY: '100',
       TOOLGATE_MAX_ANONYMOUS_CONNECTIONS: '1',
     },
@@ -100,7 +101,11 @@ test('every service is ready, and the dashboard and alerts use only metrics that
   await (await workspace.connect(key)).call('a__echo');
   await until(() => silent.some(({ isClosed }) => isClosed));
   await fetch(`${stack.edgeUrl}/mcp`, { method: 'POST' });
-  const services = Object.keys(stack.internals.serviceEnv);
+  await workspace.api('POST /servers', { label: 'crashing', command: 'false' });
+  const discovery = workspace.request('POST /servers/crashing/discover').catch(() => undefined);
+  await until(async () => (await (await scrape('runner')).text()).includes('reason="crashed"'));
+  await discovery;
+  const { services } = stack;
   for (const service of services) expect((await scrape(service, '/readyz')).status).toBe(200);
   const texts = await Promise.all(services.map(async (service) => (await scrape(service)).text()));
   const served = [...new Set(texts.join('\n').match(/^toolgate_\w+/gm))];

@@ -21,6 +21,8 @@ export const metricDescriptions = {
   toolgate_audit_sink_lag_seconds: 'How long the oldest record that a sink has yet to get has waited',
   toolgate_audit_sink_lost_records: 'Records that sinks will never get',
   toolgate_audit_failing_sinks: 'Sinks whose latest batch failed',
+  toolgate_hosted_processes: "Hosted servers' programs that run or are starting",
+  toolgate_hosted_process_ends: "Hosted servers' programs that have ended or did not start, by reason",
 } as const;
 
 type Name = keyof typeof metricDescriptions;

@@ -2,6 +2,7 @@ import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/com
 import { ToolgateError } from '#contracts/errors';
 import type { Launch, ServerRef } from '#contracts/hosted';
 import { Drain } from '#infrastructure/drain';
+import { counter, gauge } from '#infrastructure/telemetry/metrics';
 import { Settings } from '#infrastructure/settings';
 import { within } from '#infrastructure/timing';
 import { PackageService } from '../packages/package.service.js';
@@ -21,6 +22,8 @@ const ASK_AGAIN_MS = 5000;
 /** With the time that a program has to end, this is within the 20 s for which a service drains. */
 const DRAIN_PATIENCE_MS = 16_000;
 const LEAVING_LIMIT_MS = 5000;
+
+const countEnd = counter('toolgate_hosted_process_ends');
 
 /** The life of hosted servers' processes on this runner. */
 @Injectable()
@@ -44,6 +47,7 @@ export class ProcessService implements OnModuleInit, OnModuleDestroy {
   }
 
   onModuleInit(): void {
+    gauge('toolgate_hosted_processes', () => this.processes.size);
     this.ticker = setInterval(() => this.askIdleToLeave(), TICK_MS);
     const stopAll = (): void => this.processes.forEach((_, each) => each.stop('Its runner is stopping.'));
     this.drain.onStart(() => setTimeout(stopAll, DRAIN_PATIENCE_MS).unref());
@@ -104,6 +108,7 @@ export class ProcessService implements OnModuleInit, OnModuleDestroy {
       return [sandbox, log];
     } catch (error) {
       if (!(error instanceof ToolgateError) || process.isLeaving) throw error;
+      countEnd({ reason: 'not_started' });
       (await this.reports.openLog(server)).note(`Could not start. ${error.message}`);
       // The caller's request is not at fault when a mount is refused.
       throw error.code === 'invalid_request' ? new ToolgateError('upstream_failed', error.message) : error;
@@ -121,10 +126,12 @@ export class ProcessService implements OnModuleInit, OnModuleDestroy {
     const { reason } = await sandbox.ended;
     if (await wasStopped) {
       log.note(`Stopped. ${process.stoppedFor ?? 'It was no longer in use.'}`);
+      countEnd({ reason: 'stopped' });
       this.backOff.noteStop(launch);
       if (!process.stoppedFor) return;
     } else {
       log.note(`Ended. ${reason}`);
+      countEnd({ reason: 'crashed' });
       this.backOff.noteCrash(launch, performance.now() - began, reason);
     }
     // In a caller's process, stderr can hold what is not for that caller.
