@@ -72,6 +72,7 @@ test('an ordinary user runs the demo, which uses no server of theirs and leaves 
   expect(demo.stdout).toContain('get-sum with {"a":19,"b":23} is waiting');
   expect(demo.stdout.match(/tool=get-sum +decision=review +outcome=success/g)).toHaveLength(1);
   expect(demo.stdout).toMatch(/post_comment is held: .*"private".*"untrusted"[^]*Posted comment 1\./);
+  if (process.platform === 'linux') expect(demo.stdout).toContain('call_api: The API accepts the token');
   expect(processes.filter((seen) => seen.isAlive())).toEqual([]);
   expect(readdirSync(TMPDIR).filter((name) => name.startsWith('toolgate'))).toEqual([]);
 }, 120_000);

@@ -45,11 +45,16 @@ test('runs on existing servers, starts none of its own, and leaves them running'
     TOOLGATE_NATS_URL: natsUrl,
     VAULT_ADDR: vaultAddress,
     VAULT_TOKEN: vaultToken,
+    TOOLGATE_HOSTING: 'off',
   });
   const connection = await whenReady(command, home);
   await registerEverything(connection, everything.url);
   expect(await echo(connection, home, 'existing')).toBe('Echo: existing');
   expect(['postgres', 'nats', 'vault'].filter((name) => existsSync(path.join(home, name)))).toEqual([]);
+  // With hosting off there is no runner, and the operator's Vault is not asked for its role.
+  expect(existsSync(path.join(home, 'logs/runner.log'))).toBe(false);
+  const headers = { 'x-vault-token': vaultToken };
+  expect((await fetch(`${vaultAddress}/v1/auth/approle/role/toolgate-runner`, { headers })).status).toBe(404);
 
   if (process.platform === 'linux') {
     const services = command.processes().filter((seen) => seen.commandLine.includes('dist/services/'));

@@ -106,7 +106,9 @@ describe('the life of one home', () => {
 
   test('Ctrl-C leaves no process, and the next start has the same data and secrets', async () => {
     const before = { processes: command.processes(), connection, key: defaultAgentKey(home) };
-    expect(before.processes.filter((seen) => seen.commandLine.includes('dist/services/'))).toHaveLength(5);
+    expect(before.processes.filter((seen) => seen.commandLine.includes('dist/services/'))).toHaveLength(
+      process.platform === 'linux' ? 6 : 5,
+    );
     await command.interrupt();
     expect(command.stdout).toContain('Toolgate has stopped');
     expect(survivorsOf(before.processes)).toEqual([]);

@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { jetstreamManager } from '@nats-io/jetstream';
 import { verifyExport } from '#contracts/audit-chain';
+import { runHostedServer } from '#launcher/demo/hosted-server';
 import { connectServer } from '#testing/connecting';
 import { connectNats } from '#testing/inspection';
 import { stopLoopbackServers } from '#testing/loopback-server';
@@ -271,6 +272,11 @@ test('NATS keeps its streams and the platform user, and refuses the password tha
   await nats.close();
   expect(Date.parse(state.first_ts)).toBeLessThan(before.time);
   expect(state.first_seq).toBe(1);
+});
+
+test('the home has gained a runner, whose server uses a secret', async () => {
+  await runHostedServer(workspace.stack, new AbortController().signal);
+  expect(existsSync(path.join(home, 'hosted/default'))).toBe(true);
 });
 
 test('a released backup that is restored without NATS does not run its waiting call again', async () => {

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { reasonOf, SetupError } from '#bootstrap/setup-error';
 import { runDataFlow } from '../demo/data-flow.js';
+import { runHostedServer } from '../demo/hosted-server.js';
 import { runMainJob } from '../demo/main-job.js';
 import { startEverythingServer } from '../demo/everything-server.js';
 import { startTrackerServer } from '../demo/tracker-server.js';
@@ -15,7 +16,12 @@ export async function demo(): Promise<void> {
   const running: { stop(): Promise<void> }[] = [];
   let keepLogs = false;
   try {
-    const stack = await startStack({ home, signal, onProgress: console.log });
+    const stack = await startStack({
+      home,
+      env: { TOOLGATE_HOSTING: 'on' },
+      signal,
+      onProgress: console.log,
+    });
     running.push(stack);
     const upstream = await startEverythingServer();
     running.push(upstream);
@@ -23,6 +29,7 @@ export async function demo(): Promise<void> {
     running.push(tracker);
     await runMainJob(stack, upstream.url, signal)
       .then(() => runDataFlow(stack, tracker, signal))
+      .then(() => (stack.services.includes('runner') ? runHostedServer(stack, signal) : undefined))
       .catch((error: unknown) => {
         throw new SetupError(`The demo failed (${reasonOf(error)}): see ${stack.internals.logDirectory}.`);
       });

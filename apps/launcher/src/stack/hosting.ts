@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { reasonOf } from '#bootstrap/setup-error';
 import { privateFolder, type StackContext } from '../home/stack-context.js';
-import { provideBubblewrap, provideUv, uvFolder } from '../programs/sandbox-programs.js';
+import { provideBubblewrap, provideUv } from '../programs/sandbox-programs.js';
 
 const SYSTEM_PATH = ['/usr/local/bin', '/usr/bin', '/bin'];
 
@@ -11,7 +11,7 @@ export interface Hosting {
   dataDirectory: string;
   /** No hosted server may mount this. */
   home: string;
-  /** Not the user's own PATH, most of which a sandbox cannot see. */
+  /** Where it looks for npm, uv and Python. The system's come first, since a version manager's would not run in a sandbox. */
   path: string;
 }
 
@@ -22,7 +22,12 @@ export function wantsHosting(settings: Record<string, string>): boolean {
 /** Undefined where no sandbox works. The rest of Toolgate needs none, so that is no failure. */
 export async function provideHosting(context: StackContext): Promise<Hosting | undefined> {
   const { home, settings, supervisor, onProgress } = context;
-  const options = { onProgress, signal: supervisor.signal };
+  const options = {
+    onProgress,
+    signal: supervisor.signal,
+    inBackground: (fetching: Promise<unknown>) =>
+      supervisor.onStop('service', async () => void (await fetching)),
+  };
   const unavailable = (what: string) => (error: unknown) => {
     if (!supervisor.signal.aborted) onProgress(`${what} are unavailable: ${reasonOf(error)}.`);
     return undefined;
@@ -31,13 +36,13 @@ export async function provideHosting(context: StackContext): Promise<Hosting | u
     unavailable('Hosted servers'),
   );
   if (!bubblewrap) return undefined;
-  // Nothing waits for this, or a machine that cannot fetch uv would be slow at every start.
-  const fetching = provideUv(options).catch(unavailable('Hosted servers that uvx starts'));
-  supervisor.onStop('service', () => fetching);
+  const uv = await provideUv(options).catch(unavailable('Hosted servers that uvx starts'));
   return {
     bubblewrap,
     home,
     dataDirectory: path.resolve(settings.TOOLGATE_HOSTED_DATA ?? privateFolder(home, 'hosted')),
-    path: [...new Set([path.dirname(process.execPath), uvFolder(), ...SYSTEM_PATH])].join(path.delimiter),
+    path: [path.dirname(process.execPath), uv, ...SYSTEM_PATH, process.env.PATH]
+      .filter(Boolean)
+      .join(path.delimiter),
   };
 }
