@@ -18,8 +18,13 @@ async function runOnOneApproval(load, upstreams) {
 
 /** For each kind of fault: breaks promises on purpose, behind Toolgate's back, and names them. */
 const FORGERIES = {
-  async process({ load, upstreams, losses }) {
+  async process({ cluster, load, upstreams, probes, losses }) {
     await runOnOneApproval(load, upstreams);
+    if (cluster.isHosting) {
+      await until(async () => (await load.call('allowed', 'hosted')).status === 'completed');
+      for (const index of [0, 1])
+        await probes.expectNoOrphans(cluster.stack.pidOf('runner', index), () => {}, 0);
+    }
     const completed = load.calls.filter(({ status }) => status === 'completed');
     const [repeated, unrecorded] = completed.filter(({ kind }) => kind === 'allowed');
     const forgotten = completed.find(({ id }) => load.approved.has(id) && !losses.calls.has(id));
@@ -35,6 +40,7 @@ const FORGERIES = {
       'accepted call lost',
       'approval lost',
       'chain broken',
+      ...(cluster.isHosting ? ['process outlived its runner'] : []),
     ];
   },
 

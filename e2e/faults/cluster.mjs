@@ -10,7 +10,7 @@ import { startNatsCluster } from './nats-cluster.mjs';
 import { Network } from './network.mjs';
 import { startPostgresPair } from './postgres-pair.mjs';
 
-export const REPLICAS = serviceNames.flatMap((name) => [0, 1].map((index) => ({ name, index })));
+const REPLICAS = serviceNames.flatMap((name) => [0, 1].map((index) => ({ name, index })));
 export const nameOf = ({ name, index }) => `${name} ${index}`;
 
 /** Gives every replica links of its own to the servers. The function that it returns puts them into a replica's settings. */
@@ -56,6 +56,7 @@ export function startCluster(folder) {
       adjustEnvironment: await wire(network, nats, postgres),
       env: {
         TOOLGATE_CONTAINERS: 'never',
+        TOOLGATE_HOSTING: 'on',
         TOOLGATE_DATABASE_URL: postgres.url,
         TOOLGATE_NATS_URL: nats.nodes.map(({ adminUrl }) => adminUrl).join(),
         TOOLGATE_NATS_REPLICAS: '3',
@@ -67,6 +68,8 @@ export function startCluster(folder) {
     const { unsealKey } = JSON.parse(readFileSync(path.join(home, 'secrets.json'), 'utf8')).vaultKeys;
     return {
       stack,
+      replicas: REPLICAS.filter(({ name }) => stack.services.includes(name)),
+      isHosting: stack.services.includes('runner'),
       nats: nats.nodes,
       natsDropsSilentClients: nats.dropsSilentClients,
       postgres,

@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import { ScriptedUpstream } from '#testing/scripted-upstream';
+import { startHostedUpstream } from './hosted-upstream.mjs';
 
+export const TOKEN = 'the-upstream-token';
 /** A request that takes longer has been left hanging: a held call, the longest fault and every timeout fit in it. */
 const HANGING_MS = 60_000;
 const PAUSE_MS = 150;
@@ -10,7 +12,7 @@ const HALVED_MS = 1000;
 /** Allowed until the run blocks them, one by one. */
 export const SPARE_TOOLS = Array.from({ length: 500 }, (_, index) => `spare${index}`);
 
-/** A stateless and a stateful server, which write every run of a tool in one ledger. */
+/** A stateless, a stateful and a hosted server, which write every run of a tool in one ledger. */
 export async function startUpstreams() {
   const upstreams = { mode: 'healthy', runs: [] };
   const tool =
@@ -19,18 +21,19 @@ export async function startUpstreams() {
       upstreams.runs.push({
         n,
         tool: name,
-        hasCredential: headers.authorization === 'Bearer the-upstream-token',
+        hasCredential: headers.authorization === `Bearer ${TOKEN}`,
       });
       if (upstreams.mode === 'drop') response.destroy();
       await delay(upstreams.mode === 'hang' ? 8000 : 40, undefined, { ref: false });
       return `done ${n}`;
     };
-  const tools = Object.fromEntries(
-    ['allowed', 'reviewed', 'paired', 'halved', 'blocked', ...SPARE_TOOLS].map((name) => [name, tool(name)]),
-  );
+  const toolsOf = (names) => Object.fromEntries(names.map((name) => [name, tool(name)]));
+  const names = ['allowed', 'reviewed', 'paired', 'halved', 'blocked'];
+  const tools = toolsOf([...names, ...SPARE_TOOLS]);
   const urlOf = async (revision) => (await ScriptedUpstream.start({ revision, tools })).url;
   return Object.assign(upstreams, {
     urls: { stateless: await urlOf('2026-07-28'), stateful: await urlOf('2025-11-25') },
+    program: await startHostedUpstream(toolsOf(names), TOKEN),
   });
 }
 
@@ -42,14 +45,13 @@ export class Load {
   calls = [];
   approved = new Set();
   hangs = [];
-  servers = ['stateless', 'stateful'];
   #loops = [];
   #isRunning = false;
   #turn = 0;
   #halvedAt = new Map();
 
-  constructor(cluster, workspace, key, approverKeys) {
-    Object.assign(this, { cluster, workspace, key, approverKeys });
+  constructor(cluster, workspace, key, approverKeys, servers) {
+    Object.assign(this, { cluster, workspace, key, approverKeys, servers });
   }
 
   start() {

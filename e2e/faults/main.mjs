@@ -8,10 +8,10 @@ import { TestWorkspace } from '#testing/test-workspace';
 import { until } from '#testing/until';
 import { findBlindSpots } from './blind-spots.mjs';
 import { findBreaches, UNSETTLED } from './checker.mjs';
-import { REPLICAS, startCluster } from './cluster.mjs';
+import { startCluster } from './cluster.mjs';
 import { noLosses } from './failover-faults.mjs';
 import { drawFaults, KINDS, randomFrom } from './faults.mjs';
-import { Load, startUpstreams } from './load.mjs';
+import { Load, startUpstreams, TOKEN } from './load.mjs';
 import { Probes, RECOVERY_MS } from './probes.mjs';
 import { restartGently } from './process-faults.mjs';
 
@@ -50,13 +50,16 @@ async function prepare(cluster, upstreams) {
   const approvers = { group: 'approvers', count: 2 };
   for (const target of ['paired', 'halved'])
     await workspace.api('POST /rules', { connection: '*', target, effect: 'review', approvers });
-  for (const [label, url] of Object.entries(upstreams.urls)) {
-    await workspace.addServer(label, url, { auth: { type: 'bearer', token: 'the-upstream-token' } });
+  const auth = { type: 'bearer', token: TOKEN };
+  for (const [label, url] of Object.entries(upstreams.urls)) await workspace.addServer(label, url, { auth });
+  if (cluster.isHosting) await workspace.addServer('hosted', undefined, upstreams.program);
+  const labels = [...Object.keys(upstreams.urls), ...(cluster.isHosting ? ['hosted'] : [])];
+  for (const label of labels) {
     await workspace.api('POST /rules', { connection: label, target: 'reviewed', effect: 'review' });
     await workspace.api('POST /rules', { connection: label, target: 'blocked', effect: 'block' });
   }
-  const { key } = await workspace.addAgent(Object.keys(upstreams.urls), { rateLimitPerSecond: 10_000 });
-  return new Load(cluster, workspace, key, approverKeys);
+  const { key } = await workspace.addAgent(labels, { rateLimitPerSecond: 10_000 });
+  return new Load(cluster, workspace, key, approverKeys, labels);
 }
 
 /** Nobody touches Toolgate here: it is only asked, until it serves everything again and every stored call has ended. */
@@ -86,9 +89,9 @@ async function settle({ load, probes, losses }) {
 async function rollRestart(parts) {
   const { cluster, load } = parts;
   const { servers } = load;
-  load.servers = ['stateless'];
+  load.servers = servers.filter((label) => label !== 'stateful');
   load.start();
-  for (const replica of REPLICAS) await restartGently(cluster, replica);
+  for (const replica of cluster.replicas) await restartGently(cluster, replica);
   await load.stop();
   const calls = [...load.calls];
   await settle(parts);
@@ -119,7 +122,7 @@ async function run(cluster, kinds) {
     probes.during = name;
     await apply();
     await delay(pauseMs);
-    for (const replica of REPLICAS.filter((each) => !cluster.stack.pidOf(each.name, each.index))) {
+    for (const replica of cluster.replicas.filter((each) => !cluster.stack.pidOf(each.name, each.index))) {
       crashes.push({ ...replica, during: name });
       await cluster.revive(replica);
     }
@@ -132,6 +135,7 @@ async function run(cluster, kinds) {
   say(
     `${load.calls.length} calls ${tally(load.calls)}, ${upstreams.runs.length} runs, ${load.approved.size} approvals`,
   );
+  say(`Of them to the hosted server: ${tally(load.calls.filter(({ server }) => server === 'hosted'))}`);
 
   const ran = new Set(upstreams.runs.map(({ n }) => n));
   const unrun = load.calls.filter(({ id, n, error }) => id && error && !ran.has(n));
@@ -160,9 +164,13 @@ const cluster = await startCluster(folder);
 for (const signal of ['SIGINT', 'SIGTERM'])
   process.once(signal, () => void cluster.stop().finally(() => process.exit(1)));
 const isLeftOut = (kind) => kind === 'disk' && cluster.disks.obstacle !== undefined;
-const omission = chosenKinds.some(isLeftOut)
-  ? ` Full disks were LEFT OUT, since no tmpfs can be mounted here (${cluster.disks.obstacle}).`
-  : '';
+const omission = [
+  chosenKinds.some(isLeftOut) &&
+    ` Full disks were LEFT OUT, since no tmpfs can be mounted here (${cluster.disks.obstacle}).`,
+  !cluster.isHosting && ' The hosted server was LEFT OUT, since no sandbox works here.',
+]
+  .filter(Boolean)
+  .join('');
 if (omission) say(omission.trim());
 const hasHeld = await run(
   cluster,

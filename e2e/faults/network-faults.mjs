@@ -1,10 +1,11 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { nameOf, REPLICAS } from './cluster.mjs';
-
-const WITH_DATABASE = REPLICAS.filter(({ name }) => name !== 'mcp-edge');
+import { hasDatabase } from '#launcher/system/per-service';
+import { nameOf } from './cluster.mjs';
 
 /** Links that fall silent. No connection is reset, so only a time limit tells either end. */
-export function partitionFaults({ cluster: { network, natsDropsSilentClients }, probes, random, say }) {
+export function partitionFaults({ cluster, probes, random, say }) {
+  const { network, natsDropsSilentClients, replicas } = cluster;
+  const withDatabase = replicas.filter(({ name }) => hasDatabase(name));
   const mayBeLost = ({ to }) => natsDropsSilentClients || !to.startsWith('nats');
   const pick = (choices) => choices[Math.floor(random() * choices.length)];
   const partition =
@@ -26,8 +27,8 @@ export function partitionFaults({ cluster: { network, natsDropsSilentClients }, 
       await probes.expectRecovery();
     };
   const oneFrom =
-    (server, replicas = REPLICAS) =>
-    () => [[nameOf(pick(replicas)), server]];
+    (server, candidates = replicas) =>
+    () => [[nameOf(pick(candidates)), server]];
   const natsNode = () => {
     const node = `nats ${pick([0, 1, 2])}`;
     return [
@@ -37,7 +38,7 @@ export function partitionFaults({ cluster: { network, natsDropsSilentClients }, 
   };
   return [
     ['cut a replica off from NATS', partition(oneFrom('nats'))],
-    ['cut a replica off from Postgres', partition(oneFrom('postgres', WITH_DATABASE))],
+    ['cut a replica off from Postgres', partition(oneFrom('postgres', withDatabase))],
     ['cut a replica off from everything', partition(oneFrom(''))],
     ['cut everything off from Vault', partition(() => [['', 'vault']])],
     ['cut a NATS node off from the others', partition(natsNode)],

@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { until } from '#testing/until';
+import { processesBelow } from './hosted-upstream.mjs';
 import { SPARE_TOOLS } from './load.mjs';
 
 export const RECOVERY_MS = 120_000;
@@ -17,6 +18,7 @@ export class Probes {
     'block missed': [],
     'failed on a slow link': [],
     'full disk not named': [],
+    'process outlived its runner': [],
   };
   #spares = 0;
 
@@ -76,6 +78,16 @@ export class Probes {
       return /disk is full/.test(error?.message);
     };
     await until(isNamed, limitMs).catch(() => this.#note('full disk not named', { error }));
+  }
+
+  /** Whatever ran below that runner must be gone after `end`. */
+  async expectNoOrphans(runnerPid, end, limitMs = 10_000) {
+    const processes = processesBelow([runnerPid]);
+    await end();
+    const alive = () => processes.filter(({ isAlive }) => isAlive()).map(({ pid }) => pid);
+    await until(() => alive().length === 0, limitMs).catch(() =>
+      this.#note('process outlived its runner', { pids: alive() }),
+    );
   }
 
   #note(promise, facts) {

@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { REPLICAS } from './cluster.mjs';
+import { processesBelow } from './hosted-upstream.mjs';
 
 /** A replica is taken out of the load balancer before it is asked to stop, as the chart's preStop pause does. */
 export async function restartGently(cluster, replica) {
@@ -11,7 +11,7 @@ export async function restartGently(cluster, replica) {
 }
 
 /** Processes that die, stall or misbehave. */
-export function processFaults({ cluster, upstreams, random }) {
+export function processFaults({ cluster, upstreams, probes, random }) {
   const { stack, nats, postgres } = cluster;
   // One in ten outlasts the 15 s after which a silent executor's calls are closed.
   const lasting = () => delay(random() < 0.1 ? 18_000 : 300 + random() * 1700);
@@ -20,13 +20,15 @@ export function processFaults({ cluster, upstreams, random }) {
     await lasting();
     await mend();
   };
-  const ofReplicas = REPLICAS.flatMap((replica) => {
+  const ofReplicas = cluster.replicas.flatMap((replica) => {
     const { name, index } = replica;
     const signal = (which) => process.kill(stack.pidOf(name, index), which);
+    const ending = (end) =>
+      name === 'runner' ? () => probes.expectNoOrphans(stack.pidOf(name, index), end) : end;
     return [
       [
         `SIGKILL ${name} ${index}`,
-        () => stack.stopService(name, index, 'SIGKILL').then(() => cluster.revive(replica)),
+        ending(() => stack.stopService(name, index, 'SIGKILL').then(() => cluster.revive(replica))),
       ],
       [
         `SIGSTOP ${name} ${index}`,
@@ -35,7 +37,7 @@ export function processFaults({ cluster, upstreams, random }) {
           () => signal('SIGCONT'),
         ),
       ],
-      [`SIGTERM ${name} ${index}`, () => restartGently(cluster, replica)],
+      [`SIGTERM ${name} ${index}`, ending(() => restartGently(cluster, replica))],
     ];
   });
   const misbehaving = (mode) =>
@@ -70,5 +72,18 @@ export function processFaults({ cluster, upstreams, random }) {
     ['upstreams hang', misbehaving('hang')],
     ['upstreams drop connections', misbehaving('drop')],
   ];
-  return [...ofReplicas, ...ofServers, ...ofServers];
+  const ofPrograms = ['SIGKILL', 'SIGTERM'].map((signal) => [
+    `${signal} the runners' hosted programs`,
+    async () => {
+      // After a recovery there is a program to kill, and the next shows that it is started again.
+      await probes.expectRecovery();
+      const programs = processesBelow([0, 1].map((index) => stack.pidOf('runner', index))).filter(
+        ({ isProgram }) => isProgram,
+      );
+      if (programs.length === 0) throw new Error('No hosted program was found to kill.');
+      for (const { pid, isAlive } of programs) if (isAlive()) process.kill(pid, signal);
+      await probes.expectRecovery();
+    },
+  ]);
+  return [...ofReplicas, ...ofServers, ...ofServers, ...(cluster.isHosting ? ofPrograms : [])];
 }
