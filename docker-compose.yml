@@ -36,6 +36,7 @@ x-service: &service
     TOOLGATE_OPS_PORT: 9464
     TOOLGATE_ADMIN_URL: ${TOOLGATE_ADMIN_URL:-http://127.0.0.1:${TOOLGATE_ADMIN_PORT:-8080}}
     TOOLGATE_EDGE_URL: ${TOOLGATE_EDGE_URL:-http://127.0.0.1:${TOOLGATE_EDGE_PORT:-8081}}
+    TOOLGATE_HOSTED_HIDDEN: /toolgate,${TOOLGATE_HOSTED_HIDDEN:-}
     TOOLGATE_ALLOWED_HOSTS: mcp-edge,${TOOLGATE_ALLOWED_HOSTS:-}
     TOOLGATE_EGRESS_DENY: registry:8080,mcp-edge:8081,${TOOLGATE_EGRESS_DENY:-}
   extra_hosts: ['host.docker.internal:host-gateway']
@@ -79,6 +80,7 @@ services:
     depends_on: *after-init
     entrypoint: [nats-server, --config, /toolgate/nats.conf]
     volumes: ['nats:/toolgate']
+    networks: [servers, hosting]
     # NATS reads its users at start. `npm run generate` changes this with their permissions, so that `up` replaces the container.
     labels: { toolgate.permissions: 'bbd3adb7ea449f32' }
 
@@ -93,6 +95,7 @@ services:
       SNOWFLAKE_DISABLE_PLATFORM_DETECTION: 'true'
       AWS_EC2_METADATA_DISABLED: 'true'
     volumes: ['vault:/toolgate']
+    networks: [servers, hosting]
 
   provisioner:
     <<: *toolgate
@@ -117,6 +120,7 @@ services:
       - executor:/volumes/executor
       - audit:/volumes/audit
       - mcp-edge:/volumes/mcp-edge
+      - runner:/volumes/runner
     healthcheck:
       <<: *health
       test: [CMD, test, -f, /tmp/ready]
@@ -148,8 +152,24 @@ services:
     volumes: ['mcp-edge:/toolgate:ro']
     ports: ['${TOOLGATE_PUBLISH_HOST:-127.0.0.1}:${TOOLGATE_EDGE_PORT:-8081}:8081']
 
+  # Off unless .env has COMPOSE_PROFILES=hosting and TOOLGATE_HOSTING=on.
+  runner:
+    <<: *service
+    profiles: [hosting]
+    image: toolgate-runner:local
+    build: { context: ., target: runner }
+    # Collects the processes that a sandbox has orphaned.
+    init: true
+    # Docker's default profiles forbid namespaces and mounts, and a masked /proc keeps a sandbox from having its own.
+    security_opt: ['no-new-privileges:true', seccomp=unconfined, apparmor=unconfined, systempaths=unconfined]
+    command: [node, --env-file=/toolgate/env, dist/services/runner/src/main.js]
+    volumes: ['runner:/toolgate:ro', 'hosted:/var/lib/toolgate']
+    networks: [hosting, outside]
+
 networks:
   servers: { internal: true }
+  # NATS and Vault, without PostgreSQL.
+  hosting: { internal: true }
   outside: {}
 
 volumes:
@@ -158,6 +178,7 @@ volumes:
   postgres: {}
   nats: {}
   vault: {}
+  hosted: {}
   # Written anew from `home` at each start.
   postgres-password: {}
   registry: {}
@@ -165,3 +186,4 @@ volumes:
   executor: {}
   audit: {}
   mcp-edge: {}
+  runner: {}

@@ -79,6 +79,23 @@ vault:
 # Further authorities to trust for upstreams, the identity provider and the collector.
 extraCa: { secret: '', configMap: '', key: ca.crt }
 
+# Hosts stdio servers. Its pod needs more than the baseline profile allows: see docs/kubernetes.md#hosted-servers.
+runner:
+  enabled: false
+  # The Dockerfile's target `runner`. Default: image.repository with "-runner", and image.tag.
+  image: { repository: '', tag: '', digest: '' }
+  runtimeClassName: ''
+  # hostUsers: false with procMount: Unmasked, so that a sandbox can have its own /proc.
+  userNamespace: true
+  # The runtime's default profiles forbid namespaces and mounts. Name Localhost profiles if your nodes have them.
+  seccompProfile: { type: Unconfined }
+  appArmorProfile: { type: Unconfined }
+  # Packages, homes and logs. More than one replica needs ReadWriteMany.
+  storage: { size: 10Gi, storageClass: '', accessMode: ReadWriteOnce, existingClaim: '' }
+  # What admins may mount into a server, for example:
+  # - { path: /srv/share, writable: false, volume: { persistentVolumeClaim: { claimName: share } } }
+  mounts: []
+
 # For every service, from docs/configuration.md: for example TOOLGATE_EGRESS_ALLOW: [10.20.0.0/16].
 settings: {}
 
@@ -130,6 +147,15 @@ services:
     autoscaling: { enabled: true }
     resources:
       requests: { cpu: 250m }
+  # With runner.enabled.
+  runner:
+    replicas: 1
+    autoscaling: { enabled: false }
+    resources:
+      requests: { cpu: 250m, memory: 1Gi }
+      # Every hosted server counts toward this.
+      limits: { memory: 4Gi }
+    podSecurityContext: { fsGroup: 1000, fsGroupChangePolicy: OnRootMismatch }
 
 networkPolicy:
   enabled: true
@@ -152,14 +178,14 @@ networkPolicy:
         ports: [{ port: 53, protocol: UDP }, { port: 53, protocol: TCP }]
     # Every service; required with telemetry.otlpEndpoint.
     collector: []
-    # Discovery and the executor: servers, providers, webhooks and audit sinks.
+    # Discovery, the executor and the runner: servers, providers, webhooks, audit sinks and packages.
     upstreams:
       - to: &public
           - ipBlock:
               cidr: 0.0.0.0/0
               except: [10.0.0.0/8, 100.64.0.0/10, 169.254.0.0/16, 172.16.0.0/12, 192.168.0.0/16]
           - ipBlock: { cidr: '2000::/3' }
-    # The same two, besides: what TOOLGATE_EGRESS_ALLOW permits, or your proxy.
+    # The same three, besides: what TOOLGATE_EGRESS_ALLOW permits, or your proxy.
     privateUpstreams: []
     # The registry: the identity provider, and the metadata documents of clients.
     signIn:

@@ -1,13 +1,25 @@
 import { readFileSync } from 'node:fs';
-import { serviceNames } from '#contracts/services';
+import { coreServiceNames, serviceNames } from '#contracts/services';
 import { natsOptions } from '#infrastructure/nats/bus';
 import { readSettings, settingsSchema } from '#infrastructure/settings';
+import { hasDatabase } from '#launcher/system/per-service';
 import { parseEntry } from '#upstream/egress/address-list';
-import { CHART, environmentOf, EXAMPLE, named, ofKind, render, TRIAL, valuesArguments } from './chart.js';
+import {
+  CHART,
+  environmentOf,
+  EXAMPLE,
+  HOSTING,
+  named,
+  ofKind,
+  render,
+  TRIAL,
+  valuesArguments,
+} from './chart.js';
 import { tools, Workbench } from './workbench.js';
 
 const COLLECTOR = { to: [{ podSelector: { matchLabels: { app: 'collector' } } }] };
 const EVERYTHING = {
+  ...HOSTING,
   vault: { namespace: 'team/tools' },
   extraCa: { secret: 'corporate' },
   telemetry: {
@@ -37,13 +49,14 @@ describe.each([
   ['production', [EXAMPLE]],
   ['production with every option', [EXAMPLE, EVERYTHING]],
   ['the trial', [TRIAL]],
+  ['the trial with the runner', [TRIAL, HOSTING]],
 ])('%s', (_title, layers) => {
   test('passes helm lint', () =>
     bench.run([tools.helm, 'lint', '--strict', CHART, ...valuesArguments(bench, layers)]));
 
   test('gives each service settings that it knows and accepts, and its own secrets alone', async () => {
     const objects = await render(bench, ...layers);
-    for (const name of serviceNames) {
+    for (const name of layers.some(({ runner }) => runner) ? serviceNames : coreServiceNames) {
       const given = environment(objects, name);
       const settings = readSettings(given);
       expect(
@@ -59,7 +72,7 @@ describe.each([
         podOf(objects, name).containers[0].env.flatMap(({ valueFrom }) => valueFrom?.secretKeyRef.key ?? []),
       ).toEqual([
         ...(name === 'registry' ? ['admin-key'] : []),
-        ...(name === 'mcp-edge' ? [] : [`${name}-database-password`]),
+        ...(hasDatabase(name) ? [`${name}-database-password`] : []),
         `${name}-nats-password`,
       ]);
     }
@@ -102,7 +115,7 @@ test("a service's own values win over the defaults, also when they turn somethin
     defaults: { replicas: 3, podSecurityContext: { runAsUser: null } },
     services: { audit: { replicas: 0, spread: [], disruptionBudget: { enabled: false } } },
   });
-  const replicas = serviceNames.map((name) => named(objects, 'Deployment', name).spec.replicas);
+  const replicas = coreServiceNames.map((name) => named(objects, 'Deployment', name).spec.replicas);
   // An upgrade must not take the number back from an autoscaler.
   expect(replicas).toEqual([3, 3, undefined, 0, undefined]);
   expect(named(objects, 'PodDisruptionBudget', 'audit')).toBeUndefined();
@@ -112,7 +125,7 @@ test("a service's own values win over the defaults, also when they turn somethin
 });
 
 test('a pod has time for its pause and for its running calls', () => {
-  for (const name of serviceNames) {
+  for (const name of coreServiceNames) {
     const { terminationGracePeriodSeconds, containers } = podOf(production, name);
     const pause = containers[0].lifecycle?.preStop.sleep.seconds ?? 0;
     expect(pause > 0).toBe(name === 'registry' || name === 'mcp-edge');
@@ -128,7 +141,7 @@ test('only discovery and the executor reach upstreams, the registry port 443, an
     const portsOf = ({ ports }) => ports?.map(({ port }) => port) ?? ['any'];
     return [egress.filter(isPublic).flatMap(portsOf), egress.flatMap(portsOf).includes(5432)];
   };
-  expect(Object.fromEntries(serviceNames.map((name) => [name, reach(name)]))).toEqual({
+  expect(Object.fromEntries(coreServiceNames.map((name) => [name, reach(name)]))).toEqual({
     registry: [[443], true],
     discovery: [['any'], true],
     executor: [['any'], true],
@@ -168,7 +181,80 @@ test.each([
   [{ admin: { url: 'https://tools.example.com' } }, 'need different hosts'],
   [{ settings: { TOOLGATE_OPS_PORT: 1 } }, 'settings.TOOLGATE_OPS_PORT: the chart sets this'],
   [{ settings: { TOOLGATE_DATABASE_PASSWORD: 'x' } }, 'TOOLGATE_DATABASE_PASSWORD'],
+  [{ settings: { TOOLGATE_HOSTING: 'on' } }, 'settings.TOOLGATE_HOSTING: the chart sets this'],
+  [{ ...HOSTING, services: { runner: { replicas: 2 } } }, 'needs runner.storage.accessMode ReadWriteMany'],
+  [{ ...HOSTING, image: { digest: `sha256:${'0'.repeat(64)}` } }, 'runner.image.digest'],
+  [
+    { runner: { enabled: true, mounts: [{ path: '/var', volume: { emptyDir: {} } }] } },
+    "/var is the runner's own",
+  ],
 ])('%j is refused', (values, reason) => expect(render(bench, EXAMPLE, values)).rejects.toThrow(reason));
+
+describe('the runner', () => {
+  test.each([
+    ['by default', [EXAMPLE]],
+    ['in the trial', [TRIAL]],
+    ["with an older release's values alone", [TRIAL, { runner: null, services: { runner: null } }]],
+  ])('is off %s, and nothing asks for its password', async (_title, layers) => {
+    expect(JSON.stringify(await render(bench, ...layers))).not.toMatch(
+      /toolgate-runner|runner-nats|TOOLGATE_HOST/,
+    );
+  });
+
+  test('has its image, its volume and its mounts, and the registry knows of them', async () => {
+    const objects = await render(bench, EXAMPLE, HOSTING, {
+      image: { tag: 'next' },
+      runner: { runtimeClassName: 'kata' },
+    });
+    expect(readSettings(environment(objects, 'registry'))).toMatchObject({
+      TOOLGATE_HOSTING: 'on',
+      TOOLGATE_HOSTED_MOUNTS: ['/srv/share'],
+    });
+    expect(named(objects, 'Deployment', 'runner').spec).toMatchObject({
+      replicas: 1,
+      strategy: { type: 'Recreate' },
+    });
+    expect(named(objects, 'PersistentVolumeClaim', 'runner').spec.accessModes).toEqual(['ReadWriteOnce']);
+    const { containers, ...pod } = podOf(objects, 'runner');
+    expect(pod).toMatchObject({
+      runtimeClassName: 'kata',
+      hostUsers: false,
+      securityContext: { runAsNonRoot: true },
+    });
+    expect(containers[0].image).toBe('registry.example.com/toolgate-runner:next');
+    expect(containers[0].volumeMounts).toContainEqual({
+      name: 'mount-0',
+      mountPath: '/srv/share',
+      readOnly: true,
+    });
+    expect(containers[0].securityContext).toEqual({
+      ...podOf(objects, 'audit').containers[0].securityContext,
+      procMount: 'Unmasked',
+      seccompProfile: { type: 'Unconfined' },
+      appArmorProfile: { type: 'Unconfined' },
+    });
+  });
+
+  test('has replicas that roll on a shared claim', async () => {
+    const storage = { accessMode: 'ReadWriteMany', existingClaim: 'shared' };
+    const objects = await render(bench, EXAMPLE, HOSTING, {
+      runner: { storage },
+      services: { runner: { replicas: 2 } },
+    });
+    expect(named(objects, 'Deployment', 'runner').spec.strategy.type).toBe('RollingUpdate');
+    expect(ofKind(objects, 'PersistentVolumeClaim')).toEqual([]);
+    expect(podOf(objects, 'runner').volumes[0].persistentVolumeClaim.claimName).toBe('shared');
+  });
+
+  test('reaches what the executor does but for PostgreSQL, and is reached only for its metrics', async () => {
+    const objects = await render(bench, EXAMPLE, HOSTING);
+    const [runner, executor] = ['runner', 'executor'].map(
+      (name) => named(objects, 'NetworkPolicy', name).spec,
+    );
+    expect(runner.egress).toEqual(executor.egress.filter(({ ports }) => ports?.[0].port !== 5432));
+    expect(runner.ingress.flatMap(({ ports }) => ports)).toEqual([{ port: 9464 }]);
+  });
+});
 
 test('the chart has the version of the package', () => {
   const { version } = JSON.parse(readFileSync('package.json', 'utf8'));

@@ -4,6 +4,12 @@ import { tools, type Workbench } from './workbench.js';
 export const CHART = 'deploy/helm';
 export const EXAMPLE = 'deploy/helm/examples/production.yaml';
 export const TRIAL = { image: { repository: 'registry.example/toolgate' }, trial: { enabled: true } };
+export const HOSTING = {
+  runner: {
+    enabled: true,
+    mounts: [{ path: '/srv/share', volume: { persistentVolumeClaim: { claimName: 'share' } } }],
+  },
+};
 
 export const valuesArguments = (bench: Workbench, layers: (object | string)[]): string[] =>
   layers.map(

@@ -1,9 +1,9 @@
 import { copyFileSync, existsSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
-import { serviceNames } from '#contracts/services';
+import { coreServiceNames, serviceNames } from '#contracts/services';
 import { until } from '#testing/until';
 import { ContainerHost } from './container-host.js';
-import { buildImageFiles, filesOf } from './image-files.js';
+import { filesOf, provideImages } from './images.js';
 import { registerSecretServer } from './secret-call.js';
 import { answers, tools, Workbench } from './workbench.js';
 
@@ -29,7 +29,7 @@ test('the file is valid as it is, holds no secret, and publishes two ports on lo
   expect(published(services).sort()).toEqual(['127.0.0.1:8080', '127.0.0.1:8081']);
   const names = Object.values(services).flatMap(({ environment = {} }) => Object.keys(environment));
   expect(names.filter((name) => /(PASSWORD|KEY|TOKEN|SECRET_ID)$/.test(name))).toEqual([]);
-  for (const name of serviceNames)
+  for (const name of coreServiceNames)
     expect(services[name].volumes).toEqual([expect.objectContaining({ source: name, read_only: true })]);
 });
 
@@ -38,6 +38,23 @@ test('the image gives its user each volume that it writes to', async () => {
   const owned = /for volume in ([^;]+);/.exec(readFileSync('Dockerfile', 'utf8'))[1].split(' ');
   const written = [...init.volumes, ...provisioner.volumes].map(({ target }) => target);
   expect(new Set(written)).toEqual(new Set(owned.map((name) => `/volumes/${name}`)));
+});
+
+test('the runner is off by default, and with its profile shares no network with PostgreSQL', async () => {
+  expect(await composeConfig()).not.toHaveProperty('runner');
+  const { runner, registry, postgres, nats, vault } = await composeConfig(
+    'COMPOSE_PROFILES=hosting\nTOOLGATE_HOSTING=on',
+  );
+  expect(registry.environment.TOOLGATE_HOSTING).toBe('on');
+  expect(runner).toMatchObject({
+    user: '1000:1000',
+    read_only: true,
+    cap_drop: ['ALL'],
+    build: { target: 'runner' },
+  });
+  expect(runner.volumes.map(({ source }) => source)).toEqual(['runner', 'hosted']);
+  const meets = ({ networks }) => Object.keys(networks).some((name) => name in runner.networks);
+  expect([postgres, nats, vault].map(meets)).toEqual([false, true, true]);
 });
 
 test('a port in .env moves what is published and advertised, and not what listens', async () => {
@@ -83,34 +100,19 @@ describe("from the image's files, by the commands of Compose", () => {
     running.postgres ??= await host.startPostgres(container('postgres')).then(() => true);
     running.provisioner = await provisioner;
     await Promise.all(
-      serviceNames.map(async (name) => (running[name] = await host.startService(container(name)))),
+      coreServiceNames.map(async (name) => (running[name] = await host.startService(container(name)))),
     );
   }
 
   beforeAll(async () => {
-    app = await buildImageFiles(bench);
+    app = path.join((await provideImages()).services.root, 'app');
     services = await composeConfig('TOOLGATE_EGRESS_ALLOW=127.0.0.1/32');
     const addresses = ['postgres:5432', 'nats:4222', 'vault:8200', 'registry:8080', 'mcp-edge:8081'];
     host = await ContainerHost.create(bench, app, addresses);
     await up();
     server = await registerSecretServer(host, JSON.parse(volume('home', 'connection.json')).adminKey);
-  }, 1_200_000);
+  }, 1_800_000);
   afterAll(() => server?.stop());
-
-  test('the image has no sources, tests or build tools', () => {
-    expect(filesOf(app, '*')).toEqual([
-      'LICENSE',
-      'bin',
-      'dist',
-      'node_modules',
-      'package.json',
-      'providers',
-      'tools',
-    ]);
-    expect(
-      filesOf(app, '{dist/libs/testing,dist/**/*.spec.*,node_modules/{typescript,jest,nx,vite}}'),
-    ).toEqual([]);
-  });
 
   test('a call with a credential is made and audited', () => server.expectAuditedCall());
 
@@ -172,7 +174,7 @@ describe("from the image's files, by the commands of Compose", () => {
   });
 
   test('keys and credentials outlast down and up', async () => {
-    for (const group of [serviceNames, ['provisioner', 'nats', 'vault']])
+    for (const group of [coreServiceNames, ['provisioner', 'nats', 'vault']])
       await Promise.all(group.map((name) => running[name].stop()));
     await up();
     await server.expectAuditedCall();

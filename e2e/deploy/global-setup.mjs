@@ -1,3 +1,5 @@
+import { mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { condaInstallers } from '#bootstrap/conda-installer';
 import { cachedProgram, installLog } from '#bootstrap/program-cache';
@@ -21,4 +23,5 @@ export default async function provideTools() {
     tools[title] = path.join(bin, title);
   }
   process.env.TOOLGATE_TEST_TOOLS = JSON.stringify(tools);
+  process.env.TOOLGATE_TEST_IMAGES = mkdtempSync(path.join(tmpdir(), 'toolgate-images-'));
 }

@@ -1,11 +1,11 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { connect } from '@nats-io/transport-node';
 import { packageRoot } from '#bootstrap/paths';
 import { VAULT_QUIET_ENVIRONMENT } from '#launcher/programs/program-catalog';
 import { natsConnectionOptions } from '#contracts/nats-connection';
 import { vaultRequest } from '#launcher/provisioning/vault-client';
-import { serviceNames } from '#contracts/services';
+import { coreServiceNames } from '#contracts/services';
 import { readSettings } from '#infrastructure/settings';
 import { Vault } from '#infrastructure/vault/vault';
 import { sql } from '#testing/inspection';
@@ -93,6 +93,15 @@ describe('an installation', () => {
     expect(await provision(['nats', secrets, '--user=other'])).toContain('"user": "other-mcp-edge"');
   });
 
+  test("without the runner's password, as an older folder is, it prints the other users, and the rest works", async () => {
+    expect(await provision(['nats', secrets])).toContain('"user": "toolgate-runner"');
+    rmSync(path.join(secrets, 'runner-nats-password'));
+    const users = await provision(['nats', secrets]);
+    expect(users).toMatch(/^# The runner has no user/);
+    expect(users.match(/"user":/g)).toHaveLength(5);
+    servers.setNatsUsers(users);
+  });
+
   test('the chart installs and upgrades, and its pods pass the restricted profile', async () => {
     await cluster.kubectl('create', 'secret', 'generic', 'toolgate', `--from-file=${secrets}`);
     await cluster.kubectl('create', 'configmap', 'private-ca', `--from-file=ca.crt=${servers.vault.caFile}`);
@@ -107,7 +116,7 @@ describe('an installation', () => {
   });
 
   test('the services, as rendered, log in to Vault by Kubernetes and reach all three servers over TLS', async () => {
-    await Promise.all(serviceNames.map(async (name) => host.startService(await containerOf(name))));
+    await Promise.all(coreServiceNames.map(async (name) => host.startService(await containerOf(name))));
     server = await registerSecretServer(host, readFileSync(path.join(secrets, 'admin-key'), 'utf8'));
     await server.expectAuditedCall();
   });

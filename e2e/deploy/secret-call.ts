@@ -5,7 +5,7 @@ import type { ContainerHost } from './container-host.js';
 
 const TOKEN = 'a-token-that-only-vault-holds';
 
-/** A server with a credential. A call of it takes all five services, PostgreSQL, NATS and Vault. */
+/** A server with a credential. A call of it takes every service but the runner, PostgreSQL, NATS and Vault. */
 export async function registerSecretServer(host: ContainerHost, adminKey: string) {
   const upstream = await ScriptedUpstream.start();
   const workspace = await TestWorkspace.create({

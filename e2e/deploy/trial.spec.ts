@@ -1,10 +1,10 @@
 import { packageRoot } from '#bootstrap/paths';
-import { serviceNames } from '#contracts/services';
+import { coreServiceNames, serviceNames } from '#contracts/services';
 import { subjects } from '#contracts/subjects';
 import { connectNats } from '#testing/inspection';
 import { until } from '#testing/until';
-import { TRIAL } from './chart.js';
-import { Cluster } from './cluster.js';
+import { HOSTING, TRIAL } from './chart.js';
+import { Cluster, NAMESPACE } from './cluster.js';
 import { ContainerHost } from './container-host.js';
 import { registerSecretServer } from './secret-call.js';
 import { answers, tools, Workbench } from './workbench.js';
@@ -44,7 +44,7 @@ test('the passwords are random, and outlast an upgrade and a new installation', 
 
 test('an upgrade adds the passwords that an older installation lacks, and keeps the others', async () => {
   const { data } = await cluster.get('secret', 'toolgate');
-  const added = serviceNames.map((name) => `${name}-nats-password`);
+  const added = coreServiceNames.map((name) => `${name}-nats-password`);
   const older = { data: Object.fromEntries(added.map((key) => [key, null])) };
   await cluster.kubectl('patch', 'secret', 'toolgate', '--type=merge', `--patch=${JSON.stringify(older)}`);
   await cluster.helm('upgrade', TRIAL, LOOPBACK_ALLOWED);
@@ -52,6 +52,45 @@ test('an upgrade adds the passwords that an older installation lacks, and keeps 
     ...data,
     ...Object.fromEntries(added.map((key) => [key, expect.any(String)])),
   });
+});
+
+test('switching the runner on adds its password, and its pod needs a namespace that is not held to the baseline', async () => {
+  const { data } = await cluster.get('secret', 'toolgate');
+  await cluster.helm('upgrade', TRIAL, LOOPBACK_ALLOWED, HOSTING);
+  expect((await cluster.get('secret', 'toolgate')).data).toEqual({
+    ...data,
+    'runner-nats-password': expect.any(String),
+  });
+  const runner = await cluster.get('deployment', 'toolgate-runner');
+  expect(runner.spec.template.spec).toMatchObject({
+    hostUsers: false,
+    containers: [{ securityContext: { procMount: 'Unmasked' } }],
+  });
+  const enforce = (level) =>
+    cluster.kubectl(
+      'label',
+      '--overwrite',
+      'namespace',
+      NAMESPACE,
+      `pod-security.kubernetes.io/enforce=${level}`,
+    );
+  const refusal = () =>
+    cluster.createPod(runner).then(
+      () => '',
+      ({ message }) => message,
+    );
+  await enforce('baseline');
+  await until(async () => (await refusal()).includes('violates PodSecurity "baseline'));
+  await enforce('privileged');
+  await until(async () => (await refusal()) === '');
+});
+
+test('switching it off keeps its volume, and switching it on takes that again', async () => {
+  const claimId = async () => (await cluster.get('pvc', 'toolgate-runner')).metadata.uid;
+  const before = await claimId();
+  await cluster.helm('upgrade', TRIAL, LOOPBACK_ALLOWED);
+  await cluster.helm('upgrade', TRIAL, LOOPBACK_ALLOWED, HOSTING);
+  expect(await claimId()).toBe(before);
 });
 
 test("the pods' commands give a working Toolgate, also after Vault restarts", async () => {

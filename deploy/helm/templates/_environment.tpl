@@ -36,7 +36,15 @@
   "OTEL_EXPORTER_OTLP_ENDPOINT" $.Values.telemetry.otlpEndpoint -}}
 {{- $secrets := dict "TOOLGATE_NATS_PASSWORD" (print $service "-nats-password") -}}
 
-{{- if ne $service "mcp-edge" -}}
+{{- $hosting := dict "TOOLGATE_HOSTING" "" "TOOLGATE_HOSTED_DATA" "" "TOOLGATE_HOSTED_MOUNTS" "" "TOOLGATE_HOSTED_HIDDEN" "" -}}
+{{- if include "toolgate.isHosting" $ -}}
+  {{- $paths := list -}}
+  {{- range $.Values.runner.mounts }}{{ $paths = append $paths .path }}{{ end -}}
+  {{- $hosting = dict "TOOLGATE_HOSTING" "on" "TOOLGATE_HOSTED_DATA" "/var/lib/toolgate" "TOOLGATE_HOSTED_MOUNTS" $paths "TOOLGATE_HOSTED_HIDDEN" $folder -}}
+{{- end -}}
+{{- range $setting, $value := $hosting }}{{ $_ := set $fixed $setting $value }}{{ end -}}
+
+{{- if include "toolgate.hasDatabase" $service -}}
   {{- with $servers.postgres -}}
     {{- $query := print "sslmode=" (ternary (.sslMode | default "verify-full") "disable" .tls) -}}
     {{- if $authorities.postgres }}{{ $query = printf "%s&sslrootcert=%s/postgres-ca.crt" $query $folder }}{{ end -}}

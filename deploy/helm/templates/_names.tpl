@@ -9,8 +9,18 @@
 {{- end }}
 
 {{- define "toolgate.image" -}}
-{{- $image := .Values.image -}}
-{{- $image.repository }}{{ if $image.digest }}@{{ $image.digest }}{{ else }}:{{ $image.tag | default .Chart.AppVersion }}{{ end -}}
+{{- include "toolgate.reference" (list . .Values.image) -}}
+{{- end }}
+
+{{- define "toolgate.runnerImage" -}}
+{{- $inherited := dict "repository" (print .Values.image.repository "-runner") "tag" .Values.image.tag -}}
+{{- include "toolgate.reference" (list . (merge (deepCopy .Values.runner.image) $inherited)) -}}
+{{- end }}
+
+{{/* Takes the root and an image's values. */}}
+{{- define "toolgate.reference" -}}
+{{- $image := last . -}}
+{{- $image.repository }}{{ if $image.digest }}@{{ $image.digest }}{{ else }}:{{ $image.tag | default (first .).Chart.AppVersion }}{{ end -}}
 {{- end }}
 
 {{/* The rest take a list: the root, and the name of a component. */}}

@@ -1,5 +1,20 @@
 {{/* Values as the templates use them, as YAML. */}}
 
+{{/* Empty unless the runner is on. With `helm upgrade --reuse-values`, an older release has no `runner` at all. */}}
+{{- define "toolgate.isHosting" -}}
+{{- if (.Values.runner).enabled }}true{{ end -}}
+{{- end }}
+
+{{/* The services of this release, by name. */}}
+{{- define "toolgate.services" -}}
+{{- omit .Values.services (include "toolgate.isHosting" . | empty | ternary "runner" "") | toYaml -}}
+{{- end }}
+
+{{/* Takes a service's name. Empty for one that does without PostgreSQL. */}}
+{{- define "toolgate.hasDatabase" -}}
+{{- if not (has . (list "mcp-edge" "runner")) }}true{{ end -}}
+{{- end }}
+
 {{/* Takes the root and a service's name. */}}
 {{- define "toolgate.service" -}}
 {{- $values := (first .).Values -}}
@@ -42,7 +57,7 @@ oauth: {{ .Values.edge.oauthUrl | default (print (ternary $edge $admin .Values.e
 {{- $ := first . -}}
 {{- $servers := include "toolgate.servers" $ | fromYaml -}}
 {{- $all := dict "nats" $servers.nats.ca "vault" $servers.vault.ca "extra" $.Values.extraCa -}}
-{{- if ne (last .) "mcp-edge" }}{{ $_ := set $all "postgres" $servers.postgres.ca }}{{ end -}}
+{{- if include "toolgate.hasDatabase" (last .) }}{{ $_ := set $all "postgres" $servers.postgres.ca }}{{ end -}}
 {{- range $name, $ca := $all }}
 {{- if and $ca (or $ca.secret $ca.configMap) }}
 {{ $name }}:

@@ -29,6 +29,24 @@
   {{- if not $value }}{{ $faults = append $faults (print $name " is required") }}{{ end -}}
 {{- end -}}
 
+{{- if include "toolgate.isHosting" . -}}
+  {{- if not (and $values.runner.storage $values.services.runner) -}}
+    {{- fail "The runner's default values are missing: use --reset-then-reuse-values in place of --reuse-values" -}}
+  {{- end -}}
+  {{- $runner := include "toolgate.service" (list . "runner") | fromYaml -}}
+  {{- if and (or $runner.autoscaling.enabled (gt (int $runner.replicas) 1)) (ne $values.runner.storage.accessMode "ReadWriteMany") -}}
+    {{- $faults = append $faults "more than one runner needs runner.storage.accessMode ReadWriteMany" -}}
+  {{- end -}}
+  {{- if and $values.image.digest (not (or $values.image.tag $values.runner.image.tag $values.runner.image.digest)) -}}
+    {{- $faults = append $faults "runner.image.digest or runner.image.tag is required, since image.digest is another image's" -}}
+  {{- end -}}
+  {{- range $values.runner.mounts -}}
+    {{- if regexMatch "^/(app|dev|etc|proc|run|sys|tmp|usr|var/run|var/lib/toolgate)(/|$)|^/var(/lib)?$" .path -}}
+      {{- $faults = append $faults (printf "runner.mounts: %s is the runner's own; use a folder such as /srv/share" .path) -}}
+    {{- end -}}
+  {{- end -}}
+{{- end -}}
+
 {{- range $name, $face := pick $values "edge" "admin" -}}
   {{- if and $face.ingress.enabled (not (regexMatch "^https?://[^/]+/?$" $face.url)) -}}
     {{- $faults = append $faults (printf "%s.ingress needs %s.url, without a path" $name $name) -}}

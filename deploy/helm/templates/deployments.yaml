@@ -1,6 +1,7 @@
-{{- range $name, $_ := .Values.services }}
+{{- range $name, $_ := include "toolgate.services" . | fromYaml }}
 {{- $component := list $ $name }}
 {{- $service := include "toolgate.service" $component | fromYaml }}
+{{- $isRunner := eq $name "runner" }}
 ---
 apiVersion: v1
 kind: ServiceAccount
@@ -16,10 +17,15 @@ spec:
   {{- if not $service.autoscaling.enabled }}
   replicas: {{ $service.replicas }}
   {{- end }}
+  {{- if and $isRunner (ne $.Values.runner.storage.accessMode "ReadWriteMany") }}
+  # A new pod on another node would wait for the volume, and the old one for the new.
+  strategy: { type: Recreate }
+  {{- else }}
   # An old pod leaves only once a new one has migrated and is ready.
   strategy:
     type: RollingUpdate
     rollingUpdate: { maxUnavailable: 0, maxSurge: 1 }
+  {{- end }}
   selector:
     matchLabels:
       {{- include "toolgate.selector" $component | nindent 6 }}
@@ -33,6 +39,9 @@ spec:
       {{- end }}
     spec:
       {{- include "toolgate.pod" $ | nindent 6 }}
+      {{- if $isRunner }}
+      {{- include "toolgate.runnerPod" $ | nindent 6 }}
+      {{- end }}
       serviceAccountName: {{ include "toolgate.name" $ }}-{{ $name }}
       securityContext:
         {{- toYaml $service.podSecurityContext | nindent 8 }}
@@ -57,7 +66,7 @@ spec:
       {{- end }}
       containers:
         - name: {{ $name }}
-          image: {{ include "toolgate.image" $ | quote }}
+          image: {{ include ($isRunner | ternary "toolgate.runnerImage" "toolgate.image") $ | quote }}
           imagePullPolicy: {{ $.Values.image.pullPolicy }}
           command: [node, dist/services/{{ $name }}/src/main.js]
           env:
@@ -80,11 +89,17 @@ spec:
           {{- end }}
           resources:
             {{- toYaml $service.resources | nindent 12 }}
-          {{- include "toolgate.confined" $ | nindent 10 }}
+          {{- include ($isRunner | ternary "toolgate.runnerSecurity" "toolgate.confined") $ | nindent 10 }}
           terminationMessagePolicy: FallbackToLogsOnError
           volumeMounts:
             - { name: toolgate, mountPath: /var/run/toolgate, readOnly: true }
+            {{- if $isRunner }}
+            {{- include "toolgate.runnerMounts" $ | nindent 12 }}
+            {{- end }}
       volumes:
+        {{- if $isRunner }}
+        {{- include "toolgate.runnerVolumes" $ | nindent 8 }}
+        {{- end }}
         - name: toolgate
           projected:
             sources:

@@ -2,10 +2,10 @@
 {{- $from := .Values.networkPolicy.from }}
 {{- $egress := .Values.networkPolicy.egress }}
 {{- $upstreams := concat $egress.upstreams $egress.privateUpstreams }}
-{{- $outward := dict "discovery" $upstreams "executor" $upstreams "registry" $egress.signIn }}
+{{- $outward := dict "discovery" $upstreams "executor" $upstreams "runner" $upstreams "registry" $egress.signIn }}
 {{- $callers := dict "mcp-edge" (list $from.edge) "registry" (list $from.admin) }}
 {{- if .Values.edge.ingress.enabled }}{{ $_ := set $callers "registry" (list $from.admin $from.edge | uniq) }}{{ end }}
-{{- range $name, $_ := .Values.services }}
+{{- range $name, $_ := include "toolgate.services" . | fromYaml }}
 {{- $component := list $ $name }}
 ---
 apiVersion: networking.k8s.io/v1
@@ -24,7 +24,7 @@ spec:
     {{- end }}
   egress:
     {{- range $server, $address := include "toolgate.servers" $ | fromYaml }}
-    {{- if not (and (eq $name "mcp-edge") (eq $server "postgres")) }}
+    {{- if or (ne $server "postgres") (include "toolgate.hasDatabase" $name) }}
     - { to: {{ toJson $address.peers }}, ports: [{ port: {{ $address.port }} }] }
     {{- end }}
     {{- end }}

@@ -1,4 +1,4 @@
-{{- range $name, $_ := .Values.services }}
+{{- range $name, $_ := include "toolgate.services" . | fromYaml }}
 {{- $component := list $ $name }}
 {{- $service := include "toolgate.service" $component | fromYaml }}
 {{- if $service.autoscaling.enabled }}

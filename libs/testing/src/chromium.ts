@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
-import { findOnPath, runQuietly } from '#bootstrap/command-runner';
+import { findOnPath } from '#bootstrap/command-runner';
 import { isRoot } from '#bootstrap/paths';
 import { reasonOf, SetupError } from '#bootstrap/setup-error';
+import { installWithApt } from './apt.js';
 
 const SETTING = 'TOOLGATE_TEST_CHROMIUM';
 const EXECUTABLES = ['chromium', 'chromium-browser', 'google-chrome'];
@@ -32,7 +33,7 @@ export function requireChromium(): string {
 export async function provideChromium(onProgress: (line: string) => void): Promise<string> {
   if (!process.env[SETTING] && !onPath() && isRoot && findOnPath('apt-get').length > 0) {
     onProgress("Installing Chromium from the system's apt repositories (first time only)");
-    await installWithApt().catch((error: unknown) => {
+    await installWithApt('chromium').catch((error: unknown) => {
       throw new SetupError(`Could not install the package chromium (${reasonOf(error)}): ${REMEDY}.`);
     });
   }
@@ -41,11 +42,4 @@ export async function provideChromium(onProgress: (line: string) => void): Promi
 
 function onPath(): string | undefined {
   return EXECUTABLES.flatMap(findOnPath)[0];
-}
-
-async function installWithApt(): Promise<void> {
-  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
-  await runQuietly('apt-get', ['update'], { env });
-  const options = ['--yes', '--no-install-recommends', '--option', 'DPkg::Lock::Timeout=120'];
-  await runQuietly('apt-get', ['install', ...options, 'chromium'], { env });
 }

@@ -25,7 +25,11 @@ export async function setUpPostgres(folder: string, print: boolean): Promise<str
 
 /** NATS takes its users from its configuration file, which only the operator can change. */
 export function describeNatsUsers(folder: string, prefix: string): string {
-  return `users: ${JSON.stringify(serviceUsers(readNatsPasswords(folder), prefix), null, 2)}`;
+  const passwords = readNatsPasswords(folder);
+  const users = `users: ${JSON.stringify(serviceUsers(passwords, prefix), null, 2)}`;
+  return passwords.runner
+    ? users
+    : `# The runner has no user. To host servers, run "toolgate provision secrets" first.\n${users}`;
 }
 
 export async function setUpVault(login: KubernetesLogin, print: boolean): Promise<string> {

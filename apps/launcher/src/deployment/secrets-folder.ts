@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { reasonOf, SetupError } from '#bootstrap/setup-error';
-import { type ServiceName, serviceNames } from '#contracts/services';
+import { coreServiceNames, type ServiceName, serviceNames } from '#contracts/services';
 import { randomAdminKey, randomSecret } from '../home/home-state.js';
 import { writePrivateFile } from '../system/private-file.js';
 import { databaseServices, type DatabaseService, recordOf } from '../system/per-service.js';
@@ -48,6 +48,10 @@ export function readRolePasswords(folder: string): Record<DatabaseService, strin
   return recordOf(databaseServices, (service) => readSecret(folder, databasePasswordName(service)));
 }
 
-export function readNatsPasswords(folder: string): Record<ServiceName, string> {
-  return recordOf(serviceNames, (service) => readSecret(folder, natsPasswordName(service)));
+/** Only an installation that hosts servers needs the runner's. */
+export function readNatsPasswords(folder: string): Partial<Record<ServiceName, string>> {
+  const services = existsSync(path.join(folder, natsPasswordName('runner')))
+    ? serviceNames
+    : coreServiceNames;
+  return recordOf<ServiceName, string>(services, (service) => readSecret(folder, natsPasswordName(service)));
 }

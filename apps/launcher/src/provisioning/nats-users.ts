@@ -13,11 +13,11 @@ export const DEFAULT_USER_PREFIX = 'toolgate';
 export const serviceUserName = (service: ServiceName, prefix = DEFAULT_USER_PREFIX): string =>
   `${prefix}-${service}`;
 
-/** One user for each service, as NATS's configuration lists them. */
-export function serviceUsers(passwords: Record<ServiceName, string>, prefix?: string): NatsUser[] {
-  return serviceNames.map((service) => ({
-    user: serviceUserName(service, prefix),
-    password: passwords[service],
-    permissions: servicePermissions(service),
-  }));
+/** One user for each service that has a password, as NATS's configuration lists them. */
+export function serviceUsers(passwords: Partial<Record<ServiceName, string>>, prefix?: string): NatsUser[] {
+  return serviceNames.flatMap((service) => {
+    const password = passwords[service];
+    if (!password) return [];
+    return { user: serviceUserName(service, prefix), password, permissions: servicePermissions(service) };
+  });
 }

@@ -1,3 +1,9 @@
+{{/* The permissions of this release's services. Without the runner, the Secret need not have its password. */}}
+{{- define "toolgate.trialNatsUsers" -}}
+{{- $all := .Files.Get "files/nats-permissions.json" | fromJson -}}
+{{- omit $all (include "toolgate.isHosting" . | empty | ternary "runner" "") | toJson -}}
+{{- end }}
+
 {{- define "toolgate.trialNats" -}}
 automountServiceAccountToken: false
 containers:
@@ -8,7 +14,7 @@ containers:
       # NATS reads its configuration at start, so the pod has to change when the permissions do.
       - { name: PERMISSIONS_DIGEST, value: {{ .Files.Get "files/nats-permissions.json" | sha256sum | quote }} }
       # NATS parses a variable as configuration, and would take a password such as 2g7 for a number.
-      {{- range $service, $_ := .Files.Get "files/nats-permissions.json" | fromJson }}
+      {{- range $service, $_ := include "toolgate.trialNatsUsers" . | fromJson }}
       {{- $variable := print (upper $service | replace "-" "_") "_PASSWORD" }}
       - {{ include "toolgate.fromSecret" (list $ $variable (print $service "-nats-password")) }}
       - { name: QUOTED_{{ $variable }}, value: '"$({{ $variable }})"' }
@@ -40,7 +46,7 @@ data:
     }
     authorization {
       users: [
-        {{- range $service, $permissions := .Files.Get "files/nats-permissions.json" | fromJson }}
+        {{- range $service, $permissions := include "toolgate.trialNatsUsers" . | fromJson }}
         {
           user: "toolgate-{{ $service }}"
           password: $QUOTED_{{ upper $service | replace "-" "_" }}_PASSWORD

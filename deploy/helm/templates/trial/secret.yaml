@@ -13,4 +13,7 @@ data:
     "registry-nats" "discovery-nats" "executor-nats" "audit-nats" "mcp-edge-nats" }}
   {{ . }}-password: {{ get $earlier (print . "-password") | default (randAlphaNum 40 | b64enc) | quote }}
   {{- end }}
+  {{- if include "toolgate.isHosting" . }}
+  runner-nats-password: {{ get $earlier "runner-nats-password" | default (randAlphaNum 40 | b64enc) | quote }}
+  {{- end }}
 {{- end }}
