@@ -1,4 +1,5 @@
 import { askVault } from '#testing/inspection';
+import { requestJson } from '#testing/request-json';
 import { TestWorkspace } from '#testing/test-workspace';
 import { until } from '#testing/until';
 
@@ -149,4 +150,15 @@ test('a power user governs its calls and switches it off, and no more', async ()
   await workspace.invite('admin');
   await workspace.api(`DELETE /people/${admin.email}`);
   expect(await inVault((await stored()).program.secrets.API_TOKEN)).toMatchObject({ value: TOKEN });
+});
+
+test('GraphQL takes and shows the same fields', async () => {
+  const { adminUrl, adminKey } = workspace.stack;
+  const query = `mutation ($input: CreateServerInput!) {
+    createServer(workspace: "${workspace.id}", input: $input) { url command env mounts { path } }
+  }`;
+  const variables = { input: body({ env: { LOG: 'info', API_TOKEN: secret } }) };
+  expect((await requestJson(`${adminUrl}/graphql`, adminKey, 'POST', { query, variables })).body).toEqual({
+    data: { createServer: { url: null, command: 'npx', env: { LOG: 'info', API_TOKEN: shown }, mounts: [] } },
+  });
 });

@@ -11,7 +11,7 @@ import { ownRole } from '../api/own-role.js';
 import { parseClientFile } from '../import/client-file.js';
 import { STDIO_REASON } from '../import/entry-program.js';
 import { authOfHeaders, settingsAmong } from '../import/header-auth.js';
-import { type HostingOptions, requestOf } from '../import/hosted-plan.js';
+import { type HostingOptions, requestOf, withHeaders } from '../import/hosted-plan.js';
 import { type Existing, type Item, planImport } from '../import/import-plan.js';
 import { fill, type Input, type Placeholder, placeholdersOf } from '../import/placeholders.js';
 import { offeredToolsOf, restrict, UNFINISHED } from '../import/restrictions.js';
@@ -90,7 +90,7 @@ async function importFile(context: CommandContext, file: string, options: Import
         additions.flatMap(({ server }) => placeholdersOf(server!, inputs)).map((each) => [each.name, each]),
       );
       const values = await askSecrets(terminal, [...wanted.values()].map(questionOf), options.secretsStdin);
-      for (const item of additions) await askHosts(context, item);
+      for (const item of additions) await askHosts(context, item, options);
       for (const item of additions)
         await tryItem(context, item, 'added', () => add(context, item, inputs, values, options.personal));
     }
@@ -113,7 +113,11 @@ async function importFile(context: CommandContext, file: string, options: Import
 }
 
 /** A secret is exposed only if the person says so. */
-async function askHosts({ terminal }: CommandContext, { label, hosted }: Item): Promise<void> {
+async function askHosts(
+  { terminal }: CommandContext,
+  { label, hosted }: Item,
+  options: HostingOptions,
+): Promise<void> {
   for (const [name, use] of hosted?.secrets ?? []) {
     if (use) continue;
     const answer = await askText(
@@ -121,10 +125,10 @@ async function askHosts({ terminal }: CommandContext, { label, hosted }: Item): 
       `Hosts that ${label} may send ${name} to ("expose" lets the program hold it; Enter skips the server)`,
     );
     if (!answer) return;
-    hosted!.secrets.set(
-      name,
-      /^"?expose"?$/i.test(answer) ? { expose: true } : { hosts: list(answer.replace(/\s+/g, ',')) },
-    );
+    const given = /^"?expose"?$/i.test(answer)
+      ? { expose: true }
+      : { hosts: list(answer.replace(/\s+/g, ',')) };
+    hosted!.secrets.set(name, withHeaders(given, label!, name, options));
   }
 }
 

@@ -113,9 +113,19 @@ function secretsOf({ env }: Program, label: string, options: SecretOptions): Hos
     const isNamed = named.includes(own) || named.includes(name);
     if (value === '' || CHOOSES_CODE.test(name) || !(isNamed || seemsSecret(name, value))) continue;
     const use = givenUse(options, own) ?? givenUse(options, name) ?? wellKnownUse(name, names);
-    secrets.set(name, use);
+    secrets.set(name, use && withHeaders(use, label, name, options));
   }
   return secrets;
+}
+
+export function withHeaders(
+  use: SecretUse,
+  label: string,
+  name: string,
+  { secretHeader }: SecretOptions,
+): SecretUse {
+  const headers = secretHeader?.[`${label}.${name}`] ?? secretHeader?.[name] ?? use.headers;
+  return use.expose ? use : { ...use, headers };
 }
 
 /** This errs further toward secrets than the API does, since nobody has said that these values are readable. */
