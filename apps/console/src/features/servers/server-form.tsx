@@ -59,7 +59,7 @@ export function NewServerForm({
         <SegmentedControl
           aria-label="Where it runs"
           data={[
-            { value: 'remote', label: 'At a URL' },
+            { value: 'remote', label: 'Remote' },
             { value: 'hosted', label: 'Hosted by Toolgate' },
           ]}
           value={isHosted ? 'hosted' : 'remote'}
