@@ -8,8 +8,8 @@ import {
   programSchema,
   serverRefSchema,
   type ToProgram,
-} from '../hosted.js';
-import { returning, streaming } from './operation.js';
+} from '../../hosted.js';
+import { returning, streaming } from '../operation.js';
 
 /** Hosted servers. */
 export const runnerOperations = {

@@ -1,0 +1,40 @@
+import type { JSONWebKeySet } from 'jose';
+import { z } from 'zod';
+import { authoringSchema } from '../../built-in.js';
+import type { JsonObject } from '../../json.js';
+import { returning } from '../operation.js';
+import { type Bytes, nothing, SECOND } from './common.js';
+
+/** What the registry answers. */
+export const registryOperations = {
+  /** The body is the whole state, as a `StateChange`. */
+  'registry.snapshot': returning<Bytes>()({
+    callers: ['executor', 'discovery'],
+    input: nothing,
+    deadlineMs: 60 * SECOND,
+  }),
+  'registry.tokenKeys': returning<JSONWebKeySet>()({
+    callers: ['mcp-edge'],
+    input: nothing,
+    deadlineMs: 10 * SECOND,
+  }),
+  /** The id of the client that single sign-on uses, if it is set up. */
+  'registry.ssoClient': returning<{ clientId?: string }>()({
+    callers: ['executor'],
+    input: nothing,
+    deadlineMs: 10 * SECOND,
+  }),
+  /** When keys were last used, as pairs of an id and a time in milliseconds. */
+  'registry.keysUsed': returning<void>()({
+    callers: ['executor'],
+    input: z.object({ uses: z.array(z.tuple([z.string(), z.number()])) }),
+    deadlineMs: 2 * SECOND,
+  }),
+  /** Does the work of an authoring tool, once policy has let it run. */
+  'registry.author': returning<JsonObject>()({
+    callers: ['executor'],
+    input: authoringSchema,
+    deadlineMs: 60 * SECOND,
+    hasEffects: true,
+  }),
+};
