@@ -27,7 +27,7 @@ export class BackOff {
     const crashes = this.crashes.get(keyOf(launch));
     const retryAfterMs = Math.ceil((crashes?.retryAt ?? 0) - performance.now());
     if (retryAfterMs > MAX_WAIT_MS) {
-      const message = `The program has ended ${crashes!.count} times in a row. ${crashes!.reason} It can start again in ${Math.ceil(retryAfterMs / 1000)} s.`;
+      const message = `The program has failed ${crashes!.count} times in a row. ${crashes!.reason} It can start again in ${Math.ceil(retryAfterMs / 1000)} s.`;
       throw new ToolgateError('upstream_busy', message, { retryAfterMs });
     }
     if (retryAfterMs > 0) await setTimeout(retryAfterMs);

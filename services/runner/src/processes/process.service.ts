@@ -104,6 +104,9 @@ export class ProcessService implements OnModuleInit, OnModuleDestroy {
       const sandbox = await this.sandboxes.start({
         ...{ ...command, home: homeFolder, network },
         mounts: { workspace, folders: program.mounts },
+      }).catch((error: unknown) => {
+        if (error instanceof ToolgateError) this.backOff.noteCrash(process.launch, 0, error.message);
+        throw error;
       });
       return [sandbox, log];
     } catch (error) {

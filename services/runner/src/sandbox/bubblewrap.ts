@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
-import type { Duplex } from 'node:stream';
+import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
+import type { Duplex } from 'node:stream';
 import type { Settings } from '#infrastructure/settings';
 import { leavingRoot } from './leave-root.js';
 import { hiddenFolders, type OpenBind } from './mounts.js';
@@ -136,7 +137,7 @@ function resourceLimits(settings: Settings): string[] {
 
 /** Where Toolgate's own folders would show because they lie in the system, such as below /usr/local. */
 function foldersToCover(settings: Settings, { binds }: SystemView): string[] {
-  const shown = hiddenFolders(settings).flatMap((folder) =>
+  const shown = hiddenFolders(settings).filter((folder) => existsSync(folder)).flatMap((folder) =>
     binds.flatMap(({ source, target }) =>
       isWithin(folder, source) ? join(target, relative(source, folder)) : [],
     ),

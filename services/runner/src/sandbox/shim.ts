@@ -28,11 +28,6 @@ const os = require('node:os');
 const send = (message, handle) => new Promise((resolve) => process.send(message, handle, (error) => error ? process.exit(1) : resolve()));
 const refuse = (reason) => send({ type: 'refused', reason }).then(() => process.exit(1));
 const may = (path, mode) => { try { fs.accessSync(path, mode); return true; } catch { return false; } };
-// Whatever started the runner may have left it descriptors. Node's own are closed on exec.
-for (const fd of fs.readdirSync('/proc/self/fd').map(Number)) {
-  const flags = fd > 3 && may('/proc/self/fdinfo/' + fd, 0) && /flags:\s+(\d+)/.exec(fs.readFileSync('/proc/self/fdinfo/' + fd, 'latin1'));
-  if (flags && !(parseInt(flags[1], 8) & 0o2000000)) fs.closeSync(fd);
-}
 process.on('disconnect', () => process.exit(1));
 process.once('message', async ({ argv, env, endpoints, mounts }) => {
   for (const { target, writable } of mounts)
@@ -47,6 +42,11 @@ process.once('message', async ({ argv, env, endpoints, mounts }) => {
   }
   os.setPriority(Math.min(19, os.getPriority() + ${NICENESS}));
   await send({ type: 'starting' });
+  // Whatever started the runner may have left it descriptors that an exec does not close.
+  for (const fd of fs.readdirSync('/proc/self/fd').map(Number)) {
+    const flags = fd > 2 && may('/proc/self/fdinfo/' + fd, 0) && /flags:\s+(\d+)/.exec(fs.readFileSync('/proc/self/fdinfo/' + fd, 'latin1'));
+    if (flags && !(parseInt(flags[1], 8) & 0o2000000)) fs.closeSync(fd);
+  }
   process.execve(file, argv, env);
 });
 send({ type: 'waiting' });

@@ -10,6 +10,8 @@ import { HostedFolders } from './hosted-folders.js';
 import { removeTree } from './untrusted-tree.js';
 
 const HOUR_MS = 3_600_000;
+/** The registry may be starting too. */
+const FIRST_PAUSE_MS = 60_000;
 const IDS_AT_ONCE = 1000;
 
 const isId = (name: string): boolean => z.uuid().safeParse(name).success;
@@ -27,7 +29,8 @@ export class SweepService implements OnApplicationBootstrap, OnModuleDestroy {
   ) {}
 
   onApplicationBootstrap(): void {
-    this.sweeping = repeat('sweep the folders of hosted servers', HOUR_MS, () => this.sweep());
+    const begin = (): unknown => (this.sweeping = repeat('sweep the folders of hosted servers', HOUR_MS, () => this.sweep()));
+    setTimeout(begin, FIRST_PAUSE_MS).unref();
   }
 
   onModuleDestroy(): void {

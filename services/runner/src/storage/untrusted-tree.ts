@@ -20,6 +20,7 @@ export const O_PATH = 0o10000000;
 const MAX_DEPTH = 100;
 /** Empty files use up a disk too, and take time to count. */
 const MIN_ENTRY_BYTES = 4096;
+const [TO_READ, TO_CHANGE] = [0o500, 0o700];
 
 export function pathOfHandle({ fd }: FileHandle): string {
   return `/proc/self/fd/${fd}`;
@@ -29,7 +30,7 @@ export function pathOfHandle({ fd }: FileHandle): string {
 export async function sizeOfTree(path: string | Buffer, limit: number, depth = 0): Promise<number> {
   if (depth > MAX_DEPTH) return Infinity;
   let size = 0;
-  await inFolder(path, async (folder) => {
+  await inFolder(path, TO_READ, async (folder) => {
     for await (const { name } of await opendir(folder, { encoding: 'latin1' })) {
       const entry = below(folder, name);
       const stats = await lstat(entry).catch(ignoreChange);
@@ -46,7 +47,7 @@ export async function sizeOfTree(path: string | Buffer, limit: number, depth = 0
 
 /** Deletes a folder in which a program could write, whatever permissions it has left there. */
 export async function removeTree(path: string): Promise<void> {
-  await inFolder(path, async (top) => {
+  await inFolder(path, TO_CHANGE, async (top) => {
     while ((await readdir(top)).length > 0) await empty(top, top, 0);
   });
   await rmdir(path).catch(ignoreChange);
@@ -57,20 +58,21 @@ async function empty(folder: string, top: string, depth: number): Promise<void> 
     const entry = below(folder, name);
     const stats = await lstat(entry).catch(ignoreChange);
     if (!stats?.isDirectory()) await unlink(entry).catch(ignoreChange);
-    else if (depth > MAX_DEPTH) await inFolder(entry, () => rename(entry, `${top}/${randomUUID()}`));
+    else if (depth > MAX_DEPTH) await inFolder(entry, TO_CHANGE, () => rename(entry, `${top}/${randomUUID()}`));
     else {
-      await inFolder(entry, (inner) => empty(inner, top, depth + 1));
+      await inFolder(entry, TO_CHANGE, (inner) => empty(inner, top, depth + 1));
       await rmdir(entry).catch(ignoreChange);
     }
   }
 }
 
-async function inFolder(path: string | Buffer, work: (folder: string) => Promise<void>): Promise<void> {
+/** Gives the folder back the `permissions` that a program has taken from it. */
+async function inFolder(path: string | Buffer, permissions: number, work: (folder: string) => Promise<void>): Promise<void> {
   const handle = await open(path, O_PATH | constants.O_DIRECTORY | constants.O_NOFOLLOW).catch(ignoreChange);
   if (!handle) return;
   try {
     const { mode } = await handle.stat();
-    if ((mode & 0o700) !== 0o700) await chmod(pathOfHandle(handle), (mode & 0o777) | 0o700);
+    if ((mode & permissions) !== permissions) await chmod(pathOfHandle(handle), (mode & 0o777) | permissions);
     await work(pathOfHandle(handle)).catch(ignoreChange);
   } finally {
     await handle.close();
