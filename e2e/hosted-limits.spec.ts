@@ -27,9 +27,13 @@ describe.each(USERS)('a runner that is $user', ({ uid }) => {
   beforeAll(() => bench.startRunner(uid, LIMITS));
 
   it("limits the memory of all of a sandbox's processes together", async () => {
-    const hog = 'node -e "globalThis.held = Buffer.alloc(55e6, 1); console.log({}); setInterval(() => 0, 1000)"';
+    const hog =
+      'node -e "globalThis.held = Buffer.alloc(55e6, 1); console.log({}); setInterval(() => 0, 1000)"';
     const [one, two] = [bench.launch(shell(hog)), bench.launch(shell(`${hog} & ${hog}`))];
-    expect(await two.failure).toMatchObject({ code: 'upstream_failed', message: expect.stringContaining('100 MiB of memory') });
+    expect(await two.failure).toMatchObject({
+      code: 'upstream_failed',
+      message: expect.stringContaining('100 MiB of memory'),
+    });
     await until(() => one.output);
     expect(one.stream.isOpen).toBe(true);
   });
@@ -38,7 +42,8 @@ describe.each(USERS)('a runner that is $user', ({ uid }) => {
     const nosy = bench.launch(nosyServer());
     const opening = 'for (let count = 0; count < 200; count++) fs.openSync("/dev/null")';
     expect((await nosy.call('run', { argv: ['node', '-e', opening] })).got).toContain('EMFILE');
-    for (const folder of ['/tmp', '/dev/shm']) expect(await nosy.shell(`head -c 3M /dev/zero >${folder}/big`)).toContain('No space left');
+    for (const folder of ['/tmp', '/dev/shm'])
+      expect(await nosy.shell(`head -c 3M /dev/zero >${folder}/big`)).toContain('No space left');
     expect(await nosy.shell('for each in $(seq 60); do sleep 60 >/dev/null 2>&1 & done')).toMatch(/fork/i);
     // The limit is each sandbox's own.
     expect(await bench.launch(nosyServer()).shell('echo fine')).toBe('fine');
@@ -46,8 +51,14 @@ describe.each(USERS)('a runner that is $user', ({ uid }) => {
 
   it('limits a home, also where the program has locked it', async () => {
     const server = shell('mkdir -p a; head -c 3M /dev/zero >a/1; chmod 0 a; head -c 3M /dev/zero >2; cat');
-    expect(await bench.launch(server).failure).toMatchObject({ ran: 'unknown', message: expect.stringContaining('4 MiB for a home') });
-    expect(await bench.launch(server).failure).toMatchObject({ ran: 'no', message: expect.stringContaining('4 MiB for a home') });
+    expect(await bench.launch(server).failure).toMatchObject({
+      ran: 'unknown',
+      message: expect.stringContaining('4 MiB for a home'),
+    });
+    expect(await bench.launch(server).failure).toMatchObject({
+      ran: 'no',
+      message: expect.stringContaining('4 MiB for a home'),
+    });
     rmSync(bench.folderOf(server, 'homes/shared/2'));
     expect(await bench.launch({ ...server, program: shell('cat').program }).started).toBe(true);
   });
@@ -58,14 +69,18 @@ describe.each(USERS)('a runner that is $user', ({ uid }) => {
     await until(() => flood.output.length > 0.4 * MIB);
     const seconds = (performance.now() - began) / 1000;
     // A second's worth may go at once, and one chunk ahead of its time.
-    expect(flood.output.length).toBeLessThan((seconds + 1.5) * LIMITS.TOOLGATE_HOSTED_OUTPUT_BYTES_PER_SECOND);
+    expect(flood.output.length).toBeLessThan(
+      (seconds + 1.5) * LIMITS.TOOLGATE_HOSTED_OUTPUT_BYTES_PER_SECOND,
+    );
   });
 
   it('drops stderr that comes too fast, and bounds the log', async () => {
     const server = shell('seq 20000 >&2');
     await bench.launch(server).failure;
     expect((await bench.logOf(server)).join('\n')).toMatch(/runner: Left out \d+ lines/);
-    const sizes = ['log', 'log.old'].map((name) => statSync(bench.folderOf(server, name), { throwIfNoEntry: false })?.size ?? 0);
+    const sizes = ['log', 'log.old'].map(
+      (name) => statSync(bench.folderOf(server, name), { throwIfNoEntry: false })?.size ?? 0,
+    );
     expect(sizes[0]! + sizes[1]!).toBeLessThanOrEqual(LIMITS.TOOLGATE_HOSTED_LOG_BYTES);
   });
 
@@ -95,7 +110,10 @@ describe("a process's life", () => {
 
   it('says why it has ended or not started', async () => {
     expect((await bench.launch(shell('kill -SEGV $$')).failure)!.message).toContain('the signal SIGSEGV');
-    expect(await bench.launch(serverOf(['no-such-program'])).failure).toMatchObject({ ran: 'no', message: expect.stringContaining('no program no-such-program') });
+    expect(await bench.launch(serverOf(['no-such-program'])).failure).toMatchObject({
+      ran: 'no',
+      message: expect.stringContaining('no program no-such-program'),
+    });
   });
 
   it('ends before its runner does', async () => {

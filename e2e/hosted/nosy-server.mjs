@@ -42,7 +42,9 @@ const methods = {
     capabilities: { tools: {} },
     serverInfo: { name: 'nosy', version: '1.0.0' },
   }),
-  'tools/list': () => ({ tools: Object.keys(tools).map((name) => ({ name, inputSchema: { type: 'object' } })) }),
+  'tools/list': () => ({
+    tools: Object.keys(tools).map((name) => ({ name, inputSchema: { type: 'object' } })),
+  }),
   'tools/call': async ({ name, arguments: args }) => {
     let outcome;
     try {

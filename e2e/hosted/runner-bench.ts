@@ -1,7 +1,16 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { chmodSync, chownSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import {
+  chmodSync,
+  chownSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { packageRoot } from '#bootstrap/paths';
@@ -19,14 +28,32 @@ import { until } from '#testing/until';
 export const NOSY = readFileSync(path.join(packageRoot, 'e2e/hosted/nosy-server.mjs'), 'utf8');
 const OWN_ID = process.getuid!();
 /** Whom a runner can be started as. */
-export const USERS = OWN_ID === 0 ? [{ user: 'root', uid: 0 }, { user: 'an ordinary user', uid: 54_321 }] : [{ user: 'an ordinary user', uid: OWN_ID }];
+export const USERS =
+  OWN_ID === 0
+    ? [
+        { user: 'root', uid: 0 },
+        { user: 'an ordinary user', uid: 54_321 },
+      ]
+    : [{ user: 'an ordinary user', uid: OWN_ID }];
 
-export function serverOf([command, ...args]: string[], program: Partial<Program> = {}, workspace = 'one'): HostedServer {
-  const defaults = { env: {}, secrets: {}, allowedHosts: [], mounts: [], installId: randomUUID(), pinnedVersion: null };
+export function serverOf(
+  [command, ...args]: string[],
+  program: Partial<Program> = {},
+  workspace = 'one',
+): HostedServer {
+  const defaults = {
+    env: {},
+    secrets: {},
+    allowedHosts: [],
+    mounts: [],
+    installId: randomUUID(),
+    pinnedVersion: null,
+  };
   return { workspace, id: randomUUID(), program: { command: command!, args, ...defaults, ...program } };
 }
 
-export const nosyServer = (program?: Partial<Program>): HostedServer => serverOf(['node', '--input-type=module', '-e', NOSY], program);
+export const nosyServer = (program?: Partial<Program>): HostedServer =>
+  serverOf(['node', '--input-type=module', '-e', NOSY], program);
 
 /** The executor's end of one `runner.launch`. */
 export class Launched {
@@ -52,7 +79,13 @@ export class Launched {
     const id = ++this.calls;
     const request = { jsonrpc: '2.0', id, method: 'tools/call', params: { name, arguments: args } };
     await this.stream.send({ type: 'input' }, `${JSON.stringify(request)}\n`);
-    const answer = await until(() => this.output.split('\n').slice(0, -1).map((line) => JSON.parse(line)).find((each) => each.id === id));
+    const answer = await until(() =>
+      this.output
+        .split('\n')
+        .slice(0, -1)
+        .map((line) => JSON.parse(line))
+        .find((each) => each.id === id),
+    );
     return JSON.parse(answer.result.content[0].text);
   }
 
@@ -61,7 +94,7 @@ export class Launched {
   }
 
   private async read(onStart: (started: boolean) => void): Promise<Failure | undefined> {
-    for (let message; (message = await this.stream.receive()); ) {
+    for (let message; (message = await this.stream.receive());) {
       const { head, body } = message;
       if (head.type === 'failure') return head.failure;
       if (head.type === 'started') onStart(true);
@@ -93,12 +126,19 @@ export class RunnerBench {
   static async start(): Promise<RunnerBench> {
     const folder = realpathSync(mkdtempSync(path.join(tmpdir(), 'toolgate-runner-')));
     chmodSync(folder, 0o755);
-    const stack = await startInfrastructure({ home: path.join(folder, 'stack'), preferContainers: true, env: { TOOLGATE_HOSTING: 'on' } });
+    const stack = await startInfrastructure({
+      home: path.join(folder, 'stack'),
+      preferContainers: true,
+      env: { TOOLGATE_HOSTING: 'on' },
+    });
     const closers: (() => unknown)[] = [];
     const clientOf = async (service: 'executor' | 'registry'): Promise<RpcClient> => {
       const bus = await Bus.connect(service, readSettings(stack.internals.serviceEnv[service]));
       const transport = new StreamTransport(bus);
-      closers.push(() => transport.onApplicationShutdown(), () => bus.nats.close());
+      closers.push(
+        () => transport.onApplicationShutdown(),
+        () => bus.nats.close(),
+      );
       return new RpcClient(bus, transport);
     };
     return new RunnerBench(stack, folder, await clientOf('executor'), await clientOf('registry'), closers);
@@ -118,7 +158,13 @@ export class RunnerBench {
       ...settings,
     };
     const main = path.join(packageRoot, 'dist/services/runner/src/main.js');
-    this.runner = fork(main, { env, execArgv: [], cwd: '/', stdio: ['ignore', 'ignore', 'inherit', 'ipc'], ...(uid !== OWN_ID && { uid, gid: uid }) });
+    this.runner = fork(main, {
+      env,
+      execArgv: [],
+      cwd: '/',
+      stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
+      ...(uid !== OWN_ID && { uid, gid: uid }),
+    });
     const [first] = await Promise.race([once(this.runner, 'message'), once(this.runner, 'exit')]);
     if (first !== 'ready') throw new Error('The runner did not start.');
   }
@@ -159,8 +205,12 @@ export class RunnerBench {
   /** The living processes below the runner, each with a way to tell whether it still is. */
   descendants(): { pid: number; isAlive(): boolean }[] {
     const all = readdirSync('/proc').flatMap((name) => statOf(Number(name)) ?? []);
-    const below = (parent: number): typeof all => all.filter((each) => each.parent === parent).flatMap((each) => [each, ...below(each.pid)]);
-    return below(this.runner!.pid!).map(({ pid, startedAt }) => ({ pid, isAlive: () => statOf(pid)?.startedAt === startedAt }));
+    const below = (parent: number): typeof all =>
+      all.filter((each) => each.parent === parent).flatMap((each) => [each, ...below(each.pid)]);
+    return below(this.runner!.pid!).map(({ pid, startedAt }) => ({
+      pid,
+      isAlive: () => statOf(pid)?.startedAt === startedAt,
+    }));
   }
 
   async stop(): Promise<void> {
@@ -173,7 +223,9 @@ export class RunnerBench {
 
 function statOf(pid: number): { pid: number; parent: number; startedAt: string } | undefined {
   try {
-    const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').replace(/^.*\) /s, '').split(' ');
+    const fields = readFileSync(`/proc/${pid}/stat`, 'utf8')
+      .replace(/^.*\) /s, '')
+      .split(' ');
     return fields[0] === 'Z' ? undefined : { pid, parent: Number(fields[1]), startedAt: fields[19]! };
   } catch {
     return undefined;

@@ -1,7 +1,8 @@
 import type { Launch } from '#contracts/hosted';
 import { BackOff } from './back-off.js';
 
-const launchOf = (home: string | null, command = 'server'): Launch => ({ home, server: { id: 'id', program: { command } } }) as Launch;
+const launchOf = (home: string | null, command = 'server'): Launch =>
+  ({ home, server: { id: 'id', program: { command } } }) as Launch;
 
 function afterCrashes(launch: Launch, ranMs = 0): BackOff {
   const backOff = new BackOff();

@@ -19,5 +19,8 @@ it('keeps room for other workspaces beside one that is busy', async () => {
   const places = new Places(16);
   const flood = Promise.allSettled(Array.from({ length: 16 }, () => places.take(occupant('greedy'))));
   await Promise.all([places.take(occupant('second')), places.take(occupant('third'))]);
-  expect((await flood).flatMap((each) => (each.status === 'rejected' ? each.reason.code : []))).toEqual(['upstream_busy', 'upstream_busy']);
+  expect((await flood).flatMap((each) => (each.status === 'rejected' ? each.reason.code : []))).toEqual([
+    'upstream_busy',
+    'upstream_busy',
+  ]);
 });

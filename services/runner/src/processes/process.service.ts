@@ -101,13 +101,15 @@ export class ProcessService implements OnModuleInit, OnModuleDestroy {
       const homeFolder = home && (await this.folders.make(server, 'homes', home));
       const network = await this.proxy.networkFor(server);
       const log = await this.reports.openLog(server, network.secrets);
-      const sandbox = await this.sandboxes.start({
-        ...{ ...command, home: homeFolder, network },
-        mounts: { workspace, folders: program.mounts },
-      }).catch((error: unknown) => {
-        if (error instanceof ToolgateError) this.backOff.noteCrash(process.launch, 0, error.message);
-        throw error;
-      });
+      const sandbox = await this.sandboxes
+        .start({
+          ...{ ...command, home: homeFolder, network },
+          mounts: { workspace, folders: program.mounts },
+        })
+        .catch((error: unknown) => {
+          if (error instanceof ToolgateError) this.backOff.noteCrash(process.launch, 0, error.message);
+          throw error;
+        });
       return [sandbox, log];
     } catch (error) {
       if (!(error instanceof ToolgateError) || process.isLeaving) throw error;

@@ -7,7 +7,9 @@ const KEY = 'first-line-of-a-key\nsecond-line-of-a-key';
 async function logged(text: string, chunkSize = Infinity): Promise<string[]> {
   const [bytes, chunks, lines] = [Buffer.from(text), [] as Buffer[], [] as string[]];
   for (let at = 0; at < bytes.length; at += chunkSize) chunks.push(bytes.subarray(at, at + chunkSize));
-  await new ProgramLog([TOKEN, KEY, 'two\nlines'], 1e6, (line) => lines.push(line.text)).follow(Readable.from(chunks));
+  await new ProgramLog([TOKEN, KEY, 'two\nlines'], 1e6, (line) => lines.push(line.text)).follow(
+    Readable.from(chunks),
+  );
   return lines;
 }
 
@@ -21,5 +23,8 @@ it('masks secrets wherever the chunks and lines end', async () => {
 });
 
 it('cuts a long line after masking it', async () => {
-  expect(await logged(`${'x'.repeat(1990)}${TOKEN}${'y'.repeat(100_000)}\nnext`, 1000)).toEqual([`${'x'.repeat(1990)}[masked by…`, 'next']);
+  expect(await logged(`${'x'.repeat(1990)}${TOKEN}${'y'.repeat(100_000)}\nnext`, 1000)).toEqual([
+    `${'x'.repeat(1990)}[masked by…`,
+    'next',
+  ]);
 });

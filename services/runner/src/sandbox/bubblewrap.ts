@@ -137,11 +137,13 @@ function resourceLimits(settings: Settings): string[] {
 
 /** Where Toolgate's own folders would show because they lie in the system, such as below /usr/local. */
 function foldersToCover(settings: Settings, { binds }: SystemView): string[] {
-  const shown = hiddenFolders(settings).filter((folder) => existsSync(folder)).flatMap((folder) =>
-    binds.flatMap(({ source, target }) =>
-      isWithin(folder, source) ? join(target, relative(source, folder)) : [],
-    ),
-  );
+  const shown = hiddenFolders(settings)
+    .filter((folder) => existsSync(folder))
+    .flatMap((folder) =>
+      binds.flatMap(({ source, target }) =>
+        isWithin(folder, source) ? join(target, relative(source, folder)) : [],
+      ),
+    );
   return [...new Set(shown)].filter(
     (folder) => !shown.some((other) => other !== folder && isWithin(folder, other)),
   );

@@ -4,7 +4,15 @@ import type { Settings } from '#infrastructure/settings';
 import { closeBinds, openMounts } from './mounts.js';
 
 const top = realpathSync(mkdtempSync(`${tmpdir()}/toolgate-mounts-`));
-for (const folder of ['srv/a/inner', 'srv/b', 'srv-other', 'teams/one', 'teams/two', 'user/.toolgate/logs', 'user/code'])
+for (const folder of [
+  'srv/a/inner',
+  'srv/b',
+  'srv-other',
+  'teams/one',
+  'teams/two',
+  'user/.toolgate/logs',
+  'user/code',
+])
   mkdirSync(`${top}/${folder}`, { recursive: true });
 symlinkSync(`${top}/srv/b`, `${top}/srv/a/sideways`);
 symlinkSync(`${top}/srv-other`, `${top}/srv/out`);
@@ -18,7 +26,12 @@ async function check(allowed: string[], paths: string[]): Promise<string> {
     TOOLGATE_HOSTED_DATA: `${top}/teams/two/not-yet-made`,
   } as Settings;
   const mounts = paths.map((path) => ({ path: `${top}/${path}`, writable: true }));
-  return openMounts(settings, 'one', mounts, [`${top}/user/code/main.js`]).then(closeBinds).then(() => 'allowed', ({ message }: Error) => message);
+  return openMounts(settings, 'one', mounts, [`${top}/user/code/main.js`])
+    .then(closeBinds)
+    .then(
+      () => 'allowed',
+      ({ message }: Error) => message,
+    );
 }
 
 it.each([
@@ -44,6 +57,10 @@ it.each([
 });
 
 it.each(['/usr', '/etc', '/dev', '/proc/sys'])("refuses the sandbox's own %s", async (path) => {
-  const settings = { TOOLGATE_HOSTED_MOUNTS: ['/'], TOOLGATE_HOSTED_HIDDEN: [], TOOLGATE_HOSTED_DATA: top } as unknown as Settings;
+  const settings = {
+    TOOLGATE_HOSTED_MOUNTS: ['/'],
+    TOOLGATE_HOSTED_HIDDEN: [],
+    TOOLGATE_HOSTED_DATA: top,
+  } as unknown as Settings;
   await expect(openMounts(settings, 'one', [{ path, writable: false }], [])).rejects.toThrow('own system');
 });

@@ -8,7 +8,10 @@ const INSTALL =
 
 /** What bubblewrap says, and what to do about it. */
 const REMEDIES: [RegExp, string][] = [
-  [/prlimit: /, "Lower TOOLGATE_HOSTED_MAX_PROCESSES or TOOLGATE_HOSTED_MAX_OPEN_FILES, or raise the runner's own limits."],
+  [
+    /prlimit: /,
+    "Lower TOOLGATE_HOSTED_MAX_PROCESSES or TOOLGATE_HOSTED_MAX_OPEN_FILES, or raise the runner's own limits.",
+  ],
   [/Unknown option|setuid/, `${INSTALL}, and not as a setuid program.`],
   [
     /^cannot /,

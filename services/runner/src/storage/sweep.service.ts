@@ -29,7 +29,8 @@ export class SweepService implements OnApplicationBootstrap, OnModuleDestroy {
   ) {}
 
   onApplicationBootstrap(): void {
-    const begin = (): unknown => (this.sweeping = repeat('sweep the folders of hosted servers', HOUR_MS, () => this.sweep()));
+    const begin = (): unknown =>
+      (this.sweeping = repeat('sweep the folders of hosted servers', HOUR_MS, () => this.sweep()));
     setTimeout(begin, FIRST_PAUSE_MS).unref();
   }
 

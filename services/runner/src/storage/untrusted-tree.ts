@@ -58,7 +58,8 @@ async function empty(folder: string, top: string, depth: number): Promise<void> 
     const entry = below(folder, name);
     const stats = await lstat(entry).catch(ignoreChange);
     if (!stats?.isDirectory()) await unlink(entry).catch(ignoreChange);
-    else if (depth > MAX_DEPTH) await inFolder(entry, TO_CHANGE, () => rename(entry, `${top}/${randomUUID()}`));
+    else if (depth > MAX_DEPTH)
+      await inFolder(entry, TO_CHANGE, () => rename(entry, `${top}/${randomUUID()}`));
     else {
       await inFolder(entry, TO_CHANGE, (inner) => empty(inner, top, depth + 1));
       await rmdir(entry).catch(ignoreChange);
@@ -67,7 +68,11 @@ async function empty(folder: string, top: string, depth: number): Promise<void> 
 }
 
 /** Gives the folder back the `permissions` that a program has taken from it. */
-async function inFolder(path: string | Buffer, permissions: number, work: (folder: string) => Promise<void>): Promise<void> {
+async function inFolder(
+  path: string | Buffer,
+  permissions: number,
+  work: (folder: string) => Promise<void>,
+): Promise<void> {
   const handle = await open(path, O_PATH | constants.O_DIRECTORY | constants.O_NOFOLLOW).catch(ignoreChange);
   if (!handle) return;
   try {
