@@ -7,12 +7,12 @@ import { NOSY } from './hosted/runner-bench.js';
 it("keeps a hosted server from Toolgate's home and ports, and from another caller's home", async () => {
   const { home, adminUrl } = sharedStack();
   const workspace = await TestWorkspace.create();
-  const program = { command: 'node', args: ['--input-type=module', '-e', NOSY], sessionMode: 'per-caller' };
-  await workspace.api('POST /servers', { label: 'nosy', defaultEffect: 'allow', ...program });
-  const { id } = await workspace.api('POST /servers/nosy/discover');
+  const program = { command: 'node', args: ['--input-type=module', '-e', NOSY], sessionMode: 'caller' };
+  const { id } = await workspace.api('POST /servers', { label: 'nosy', defaultEffect: 'allow', ...program });
+  await workspace.api('POST /servers/nosy/discover');
   const [alice, bob] = [await workspace.client(['nosy']), await workspace.client(['nosy'])];
   const tries = async (client: WireClient, tool: string, args: object): Promise<unknown> =>
-    JSON.parse((await client.call(`nosy__${tool}`, args)).content[0].text);
+    JSON.parse(await client.text(`nosy__${tool}`, args));
 
   expect(await tries(alice, 'write', { path: 'diary', text: 'dear' })).toEqual({ got: 'written' });
   expect(await tries(alice, 'read', { path: 'diary' })).toEqual({ got: 'dear' });

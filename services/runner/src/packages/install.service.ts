@@ -111,7 +111,10 @@ export class InstallService {
         yield chunk;
       }
     }
-    const logged = Promise.all([log.follow(sandbox.stdout, 'stdout'), log.follow(noting(sandbox.stderr))]);
+    const logged = Promise.all([
+      log.follow(sandbox.stdout, 'stdout'),
+      log.follow(noting(sandbox.stderr), 'installer'),
+    ]);
     await unlessAborted(signal, sandbox.ended).catch(() => sandbox.stop());
     const [{ isSuccess, reason }] = await Promise.all([sandbox.ended, logged]);
     signal.throwIfAborted();

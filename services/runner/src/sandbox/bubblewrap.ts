@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
 import type { Duplex } from 'node:stream';
 import type { Settings } from '#infrastructure/settings';
 import { leavingRoot } from './leave-root.js';
@@ -141,10 +141,19 @@ function foldersToCover(settings: Settings, { binds }: SystemView): string[] {
     .filter((folder) => existsSync(folder))
     .flatMap((folder) =>
       binds.flatMap(({ source, target }) =>
-        isWithin(folder, source) ? join(target, relative(source, folder)) : [],
+        isWithin(folder, source) ? join(target, relative(source, reachablePartOf(folder, source))) : [],
       ),
     );
   return [...new Set(shown)].filter(
     (folder) => !shown.some((other) => other !== folder && isWithin(folder, other)),
   );
+}
+
+/** Under root, bubblewrap runs as a user who cannot enter a private folder, so that is covered whole. */
+function reachablePartOf(folder: string, top: string): string {
+  if (process.getuid!() !== 0) return folder;
+  let part = folder;
+  for (let above = folder; above !== top; above = dirname(above))
+    if (!(statSync(above).mode & 0o001)) part = above;
+  return part;
 }

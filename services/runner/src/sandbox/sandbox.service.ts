@@ -13,7 +13,7 @@ import { isWithin, SANDBOX_HOME, SANDBOX_PATH, TOOLS, viewSystem } from './syste
 import { explainFault, findToolkit } from './toolkit.js';
 import { diskExcess } from './watchdog.js';
 
-export const NO_NETWORK: Network = {
+const NO_NETWORK: Network = {
   env: {},
   files: {},
   endpoints: [],

@@ -3,8 +3,7 @@ import type { Toolkit } from './bubblewrap.js';
 import { IS_KNOWN_ARCHITECTURE } from './seccomp.js';
 import { findPrograms } from './system-view.js';
 
-const INSTALL =
-  'Install bubblewrap 0.10 or later, or that of Debian 12 or Ubuntu 24.04 (apt install bubblewrap)';
+const INSTALL = 'Install bubblewrap 0.10 or later, or your distribution\'s updated package "bubblewrap"';
 
 /** What bubblewrap says, and what to do about it. */
 const REMEDIES: [RegExp, string][] = [
