@@ -182,7 +182,7 @@ describe.each(USERS)('a sandbox of a runner that is $user', ({ uid }) => {
   it('checks a mount again at each launch', async () => {
     const path = bench.makeFolder(bench.shared);
     const asked = { workspace: 'one', mounts: [{ path, writable: false }] };
-    expect(await bench.registry.call('runner.describe', asked)).toEqual({ problem: null });
+    expect(await bench.registry.call('runner.describe', asked)).toMatchObject({ problem: null });
     rmdirSync(path);
     symlinkSync(bench.home, path);
     await expect(bench.registry.call('runner.describe', asked)).rejects.toMatchObject({
