@@ -21,9 +21,6 @@ import { RefusedHosts } from './refused-hosts.js';
 import { SandboxProxy } from './sandbox-proxy.js';
 import { type Surroundings, surroundingsFor } from './surroundings.js';
 
-/** The operator's proxy is asked for these by name. Any other host of an install is first resolved and checked here. */
-const PUBLIC_REGISTRIES = ['registry.npmjs.org:443', 'pypi.org:443', 'files.pythonhosted.org:443'];
-
 /** Makes the network of each sandbox. */
 export class ProxyService {
   private readonly reads = new SingleFlight<HostedSecret>();
@@ -73,7 +70,7 @@ export class ProxyService {
       `${hostname}:${port || (protocol === 'http:' ? 80 : 443)}`;
     const entries = registries.map(entryOf);
     const allowedIfGuarded = expandHosts(named.map(entryOf));
-    const allowed = expandHosts([...entries, ...PUBLIC_REGISTRIES]);
+    const allowed = expandHosts(entries);
     const settings = { ...this.settings, TOOLGATE_EGRESS_ALLOW: entries, TOOLGATE_EGRESS_ALLOW_PERSONAL: [] };
     const resolver = oneAtATime(this.resolver);
     const toRegistry = new GuardedConnector(settings, false, resolver, this.dial);
