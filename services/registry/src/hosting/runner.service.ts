@@ -60,7 +60,10 @@ export class RunnerService {
       throw new ToolgateError('conflict', `"${label}" is not hosted by Toolgate, so it has no log here.`);
     if (this.settings.TOOLGATE_HOSTING === 'off') throw forbidden(SWITCHED_OFF);
     const { lines, refusedHosts } = await this.rpc.call('runner.report', { workspace, id, maxLines: limit });
-    const allowed = expandHosts(program.allowedHosts);
+    const allowed = expandHosts([
+      ...program.allowedHosts,
+      ...Object.values(program.secrets).flatMap(({ hosts }) => hosts),
+    ]);
     return {
       lines,
       refusedHosts: refusedHosts.map((refused) => {
