@@ -235,6 +235,12 @@ describe('the runner', () => {
     });
   });
 
+  test('can keep each workspace to its own part of a mount', async () => {
+    const settings = { TOOLGATE_HOSTED_MOUNTS: ['/srv/share/{workspace}'] };
+    const objects = await render(bench, EXAMPLE, HOSTING, { settings });
+    expect(readSettings(environment(objects, 'runner'))).toMatchObject(settings);
+  });
+
   test('has replicas that roll on a shared claim', async () => {
     const storage = { accessMode: 'ReadWriteMany', existingClaim: 'shared' };
     const objects = await render(bench, EXAMPLE, HOSTING, {

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
+import { jest } from '@jest/globals';
 import { jetstreamManager } from '@nats-io/jetstream';
 import { verifyExport } from '#contracts/audit-chain';
 import { runHostedServer } from '#launcher/demo/hosted-server';
@@ -275,6 +276,7 @@ test('NATS keeps its streams and the platform user, and refuses the password tha
 });
 
 test('the home has gained a runner, whose server uses a secret', async () => {
+  jest.spyOn(console, 'log').mockImplementation(() => {});
   await runHostedServer(workspace.stack, new AbortController().signal);
   expect(existsSync(path.join(home, 'hosted/default'))).toBe(true);
 });

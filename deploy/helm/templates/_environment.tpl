@@ -42,6 +42,8 @@
   {{- range $.Values.runner.mounts }}{{ $paths = append $paths .path }}{{ end -}}
   {{- $hosting = dict "TOOLGATE_HOSTING" "on" "TOOLGATE_HOSTED_DATA" "/var/lib/toolgate" "TOOLGATE_HOSTED_MOUNTS" $paths "TOOLGATE_HOSTED_HIDDEN" $folder -}}
 {{- end -}}
+{{- /* The operator can narrow the folders, for example to one for each workspace. */ -}}
+{{- if $.Values.settings.TOOLGATE_HOSTED_MOUNTS }}{{ $_ := unset $hosting "TOOLGATE_HOSTED_MOUNTS" }}{{ end -}}
 {{- range $setting, $value := $hosting }}{{ $_ := set $fixed $setting $value }}{{ end -}}
 
 {{- if include "toolgate.hasDatabase" $service -}}
