@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { maskJson } from './mask-json.js';
-import { MASK, maskSecrets, secretsOfHeaders, secretsOfUrl } from './masking.js';
+import { MASK, maskSecrets, maskStream, secretsOfHeaders, secretsOfUrl } from './masking.js';
 
 test('no echo of a token survives, as it is or inside JSON or a URL', () => {
   fc.assert(
@@ -64,4 +64,39 @@ test('an echo in a large message is masked wherever a slice ends', async () => {
     const masked = await maskJson(Buffer.from(`"${filling}${secret}${filling}${secret}"`), [secret]);
     expect(masked.toString() === `"${filling}${MASK}${filling}${MASK}"`).toBe(true);
   }
+});
+
+describe('a stream', () => {
+  const chunksOf = async (chunks, secret) =>
+    (
+      await Array.fromAsync(
+        maskStream(
+          chunks.map((chunk) => Buffer.from(chunk)),
+          [secret],
+        ),
+      )
+    ).map(String);
+
+  test('is masked wherever its chunks end', async () => {
+    const [secret, cut] = [fc.stringMatching(/^[a-zA-Z0-9 !/_-]{12,40}$/), fc.nat(60)];
+    await fc.assert(
+      fc.asyncProperty(secret, cut, cut, async (value, one, other) => {
+        const text = `<<<${value}>>>`;
+        const [first, second] = [Math.min(one, other), Math.max(one, other)];
+        const chunks = await chunksOf(
+          [text.slice(0, first), text.slice(first, second), text.slice(second)],
+          value,
+        );
+        expect(chunks.join('')).toBe((await chunksOf([text], value)).join(''));
+        expect(chunks.join('')).not.toContain(value);
+      }),
+      { seed: 20, numRuns: 300 },
+    );
+  });
+
+  test('does not show by its chunks whether an echoed guess begins the secret', async () => {
+    const sizesFor = async (guess) =>
+      (await chunksOf([`Unknown: ${guess}`], 'sk-live-123456789')).map(({ length }) => length);
+    expect(await sizesFor('sk-live-1')).toEqual(await sizesFor('sk-live-2'));
+  });
 });

@@ -6,6 +6,9 @@ export const MASK = '[masked by Toolgate]';
 /** Anything shorter would turn up in honest answers by chance. */
 const MIN_SECRET_LENGTH = 12;
 
+const WORD_BYTES = Uint8Array.from({ length: 256 }, (_, byte) =>
+  Number(/[\w.~+/=%\\-]/.test(String.fromCharCode(byte))),
+);
 const TOKEN_LIKE = /[\dA-Z]|.{24}/;
 const SECRET_NAME = /key|token|secret|auth|pass|sig|cred|code|access|session|^[kt]=/i;
 
@@ -75,10 +78,12 @@ function mask(value: unknown, secrets: string[], canBeNumber: boolean): unknown 
   return Object.fromEntries(Object.entries(value).map(([key, member]) => [maskText(key, secrets), member]));
 }
 
-/** Overwrites each secret with as many bytes, so that lengths and ranges still hold. Only what may begin a secret is held back. */
+/** Overwrites each secret with as many bytes, so that lengths and ranges still hold. */
 export async function* maskStream(chunks: AsyncIterable<Buffer>, secrets: string[]): AsyncGenerator<Buffer> {
   const spelled = new Set(secrets.flatMap((secret) => [secret, secret.replaceAll('/', '\\/')]));
   const needles = [...spelled].map((secret) => Buffer.from(secret));
+  const reach = Math.max(0, ...needles.map(({ length }) => length - 1));
+  const startOfLastWord = lastWordFinder(needles, reach);
   let held: Buffer = Buffer.alloc(0);
   for await (const chunk of chunks) {
     const bytes = held.length > 0 ? Buffer.concat([held, chunk]) : chunk;
@@ -86,7 +91,7 @@ export async function* maskStream(chunks: AsyncIterable<Buffer>, secrets: string
       for (let at = bytes.indexOf(needle); at >= 0; at = bytes.indexOf(needle, at + needle.length))
         bytes.write(maskOfLength(needle.length), at);
     }
-    const safe = Math.min(bytes.length, ...needles.map((needle) => startOfPrefix(bytes, needle)));
+    const safe = startOfLastWord(bytes);
     held = bytes.subarray(safe);
     if (safe > 0) yield bytes.subarray(0, safe);
   }
@@ -97,12 +102,18 @@ export function maskOfLength(length: number): string {
   return length < MASK.length ? '*'.repeat(length) : MASK.padEnd(length, '*');
 }
 
-/** Where the bytes end in the beginning of the needle, or else their length. */
-function startOfPrefix(bytes: Buffer, needle: Buffer): number {
-  let at = bytes.indexOf(needle[0]!, Math.max(0, bytes.length - needle.length + 1));
-  while (at >= 0 && needle.compare(bytes, at, bytes.length, 0, bytes.length - at) !== 0)
-    at = bytes.indexOf(needle[0]!, at + 1);
-  return at < 0 ? bytes.length : at;
+/**
+ * What a stream must hold back of a chunk: the word that it ends in, up to `reach` bytes, whether or not that begins like
+ * a secret. If only such beginnings were held back, a caller could have guesses echoed and learn a secret letter by letter.
+ */
+export function lastWordFinder(needles: Buffer[], reach: number): (bytes: Buffer) => number {
+  const inWord = WORD_BYTES.slice();
+  for (const needle of needles) for (const byte of needle) inWord[byte] = 1;
+  return (bytes) => {
+    let start = bytes.length;
+    while (start > Math.max(0, bytes.length - reach) && inWord[bytes[start - 1]!]) start--;
+    return start;
+  };
 }
 
 function maskText(text: string, secrets: string[]): string {

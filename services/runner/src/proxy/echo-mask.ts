@@ -1,7 +1,6 @@
-import { maskOfLength } from '#upstream/credentials/masking';
+import { lastWordFinder, maskOfLength } from '#upstream/credentials/masking';
 import { type EchoForm, echoFormsOf } from './echo-forms.js';
 
-const TOKEN_CHARACTER = /[\w.~+/=%\\-]/;
 const BASE64_CHARACTER = /[\w+-]/;
 
 /** Overwrites each echo of some values with as many bytes, so that a stated length still holds. */
@@ -9,14 +8,15 @@ export class EchoMask {
   private readonly forms: EchoForm[];
   /** The most bytes that one echo can cover. */
   private readonly reach: number;
-  private readonly canBeInEcho = Uint8Array.from({ length: 256 }, (_, byte) =>
-    Number(TOKEN_CHARACTER.test(String.fromCharCode(byte))),
-  );
+  private readonly startOfLastWord: (bytes: Buffer) => number;
 
   constructor(values: string[]) {
     this.forms = echoFormsOf(values);
     this.reach = Math.max(0, ...this.forms.map(({ bytes }) => bytes.length + 2));
-    for (const { bytes } of this.forms) for (const byte of bytes) this.canBeInEcho[byte] = 1;
+    this.startOfLastWord = lastWordFinder(
+      this.forms.map(({ bytes }) => bytes),
+      this.reach,
+    );
   }
 
   /** Node gives each byte of a header as one character. */
@@ -24,19 +24,13 @@ export class EchoMask {
     return this.masked(Buffer.from(text, 'latin1')).toString('latin1');
   }
 
-  /**
-   * Holds back the word that a chunk ends in, whether or not it begins like a value. If only such beginnings were held
-   * back, as `maskStream` does, a program could have guesses echoed and learn the value letter by letter.
-   */
   async *body(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
     // Unmasked, and with the end of what has been passed on, in which an echo may have begun.
     let window = Buffer.alloc(0);
     let passed = 0;
     for await (const chunk of chunks) {
       window = Buffer.concat([window, chunk]);
-      const earliest = Math.max(passed, window.length - this.reach);
-      let end = window.length;
-      while (end > earliest && this.canBeInEcho[window[end - 1]!]) end--;
+      const end = Math.max(passed, this.startOfLastWord(window));
       if (end > passed) yield this.masked(window).subarray(passed, end);
       passed = Math.min(end, this.reach);
       window = window.subarray(end - passed);
