@@ -129,8 +129,9 @@ describe('a runner that is taken over', () => {
     expect(await permitted('runner', 'subscribe', [...foreign, ...wildcards])).toEqual([]);
   });
 
-  test('is answered by no operation, so it cannot ask for the state either', () => {
-    expect(Object.entries(operations).filter(([, { callers }]) => callers.includes('runner'))).toEqual([]);
+  test('is answered only about hosted servers, so it cannot ask for the state either', () => {
+    const answered = Object.entries(operations).filter(([, { callers }]) => callers.includes('runner'));
+    expect(answered.map(([name]) => name).sort()).toEqual(['registry.hostedInUse', 'registry.pinPackage']);
   });
 });
 

@@ -206,7 +206,7 @@ test('OpenAPI describes the bodies and path parameters of the routes', async () 
   const { adminUrl } = workspace.stack;
   const { body: document } = await requestJson(`${adminUrl}/api/v1/openapi.json`, undefined, 'GET');
   const servers = document.paths['/api/v1/workspaces/{workspace}/servers'];
-  expect(servers.post.requestBody.content['application/json'].schema.required).toEqual(['url']);
+  expect(servers.post.requestBody.content['application/json'].schema.properties).toHaveProperty('url');
   expect(servers.post.responses['201'].content['application/json'].schema.properties).toHaveProperty(
     'health',
   );

@@ -16,7 +16,10 @@ async function coldCall(gateway) {
 
 export default async function measureHosted({ rounds, seconds }) {
   const upstream = await forkServer(SERVER, ['http']);
-  const gateway = await Gateway.start(upstream, { TOOLGATE_HOSTING: 'on', TOOLGATE_HOSTED_MOUNTS: packageRoot });
+  const gateway = await Gateway.start(upstream, {
+    TOOLGATE_HOSTING: 'on',
+    TOOLGATE_HOSTED_MOUNTS: packageRoot,
+  });
   // Each has a secret, which is read from Vault for every call.
   await gateway.workspace.addServer('remote', upstream.origin, {
     auth: { type: 'bearer', token: UPSTREAM_TOKEN },
