@@ -24,7 +24,7 @@ export async function readHostedSecrets(
 
 /** Longest first. A program that fails to connect often quotes only the password of a connection string. */
 export function maskedFormsOf(values: string[]): string[] {
-  const parts = values.flatMap((value) => [value, URL.parse(value)?.password ?? '']);
+  const parts = values.flatMap((value) => [value, value.trim(), URL.parse(value)?.password ?? '']);
   const forms = new Set(
     parts.flatMap((part) => [part, unescape(part)]).flatMap((part) => spellings(part, MIN_LENGTH)),
   );

@@ -33,6 +33,7 @@ export class StdioTransport implements Transport {
   private stream?: Stream;
   private starting?: Promise<Stream>;
   private heardAt = 0;
+  private written = Promise.resolve();
   private pong?: PromiseWithResolvers<void>;
 
   constructor(
@@ -44,13 +45,15 @@ export class StdioTransport implements Transport {
   async send(message: JsonObject, sending: Sending): Promise<void> {
     const { credential, signal, beforeSend, awaiting } = sending;
     const stream = await (this.starting ??= this.start(credential));
+    // What is queued for a program that does not read would outlast its call, and the call's share of memory.
+    if (awaiting) await unlessAborted(signal, this.written);
     if (awaiting && performance.now() - this.heardAt > TRUSTED_SILENCE_MS)
       await unlessAborted(signal, this.ping(stream));
     signal.throwIfAborted();
     if (!stream.isOpen) throw new SessionGone();
     beforeSend?.();
     if (awaiting && this.revision === MODERN_REVISION) this.follow(stream, message, signal, awaiting);
-    await write(stream, message);
+    await (this.written = write(stream, message));
   }
 
   /** Everything comes on the one stream. */
@@ -60,7 +63,8 @@ export class StdioTransport implements Transport {
 
   async close(): Promise<void> {
     this.closing.abort();
-    this.stream?.close();
+    // A program that does not read would never get to an end that is queued.
+    this.stream?.abandon();
   }
 
   private async start(credential: Credential): Promise<Stream> {

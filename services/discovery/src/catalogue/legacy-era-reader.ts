@@ -33,10 +33,14 @@ export class LegacyEraReader {
   ): Promise<Handshake | undefined> {
     const id = idOf(connection);
     const probing = this.connector.probeLegacyEra(modern, owner, options);
-    return (this.seen.has(id) ? probing : within(PATIENCE_MS, probing)).catch((error: unknown) => {
+    const waiting = this.seen.has(id) ? probing : within(PATIENCE_MS, probing);
+    const legacy = await waiting.catch((error: unknown) => {
       if (isWrongProtocol(error)) this.seen.delete(id);
       return this.failIfSeen(connection, error);
     });
+    // Nobody else would close a session that opens too late.
+    if (!legacy) probing.then(({ client }) => client.close()).catch(() => undefined);
+    return legacy;
   }
 
   /** Adds the older era to the catalogue, with the tools that only it has. */

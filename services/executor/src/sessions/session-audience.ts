@@ -6,6 +6,7 @@ import type { McpClient } from '#contracts/rpc/call-messages';
 import type { Body } from '#contracts/rpc/frame';
 import type { Connection } from '#contracts/state';
 import type { RpcClient } from '#infrastructure/rpc/rpc-client';
+import { within } from '#infrastructure/timing';
 import { answerUnattended } from '#upstream/mcp/unattended';
 import type { Listener } from '#upstream/mcp/upstream-client';
 import type { CallContext } from '../calls/call-context.js';
@@ -16,6 +17,7 @@ import { isKnownQuestion, missingCapability } from '../translation/capabilities.
 import { deliverUpdate, RESOURCE_UPDATED } from './resource-updates.js';
 
 const BACKGROUND_QUESTION_MS = 300_000;
+const READER_PATIENCE_MS = 1000;
 const TASK_STATUS = 'notifications/tasks/status';
 
 /**
@@ -30,6 +32,8 @@ export class SessionAudience implements Listener {
   lastClient?: McpClient;
   /** One of its calls was screened. Nothing would screen a message between calls, so those go to nobody. */
   private isScreened = false;
+  /** Those whose client has yet to take a notification. */
+  private readonly behind = new WeakSet<CallContext>();
 
   constructor(
     private readonly connection: Connection,
@@ -51,13 +55,23 @@ export class SessionAudience implements Listener {
 
   /** For one request's own stream, on which an upstream may also send news of the whole session. */
   listenerFor(context: CallContext): Listener {
-    return {
+    return this.sparingOthers(context, {
       onNotification: (notification) =>
         isSessionNews(notification)
           ? this.onNotification(notification)
           : context.onNotification(notification),
       onQuestion: (question, withdrawn) => context.onQuestion(question, withdrawn),
       keep: (share) => context.keep(share),
+    });
+  }
+
+  /** The same listener, except that it does not hold up the other callers of a shared process. */
+  sparingOthers(context: CallContext, listener: Listener): Listener {
+    return {
+      onNotification: (notification) =>
+        this.unlessBehind(context, () => listener.onNotification(notification)),
+      onQuestion: (question, withdrawn) => listener.onQuestion(question, withdrawn),
+      keep: listener.keep?.bind(listener),
     };
   }
 
@@ -107,8 +121,22 @@ export class SessionAudience implements Listener {
       .filter(
         ([, { target }]) => updated === target.name || updated.startsWith(target.name.replace(/\/?$/, '/')),
       )
-      .map(async ([context, call]) => deliverUpdate(call, context, notification));
+      .map(async ([context, call]) =>
+        this.unlessBehind(context, () => deliverUpdate(call, context, notification)),
+      );
     await Promise.all(deliveries);
+  }
+
+  /** A shared process has one output for everybody, so a client that does not read misses its notifications meanwhile. */
+  private unlessBehind(context: CallContext, deliver: () => Promise<void> | void): Promise<void> | void {
+    const { program, sessionMode } = this.connection;
+    if (!program || sessionMode !== 'shared') return deliver();
+    if (this.behind.has(context)) return;
+    this.behind.add(context);
+    return within(
+      READER_PATIENCE_MS,
+      Promise.resolve(deliver()).finally(() => this.behind.delete(context)),
+    );
   }
 
   private sendToStream(sessionId: string, body: Body): Promise<boolean> {

@@ -92,16 +92,28 @@ export class UpstreamSession {
   }
 
   /** Sends a request of 2026 as it is. Only a hosted server has sessions in that era, since it has processes. */
-  request(call: Call, context: CallContext, request: RpcCall, options: RequestOptions): Promise<RpcReply> {
-    return this.serve(call, context, () =>
+  request(
+    call: ApprovedCall,
+    context: CallContext,
+    request: RpcCall,
+    options: RequestOptions,
+  ): Promise<RpcReply> {
+    const { audience } = this;
+    const listener = options.listener && audience.sparingOthers(context, options.listener);
+    const send = (): Promise<RpcReply> =>
       this.withOpened(options, ({ client }, markSent) => {
         markSent();
-        return client.request(request, options);
-      }),
-    );
+        const reply = client.request(request, { ...options, listener });
+        if (call.method !== SUBSCRIBE) return reply;
+        audience.subscribers.set(context, call);
+        return reply.finally(() => audience.subscribers.delete(context));
+      });
+    // A subscription is never answered, so the session's end must not wait for it.
+    return call.method === SUBSCRIBE ? send() : this.serve(call, context, send);
   }
 
-  private async serve(call: Call, context: CallContext, work: () => Promise<RpcReply>): Promise<RpcReply> {
+  /** Keeps the session open until the work is done. */
+  async serve<Value>(call: Call, context: CallContext, work: () => Promise<Value>): Promise<Value> {
     const { audience } = this;
     audience.enter(context);
     audience.lastClient = call.client;

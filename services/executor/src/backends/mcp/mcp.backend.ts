@@ -69,8 +69,15 @@ export class McpBackend implements Backend<Server> {
   }
 
   async execute(call: ApprovedCall, execution: Execution): Promise<RpcReply | Unfinished> {
+    return this.executeBy(isStateless(call) ? this.stateless : await this.sessionOf(call), call, execution);
+  }
+
+  protected async executeBy(
+    relay: Relay,
+    call: ApprovedCall,
+    execution: Execution,
+  ): Promise<RpcReply | Unfinished> {
     const { connection, method, target, catalogue } = call;
-    const relay = await this.relayFor(call);
     try {
       const reply = await tracedUpstream(
         () => ({ ...mcpSpan(method, target.name, catalogue.protocol.revision), url: connection.url }),
@@ -90,10 +97,6 @@ export class McpBackend implements Backend<Server> {
 
   protected needsSession(call: Call): boolean {
     return !isStateless(call);
-  }
-
-  protected relayFor(call: Call): Relay | Promise<Relay> {
-    return isStateless(call) ? this.stateless : this.sessionOf(call);
   }
 
   protected async sessionOf(call: Call): Promise<UpstreamSession> {
