@@ -293,6 +293,7 @@ const table = [
   ['admin GET ~/hosting', admins],
   ['admin GET ~/servers/{label}/logs', admins, hostedServer],
   ['admin POST ~/servers/{label}/upgrade', admins, hostedServer],
+  ['admin DELETE ~/servers/{label}/homes', admins, hostedServer],
   ...serverRows('admin GET ~/servers/{label}'),
   ...serverRows('admin PATCH ~/servers/{label}', { description: 'Changed' }),
   ...serverRows('admin DELETE ~/servers/{label}', undefined, newServer),

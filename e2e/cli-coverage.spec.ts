@@ -94,6 +94,7 @@ test('hosted servers', async () => {
   await ok(`servers add tiny --no-wait --mount ${folder} -- npx ${folder}`);
   await ok('servers upgrade tiny --no-wait');
   await ok('servers logs tiny');
+  await ok('servers empty-homes tiny --yes');
   expect((await run('doctor')).stdout).toMatch(/^runner +ok/m);
 });
 

@@ -85,6 +85,8 @@ test('a package shows its version and is upgraded, and a power user is told what
   tiny.publish('2.0.0');
   await button(await openDialog(page, 'Upgrade'), 'Upgrade').click();
   await page.getByText('At version 2.0.0').waitFor();
+  await button(await openDialog(page, 'Empty homes'), 'Empty homes').click();
+  await page.getByText('Its homes are empty').waitFor();
   expect(await accessibilityFaults(page)).toEqual([]);
 
   page = await browser.openAs(await workspace.invite('power_user'), '/servers/tiny?tab=sandbox');

@@ -154,6 +154,41 @@ describe('an installation', () => {
     await until(() => readdirSync(shelfOf(server)).length === 1);
   });
 
+  it('goes on serving when an upgrade or another version cannot be installed', async () => {
+    await publish('sturdy', '1.0.0');
+    await add('sturdy', 'npx sturdy');
+    await publish('sturdy', '2.0.0', 'process.exit(3)');
+    const upgrade = await workspace.request('POST /servers/sturdy/upgrade');
+    expect(upgrade.text).toMatch(/stays at 1.0.0.*An install script failed/);
+    const edit = await workspace.request('PATCH /servers/sturdy', { args: ['sturdy@9'] });
+    expect(edit.text).toMatch(/stays at 1.0.0.*no such version/);
+    expect(await workspace.api('GET /servers/sturdy')).toMatchObject({
+      args: ['sturdy'],
+      pinnedVersion: '1.0.0',
+    });
+    expect(await look('sturdy')).toMatchObject({ version: '1.0.0' });
+    expect(registry.requests.filter((url) => url === '/sturdy/-/1.0.0.tgz')).toHaveLength(1);
+  });
+
+  it('keeps its homes from another program, until an admin empties them', async () => {
+    await Promise.all([publish('first', '1.0.0'), publish('second', '1.0.0')]);
+    const server = await add('homely', 'npx first');
+    const client = await workspace.client(['homely']);
+    const looks = async (): Promise<number> => JSON.parse(await client.text('homely__look')).looks;
+    const looksAs = async (spec: string): Promise<number> => {
+      await workspace.api('PATCH /servers/homely', { args: [spec] });
+      await workspace.api('POST /servers/homely/discover');
+      return looks();
+    };
+    expect((await workspace.api('POST /servers/homely/preview', { args: ['second'] })).leavesHomes).toBe(
+      true,
+    );
+    expect([await looks(), await looksAs('second'), await looksAs('first@1')]).toEqual([1, 1, 2]);
+    await workspace.api('DELETE /servers/homely/homes');
+    expect(readdirSync(path.join(shelfOf(server), '../homes'))).toEqual([]);
+    expect([await looks(), await looksAs('first@1')]).toEqual([1, 2]);
+  });
+
   it("gives an install script none of the server's variables or mounts, and logs its output", async () => {
     const mount = newFolder();
     const script = `console.log('Said by the script');

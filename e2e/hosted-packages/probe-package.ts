@@ -6,6 +6,7 @@ const fs = require('node:fs');
 const look = () => ({
   version: require('./package.json').version,
   args: process.argv.slice(2),
+  looks: (fs.appendFileSync('looks', 'x'), fs.statSync('looks').size),
   secret: process.env.SECRET?.length,
   atInstall: fs.existsSync(__dirname + '/seen.json') ? require('./seen.json') : null,
   writing: (() => { try { fs.writeFileSync(__dirname + '/new', ''); } catch ({ code }) { return code; } })(),

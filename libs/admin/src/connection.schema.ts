@@ -52,6 +52,10 @@ export const editPreviewSchema = z.object({
   endedSignIns: z.array(signInSchema).describe('Calls with these fail until they are connected again'),
   dropsCredential: z.boolean().describe('A stored secret is deleted, and no new one takes its place'),
   lapsedRisks: z.int().describe('How many risk classes stop permitting, since the origin changes'),
+  leavesHomes: z
+    .boolean()
+    .optional()
+    .describe('A hosted server becomes another program, which gets homes of its own'),
 });
 export type EditPreview = z.infer<typeof editPreviewSchema>;
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Failure } from './errors.js';
+import { digestJson } from './json.js';
 
 /** Where a secret may go. With `expose` the program gets it; otherwise the proxy puts it into requests. */
 const secretUseSchema = z.object({
@@ -38,6 +39,7 @@ export const programSchema = z.object({
   installId: z.uuid(),
   /** What that installation has turned out to be. A runner that lacks it installs this very version. */
   pinnedVersion: z.string().nullable(),
+  homesEmptiedAt: z.string().optional(),
 });
 
 export const serverRefSchema = z.object({ workspace: z.string(), id: z.uuid() });
@@ -47,9 +49,20 @@ export const hostedServerSchema = serverRefSchema.extend({ program: programSchem
 
 export const SHARED_HOME = 'shared';
 
+/**
+ * The names of a server's homes begin with this UUID. Its `url` is part of it, so that another program does not get
+ * what this one has written, and an edit that is undone finds the homes again.
+ */
+export function homesIdOf(url: string, { homesEmptiedAt }: Program): string {
+  return digestJson([url, homesEmptiedAt ?? null]).replace(
+    /(.{8})(.{4})(.{3})(.{3})(.{12}).*/,
+    '$1-$2-8$3-8$4-$5',
+  );
+}
+
 export const launchSchema = z.object({
   server: hostedServerSchema,
-  /** Whose lasting home the program gets: `SHARED_HOME`, or ids joined by `+`. Null for an empty one that is thrown away. */
+  /** Whose lasting home the program gets: `homesIdOf`, then `SHARED_HOME` or ids, joined by `+`. Null for one that is thrown away. */
   home: z
     .string()
     .regex(/^[\w+-]{1,120}$/)

@@ -7,7 +7,8 @@ import { type Endpoint, noAnswer, readJson, send } from './http.js';
 export type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
 
 const TIMEOUT_MS = 120_000;
-const DISCOVERY_MS = 660_000;
+/** A hosted server's package may have to be installed first. */
+const SERVER_WRITE_MS = 660_000;
 const PAGE_SIZE = 1000;
 
 /** Joins the parts of a path so that each stays one segment, whatever a user typed. */
@@ -42,12 +43,8 @@ export class AdminApi {
     return readJson(this.url, await this.open(method, path, body));
   }
 
-  /** A hosted server may have to be installed first, which takes longer than other answers do. */
-  async discover(label: string): Promise<CatalogueView> {
-    return readJson(
-      this.url,
-      await this.open('POST', route('servers', label, 'discover'), undefined, DISCOVERY_MS),
-    );
+  discover(label: string): Promise<CatalogueView> {
+    return this.request('POST', route('servers', label, 'discover'));
   }
 
   get<Answer>(path: string, query?: object): Promise<Answer> {
@@ -87,12 +84,8 @@ export class AdminApi {
     }
   }
 
-  private open(
-    method: Method,
-    path: string,
-    body?: object,
-    timeoutMs = TIMEOUT_MS,
-  ): Promise<IncomingMessage> {
+  private open(method: Method, path: string, body?: object): Promise<IncomingMessage> {
+    const timeoutMs = method !== 'GET' && path.startsWith('/servers/') ? SERVER_WRITE_MS : TIMEOUT_MS;
     const whole = path.startsWith('/api/') ? path : `/api/v1${route('workspaces', this.workspace)}${path}`;
     return send(this.endpoint, { method, path: whole, body, timeoutMs });
   }

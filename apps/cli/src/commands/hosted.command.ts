@@ -4,7 +4,7 @@ import type { ServerView } from '#admin/server.schema';
 import { route } from '../api/admin-api.js';
 import { CliError } from '../terminal/cli-error.js';
 import { counted, shellWord } from '../terminal/output.js';
-import { askIfAttended } from '../terminal/prompts.js';
+import { askIfAttended, requireConsent } from '../terminal/prompts.js';
 import { catalogueLines } from './catalogue-lines.js';
 import type { CommandContext } from './command-context.js';
 import { count } from './options.js';
@@ -36,15 +36,29 @@ export function defineHostedCommands(servers: Command, context: CommandContext):
     .command('upgrade <label>')
     .description("install a hosted server's package anew, at the latest version that its command allows")
     .option('-y, --yes', 'do not ask')
-    .option('--no-wait', 'do not wait for the installation')
+    .option('--no-wait', 'do not wait for its tools')
     .action(async (label: string, { yes, wait }: { yes?: boolean; wait: boolean }) => {
       await askIfAttended(
         context.terminal,
         yes,
-        () => `Stop the processes of ${label}, and install its package anew?`,
+        () => `Install the package of ${label} anew, and restart its processes?`,
       );
       const server = await context.api.request<ServerView>('POST', route('servers', label, 'upgrade'));
       await showStarted(context, server, `The package of ${label} is installed anew.`, wait);
+    });
+
+  servers
+    .command('empty-homes <label>')
+    .description('delete all that a hosted server has kept for its callers')
+    .option('-y, --yes', 'do not ask')
+    .action(async (label: string, { yes }: { yes?: boolean }) => {
+      await requireConsent(
+        context.terminal,
+        `Stop ${label}, and delete the files in every caller's home?`,
+        yes,
+      );
+      await context.api.request('DELETE', route('servers', label, 'homes'));
+      context.output.result({ label }, [`The homes of ${label} are empty.`]);
     });
 }
 
@@ -58,7 +72,10 @@ export async function showStarted(
   const { label } = saved;
   if (!mustWait || !saved.enabled)
     return output.result(saved, [`${news} Next: toolgate servers discover ${label}`]);
-  if (!isJson) output.remark(`${news} ${saved.package ? `Installing ${saved.package}` : 'Starting it'}…`);
+  if (!isJson)
+    output.remark(
+      `${news} ${saved.package && !saved.pinnedVersion ? `Installing ${saved.package}` : 'Starting it'}…`,
+    );
   const catalogue = await api.discover(saved.id).catch(async (error: unknown) => {
     if (!(error instanceof CliError)) throw error;
     const log = await api

@@ -11,7 +11,7 @@ export async function saveEdit(
 ): Promise<unknown> {
   const { api, output, terminal } = context;
   if (patch.url || patch.auth || patch.command) {
-    const { endedSignIns, dropsCredential, lapsedRisks } = await api.request<EditPreview>(
+    const { endedSignIns, dropsCredential, lapsedRisks, leavesHomes } = await api.request<EditPreview>(
       'POST',
       `${path}/preview`,
       patch,
@@ -22,10 +22,14 @@ export async function saveEdit(
       output.remark(
         `${patch.command ? 'As another program' : 'At the new address'}, the risk classes of its tools no longer permit anything.`,
       );
+    if (leavesHomes)
+      output.remark(
+        'As another program it gets other homes. The present ones are deleted after some days, unless you change it back.',
+      );
     await askIfAttended(
       terminal,
       yes,
-      () => (endedSignIns.length > 0 || dropsCredential || lapsedRisks > 0) && 'Save it?',
+      () => (endedSignIns.length > 0 || dropsCredential || lapsedRisks > 0 || leavesHomes) && 'Save it?',
     );
   }
   return api.request('PATCH', path, patch);

@@ -1,3 +1,4 @@
+import { identityOf } from '#admin/hosted-programs';
 import type { ProgramInput } from '#admin/hosted.schema';
 import type { Effect } from '#contracts/state';
 import {
@@ -7,6 +8,7 @@ import {
   type Secrets,
   urlAndAuthOf,
 } from './connection-credentials.js';
+import { programOf } from './hosted-servers.js';
 import { creation, patch, type Step, type Subject, subjectOf } from './step.js';
 import { type Connection, isSame, strictnessOf, withForcedNames } from './workspace-model.js';
 
@@ -113,7 +115,7 @@ export function changedConnectionSteps(
   if (after.sessionMode === 'shared') between.sessionMode = before.sessionMode;
 
   const replaceUrlAndAuth: Step = {
-    text: `set ${after.kind} ${label}: its ${after.command ? 'program' : 'URL or credential'}${before.auth?.type === 'oauth' ? ', which can end its sign-ins' : ''}`,
+    text: `set ${after.kind} ${label}: its ${after.command ? programWords(before, after) : 'URL or credential'}${before.auth?.type === 'oauth' ? ', which can end its sign-ins' : ''}`,
     origin: subject.origin,
     run: (api) =>
       api.request('PATCH', subject.path, {
@@ -184,4 +186,10 @@ function namedSteps(
       withForcedNames<unknown>({ ...unset, ...after[field] }, after.forcedNames),
     );
   });
+}
+
+function programWords(before: Partial<Connection>, after: Connection): string {
+  const stored = programOf(before);
+  const isAnother = stored && identityOf(stored) !== identityOf(programOf(after)!);
+  return isAnother ? 'program, to another one, which gets other homes' : 'program';
 }

@@ -1639,6 +1639,23 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  '/api/v1/workspaces/{workspace}/servers/{label}/homes': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post?: never;
+    /** Stop a hosted server's processes, and empty the homes of all its callers */
+    delete: operations['ServerController_emptyHomes'];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/api/v1/workspaces/{workspace}/servers/{label}/labels': {
     parameters: {
       query?: never;
@@ -4657,6 +4674,8 @@ export interface operations {
             dropsCredential: boolean;
             /** @description How many risk classes stop permitting, since the origin changes */
             lapsedRisks: number;
+            /** @description A hosted server becomes another program, which gets homes of its own */
+            leavesHomes?: boolean;
           };
         };
       };
@@ -14787,6 +14806,47 @@ export interface operations {
       };
     };
   };
+  ServerController_emptyHomes: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        label: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Stop a hosted server's processes, and empty the homes of all its callers */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
   ServerController_setLabels: {
     parameters: {
       query?: never;
@@ -15056,6 +15116,8 @@ export interface operations {
             dropsCredential: boolean;
             /** @description How many risk classes stop permitting, since the origin changes */
             lapsedRisks: number;
+            /** @description A hosted server becomes another program, which gets homes of its own */
+            leavesHomes?: boolean;
           };
         };
       };

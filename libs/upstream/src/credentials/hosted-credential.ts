@@ -1,6 +1,12 @@
 import { unescape } from 'node:querystring';
 import type { Person } from '#auth/auth-mode';
-import { SHARED_HOME, hostedSecretPath, hostedSecretSchema, type Program } from '#contracts/hosted';
+import {
+  SHARED_HOME,
+  homesIdOf,
+  hostedSecretPath,
+  hostedSecretSchema,
+  type Program,
+} from '#contracts/hosted';
 import type { Connection } from '#contracts/state';
 import type { Vault } from '#infrastructure/vault/vault';
 import type { Credential } from './credential.js';
@@ -38,7 +44,8 @@ export function hostedCredential(
   person: Person,
   secrets: string[],
 ): Credential {
-  const home = person.home === undefined ? null : sessionMode === 'shared' ? SHARED_HOME : person.home;
+  const whose = sessionMode === 'shared' ? SHARED_HOME : person.home;
+  const home = person.home === undefined ? null : `${homesIdOf(url, program)}+${whose}`;
   return {
     ...{ url: new URL(url), isPersonal: false, headers: {}, secrets },
     tenant: [workspace, person.id ?? id, id],

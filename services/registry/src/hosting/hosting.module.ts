@@ -4,14 +4,14 @@ import { ConnectionsModule } from '../connections/connections.module.js';
 import { SecretsModule } from '../secrets/secrets.module.js';
 import { HostingController } from './hosting.controller.js';
 import { HostingService } from './hosting.service.js';
-import { PackageService } from './package.service.js';
+import { StorageService } from './storage.service.js';
 import { RunnerController } from './runner.controller.js';
 import { RunnerService } from './runner.service.js';
 
 @Module({
   imports: [ChangesModule, ConnectionsModule, SecretsModule],
   controllers: [HostingController, RunnerController],
-  providers: [HostingService, PackageService, RunnerService],
+  providers: [HostingService, StorageService, RunnerService],
   exports: [HostingService, RunnerService],
 })
 export class HostingModule {}

@@ -1,5 +1,7 @@
+import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { EditPreview } from '#admin/connection.schema';
+import { knownPackageOf } from '#admin/hosted-programs';
 import type { ProgramInput } from '#admin/hosted.schema';
 import type { NewServer, ServerPatch } from '#admin/server.schema';
 import { ToolgateError } from '#contracts/errors';
@@ -14,7 +16,7 @@ import { SecretService } from '../secrets/secret.service.js';
 import { replaceSecrets } from '../secrets/unused-secrets.js';
 import { type ConnectionEntity, hostedSecretIdsOf } from '../tables/connection.entity.js';
 import { requireAdmin, vetHostedEdit } from './hosting-rights.js';
-import { PackageService } from './package.service.js';
+import { StorageService } from './storage.service.js';
 import { addressOf, planProgram, type ProgramPlan } from './program-plan.js';
 import { RunnerService } from './runner.service.js';
 
@@ -31,7 +33,7 @@ export class HostingService {
     private readonly connections: ConnectionService,
     private readonly secrets: SecretService,
     private readonly losses: LossService,
-    private readonly packages: PackageService,
+    private readonly storage: StorageService,
   ) {}
 
   async create(actor: Actor, { label, personal, ...body }: NewServer, vet: Vet): Promise<ConnectionEntity> {
@@ -60,6 +62,7 @@ export class HostingService {
     // A mount can be taken away although no runner answers.
     if (mounts.some((mount) => !known.includes(sortedJson(mount))))
       await this.runners.requireSandbox(actor.workspace, mounts);
+    await this.runners.installFirst(server, plan.program);
     return this.write(actor, plan, settings, vet, (draft) => this.connections.update(actor, server, draft));
   }
 
@@ -69,13 +72,25 @@ export class HostingService {
     return {
       ...(await this.losses.preview(server, credentialsOf(program))),
       dropsCredential: Object.keys(server.program!.secrets).some((name) => !staying.includes(name)),
+      leavesHomes: addressOf(program) !== server.url,
     };
   }
 
-  async upgrade(actor: Actor, label: string): Promise<ConnectionEntity> {
-    // The installation that works is not given up while no other can be made.
+  async upgrade(actor: Actor, server: ConnectionEntity): Promise<ConnectionEntity> {
+    if (!server.program || !knownPackageOf(server.program))
+      throw new ToolgateError(
+        'conflict',
+        `"${server.label}" runs no package of npx or uvx, so there is nothing to upgrade.`,
+      );
     await this.runners.requireSandbox(actor.workspace, []);
-    return this.packages.upgrade(actor, label);
+    const program = { ...server.program, installId: randomUUID(), pinnedVersion: null };
+    await this.runners.installFirst(server, program);
+    return this.storage.upgrade(actor, server, program);
+  }
+
+  /** New homes get new names, so no replica uses an old one again, even if it cannot be deleted now. */
+  async emptyHomes(actor: Actor, label: string): Promise<void> {
+    await this.runners.deleteOldHomes(await this.storage.renewHomes(actor, label));
   }
 
   async remove(actor: Actor, { workspace, id }: ConnectionEntity): Promise<void> {

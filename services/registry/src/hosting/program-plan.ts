@@ -48,6 +48,7 @@ export function planProgram(input: ProgramInput, stored?: Program): ProgramPlan 
     allowedHosts: input.allowedHosts ?? before?.allowedHosts ?? [],
     installId: isInstalled ? before.installId : randomUUID(),
     pinnedVersion: isInstalled ? before.pinnedVersion : null,
+    ...(stored?.homesEmptiedAt && { homesEmptiedAt: stored.homesEmptiedAt }),
   };
   const newSecrets: ProgramPlan['newSecrets'] = [];
   for (const [name, given] of Object.entries<string | SecretInput>(line.env)) {

@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { Any } from 'typeorm';
+import { knownPackageOf } from '#admin/hosted-programs';
 import type { Hosting, LogQuery, ServerLog } from '#admin/hosted.schema';
 import { expandHosts, isAllowedHost, readHostAndPort } from '#contracts/allowed-hosts';
 import { ToolgateError } from '#contracts/errors';
-import type { Program, ServerRef } from '#contracts/hosted';
+import { homesIdOf, type Program, type ServerRef } from '#contracts/hosted';
 import type { Input, Output } from '#contracts/rpc/operations';
 import { Database } from '#infrastructure/postgres/database';
 import { NoAnswer, RpcClient } from '#infrastructure/rpc/rpc-client';
@@ -78,14 +79,37 @@ export class RunnerService {
     await within(FORGETTING_MS, this.rpc.succeeds('runner.forget', { workspace, id }));
   }
 
+  async deleteOldHomes({ workspace, id, url, program }: ConnectionEntity): Promise<void> {
+    const keptId = homesIdOf(url, program!);
+    await within(FORGETTING_MS, this.rpc.succeeds('runner.deleteHomes', { workspace, id, keptId }));
+  }
+
+  /** An installation that works is given up only for one that has been made. Without one, discovery installs later. */
+  async installFirst({ workspace, id, program: before }: ConnectionEntity, program: Program): Promise<void> {
+    if (!before?.pinnedVersion || program.installId === before.installId || !knownPackageOf(program)) return;
+    await this.requireSandbox(workspace, []);
+    try {
+      program.pinnedVersion = (
+        await this.rpc.call('runner.install', { server: { workspace, id, program } })
+      ).version;
+    } catch (error) {
+      if (!(error instanceof ToolgateError)) throw error;
+      throw new ToolgateError(
+        error.code,
+        `Nothing was changed: the server stays at ${before.pinnedVersion}. ${error.message}`,
+      );
+    }
+  }
+
   /** A portable agent belongs to another workspace than the servers that it calls. */
   inUse({ serverIds, ownerIds }: Input<'registry.hostedInUse'>): Promise<Output<'registry.hostedInUse'>> {
     return this.database.acrossWorkspaces(async (manager) => {
-      const owners: string[] = [];
+      const servers = await manager.findBy(ConnectionEntity, { id: Any(serverIds) });
+      const owners = servers.flatMap(({ url, program }) => (program ? homesIdOf(url, program) : []));
       for (const entity of [MemberEntity, KeyEntity, AgentEntity])
         owners.push(...(await findIds<OwnedEntity>(manager, entity, { id: Any(ownerIds) })));
       return {
-        serverIds: await findIds(manager, ConnectionEntity, { id: Any(serverIds) }),
+        serverIds: servers.map(({ id }) => id),
         ownerIds: owners,
       };
     });

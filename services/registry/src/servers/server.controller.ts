@@ -31,6 +31,7 @@ import { ConnectionService } from '../connections/connection.service.js';
 import { LabelService } from '../connections/label.service.js';
 import { LossService } from '../connections/loss.service.js';
 import { RiskService } from '../connections/risk.service.js';
+import { HostingService } from '../hosting/hosting.service.js';
 import { RunnerService } from '../hosting/runner.service.js';
 import { CurrentActor } from '../http/admin-request.js';
 import { Operation, WorkspaceRoutes } from '../http/operation-decorator.js';
@@ -48,6 +49,7 @@ export class ServerController {
     private readonly losses: LossService,
     private readonly catalogues: CatalogueService,
     private readonly runners: RunnerService,
+    private readonly hosting: HostingService,
   ) {}
 
   @Get()
@@ -137,6 +139,12 @@ export class ServerController {
   )
   upgrade(@CurrentActor() actor: Actor, @Param('label') label: string): Promise<ServerView> {
     return this.servers.upgrade(actor, label);
+  }
+
+  @Delete(':label/homes')
+  @Operation('admin', "Stop a hosted server's processes, and empty the homes of all its callers")
+  emptyHomes(@CurrentActor() actor: Actor, @Param('label') label: string): Promise<void> {
+    return this.hosting.emptyHomes(actor, label);
   }
 
   @Patch(':label/risks')

@@ -74,7 +74,7 @@ export class ServerService {
   }
 
   async upgrade(actor: Actor, label: string): Promise<ServerView> {
-    return this.toView(actor, await this.hosting.upgrade(actor, label));
+    return this.toView(actor, await this.hosting.upgrade(actor, await this.find(actor, label)));
   }
 
   async remove(actor: Actor, label: string): Promise<void> {

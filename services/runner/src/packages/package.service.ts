@@ -54,6 +54,15 @@ export class PackageService {
     else inBackground('delete old packages', this.shelfOf(server).sweep(null));
   }
 
+  /** Deletes nothing, since the server stays on its present installation unless the change is saved. */
+  async installBeside(server: HostedServer): Promise<{ version: string }> {
+    const wanted = packageOf(server.program)!;
+    const held = await this.installAndTake(server, wanted);
+    await held.release();
+    if (!executableOf(wanted, held.installed)) throw noExecutable(wanted);
+    return { version: held.installed.version };
+  }
+
   /** A runner that lacks the package installs it first. */
   async commandOf(server: HostedServer): Promise<Command> {
     const { program } = server;
@@ -66,25 +75,24 @@ export class PackageService {
         release: () => undefined,
       };
 
-    const held = (await this.take(server)) ?? (await this.installAndTake(server, wanted));
+    let held = await this.take(server);
+    if (!held) {
+      inBackground('delete old packages', this.shelfOf(server).sweep(program.installId));
+      held = await this.installAndTake(server, wanted);
+    }
     const release = (): void =>
       inBackground(
         'delete old packages',
         held.release().then(() => this.shelfOf(server).sweep(program.installId)),
       );
-    const { name, version, executable, python } = held.installed;
+    const { name, version, python } = held.installed;
     if (program.pinnedVersion === null) await this.pin(server, version);
-    const programs = PROGRAMS[wanted.installer];
-    const start = wanted.executable ?? (executable && `${programs}/${executable}`);
+    const start = executableOf(wanted, held.installed);
     if (!start) {
       release();
-      const how = wanted.installer === 'npm' ? 'npx --package' : 'uvx --from';
-      throw new ToolgateError(
-        'upstream_failed',
-        `Its package does not say which program to run. Name one: ${how} PACKAGE PROGRAM.`,
-      );
+      throw noExecutable(wanted);
     }
-    const PATH = [programs, SANDBOX_PATH, program.env.PATH].filter(Boolean).join(':');
+    const PATH = [PROGRAMS[wanted.installer], SANDBOX_PATH, program.env.PATH].filter(Boolean).join(':');
     return {
       argv: [start, ...wanted.args],
       env: { ...program.env, ...homeVariables(name, program.env), PATH },
@@ -117,7 +125,7 @@ export class PackageService {
     const before = this.failures.get(key);
     if (before && performance.now() < before.retryAt) throw before.error;
     const { installId, pinnedVersion } = server.program;
-    inBackground('delete old packages', this.shelfOf(server).sweep(installId));
+
     const output = await this.reports.openLog(server);
     output.note(
       `Installing ${wanted.name}${pinnedVersion ? `, at its pinned version ${pinnedVersion}` : ''}.`,
@@ -151,6 +159,18 @@ export class PackageService {
   private shelfOf(server: HostedServer): Shelf {
     return new Shelf(this.folders.pathOf(server, 'packages'));
   }
+}
+
+function executableOf(wanted: HostedPackage, { executable }: Installed): string | null {
+  return wanted.executable ?? (executable && `${PROGRAMS[wanted.installer]}/${executable}`);
+}
+
+function noExecutable({ installer }: HostedPackage): ToolgateError {
+  const how = installer === 'npm' ? 'npx --package' : 'uvx --from';
+  return new ToolgateError(
+    'upstream_failed',
+    `Its package does not say which program to run. Name one: ${how} PACKAGE PROGRAM.`,
+  );
 }
 
 /** A restore can bring back another pin, and a new image can have another Python. */

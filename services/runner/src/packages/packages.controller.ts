@@ -6,5 +6,6 @@ import { PackageService } from './package.service.js';
 export class PackagesController {
   constructor(rpc: RpcServer, packages: PackageService) {
     rpc.handle('runner.prepare', ({ server }) => packages.prepare(server));
+    rpc.handle('runner.install', ({ server }) => packages.installBeside(server));
   }
 }

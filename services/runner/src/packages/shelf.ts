@@ -1,18 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import {
-  type FileHandle,
-  mkdir,
-  open,
-  readdir,
-  readFile,
-  rename,
-  rm,
-  stat,
-  writeFile,
-} from 'node:fs/promises';
+import { type FileHandle, mkdir, open, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { PACKAGE_VERSION } from '#contracts/hosted';
+import { namesIn } from '../storage/hosted-folders.js';
 import { removeTree } from '../storage/untrusted-tree.js';
 import type { Installed } from './installer.js';
 import { pythonSchema } from './pythons.js';
@@ -55,7 +46,6 @@ const timeOf = (path: string): Promise<number> =>
     () => 0,
   );
 const isRecent = async (path: string): Promise<boolean> => Date.now() - (await timeOf(path)) < LAPSE_MS;
-const namesIn = (folder: string): Promise<string[]> => readdir(folder).catch(() => []);
 
 /**
  * One server's installations, each a folder named by its `installId`. Replicas share them without a lock: a folder gets

@@ -26,5 +26,6 @@ export class ProcessController implements OnModuleInit {
     });
     rpc.handle('runner.report', ({ maxLines, ...server }) => reports.report(server, maxLines));
     rpc.handle('runner.forget', (server) => processes.forget(server));
+    rpc.handle('runner.deleteHomes', ({ keptId, ...server }) => processes.deleteHomes(server, keptId));
   }
 }

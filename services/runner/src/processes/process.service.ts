@@ -11,7 +11,7 @@ import type { ProgramLog } from '../reports/program-log.js';
 import { ReportService } from '../reports/report.service.js';
 import type { Sandbox } from '../sandbox/sandbox-plan.js';
 import { SandboxService } from '../sandbox/sandbox.service.js';
-import { HostedFolders } from '../storage/hosted-folders.js';
+import { HostedFolders, namesIn } from '../storage/hosted-folders.js';
 import { removeTree } from '../storage/untrusted-tree.js';
 import { BackOff } from './back-off.js';
 import { HostedProcess, type LaunchStream } from './hosted-process.js';
@@ -75,11 +75,23 @@ export class ProcessService implements OnModuleInit, OnModuleDestroy {
   }
 
   async forget(server: ServerRef): Promise<void> {
-    const isOfServer = ({ launch }: HostedProcess): boolean => launch.server.id === server.id;
-    for (const process of this.processes.keys().filter(isOfServer))
-      process.stop('Its server has been removed.');
-    await this.whenGone(isOfServer);
+    await this.stop(({ launch }) => launch.server.id === server.id, 'Its server has been removed.');
     await removeTree(this.folders.pathOf(server));
+  }
+
+  async deleteHomes(server: ServerRef, keptId: string): Promise<void> {
+    const isOld = (home: string | null): boolean => home !== null && !home.startsWith(keptId);
+    await this.stop(
+      ({ launch }) => launch.server.id === server.id && isOld(launch.home),
+      'Its home has been emptied.',
+    );
+    for (const home of (await namesIn(this.folders.pathOf(server, 'homes'))).filter(isOld))
+      await removeTree(this.folders.pathOf(server, 'homes', home));
+  }
+
+  private async stop(matches: (process: HostedProcess) => boolean, reason: string): Promise<void> {
+    for (const process of this.processes.keys().filter(matches)) process.stop(reason);
+    await this.whenGone(matches);
   }
 
   private async start(process: HostedProcess, afterwards: (() => void)[]): Promise<[Sandbox, ProgramLog]> {

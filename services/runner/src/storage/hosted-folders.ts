@@ -1,8 +1,10 @@
-import { mkdir } from 'node:fs/promises';
+import { mkdir, readdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { Injectable } from '@nestjs/common';
 import type { ServerRef } from '#contracts/hosted';
 import { Settings } from '#infrastructure/settings';
+
+export const namesIn = (folder: string): Promise<string[]> => readdir(folder).catch(() => []);
 
 /** Where the things of hosted servers lie. Replicas share these folders. */
 @Injectable()

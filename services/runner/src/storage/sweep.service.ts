@@ -1,4 +1,4 @@
-import { readdir, rm, stat, writeFile } from 'node:fs/promises';
+import { rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { z } from 'zod';
@@ -6,7 +6,7 @@ import type { ServerRef } from '#contracts/hosted';
 import { RpcClient } from '#infrastructure/rpc/rpc-client';
 import { Settings } from '#infrastructure/settings';
 import { repeat, type Repetition } from '#infrastructure/timing';
-import { HostedFolders } from './hosted-folders.js';
+import { HostedFolders, namesIn } from './hosted-folders.js';
 import { removeTree } from './untrusted-tree.js';
 
 const HOUR_MS = 3_600_000;
@@ -15,7 +15,6 @@ const FIRST_PAUSE_MS = 60_000;
 const IDS_AT_ONCE = 1000;
 
 const isId = (name: string): boolean => z.uuid().safeParse(name).success;
-const namesIn = (folder: string): Promise<string[]> => readdir(folder).catch(() => []);
 
 /** Deletes the folders of servers and callers that are gone. It waits some days, since a restore can bring them back. */
 @Injectable()

@@ -20,8 +20,8 @@ interface EditFormProps {
   children: ReactNode;
 }
 
-const losesAnything = ({ endedSignIns, dropsCredential, lapsedRisks }: Preview): boolean =>
-  endedSignIns.length > 0 || dropsCredential || lapsedRisks > 0;
+const losesAnything = ({ endedSignIns, dropsCredential, lapsedRisks, leavesHomes }: Preview): boolean =>
+  endedSignIns.length > 0 || dropsCredential || lapsedRisks > 0 || Boolean(leavesHomes);
 
 /** The settings of a server or an account. If saving them would lose something, it asks first. */
 export function EditForm({
@@ -70,6 +70,7 @@ function Losses({
   endedSignIns,
   dropsCredential,
   lapsedRisks,
+  leavesHomes,
   isHosted,
 }: Preview & { isHosted?: boolean }): ReactNode {
   return (
@@ -82,6 +83,12 @@ function Losses({
         </Text>
       )}
       {dropsCredential && <Text size="sm">{isHosted ? 'A' : 'The'} stored secret is deleted.</Text>}
+      {leavesHomes && (
+        <Text size="sm">
+          As another program it gets other homes. The present ones are deleted after some days, unless you
+          change it back.
+        </Text>
+      )}
       {lapsedRisks > 0 && (
         <Text size="sm">
           {isHosted ? 'In another program' : 'At another host'} a tool may be a different one, so{' '}

@@ -1,4 +1,4 @@
-import { Text } from '@mantine/core';
+import { Group, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Server } from '../../api/api-types.js';
 import { useRead } from '../../api/reading-hooks.js';
@@ -23,7 +23,17 @@ export function SandboxTab({ server }: { server: Server }): ReactNode {
   const log = useRead('GET /servers/{label}/logs', { label: server.id }, { ...LOG_POLL, enabled: isAdmin });
   return (
     <>
-      <Section title="Program" actions={isAdmin && server.package && <UpgradeButton server={server} />}>
+      <Section
+        title="Program"
+        actions={
+          isAdmin && (
+            <Group gap="xs">
+              {server.package && <UpgradeButton server={server} />}
+              <EmptyHomesButton server={server} />
+            </Group>
+          )
+        }
+      >
         <ProgramFacts server={server} />
       </Section>
       {isAdmin ? (
@@ -80,13 +90,29 @@ function UpgradeButton({ server }: { server: Server }): ReactNode {
       look="plain"
       color="blue"
       isOfServer
-      done="The upgrade has begun"
+      done={server.pinnedVersion ? 'Its package is installed anew' : 'The upgrade has begun'}
       action={(workspace) => request(workspace, 'POST /servers/{label}/upgrade', { label: server.id })}
     >
-      Its processes stop, and {server.package} is installed anew, at the latest version that the command
-      allows. To go to another version than one that the command names, change the command. Rules and classes
-      stay, and changed tools{' '}
+      {server.package} is installed anew, at the latest version that the command allows, and its processes are
+      restarted. If the installation fails, nothing changes. To go to another version than one that the
+      command names, change the command. Rules and classes stay, and changed tools{' '}
       {server.acceptChanges === 'manual' ? 'wait to be accepted' : 'are accepted at once'}.
+    </ConfirmButton>
+  );
+}
+
+function EmptyHomesButton({ server }: { server: Server }): ReactNode {
+  return (
+    <ConfirmButton
+      label="Empty homes"
+      title={`Empty the homes of ${server.name}`}
+      look="plain"
+      isOfServer
+      done="Its homes are empty"
+      action={(workspace) => request(workspace, 'DELETE /servers/{label}/homes', { label: server.id })}
+    >
+      Its processes stop, and all that it has kept for every caller is deleted for good. Its package and its
+      mounted folders stay.
     </ConfirmButton>
   );
 }

@@ -37,7 +37,13 @@ export const runnerOperations = {
     input: serverRefSchema,
     deadlineMs: 60_000,
   }),
-  /** Those of the ids that still exist. `ownerIds` are of members, keys and agents, as in the names of homes. */
+  /** Deletes a server's homes, but for those whose names begin with `keptId`. */
+  'runner.deleteHomes': returning<void>()({
+    callers: ['registry'],
+    input: serverRefSchema.extend({ keptId: z.uuid() }),
+    deadlineMs: 60_000,
+  }),
+  /** Those of the ids that still exist. `ownerIds` are those in the names of homes. */
   'registry.hostedInUse': returning<{ serverIds: string[]; ownerIds: string[] }>()({
     callers: ['runner'],
     input: z.object({ workspace: z.string(), serverIds: z.array(z.uuid()), ownerIds: z.array(z.uuid()) }),
@@ -46,6 +52,12 @@ export const runnerOperations = {
   /** Installs the program's package, if it has one that is not installed. */
   'runner.prepare': returning<void>()({
     callers: ['discovery'],
+    input: z.object({ server: hostedServerSchema }),
+    deadlineMs: 330_000,
+  }),
+  /** Installs a package beside the one in use, for a change that is not saved yet. */
+  'runner.install': returning<{ version: string }>()({
+    callers: ['registry'],
     input: z.object({ server: hostedServerSchema }),
     deadlineMs: 330_000,
   }),

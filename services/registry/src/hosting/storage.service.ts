@@ -1,32 +1,43 @@
-import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import { knownPackageOf } from '#admin/hosted-programs';
 import { ToolgateError } from '#contracts/errors';
+import type { Program } from '#contracts/hosted';
 import type { JsonObject } from '#contracts/json';
 import type { Input } from '#contracts/rpc/operations';
-import { connectionSchema } from '#contracts/state';
+import { accessVersion, connectionSchema } from '#contracts/state';
 import type { Actor } from '../access/actor.js';
 import { ChangeLog, type Written } from '../changes/change-log.js';
 import { findManagedConnection } from '../tables/connection-queries.js';
 import { ConnectionEntity } from '../tables/connection.entity.js';
 
-/** Keeps which installation of its package a hosted server runs. */
+/** Keeps which installation of its package, and which homes, a hosted server uses. */
 @Injectable()
-export class PackageService {
+export class StorageService {
   constructor(private readonly changes: ChangeLog) {}
 
-  upgrade(actor: Actor, label: string): Promise<ConnectionEntity> {
+  /** `program` has the new installation. */
+  upgrade(actor: Actor, planned: ConnectionEntity, program: Program): Promise<ConnectionEntity> {
+    return this.changes.write(actor, async (manager) => {
+      const server = await findManagedConnection(manager, actor, 'server', planned.id);
+      if (accessVersion(server) !== accessVersion(planned))
+        throw new ToolgateError('conflict', 'The server was changed meanwhile. Try again.');
+      const from = server.program!.pinnedVersion;
+      server.program = program;
+      return save(manager, server, 'server.upgraded', { from, to: program.pinnedVersion });
+    });
+  }
+
+  renewHomes(actor: Actor, label: string): Promise<ConnectionEntity> {
     return this.changes.write(actor, async (manager) => {
       const server = await findManagedConnection(manager, actor, 'server', label);
-      const { program } = server;
-      if (!program || !knownPackageOf(program))
+      if (!server.program)
         throw new ToolgateError(
           'conflict',
-          `"${server.label}" runs no package of npx or uvx, so there is nothing to upgrade.`,
+          `"${server.label}" is not hosted by Toolgate, so it has no homes.`,
         );
-      server.program = { ...program, installId: randomUUID(), pinnedVersion: null };
-      return save(manager, server, 'server.upgraded', { from: program.pinnedVersion });
+      server.program.homesEmptiedAt = new Date().toISOString();
+      return save(manager, server, 'server.homes_emptied', {});
     });
   }
 
