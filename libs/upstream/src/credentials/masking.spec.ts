@@ -1,3 +1,4 @@
+import { Readable } from 'node:stream';
 import * as fc from 'fast-check';
 import { maskJson } from './mask-json.js';
 import { MASK, maskSecrets, maskStream, secretsOfHeaders, secretsOfUrl } from './masking.js';
@@ -69,12 +70,7 @@ test('an echo in a large message is masked wherever a slice ends', async () => {
 describe('a stream', () => {
   const chunksOf = async (chunks, secret) =>
     (
-      await Array.fromAsync(
-        maskStream(
-          chunks.map((chunk) => Buffer.from(chunk)),
-          [secret],
-        ),
-      )
+      await Array.fromAsync(maskStream(Readable.from(chunks.map((chunk) => Buffer.from(chunk))), [secret]))
     ).map(String);
 
   test('is masked wherever its chunks end', async () => {

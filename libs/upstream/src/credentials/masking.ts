@@ -1,6 +1,7 @@
 import { unescape } from 'node:querystring';
 import { isObject } from '#contracts/json';
 import { SETTING_HEADER } from '#contracts/mcp/headers';
+import { within } from '#infrastructure/timing';
 
 export const MASK = '[masked by Toolgate]';
 /** Anything shorter would turn up in honest answers by chance. */
@@ -9,6 +10,8 @@ const MIN_SECRET_LENGTH = 12;
 const WORD_BYTES = Uint8Array.from({ length: 256 }, (_, byte) =>
   Number(/[\w.~+/=%\\-]/.test(String.fromCharCode(byte))),
 );
+const PAUSE = Buffer.alloc(0);
+const PAUSE_MS = 100;
 const TOKEN_LIKE = /[\dA-Z]|.{24}/;
 const SECRET_NAME = /key|token|secret|auth|pass|sig|cred|code|access|session|^[kt]=/i;
 
@@ -85,17 +88,46 @@ export async function* maskStream(chunks: AsyncIterable<Buffer>, secrets: string
   const reach = Math.max(0, ...needles.map(({ length }) => length - 1));
   const startOfLastWord = lastWordFinder(needles, reach);
   let held: Buffer = Buffer.alloc(0);
-  for await (const chunk of chunks) {
+  for await (const chunk of withPauses(chunks, () => held.length > 0)) {
     const bytes = held.length > 0 ? Buffer.concat([held, chunk]) : chunk;
     for (const needle of needles) {
       for (let at = bytes.indexOf(needle); at >= 0; at = bytes.indexOf(needle, at + needle.length))
         bytes.write(maskOfLength(needle.length), at);
     }
-    const safe = startOfLastWord(bytes);
+    // An upstream that pauses may be waiting for its reader, who then gets all that cannot begin a secret.
+    const safe =
+      chunk === PAUSE
+        ? Math.min(...needles.map((needle) => startOfPrefix(bytes, needle)))
+        : startOfLastWord(bytes);
     held = bytes.subarray(safe);
     if (safe > 0) yield bytes.subarray(0, safe);
   }
   if (held.length > 0) yield held;
+}
+
+/** Puts in `PAUSE` where the next chunk is slow to come, while that matters. */
+async function* withPauses(chunks: AsyncIterable<Buffer>, matters: () => boolean): AsyncGenerator<Buffer> {
+  const iterator = chunks[Symbol.asyncIterator]();
+  try {
+    for (;;) {
+      const coming = iterator.next();
+      if (matters() && !(await within(PAUSE_MS, coming))) yield PAUSE;
+      const next = await coming;
+      if (next.done) return;
+      yield next.value;
+    }
+  } finally {
+    // It ends only once the chunk that was asked for has come.
+    iterator.return?.().catch(() => undefined);
+  }
+}
+
+/** Where the bytes end in the beginning of the needle, or else their length. */
+function startOfPrefix(bytes: Buffer, needle: Buffer): number {
+  let at = bytes.indexOf(needle[0]!, Math.max(0, bytes.length - needle.length + 1));
+  while (at >= 0 && needle.compare(bytes, at, bytes.length, 0, bytes.length - at) !== 0)
+    at = bytes.indexOf(needle[0]!, at + 1);
+  return at < 0 ? bytes.length : at;
 }
 
 export function maskOfLength(length: number): string {
