@@ -44,10 +44,12 @@ export function inImage(
 ): string[] {
   const [uid, gid] = config.User.split(':');
   return [
+    // bubblewrap passes on no signal. This passes one to all of its process group.
+    ...['timeout', '30m'],
     ...[bubblewrap, '--ro-bind', root, '/', '--bind', '/proc', '/proc', '--dev', '/dev'],
     ...['--perms', '1777', '--tmpfs', '/tmp', '--chdir', config.WorkingDir, '--cap-add', 'ALL'],
     ...Object.entries(volumes).flatMap(([target, folder]) => ['--bind', folder, target]),
-    ...['setpriv', `--reuid=${uid}`, `--regid=${gid}`, '--clear-groups', '--pdeathsig=KILL'],
+    ...['setpriv', `--reuid=${uid}`, `--regid=${gid}`, '--clear-groups'],
     ...['--inh-caps=-all', '--ambient-caps=-all', '--bounding-set=-all'],
   ];
 }
