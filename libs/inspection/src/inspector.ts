@@ -5,7 +5,7 @@ import { Batch } from './batch.js';
 import { type Content, type Passage, PAUSE } from './content/content.js';
 import type { Place } from './content/place.js';
 import { isInMarker, Redaction } from './redaction.js';
-import type { Search } from './search.js';
+import type { Check, Search } from './search.js';
 import type { Tally } from './tally.js';
 
 /** The words that give an MCP message its shape. They hold no data, and a pattern that hit one would break the message. */
@@ -17,11 +17,20 @@ const PROTOCOL_WORDS = new Set(
   ).split(' '),
 );
 
+/** An inspection can go on for many seconds, and a small call waits for one slice at each of its steps. */
+const SLICE_MS = 1;
+
 type Actions = Partial<Record<InspectionAction, InspectionAction>>;
+
+/** In one passage. */
+interface Found {
+  counts: Map<Check, number>;
+  redaction?: Redaction;
+}
 
 /** Passes content through one search: it counts what is found, and takes out what is to be redacted. */
 export class Inspector {
-  private readonly pace = new Pace();
+  private readonly pace = new Pace(SLICE_MS);
 
   /** Without a tally it only masks: it redacts all that is found, whatever the action. */
   constructor(
@@ -64,26 +73,31 @@ export class Inspector {
   private async searchIn(batch: Batch): Promise<void> {
     const matches = await this.search.find(batch.text, this.pace);
     if (matches.length === 0) return this.pace.step();
-    const redactions = new Map<Passage, Redaction>();
+    const found = new Map<Passage, Found>();
     await this.pace.each(matches, (match) => {
       for (const [passage, span] of batch.split(match)) {
-        const { text, place, isName } = passage;
+        const { text } = passage;
         if (PROTOCOL_WORDS.has(text) || isInMarker(text, span, this.search.markers)) continue;
-        if (isName) place.isHidden = true;
-        for (const { inspection, detector } of match.checks) {
-          this.note(inspection, detector, place);
-          if (this.actionOf(inspection) !== 'redact') continue;
-          if (!redactions.has(passage)) redactions.set(passage, new Redaction(text));
-          redactions.get(passage)!.add(span, detector);
+        if (!found.has(passage)) found.set(passage, { counts: new Map() });
+        const own = found.get(passage)!;
+        for (const check of this.search.checksOf(match)) {
+          own.counts.set(check, (own.counts.get(check) ?? 0) + 1);
+          if (this.actionOf(check.inspection) === 'redact')
+            (own.redaction ??= new Redaction(text)).add(span, check.detector);
         }
       }
     });
-    await this.pace.each(redactions, ([passage, redaction]) => passage.replace(redaction.toString()));
+    await this.pace.each(found, ([passage, { counts, redaction }]) => {
+      if (passage.isName) passage.place.isHidden = true;
+      for (const [{ inspection, detector }, count] of counts)
+        this.note(inspection, detector, passage.place, count);
+      if (redaction) passage.replace(redaction.toString());
+    });
   }
 
-  private note(inspection: Inspection, detector: string, place: Place): void {
+  private note(inspection: Inspection, detector: string, place: Place, count = 1): void {
     const { id: inspectionId, on } = inspection;
-    this.tally?.add({ inspectionId, on, detector, action: this.actionOf(inspection) }, place);
+    this.tally?.add({ inspectionId, on, detector, action: this.actionOf(inspection) }, place, count);
   }
 
   private actionOf({ action }: Inspection): InspectionAction {

@@ -7,13 +7,14 @@ import { loadDetector } from './detectors.js';
 import { scanText } from './scan-text.js';
 
 /** One detector of one inspection. */
-interface Check {
+export interface Check {
   inspection: Inspection;
   detector: string;
 }
 
 export interface Match extends Span {
-  checks: Check[];
+  /** What has found it. */
+  detector: object;
 }
 
 /** Looks for some checks' findings in text. */
@@ -25,6 +26,7 @@ export interface Search {
   batchLength: number;
   /** In the order of their starts. */
   find(text: string, pace: Pace): Promise<Match[]>;
+  checksOf(match: Match): Check[];
 }
 
 const loaded = new WeakMap<Inspection, Promise<Detector[]>>();
@@ -32,19 +34,19 @@ const loaded = new WeakMap<Inspection, Promise<Detector[]>>();
 /** With the detectors that run in this process. One that several inspections share runs once. */
 export async function localSearch(covering: Inspection[]): Promise<Search> {
   const inspections = covering.filter(({ detect }) => !detect.every(isHook));
-  const checks = new Map<Detector, Check[]>();
+  const checks = new Map<object, Check[]>();
+  const detectors: Detector[] = [];
   for (const inspection of inspections)
-    for (const detector of await detectorsOf(inspection))
+    for (const detector of await detectorsOf(inspection)) {
+      if (!checks.has(detector)) detectors.push(detector);
       checks.set(detector, [...(checks.get(detector) ?? []), { inspection, detector: detector.name }]);
-  const detectors = [...checks.keys()];
+    }
   return {
     inspections,
     markers: detectorNames(covering),
     batchLength: 32 * 1024,
-    async find(text, pace) {
-      const hits = await scanText(text, detectors, pace);
-      return pace.map(hits, ({ start, end, detector }) => ({ start, end, checks: checks.get(detector)! }));
-    },
+    find: (text, pace) => scanText(text, detectors, pace),
+    checksOf: ({ detector }) => checks.get(detector)!,
   };
 }
 

@@ -1,7 +1,7 @@
 import { auditText } from '#contracts/audit';
 import type { HookDetector } from '#contracts/inspections';
 import type { Inspection } from '#contracts/state';
-import { detectorNames, isHook, type Match, type Search } from '#inspection/search';
+import { type Check, detectorNames, isHook, type Match, type Search } from '#inspection/search';
 import type { Call } from '../calls/call.js';
 import type { HookClient, Subject } from './hook-client.js';
 
@@ -20,6 +20,7 @@ export class HookSearch implements Search {
   readonly inspections: Inspection[];
   readonly markers: Set<string>;
   readonly batchLength = MAX_TEXT_LENGTH / 2;
+  private readonly checks = new Map<object, Check[]>();
   private readonly deadlines = new Map<HookDetector, AbortSignal>();
   /** The audit log's copy is masked in a second pass, which must not ask again. */
   private readonly answers = new Map<string, Match[]>();
@@ -46,15 +47,23 @@ export class HookSearch implements Search {
     return this.answers.get(text)!;
   }
 
+  checksOf({ detector }: Match): Check[] {
+    return this.checks.get(detector)!;
+  }
+
   private async ask(inspection: Inspection, hook: HookDetector, text: string): Promise<Match[]> {
     const about = { ...this.subject, on: inspection.on };
     if (!this.deadlines.has(hook)) this.deadlines.set(hook, AbortSignal.timeout(hook.timeoutMs));
-    const checks = [{ inspection, detector: hook.name }];
+    if (!this.checks.has(hook)) this.checks.set(hook, [{ inspection, detector: hook.name }]);
     const matches = new Map<string, Match>();
     for (let from = 0; from === 0 || from + OVERLAP < text.length; from += MAX_TEXT_LENGTH - OVERLAP) {
       const request = { ...about, text: text.slice(from, from + MAX_TEXT_LENGTH).toWellFormed() };
       for (const { start, end } of await this.client.ask(hook, request, this.deadlines.get(hook)!))
-        matches.set(`${from + start} ${from + end}`, { start: from + start, end: from + end, checks });
+        matches.set(`${from + start} ${from + end}`, {
+          start: from + start,
+          end: from + end,
+          detector: hook,
+        });
     }
     return [...matches.values()];
   }
