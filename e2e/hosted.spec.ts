@@ -94,6 +94,14 @@ test('a program of both eras is spoken to in each, and in shared mode all caller
   expect(await clients[2].text('a__note', { text: 'b' })).toBe('ab');
 });
 
+test("a 2026 program has one process for a caller, whatever each of the caller's clients can do", async () => {
+  await host('modern');
+  const { key } = await workspace.addAgent(['a']);
+  const plain = await workspace.connect(key, { revision: MODERN });
+  const asking = await workspace.connect(key, { revision: MODERN, capabilities: { elicitation: {} } });
+  expect(await asking.text('a__process')).toBe(await plain.text('a__process'));
+});
+
 test('rules, approvals and held changes apply, and an exposed secret is masked', async () => {
   const env = { PASSWORD: { value: 'hunter22', expose: true } };
   await host('legacy', { env, defaultEffect: 'review', acceptChanges: 'manual' });

@@ -178,7 +178,9 @@ function sessionKey({ connection, caller, client, catalogue }: Call): string {
   // A process speaks one era.
   const process = connection.program ? [programVersion(connection), catalogue.protocol.transport] : [];
   const clientSession = sessionMode === 'client_session' ? client.session?.id : undefined;
-  const user = sessionMode === 'shared' ? [] : [caller.id, clientSession, featuresOf(client.capabilities)];
+  // In 2026 each request brings its own.
+  const features = catalogue.protocol.transport === 'stateless' ? [] : featuresOf(client.capabilities);
+  const user = sessionMode === 'shared' ? [] : [caller.id, clientSession, features];
   return JSON.stringify([
     id,
     url,
