@@ -52,7 +52,7 @@ export default defineConfig(
     },
   },
   {
-    files: ['libs/{admin,auth,contracts,inspection}/**'],
+    files: ['libs/{admin,auth,contracts,inspection,openapi}/**'],
     rules: forbid(
       ['@nestjs/*', 'typeorm'],
       'The CLI loads these libraries too, so they depend on no framework.',

@@ -4,7 +4,7 @@ const shared = {
   transform: { '\\.ts$': '@swc/jest' },
   modulePathIgnorePatterns: ['<rootDir>/dist', '<rootDir>/.nx'],
   moduleNameMapper: {
-    '^#(admin|auth|contracts|inspection|policy|upstream|infrastructure|testing)/(.*)$':
+    '^#(admin|auth|contracts|inspection|openapi|policy|upstream|infrastructure|testing)/(.*)$':
       '<rootDir>/libs/$1/src/$2.ts',
     '^#(cli|launcher)/(.*)$': '<rootDir>/apps/$1/src/$2.ts',
     '^(\\.{1,2}/.*)\\.js$': ['$1.js', '$1.ts'],
@@ -13,7 +13,7 @@ const shared = {
 
 /** Each starts whole stacks or browsers of its own, or waits out a long outage. `npm run test:slow` runs them. */
 export const SLOW =
-  '{access-model,audit-backlog,backup,catalogue-budget,client-sign-in,console,console-*,full-disks,held-calls,hosted-cli,hosted-limits,hosted-network,hosted-packages,hosted-sandbox,hosted-sessions,launcher-demo,launcher-lifecycle,mark-restarts,outages,own-servers,peers-playwright,proxy-large,quota-restarts,restarts,restores,server-outages,sink-outages,slack-outages,slow-holders,sso,task-takeover,vault-cluster}.spec.ts';
+  '{access-model,audit-backlog,backup,catalogue-budget,client-sign-in,console,console-*,full-disks,held-calls,hosted-cli,hosted-limits,hosted-network,hosted-packages,hosted-sandbox,hosted-sessions,launcher-demo,launcher-lifecycle,mark-restarts,openapi-*,outages,own-servers,peers-playwright,proxy-large,quota-restarts,restarts,restores,server-outages,sink-outages,slack-outages,slow-holders,sso,task-takeover,vault-cluster}.spec.ts';
 
 export default {
   testTimeout: 60_000,

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { faultOfEndpoint, faultOfTemplate, isGraphqlEndpoint, shapeOf, splitEndpoint } from './endpoint.js';
 import { labelListSchema } from './marks.js';
 import { HEADER_NAME, slugSchema } from './names.js';
+import { operationSchema } from './providers/operation.js';
 
 /** Stands for the host, or the name in a sign-in URL's path, that is given when an account is added. */
 export const TENANT = '{tenant}';
@@ -62,6 +63,11 @@ const errorsSchema = z.strictObject({
 });
 
 const scopeName = line(100).regex(/^[\w.:/-]+$/, { error: 'use letters, digits and _ . : / -' });
+
+const endpointSchema = z.strictObject({
+  scope: scopeName,
+  name: line(200).optional().describe('The id of its operation'),
+});
 
 /** Without the checks that relate one field to another. */
 export const providerFieldsSchema = z.strictObject({
@@ -140,14 +146,20 @@ export const providerFieldsSchema = z.strictObject({
       description: line(300).optional(),
     }),
   ),
-  endpoints: z.record(z.string(), z.strictObject({ scope: scopeName, name: line(200).optional() })),
+  endpoints: z.record(z.string(), endpointSchema),
 });
 
-export const providerSchema = providerFieldsSchema.superRefine((provider, context) => {
+/** A provider as admins give and get it: with the operations that make its endpoints tools. */
+export const definitionFieldsSchema = providerFieldsSchema.extend({
+  endpoints: z.record(z.string(), endpointSchema.extend({ operation: operationSchema.optional() })),
+});
+
+export const providerSchema = definitionFieldsSchema.superRefine((provider, context) => {
   for (const [path, message] of faultsOf(provider)) context.addIssue({ code: 'custom', path, message });
 });
 
 export type Provider = z.infer<typeof providerFieldsSchema>;
+export type ProviderDefinition = z.infer<typeof definitionFieldsSchema>;
 
 /** The tenant as it is stored, or what is wrong with it. People paste the address of their site as the browser shows it. */
 export function readTenant(

@@ -8,6 +8,8 @@ import {
 import { programSchema } from './hosted.js';
 import { digestJson } from './json.js';
 import { providerFieldsSchema } from './provider.js';
+import { operationPickSchema } from './providers/operation.js';
+import { toolShapeSchema } from './tool-shape.js';
 
 export const effectSchema = z.enum(['allow', 'review', 'block']);
 export const riskSchema = z.enum(['read', 'write', 'destructive']);
@@ -120,6 +122,10 @@ const connectionFields = z.object({
   enabled: z.boolean(),
   availability: availabilitySchema,
   allowedTools: z.array(z.string()).nullable(),
+  /** By the upstream's own name of the tool, or the id of the operation. */
+  toolShapes: unlessUnused(z.record(z.string(), toolShapeSchema)),
+  /** Of an account. Null lists all operations of the workspace's own provider, if they are few, and otherwise none. */
+  listedOperations: unlessUnused(operationPickSchema),
   defaultEffect: effectSchema.nullable(),
   /** By rule target, as in `tool:search`. */
   riskClasses: z.record(z.string(), riskSchema),
@@ -195,8 +201,8 @@ export const ruleSchema = z.object({
   ...owned,
   /** Null for a rule of the whole workspace. */
   connectionId: optionalId,
-  /** `*`, `risk:` and a class, or `tool:`, `prompt:`, `resource:`, `template:` or `scope:` and the upstream's own name. */
-  target: z.string().regex(/^(\*$|(risk|tool|prompt|resource|template|scope):)/),
+  /** `*`, `risk:` and a class, or `tool:`, `prompt:`, `resource:`, `template:`, `scope:` or `operation:` and the upstream's own name. */
+  target: z.string().regex(/^(\*$|(risk|tool|prompt|resource|template|scope|operation):)/),
   effect: effectSchema,
   /** At most one of these three is set. */
   agentId: optionalId,
@@ -270,7 +276,14 @@ export const slackAppSchema = z.object({
 });
 
 /** A provider that an admin has added. */
-export const customProviderSchema = z.object({ ...owned, definition: providerFieldsSchema });
+export const customProviderSchema = z.object({
+  ...owned,
+  definition: providerFieldsSchema,
+  /** Of its operations, which `registry.operations` gives. Null if it has none. */
+  operationsDigest: unlessUnused(z.string()),
+  /** The id of each change that a new import has brought and nobody has accepted yet, by the id of its operation. */
+  heldOperations: unlessUnused(z.record(z.string(), z.string())),
+});
 
 /** One committed write of the registry. A snapshot is the change that leads from nothing to the present. */
 export const stateChangeSchema = z.object({

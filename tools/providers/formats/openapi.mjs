@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { parse } from 'yaml';
-import { operationsOf } from '#contracts/providers/openapi';
+import { operationsOf } from '#openapi/document/operations';
 
 export function openApiOperations(files) {
   return files.flatMap((file) => {

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { operationsOf } from '#contracts/providers/openapi';
+import { operationsOf } from '#openapi/document/operations';
 import { byName } from './shared/rules.mjs';
 
 // Each file is the OpenAPI description or the introspection of the GraphQL schema.

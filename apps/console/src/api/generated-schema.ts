@@ -10989,7 +10989,80 @@ export interface operations {
           endpoints: {
             [key: string]: {
               scope: string & string;
+              /** @description The id of its operation */
               name?: string;
+              operation?: {
+                summary?: string;
+                description?: string;
+                tags?: string[];
+                /**
+                 * @description If not the endpoint's first
+                 * @enum {string}
+                 */
+                method?: 'GET' | 'HEAD' | 'POST' | 'PUT' | 'PATCH' | 'DELETE' | 'OPTIONS';
+                /** @description If not the provider's first */
+                host?: string;
+                /** @description The media type to ask for */
+                accept?: string;
+                parameters?: {
+                  name: string;
+                  /** @enum {string} */
+                  in: 'path' | 'query' | 'header';
+                  /** @description A path parameter always is */
+                  required?: boolean;
+                  description?: string;
+                  /** @description JSON Schema 2020-12, without references */
+                  schema: {
+                    [key: string]: unknown;
+                  };
+                  /**
+                   * @description As in OpenAPI, with its defaults. `json` sends the value as JSON text
+                   * @enum {string}
+                   */
+                  style?:
+                    | 'simple'
+                    | 'label'
+                    | 'matrix'
+                    | 'form'
+                    | 'spaceDelimited'
+                    | 'pipeDelimited'
+                    | 'tabDelimited'
+                    | 'deepObject'
+                    | 'json';
+                  explode?: boolean;
+                }[];
+                body?: {
+                  /** @description The media type that is sent */
+                  type: string;
+                  required?: boolean;
+                  description?: string;
+                  /** @description A string with `contentEncoding: base64` stands for bytes */
+                  schema: {
+                    [key: string]: unknown;
+                  };
+                  /** @description Of the fields of a form, or the parts of a multipart body */
+                  encoding?: {
+                    [key: string]: {
+                      /**
+                       * @description As in OpenAPI, with its defaults. `json` sends the value as JSON text
+                       * @enum {string}
+                       */
+                      style?:
+                        | 'simple'
+                        | 'label'
+                        | 'matrix'
+                        | 'form'
+                        | 'spaceDelimited'
+                        | 'pipeDelimited'
+                        | 'tabDelimited'
+                        | 'deepObject'
+                        | 'json';
+                      explode?: boolean;
+                      type?: string;
+                    };
+                  };
+                };
+              };
             };
           };
         };
@@ -11160,6 +11233,7 @@ export interface operations {
             endpoints: {
               [key: string]: {
                 scope: string & string;
+                /** @description The id of its operation */
                 name?: string;
               };
             };
@@ -11436,6 +11510,7 @@ export interface operations {
               endpoints: {
                 [key: string]: {
                   scope: string & string;
+                  /** @description The id of its operation */
                   name?: string;
                 };
               };
@@ -11646,6 +11721,7 @@ export interface operations {
             endpoints: {
               [key: string]: {
                 scope: string & string;
+                /** @description The id of its operation */
                 name?: string;
               };
             };
@@ -11847,7 +11923,80 @@ export interface operations {
           endpoints: {
             [key: string]: {
               scope: string & string;
+              /** @description The id of its operation */
               name?: string;
+              operation?: {
+                summary?: string;
+                description?: string;
+                tags?: string[];
+                /**
+                 * @description If not the endpoint's first
+                 * @enum {string}
+                 */
+                method?: 'GET' | 'HEAD' | 'POST' | 'PUT' | 'PATCH' | 'DELETE' | 'OPTIONS';
+                /** @description If not the provider's first */
+                host?: string;
+                /** @description The media type to ask for */
+                accept?: string;
+                parameters?: {
+                  name: string;
+                  /** @enum {string} */
+                  in: 'path' | 'query' | 'header';
+                  /** @description A path parameter always is */
+                  required?: boolean;
+                  description?: string;
+                  /** @description JSON Schema 2020-12, without references */
+                  schema: {
+                    [key: string]: unknown;
+                  };
+                  /**
+                   * @description As in OpenAPI, with its defaults. `json` sends the value as JSON text
+                   * @enum {string}
+                   */
+                  style?:
+                    | 'simple'
+                    | 'label'
+                    | 'matrix'
+                    | 'form'
+                    | 'spaceDelimited'
+                    | 'pipeDelimited'
+                    | 'tabDelimited'
+                    | 'deepObject'
+                    | 'json';
+                  explode?: boolean;
+                }[];
+                body?: {
+                  /** @description The media type that is sent */
+                  type: string;
+                  required?: boolean;
+                  description?: string;
+                  /** @description A string with `contentEncoding: base64` stands for bytes */
+                  schema: {
+                    [key: string]: unknown;
+                  };
+                  /** @description Of the fields of a form, or the parts of a multipart body */
+                  encoding?: {
+                    [key: string]: {
+                      /**
+                       * @description As in OpenAPI, with its defaults. `json` sends the value as JSON text
+                       * @enum {string}
+                       */
+                      style?:
+                        | 'simple'
+                        | 'label'
+                        | 'matrix'
+                        | 'form'
+                        | 'spaceDelimited'
+                        | 'pipeDelimited'
+                        | 'tabDelimited'
+                        | 'deepObject'
+                        | 'json';
+                      explode?: boolean;
+                      type?: string;
+                    };
+                  };
+                };
+              };
             };
           };
         };
@@ -12018,6 +12167,7 @@ export interface operations {
             endpoints: {
               [key: string]: {
                 scope: string & string;
+                /** @description The id of its operation */
                 name?: string;
               };
             };

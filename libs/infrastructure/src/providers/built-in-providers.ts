@@ -8,7 +8,9 @@ const loaded = new Map<string, Provider>();
 let ids: string[] | undefined;
 
 export function builtInProviderIds(): string[] {
-  return (ids ??= readdirSync(FOLDER).map((file) => path.basename(file, '.json')));
+  return (ids ??= readdirSync(FOLDER)
+    .filter((file) => file.endsWith('.json'))
+    .map((file) => path.basename(file, '.json')));
 }
 
 /** Read when first needed: together the files are large, and most workspaces use few. */

@@ -112,11 +112,15 @@ export class StateIndex {
   }
 
   /** The workspace's own comes first: a later release may ship one of the same id, with other hosts. */
-  providerOf({ workspace, providerId }: ConnectionOf<'account'>): Provider {
-    const provider =
-      this.providers.group(workspace).get(providerId)?.definition ?? builtInProvider(providerId);
+  providerOf(account: ConnectionOf<'account'>): Provider {
+    const { providerId } = account;
+    const provider = this.customProviderOf(account)?.definition ?? builtInProvider(providerId);
     if (!provider) throw new ToolgateError('not_found', `The provider "${providerId}" no longer exists.`);
     return provider;
+  }
+
+  customProviderOf({ workspace, providerId }: ConnectionOf<'account'>): CustomProvider | undefined {
+    return this.providers.group(workspace).get(providerId);
   }
 
   apply(change: ReadChange): Touched {

@@ -5,7 +5,7 @@ import { ToolgateError } from '#contracts/errors';
 import { type JsonObject, objectOf } from '#contracts/json';
 import { labelFromName } from '#contracts/names';
 import { type Provider, providerSchema } from '#contracts/provider';
-import { type ApiOperation, operationsOf, serverOf } from '#contracts/providers/openapi';
+import { type ApiOperation, operationsOf, serverOf } from '#openapi/document/operations';
 import type { Risk } from '#contracts/state';
 
 /** The YAML parser takes about a second for this much, during which other imports wait. */

@@ -39,6 +39,8 @@ export class ConnectionEntity extends OwnedEntity implements BaseConnection {
   @Column('jsonb', { nullable: true }) stop!: Stop | null;
   @Column('text') availability!: BaseConnection['availability'];
   @Column('text', { array: true, nullable: true }) allowedTools!: string[] | null;
+  @Column('json', { nullable: true }) toolShapes!: BaseConnection['toolShapes'];
+  @Column('jsonb', { nullable: true }) listedOperations!: BaseConnection['listedOperations'];
   @Column('text', { nullable: true }) defaultEffect!: Effect | null;
   @Column('jsonb') riskClasses!: BaseConnection['riskClasses'];
   @Column('jsonb') formerRiskClasses!: BaseConnection['formerRiskClasses'];
@@ -66,6 +68,8 @@ export const connectionDefaults = {
   stop: null,
   availability: 'granted',
   allowedTools: null,
+  toolShapes: null,
+  listedOperations: null,
   defaultEffect: null,
   riskClasses: {},
   formerRiskClasses: {},

@@ -26,6 +26,7 @@ import { AddEvidenceSettings1798822000000 } from '../migrations/1798822000000-ad
 import { CreateSinks1798823000000 } from '../migrations/1798823000000-create-sinks.js';
 import { AddPrograms1798830000000 } from '../migrations/1798830000000-add-programs.js';
 import { AddHostedSecrets1798830100000 } from '../migrations/1798830100000-add-hosted-secrets.js';
+import { AddTypedTools1798840000000 } from '../migrations/1798840000000-add-typed-tools.js';
 import { AgentEntity } from './agent.entity.js';
 import { AssignmentEntity } from './assignment.entity.js';
 import { ConnectionEntity } from './connection.entity.js';
@@ -100,5 +101,6 @@ export const databaseLayout: DatabaseLayout = {
     CreateSinks1798823000000,
     AddPrograms1798830000000,
     AddHostedSecrets1798830100000,
+    AddTypedTools1798840000000,
   ],
 };

@@ -10,6 +10,8 @@ export class ProviderEntity extends OwnedEntity implements CustomProvider {
   /** The id in the definition, by which the API knows it. */
   @Column('text') slug!: string;
   @Column('json') definition!: Provider;
+  @Column('text', { nullable: true }) operationsDigest!: string | null;
+  @Column('jsonb', { nullable: true }) heldOperations!: CustomProvider['heldOperations'];
 }
 
 /** A workspace's own provider wins over a shipped one with the same id, as it does in the executors. */

@@ -13,6 +13,12 @@ export const registryOperations = {
     input: nothing,
     deadlineMs: 60 * SECOND,
   }),
+  /** The body is the accepted `Operations` of a workspace's own provider. It fails if the digest is no longer theirs. */
+  'registry.operations': returning<Bytes>()({
+    callers: ['executor'],
+    input: z.object({ workspace: z.string(), providerId: z.uuid(), digest: z.string() }),
+    deadlineMs: 30 * SECOND,
+  }),
   'registry.tokenKeys': returning<JSONWebKeySet>()({
     callers: ['mcp-edge'],
     input: nothing,

@@ -1,5 +1,5 @@
-import { httpMethods } from '../endpoint.js';
-import { type JsonObject, objectOf, objectsOf } from '../json.js';
+import { httpMethods } from '#contracts/endpoint';
+import { type JsonObject, objectOf, objectsOf } from '#contracts/json';
 
 export interface ApiOperation {
   method: string;
