@@ -25,12 +25,8 @@ test.each(ids)('%s is valid and consistent, and the manual counts it rightly', (
       path: readPath(path.replace(VARIABLE, '17')),
       query: new URLSearchParams(),
     };
-    return (
-      EndpointMap.of(provider)
-        .scopesOf(request)
-        .map(({ name }) => name)
-        .join() !== scope
-    );
+    const governing = EndpointMap.of(provider).scopesOf(request);
+    return governing.length === 0 || governing.some(({ name }) => name !== scope);
   });
   expect(ungoverned).toEqual([]);
   expect(documented).toContain(

@@ -109,6 +109,7 @@ export const approvalDetailSchema = approvalSchema.extend({
     .describe("Why there are none: they are another person's, or are no longer kept"),
   otherParams: z.string().nullable().describe('Any other parameters of the request, as JSON text'),
   scopes: z.array(z.string()).describe('Those that govern a request to an account'),
+  operations: z.array(z.string()).describe('The ids of the operations that such a request is'),
   effect: effectSchema.nullable().describe("Of a call that has yet to run, under today's policy"),
   canAlwaysAllow: z.boolean(),
   alwaysFor: z.array(alwaysForSchema).describe('For whom you may always allow it, the narrowest first'),

@@ -71,6 +71,7 @@ const factsSchema = z.object({
   host: z.string().optional(),
   path: z.string().optional().describe('Without the query'),
   scope: z.string().optional().describe('The scope that decided, or "unmapped"'),
+  operation: z.string().optional().describe('The id of the operation that decided, if it has one'),
   status: z.int().optional().describe("Of the provider's answer"),
   tool: z
     .string()

@@ -25,6 +25,7 @@ export const explanationSchema = z.object({
   labels: z.array(z.string()).optional().describe('Those of the tool or the scopes, if it has any'),
   seen: z.array(z.string()).optional().describe('The marks that it was decided with, if a rule read them'),
   scope: z.string().optional().describe('For an account: the scope that decided'),
+  operation: z.string().optional().describe('And its operation, if it has one'),
   isListed: z.boolean(),
   dependsOnArguments: z
     .boolean()
@@ -33,7 +34,9 @@ export const explanationSchema = z.object({
 
 export const abilitySchema = z.object({
   connection: z.string(),
-  kind: z.enum(['tool', 'scope']),
+  kind: z
+    .enum(['tool', 'scope', 'operation'])
+    .describe('An operation is listed if a rule, a class or a held change sets it apart from its scope'),
   name: z.string(),
   risk: riskSchema,
   effect: effectSchema.describe('The strictest that a call can get'),

@@ -2,7 +2,7 @@ import { type Risk, type Rule, rulesKeyOf, TEMPLATE } from '#contracts/state';
 import { decideUnder } from './decide.js';
 import type { Policy } from './matching.js';
 import { riskOf } from './reach.js';
-import { type NamedTarget, targetOf } from './target.js';
+import { type NamedTarget, OPERATION, ruleTarget, type ScopeTarget, targetOf } from './target.js';
 import { resemblesTemplate } from './uri-template.js';
 
 /** The condition of a rule from an approval only says whom it spares a review. */
@@ -11,10 +11,10 @@ export function isConditionalAllow({ effect, condition, fromApproval }: Rule): b
 }
 
 /**
- * Whether a rule reads as "only when", although the calls that fail its condition are allowed as well. `scopeRisk` is the
- * class that the provider gives the rule's scope.
+ * Whether a rule reads as "only when", although the calls that fail its condition are allowed as well. `scope` is the
+ * provider's scope or operation that the rule names.
  */
-export function restrictsNothing(rule: Rule, policy: Policy, scopeRisk: Risk = 'destructive'): boolean {
+export function restrictsNothing(rule: Rule, policy: Policy, scope?: ScopeTarget): boolean {
   if (!isConditionalAllow(rule)) return false;
   const rulesFor = (key: string): Rule[] =>
     [...policy.rulesFor(key)].filter(
@@ -24,10 +24,11 @@ export function restrictsNothing(rule: Rule, policy: Policy, scopeRisk: Risk = '
   // Such a rule is taken for the one that stops the other calls.
   if (same.some(({ effect, condition }) => effect !== 'allow' && condition !== null)) return false;
 
-  const target = exampleOf(rule.target, scopeRisk);
+  const target = scope ?? exampleOf(rule.target);
   const templates = target.kind === 'resource' ? rulesFor(TEMPLATE) : [];
   const levels = [
     same,
+    scope?.operation === undefined ? [] : rulesFor(ruleTarget(scope)),
     templates.filter((other) => resemblesTemplate(target.name, other.target.slice(TEMPLATE.length))),
     rule.target === '*' ? [] : rulesFor(`risk:${riskOf(policy.connection, target)}`),
     rulesFor('*'),
@@ -43,10 +44,10 @@ function coversCallersOf(wide: Rule, narrow: Rule): boolean {
 }
 
 /** A class or `*` is stood for by a nameless target, which no rule names. */
-function exampleOf(stored: string, scopeRisk: Risk): NamedTarget {
+function exampleOf(stored: string): NamedTarget {
   const target = targetOf(stored);
-  if (stored === '*') return { kind: 'scope', name: '', risk: 'destructive' };
+  if (stored === '*' || stored.startsWith(OPERATION)) return { kind: 'scope', name: '', risk: 'destructive' };
   if (stored.startsWith('risk:')) return { kind: 'scope', name: '', risk: target.name as Risk };
-  if (stored.startsWith('scope:')) return { kind: 'scope', name: target.name, risk: scopeRisk };
+  if (stored.startsWith('scope:')) return { kind: 'scope', name: target.name, risk: 'destructive' };
   return stored.startsWith(TEMPLATE) ? { kind: 'resource', name: target.name } : target;
 }

@@ -1,10 +1,15 @@
 import { type BaseConnection, type Risk, type Rule, TEMPLATE } from '#contracts/state';
 import { riskOf } from './reach.js';
-import { isPlainUri, type NamedTarget, ruleTarget } from './target.js';
+import { isPlainUri, type NamedTarget, operationTarget, partsOf, ruleTarget, type Target } from './target.js';
 import { resemblesTemplate } from './uri-template.js';
 
 /** Where a quota or an inspection holds. */
 type Extent = Pick<Rule, 'connectionId' | 'target'>;
+
+/** The parts of a call that it may cover. */
+export function partsFor(extent: Extent, { riskClasses }: BaseConnection, target: Target): NamedTarget[] {
+  return partsOf(target, (name) => name === extent.target || name in riskClasses);
+}
 
 /** The classes under which it covers a target. It restricts, so like a block it holds under each that the target may have. */
 export function coveredRisks(extent: Extent, connection: BaseConnection, target: NamedTarget): Risk[] {
@@ -20,7 +25,8 @@ export function coveredRisks(extent: Extent, connection: BaseConnection, target:
 }
 
 function names(written: string, target: NamedTarget, risk: Risk): boolean {
-  if (!written.startsWith(TEMPLATE)) return ['*', `risk:${risk}`, ruleTarget(target)].includes(written);
+  if (!written.startsWith(TEMPLATE))
+    return ['*', `risk:${risk}`, ruleTarget(target), operationTarget(target)].includes(written);
   return (
     target.kind === 'resource' && resemblesTemplate(target.name, written.slice(TEMPLATE.length)) !== false
   );

@@ -4,7 +4,15 @@ import { labelsOf } from './labels.js';
 import { layersOf, type Match, outcomesOf, placeOf } from './layers.js';
 import { matchesOf, type Named, type Policy, type Situation } from './matching.js';
 import { reaches, reachesTarget, riskOf } from './reach.js';
-import { isPlainUri, type NamedTarget, ruleTarget, UNMAPPED_TARGET } from './target.js';
+import {
+  isPlainUri,
+  type NamedTarget,
+  OPERATION,
+  partsOf,
+  ruleTarget,
+  type ScopeTarget,
+  UNMAPPED_TARGET,
+} from './target.js';
 
 /**
  * The decisions that are possible when a condition cannot be evaluated, because it fails or the arguments are
@@ -24,7 +32,8 @@ export function judge(situation: Situation): Judgement {
   const judgement = judgeTarget(situation);
   if (!situation.inspected) return judgement;
   const { strictest, mildest } = judgement;
-  const demand: Decision = { effect: situation.inspected, decidedBy: 'inspection', scope: strictest.scope };
+  const { scope, operation } = strictest;
+  const demand: Decision = { effect: situation.inspected, decidedBy: 'inspection', scope, operation };
   const tighten = (decision: Decision): Decision => (rank(demand) > rank(decision) ? demand : decision);
   return { strictest: tighten(strictest), mildest: tighten(mildest) };
 }
@@ -37,12 +46,30 @@ function judgeTarget(situation: Situation): Judgement {
   const harmless: Decision = reaches(principal, connection)
     ? { effect: 'allow', decidedBy: 'reach' }
     : OUT_OF_REACH;
-  const judgements = target.scopes.map((scope) => ({ scope: scope.name, ...judgeNamed(situation, scope) }));
+  const parts = partsOf(target, (name) => standsOut(situation, name)) as ScopeTarget[];
+  const judgements = parts.map((part) => ({ part, judgement: judgeNamed(situation, part) }));
   const worst = (side: keyof Judgement): Decision =>
     judgements
-      .map((judgement): Decision | undefined => ({ ...judgement[side], scope: judgement.scope }))
+      .map(({ part: { name: scope, operation }, judgement }): Decision | undefined => ({
+        ...judgement[side],
+        scope,
+        ...(operation !== undefined && { operation }),
+      }))
       .reduce(stricter, undefined) ?? harmless;
   return { strictest: worst('strictest'), mildest: worst('mildest') };
+}
+
+/** Whether an operation, as rules name it, can be decided otherwise than the rest of its scope. */
+export function standsOut(policy: Policy & Pick<Situation, 'heldOperations'>, name: string): boolean {
+  return (
+    name in policy.connection.riskClasses ||
+    isHeld(policy, name.slice(OPERATION.length)) ||
+    !policy.rulesFor(name)[Symbol.iterator]().next().done
+  );
+}
+
+function isHeld({ heldOperations }: Pick<Situation, 'heldOperations'>, operation?: string): boolean {
+  return Boolean(heldOperations) && operation !== undefined && Object.hasOwn(heldOperations!, operation);
 }
 
 /** The decision for a call that exactly these rules match. They come by the breadth of their target, narrowest first. */
@@ -110,14 +137,15 @@ function tightened(one: Judgement, other: Judgement, floor = 0): Judgement {
 }
 
 function judgeMatches(
-  situation: Policy & Pick<Situation, 'isChanged'>,
+  situation: Policy & Pick<Situation, 'isChanged' | 'heldOperations'>,
   { target, exact }: Named,
   matches: Match[],
 ): Judgement {
   const { workspace, connection } = situation;
   const layers = layersOf(matches);
   let ruled: Possible = [undefined];
-  let tightening: Possible = [situation.isChanged ? CHANGED : undefined];
+  const isChanged = situation.isChanged || (target.kind === 'scope' && isHeld(situation, target.operation));
+  let tightening: Possible = [isChanged ? CHANGED : undefined];
   for (const layer of layers) {
     if (layer[0]!.onlyTightens) tightening = combine(tightening, outcomesOf(layer));
     else ruled = combine(ruled, outcomesOf(layer));
@@ -138,6 +166,6 @@ function judgeMatches(
 
 /** Whether a manager's rule for this very target certainly allows it. */
 function allowsByName(layer: Match[]): boolean {
-  const byName = layer.filter(({ level, onlyTightens }) => level === 0 && !onlyTightens);
+  const byName = layer.filter(({ rule, onlyTightens }) => rule.target === UNMAPPED_TARGET && !onlyTightens);
   return outcomesOf(byName).every((outcome) => outcome?.effect === 'allow');
 }

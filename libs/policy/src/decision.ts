@@ -10,6 +10,8 @@ export interface Decision {
   approvers?: Approvers[];
   /** Of a request to an account: the scope that decided. */
   scope?: string;
+  /** And its operation, if it has one. */
+  operation?: string;
 }
 
 /** What some rules can come to, mildest first. Undefined stands for "none of them matches". */

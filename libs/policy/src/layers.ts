@@ -7,7 +7,7 @@ import type { Principal } from './reach.js';
 export interface Match {
   rule: Rule;
   layer: string;
-  /** How broad its target is: a name, a template, a risk class or `*`. */
+  /** How broad its target is: an operation, a name, a template, a risk class or `*`. */
   level: number;
   holds: Exclude<Verdict, false>;
   /** Its layer comes after the default, so it can only tighten. */

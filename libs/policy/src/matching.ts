@@ -6,7 +6,7 @@ import { conditionOf, type Verdict } from './condition.js';
 import { type Labelling, shippedLabelsOf } from './labels.js';
 import { isFor, type Match, placeOf } from './layers.js';
 import { type Principal, riskOf } from './reach.js';
-import type { McpTarget, NamedTarget, Target } from './target.js';
+import { type McpTarget, type NamedTarget, operationTarget, type Target } from './target.js';
 import { allowsTemplate, isExpansion, resemblesTemplate } from './uri-template.js';
 
 /** The rules, classes and defaults that govern one connection. */
@@ -28,6 +28,8 @@ export interface Situation extends Policy {
   isListing?: boolean;
   /** The upstream has changed the definition, and no manager has accepted that yet. */
   isChanged?: boolean;
+  /** The same, of an account: a new import has changed these operations. */
+  heldOperations?: Record<string, string> | null;
   /** What an inspection of the arguments demands. */
   inspected?: 'review' | 'block';
   /** The caller's marks. Missing when they are not known, as in a list. */
@@ -67,7 +69,13 @@ export function matchesOf(situation: Situation, named: Named): Match[] {
 
 /** Of a personal connection, its owner's first. Whatever is sent to a personal server has left the workspace. */
 function labellingsOf(situation: Situation, { target, exact, labels }: Named, risks: Set<Risk>): string[][] {
-  const isAsked = [exact, TEMPLATE, ...[...risks].map((risk) => `risk:${risk}`), '*'].some((name) =>
+  const names = [
+    operationTarget(target) ?? exact,
+    exact,
+    TEMPLATE,
+    ...[...risks].map((risk) => `risk:${risk}`),
+  ];
+  const isAsked = [...names, '*'].some((name) =>
     [...situation.rulesFor(name)].some(
       (rule) => rule.connectionId === null && rule.condition !== null && conditionOf(rule).readsLabels,
     ),
@@ -90,8 +98,8 @@ function matchesAs(
   const seen = situation.seen?.all;
   const hasUnreadBody = target.kind === 'scope' && args?.body === null;
   const matches: Match[] = [];
-  [exact, TEMPLATE, `risk:${call.risk}`, '*'].forEach((name, level) => {
-    if (name === TEMPLATE && target.kind !== 'resource') return;
+  [operationTarget(target), exact, TEMPLATE, `risk:${call.risk}`, '*'].forEach((name, level) => {
+    if (name === undefined || (name === TEMPLATE && target.kind !== 'resource')) return;
     for (const rule of situation.rulesFor(name)) {
       const counts = rule.mode !== 'observe' || rule === tried;
       const place = isFor(rule, principal) && placeOf(rule, connection);

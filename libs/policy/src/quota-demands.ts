@@ -1,6 +1,6 @@
 import type { BaseConnection, Quota } from '#contracts/state';
 import type { CallFacts } from './condition-variables.js';
-import { coveredRisks } from './coverage.js';
+import { coveredRisks, partsFor } from './coverage.js';
 import { labelsOf, shippedLabelsOf } from './labels.js';
 import { isFor } from './layers.js';
 import type { Situation } from './matching.js';
@@ -27,7 +27,7 @@ export function demandsOf(quotas: Iterable<Quota>, asking: Asking): Demand[] {
   const demands: Demand[] = [];
   for (const quota of quotas) {
     if ((quota.connectionId ?? connection.id) !== connection.id || !isFor(quota, principal)) continue;
-    const readings = (isRequest ? target.scopes : [target]).flatMap((named) =>
+    const readings = partsFor(quota, connection, target).flatMap((named) =>
       readingsOf(quota, connection, named),
     );
     if (readings.length === 0) continue;

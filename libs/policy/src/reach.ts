@@ -1,7 +1,7 @@
 import { builtInTools, isBuiltInTool } from '#contracts/built-in';
 import { RIGHTS } from '#contracts/roles';
 import type { Agent, BaseConnection, Group, Key, Member, Risk } from '#contracts/state';
-import { type NamedTarget, ruleTarget } from './target.js';
+import { type NamedTarget, operationTarget, ruleTarget } from './target.js';
 
 /** Who is calling, as far as policy cares. */
 export interface Principal {
@@ -76,9 +76,9 @@ export function reachesTarget(
 /** An upstream's own hints are only a suggestion: what no manager has classed counts as destructive. */
 export function riskOf(connection: BaseConnection, target: NamedTarget): Risk {
   if (connection.kind === 'built-in' && isBuiltInTool(target.name)) return builtInTools[target.name].risk;
-  return (
-    connection.riskClasses[ruleTarget(target)] ?? (target.kind === 'scope' ? target.risk : 'destructive')
-  );
+  const { riskClasses } = connection;
+  if (target.kind !== 'scope') return riskClasses[ruleTarget(target)] ?? 'destructive';
+  return riskClasses[operationTarget(target) ?? ''] ?? riskClasses[ruleTarget(target)] ?? target.risk;
 }
 
 // These lists are replaced, never edited, so a set made from one stays true.

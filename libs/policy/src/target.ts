@@ -17,6 +17,8 @@ export interface ScopeTarget {
   /** As the provider's file has it. */
   risk: Risk;
   labels?: string[];
+  /** The id of one operation of that scope, if only that is meant. */
+  operation?: string;
 }
 
 /** A request to an account's API. It must pass under each of its scopes. */
@@ -27,6 +29,8 @@ export interface RequestTarget {
   scopes: ScopeTarget[];
   /** It could do anything, so it has every scope. */
   isOpaque?: boolean;
+  /** Of one that is opaque: every operation that it could run. */
+  operations?: ScopeTarget[];
 }
 
 /** What a rule can name. */
@@ -37,6 +41,33 @@ export type Target = NamedTarget | RequestTarget;
 export const MAX_URI_LENGTH = 65_536;
 
 export const UNMAPPED_TARGET = `scope:${UNMAPPED}`;
+
+export const OPERATION = 'operation:';
+
+/** How a rule names the target's operation, if it has one. */
+export function operationTarget(target: NamedTarget): string | undefined {
+  return target.kind === 'scope' && target.operation !== undefined ? OPERATION + target.operation : undefined;
+}
+
+/** The names of a request's scopes, each once. */
+export function scopeNamesOf({ scopes }: RequestTarget): string[] {
+  return [...new Set(scopes.map(({ name }) => name))];
+}
+
+/** The ids of a request's operations. One that is opaque has none. */
+export function operationIdsOf({ scopes }: RequestTarget): string[] {
+  return [...new Set(scopes.flatMap(({ operation }) => operation ?? []))];
+}
+
+/**
+ * All that a call must pass as. An API can have thousands of operations, so of those that a batch could run, only the ones
+ * count that `standsOut` from their scope.
+ */
+export function partsOf(target: Target, standsOut: (operationTarget: string) => boolean): NamedTarget[] {
+  if (target.kind !== 'request') return [target];
+  const { scopes, operations } = target;
+  return operations ? [...scopes, ...operations.filter((each) => standsOut(operationTarget(each)!))] : scopes;
+}
 
 /** How a rule names a target. Servers parse a URI before they look it up, so spellings of one are merged. */
 export function ruleTarget({ kind, name }: Pick<NamedTarget, 'kind' | 'name'>): string {

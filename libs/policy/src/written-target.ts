@@ -2,18 +2,24 @@ import { builtInTools, isBuiltInTool } from '#contracts/built-in';
 import { ToolgateError } from '#contracts/errors';
 import { EVERY_TARGET } from '#contracts/marks';
 import { BUILT_IN_LABEL } from '#contracts/names';
-import { UNMAPPED } from '#contracts/provider';
+import { type Provider, UNMAPPED } from '#contracts/provider';
 import { TEMPLATE } from '#contracts/state';
 import { nearestName } from './spelling.js';
-import { isPlainUri, type McpTarget, ruleTarget } from './target.js';
+import { isPlainUri, type McpTarget, OPERATION, ruleTarget } from './target.js';
 
 const KIND = /^(tool|prompt|resource):\s*(.+)$/is;
 const RISK_CLASS = /^(?:risk:\s*)?(read|write|destructive)$/i;
 
-/** What decides how a target is read. Only an account has scopes. */
+/** What decides how a target is read. Only an account has scopes and operations. */
 export interface TargetContext {
   label: string;
   scopes?: string[];
+  operations?: string[];
+}
+
+export function accountContext(label: string, { scopes, endpoints }: Provider): Required<TargetContext> {
+  const operations = new Set(Object.values(endpoints).flatMap(({ name }) => name ?? []));
+  return { label, scopes: Object.keys(scopes), operations: [...operations] };
 }
 
 /** The stored form of a rule's target as a person writes it. */
@@ -33,18 +39,25 @@ export function isBareRiskClass(written: string): boolean {
   return RISK_CLASS.test(written) && !written.includes(':');
 }
 
-/** The stored form of one of a connection's tools, prompts, resources or scopes. */
-export function readNamedTarget(written: string, { label, scopes }: TargetContext): string {
+/** The stored form of one of a connection's tools, prompts, resources, scopes or operations. */
+export function readNamedTarget(written: string, { label, scopes, operations = [] }: TargetContext): string {
   if (label === BUILT_IN_LABEL) return parseBuiltInTool(written);
   const scope = label === EVERY_CONNECTION && /^scope:\s*(.+)$/is.exec(written)?.[1];
   if (scope) return ruleTarget({ kind: 'scope', name: scope });
-  return scopes ? parseScope(written, scopes, label) : parseNamedTarget(written, label);
+  const operation = /^operation:\s*(.+)$/is.exec(written)?.[1];
+  if (operation && label === EVERY_CONNECTION) return OPERATION + operation;
+  if (!scopes) return parseNamedTarget(written, label);
+  return operation && !scopes.includes(written)
+    ? parseOperation(operation, operations, label)
+    : parseScope(written, scopes, operations, label);
 }
 
 /** The stored form of what labels are set for. A resource can be a template, as in a rule. */
 export function readLabelled(written: string, context: TargetContext): string {
   if (written === EVERY_TARGET) return written;
-  return /^resource:/i.test(written) ? readTarget(written, context) : readNamedTarget(written, context);
+  const stored = (/^resource:/i.test(written) ? readTarget : readNamedTarget)(written, context);
+  if (!stored.startsWith(OPERATION)) return stored;
+  throw new ToolgateError('invalid_request', `Labels are set for a scope, and "${written}" is an operation.`);
 }
 
 function parseBuiltInTool(written: string): string {
@@ -56,14 +69,30 @@ function parseBuiltInTool(written: string): string {
   );
 }
 
-function parseScope(written: string, scopes: string[], label: string): string {
+function parseOperation(wanted: string, operations: string[], label: string): string {
+  const id = soleSpelling(wanted, operations);
+  if (id) return OPERATION + id;
+  const nearest = nearestName(wanted, operations);
+  throw new ToolgateError(
+    'invalid_request',
+    `target: "${label}" has no operation "${wanted}".${nearest ? ` Did you mean "${OPERATION}${nearest}"?` : ''}`,
+  );
+}
+
+/** The name itself, or the only one that differs from it in letter case alone. */
+function soleSpelling(wanted: string, names: string[]): string | undefined {
+  if (names.includes(wanted)) return wanted;
+  const [name, rival] = names.filter((each) => each.toLowerCase() === wanted.toLowerCase());
+  return rival ? undefined : name;
+}
+
+function parseScope(written: string, scopes: string[], operations: string[], label: string): string {
   const wanted = written.replace(/^scope:\s*/i, '');
   const names = [UNMAPPED, ...scopes];
-  const [name, rival] = names.includes(wanted)
-    ? [wanted]
-    : names.filter((each) => each.toLowerCase() === wanted.toLowerCase());
-  if (name && !rival) return ruleTarget({ kind: 'scope', name });
-  const nearest = nearestName(wanted, names);
+  const name = soleSpelling(wanted, names);
+  if (name) return ruleTarget({ kind: 'scope', name });
+  const operation = soleSpelling(wanted.replace(/^tool:\s*/i, '').replace(`${label}__`, ''), operations);
+  const nearest = operation ? OPERATION + operation : nearestName(wanted, names);
   throw new ToolgateError(
     'invalid_request',
     `target: "${label}" has no scope "${wanted}".${nearest ? ` Did you mean "${nearest}"?` : ''} It has ${names.slice(0, 12).join(', ')}${names.length > 12 ? ` and more (GET /accounts/${label}/scopes)` : ''}.`,
@@ -99,6 +128,7 @@ function doubtAbout(name: string, label: string): string | undefined {
   if (label === EVERY_CONNECTION && name.includes('__'))
     return "use the upstream's own name of the tool, without a label";
   if (label === EVERY_CONNECTION && name === UNMAPPED) return `write a scope as "scope:${UNMAPPED}"`;
+  if (label === EVERY_CONNECTION && /^(scope|operation):/i.test(name)) return 'that is no tool';
   if (name.includes('*')) return '"*" stands alone; there are no patterns';
   if (name.includes('://')) return 'write a resource as "resource:URI"';
   return /^risk:/i.test(name) ? 'the risk classes are read, write and destructive' : undefined;

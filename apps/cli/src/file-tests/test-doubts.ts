@@ -3,7 +3,7 @@ import type { Rule } from '#contracts/state';
 import { judge, type Judgement } from '#policy/decide';
 import type { Situation } from '#policy/matching';
 import { editDistance } from '#policy/spelling';
-import { ruleTarget, targetOf } from '#policy/target';
+import { operationTarget, partsOf, ruleTarget, targetOf } from '#policy/target';
 import type { FileTest } from '../workspace-file/test.schema.js';
 
 /** A reason to think that a test passes by mistake. */
@@ -28,8 +28,8 @@ export function* doubtsAbout(
   if (!test.at && isCertain(judgement) && !isCertain(judge({ ...situation, isListing: true })))
     yield { text: 'it depends on when it is run; give it a time with "at"' };
 
-  const own = target.kind === 'request' ? target.scopes.map(ruleTarget) : [ruleTarget(target)];
-  const isNarrow = ({ target }: Rule): boolean => /^(tool|prompt|scope):/.test(target);
+  const own = partsOf(target, () => true).flatMap((part) => [ruleTarget(part), operationTarget(part)]);
+  const isNarrow = ({ target }: Rule): boolean => /^(tool|prompt|scope|operation):/.test(target);
   const applying = rules.filter((rule) => own.includes(rule.target) || !isNarrow(rule));
   const read = namesReadBy(applying);
   const deciding = namesReadBy(rules.filter(({ id }) => id === judgement.strictest.ruleId));

@@ -9,6 +9,7 @@ import { checkLabels } from '#policy/labels';
 import { checkClassed, checkListed, isForced, isForcedClass } from '#policy/listed-targets';
 import { checkLimit, checkSum } from '#policy/quota-amount';
 import {
+  accountContext,
   EVERY_CONNECTION,
   readLabelled,
   readNamedTarget,
@@ -348,7 +349,7 @@ export class FileResolver {
     const connection = this.wanted.connections.get(label);
     if (ALWAYS_THERE.includes(label) || connection?.kind === 'server') return { label };
     const provider = connection && this.providerOf(connection);
-    return provider && { label, scopes: Object.keys(provider.scopes) };
+    return provider && accountContext(label, provider);
   }
 
   /** Runs one of the checks that the registry itself makes. */

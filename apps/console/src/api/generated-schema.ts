@@ -2052,6 +2052,8 @@ export interface operations {
               path?: string;
               /** @description The scope that decided, or "unmapped" */
               scope?: string;
+              /** @description The id of the operation that decided, if it has one */
+              operation?: string;
               /** @description Of the provider's answer */
               status?: number;
               /** @description The upstream's own name of the tool or prompt, or the resource's URI */
@@ -5570,8 +5572,11 @@ export interface operations {
           'application/json': {
             items: {
               connection: string;
-              /** @enum {string} */
-              kind: 'tool' | 'scope';
+              /**
+               * @description An operation is listed if a rule, a class or a held change sets it apart from its scope
+               * @enum {string}
+               */
+              kind: 'tool' | 'scope' | 'operation';
               name: string;
               /** @enum {string} */
               risk: 'read' | 'write' | 'destructive';
@@ -6384,6 +6389,8 @@ export interface operations {
             otherParams: string | null;
             /** @description Those that govern a request to an account */
             scopes: string[];
+            /** @description The ids of the operations that such a request is */
+            operations: string[];
             /**
              * @description Of a call that has yet to run, under today's policy
              * @enum {string|null}
@@ -6686,6 +6693,8 @@ export interface operations {
               path?: string;
               /** @description The scope that decided, or "unmapped" */
               scope?: string;
+              /** @description The id of the operation that decided, if it has one */
+              operation?: string;
               /** @description Of the provider's answer */
               status?: number;
               /** @description The upstream's own name of the tool or prompt, or the resource's URI */
@@ -10029,8 +10038,11 @@ export interface operations {
         content: {
           'application/json': {
             items: {
-              /** @enum {string} */
-              kind: 'tool' | 'scope';
+              /**
+               * @description An operation is listed if a rule, a class or a held change sets it apart from its scope
+               * @enum {string}
+               */
+              kind: 'tool' | 'scope' | 'operation';
               name: string;
               /**
                * @description The strictest that a call can get
@@ -10480,6 +10492,8 @@ export interface operations {
             seen?: string[];
             /** @description For an account: the scope that decided */
             scope?: string;
+            /** @description And its operation, if it has one */
+            operation?: string;
             isListed: boolean;
             /** @description No arguments were given and they matter; `effect` is the strictest possible */
             dependsOnArguments: boolean;

@@ -3,7 +3,7 @@ import { isObject } from '#contracts/json';
 import { unionOf } from '#contracts/marks';
 import { type Provider, UNMAPPED } from '#contracts/provider';
 import type { RequestPath } from '../request-path.js';
-import type { ScopeTarget } from '../target.js';
+import { OPERATION, type ScopeTarget } from '../target.js';
 import { rootFieldsOf } from './graphql-operations.js';
 import { RouteTable } from './route-table.js';
 
@@ -22,8 +22,12 @@ const maps = new WeakMap<Provider, EndpointMap>();
 export class EndpointMap {
   /** Every scope, after `unmapped`: what governs a request that could do anything. */
   readonly everything: ScopeTarget[];
+  /** Each endpoint that has a name, under its scope. Several can share a name. */
+  readonly operations: ScopeTarget[];
   private readonly byName: Map<string, ScopeTarget>;
-  private readonly byMethod = new Map<string, RouteTable<string>>();
+  private readonly byOperation: Map<string, ScopeTarget[]>;
+  private readonly byEndpoint = new Map<string, ScopeTarget>();
+  private readonly byMethod = new Map<string, RouteTable<ScopeTarget>>();
   private readonly graphql: RouteTable<true>;
   private readonly batch: RouteTable<true>;
   private readonly escalations: RouteTable<Provider['escalations'][number]>;
@@ -36,15 +40,19 @@ export class EndpointMap {
   private constructor(private readonly provider: Provider) {
     this.everything = [UNMAPPED, ...Object.keys(provider.scopes)].map((name) => this.describe(name));
     this.byName = new Map(this.everything.map((scope) => [scope.name, scope]));
+    this.byOperation = new Map();
+    for (const [key, { scope, name }] of Object.entries(provider.endpoints))
+      this.byEndpoint.set(key, name === undefined ? this.scope(scope) : this.addOperation(name, scope));
+    this.operations = [...this.byOperation.values()].flat();
     const aliases = Object.entries(provider.aliases).map(([other, own]) => [other, shapeOf(own)] as const);
     const spellings = (path: string): string[] => {
       const shape = shapeOf(path);
       const fitting = aliases.filter(([, own]) => `${shape}/`.startsWith(`${own}/`));
       return [path, ...fitting.map(([other, own]) => other + shape.slice(own.length))];
     };
-    const routes = Object.entries(provider.endpoints)
+    const routes = [...this.byEndpoint]
       .filter(([key]) => !isGraphqlEndpoint(key))
-      .flatMap(([key, { scope }]) => {
+      .flatMap(([key, scope]) => {
         const { methods, path } = splitEndpoint(key);
         return methods.flatMap((method) => spellings(path).map((template) => ({ method, template, scope })));
       });
@@ -63,6 +71,33 @@ export class EndpointMap {
 
   scope(name: string): ScopeTarget {
     return this.byName.get(name) ?? this.describe(name);
+  }
+
+  /** Under the scope of its first endpoint. */
+  operation(id: string): ScopeTarget | undefined {
+    return this.scopesOfOperation(id)[0];
+  }
+
+  scopesOfOperation(id: string): ScopeTarget[] {
+    return this.byOperation.get(id) ?? [];
+  }
+
+  /** What a rule's target names, if that is a scope or an operation. */
+  named(stored: string): ScopeTarget | undefined {
+    if (stored.startsWith(OPERATION)) return this.operation(stored.slice(OPERATION.length));
+    return stored.startsWith('scope:') ? this.byName.get(stored.slice('scope:'.length)) : undefined;
+  }
+
+  /** By its key in the provider's map. */
+  endpoint(key: string): ScopeTarget | undefined {
+    return this.byEndpoint.get(key);
+  }
+
+  private addOperation(operation: string, scope: string): ScopeTarget {
+    const known = this.scopesOfOperation(operation);
+    const target = known.find(({ name }) => name === scope) ?? { ...this.scope(scope), operation };
+    this.byOperation.set(operation, [...new Set([...known, target])]);
+    return target;
   }
 
   private describe(name: string): ScopeTarget {
@@ -92,17 +127,17 @@ export class EndpointMap {
     if (!fields) return this.everything;
 
     const isKnown = own !== undefined || this.graphql.find(path.canonical, 'exact').length > 0;
-    const names = [
+    const governing = [
       ...(own ?? []),
-      ...(isKnown ? [] : [UNMAPPED]),
+      ...(isKnown ? [] : [this.scope(UNMAPPED)]),
       ...fields.map((field) => this.ofField(field)),
       ...others,
-      ...this.escalated(request),
+      ...this.escalated(request).map((name) => this.scope(name)),
     ];
-    return [...new Set(names)].map((name) => this.scope(name));
+    return [...new Set(governing)];
   }
 
-  private find(method: string, path: string, letterCase: 'exact' | 'caseless'): string[] {
+  private find(method: string, path: string, letterCase: 'exact' | 'caseless'): ScopeTarget[] {
     const found = this.byMethod.get(method)?.find(path, letterCase) ?? [];
     return found.length === 0 && method === 'HEAD' ? this.find('GET', path, letterCase) : found;
   }
@@ -118,9 +153,8 @@ export class EndpointMap {
     return [...fitting].filter(({ word }) => mentions(word)).map(({ scope }) => scope);
   }
 
-  private ofField(field: string): string {
-    const { endpoints } = this.provider;
-    return (endpoints[field] ?? endpoints[field.replace(/ .*/, ' *')])?.scope ?? UNMAPPED;
+  private ofField(field: string): ScopeTarget {
+    return this.endpoint(field) ?? this.endpoint(field.replace(/ .*/, ' *')) ?? this.scope(UNMAPPED);
   }
 }
 

@@ -1,9 +1,10 @@
 import { splitEndpoint } from '#contracts/endpoint';
+import { ToolgateError } from '#contracts/errors';
 import type { JsonObject } from '#contracts/json';
 import type { Provider } from '#contracts/provider';
 import type { Connection } from '#contracts/state';
 import { readPath } from '../request-path.js';
-import type { RequestTarget } from '../target.js';
+import { OPERATION, type RequestTarget } from '../target.js';
 import { EndpointMap } from './endpoint-map.js';
 
 /** What policy is asked about a request with these arguments. */
@@ -21,10 +22,11 @@ export function targetOfArguments(provider: Provider, { method, url, body }: Jso
     name: `${String(method)} ${pathname}`,
     scopes,
     isOpaque: scopes === map.everything,
+    ...(scopes === map.everything && { operations: map.operations }),
   };
 }
 
-/** `written` is `scope:NAME`, or a method and a path. `given` holds what a condition would see beside those. */
+/** `written` is `scope:NAME`, `operation:ID`, or a method and a path. `given` holds what a condition would see beside those. */
 export function targetOfWritten(
   provider: Provider,
   connection: Pick<Connection, 'url'>,
@@ -34,6 +36,12 @@ export function targetOfWritten(
   if (written.startsWith('scope:')) {
     const scope = EndpointMap.of(provider).scope(written.slice('scope:'.length));
     return { target: { kind: 'request', name: scope.name, scopes: [scope] }, args: given };
+  }
+  if (written.startsWith(OPERATION)) {
+    const name = written.slice(OPERATION.length);
+    const scopes = EndpointMap.of(provider).scopesOfOperation(name);
+    if (scopes.length === 0) throw new ToolgateError('not_found', `There is no operation "${name}".`);
+    return { target: { kind: 'request', name, scopes }, args: given };
   }
   const { methods, path } = splitEndpoint(written);
   const url = new URL(readPath(path.split('?', 1)[0]!).canonical, connection.url);

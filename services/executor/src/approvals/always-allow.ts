@@ -7,7 +7,13 @@ import { judge } from '#policy/decide';
 import type { Decision } from '#policy/decision';
 import { UNLABELLED } from '#policy/labels';
 import type { Situation } from '#policy/matching';
-import { type RequestTarget, ruleTarget, type ScopeTarget, UNMAPPED_TARGET } from '#policy/target';
+import {
+  type RequestTarget,
+  ruleTarget,
+  scopeNamesOf,
+  type ScopeTarget,
+  UNMAPPED_TARGET,
+} from '#policy/target';
 
 /** The rules that "always allow" can save, or why there is none. */
 export type AlwaysAllow = { rules: Partial<Record<AlwaysFor, Rule>>; whyNot?: string };
@@ -64,6 +70,7 @@ function objectionTo(rule: Rule, situation: Situation): string | undefined {
 }
 
 /** One request is no ground for allowing all that is unmapped. */
-function soleScope({ scopes }: RequestTarget): ScopeTarget | undefined {
-  return scopes.length === 1 && ruleTarget(scopes[0]!) !== UNMAPPED_TARGET ? scopes[0] : undefined;
+function soleScope(target: RequestTarget): ScopeTarget | undefined {
+  const [scope] = target.scopes;
+  return scopeNamesOf(target).length === 1 && ruleTarget(scope!) !== UNMAPPED_TARGET ? scope : undefined;
 }

@@ -4,6 +4,7 @@ import { RIGHTS } from '#contracts/roles';
 import { type Connection, endpointVersion, originOf } from '#contracts/state';
 import type { StateIndex } from '#infrastructure/state/state-index';
 import type { Call } from '../calls/call.js';
+import { heldChangeOf } from '../calls/present-state.js';
 import { reviewTerms, type Ruling } from '../calls/review-terms.js';
 import type { StoredCall } from '../stored/stored-call.entity.js';
 import { underReview } from '../stored/stored-call.repository.js';
@@ -43,8 +44,10 @@ export function askedAgain(stored: StoredCall, call: Call & Ruling, state: State
   return { ...columns, ...tallied({ ...stored, ...columns, answers: stored.answers }, state) };
 }
 
-function isAsShown(stored: StoredCall, { item, connection, findings = [] }: Call): boolean {
-  const hasChanged = item?.changeId !== undefined && item.changeId !== stored.definitionChange;
+function isAsShown(stored: StoredCall, call: Call): boolean {
+  const { connection, findings = [] } = call;
+  const change = heldChangeOf(call);
+  const hasChanged = change !== undefined && change !== stored.definitionChange;
   const wasShown = ({ inspectionId, detector, action }: Finding): boolean =>
     action === 'flag' ||
     (stored.findings ?? []).some(

@@ -13,7 +13,7 @@ import { judge } from '#policy/decide';
 import { examine, turnsOnMarks } from '#policy/examine';
 import { joined } from '#policy/labels';
 import type { Situation } from '#policy/matching';
-import type { Target } from '#policy/target';
+import { operationIdsOf, scopeNamesOf, type Target } from '#policy/target';
 import { Backends } from '../backends/backends.js';
 import { Caller, situationOf } from '../callers/caller.js';
 import { targetOfParams } from '../calls/backend.js';
@@ -120,7 +120,7 @@ export class ApprovalService {
     const call = await this.reconsider(found, viewer, opened);
     const isWithheld = isPrivate(call, viewer, index);
     if (!opened || isWithheld) {
-      const nothing = { arguments: null, otherParams: null, scopes: [], effect: null };
+      const nothing = { arguments: null, otherParams: null, scopes: [], operations: [], effect: null };
       const offer = notOffered('Only somebody who can read the arguments can always allow a call.');
       return this.withOffer(call, viewer, offer, {
         ...nothing,
@@ -131,7 +131,8 @@ export class ApprovalService {
     const { name, arguments: args = {}, ...others } = params;
     return this.withOffer(call, viewer, this.offerTo(viewer, call, situation), {
       arguments: textOfJson(args),
-      scopes: target.kind === 'request' ? target.scopes.map((scope) => scope.name) : [],
+      scopes: target.kind === 'request' ? scopeNamesOf(target) : [],
+      operations: target.kind === 'request' ? operationIdsOf(target) : [],
       otherParams: Object.keys(others).length > 0 ? textOfJson(others) : null,
       withheld: null,
       effect: situation ? judge({ ...situation, seen: seenOf(marks) }).strictest.effect : null,

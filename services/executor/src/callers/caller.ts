@@ -1,6 +1,6 @@
 import { ToolgateError } from '#contracts/errors';
-import { RIGHTS } from '#contracts/roles';
 import { BUILT_IN_LABEL } from '#contracts/names';
+import { RIGHTS } from '#contracts/roles';
 import {
   type Agent,
   type Connection,
@@ -45,6 +45,7 @@ export function situationOf(
     workspace,
     principal,
     connection,
+    heldOperations: connection.kind === 'account' ? state.customProviderOf(connection)?.heldOperations : null,
     ...question,
     now: question.now ?? Date.now(),
     rulesFor: (target) => state.rulesFor(connection, target),

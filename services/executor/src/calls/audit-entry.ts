@@ -131,6 +131,7 @@ export class AuditEntry {
       decidedBy: decision?.decidedBy,
       ruleId: decision?.ruleId,
       scope: decision?.scope,
+      operation: decision?.operation,
     });
     if (decision?.effect === 'review' || this.keepsAllArguments) this.keepArguments();
   }

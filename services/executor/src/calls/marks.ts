@@ -17,6 +17,8 @@ export type Marks = KeptMark[] | 'unknown';
 /** What a stored call's result marks its caller with. The scopes are kept, since labels can be set later. */
 export interface ResultLabels extends Labelling {
   scopes?: string[];
+  /** Missing for a request that could have run any operation of its scopes. */
+  operations?: string[];
 }
 
 export function seenOf(marks: Marks | null | undefined): Labelling | undefined {

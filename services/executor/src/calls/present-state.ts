@@ -1,9 +1,10 @@
 import { demandOf } from '#contracts/inspections';
-import { objectOf } from '#contracts/json';
+import { digestJson, objectOf } from '#contracts/json';
 import { type Connection, endpointVersion, originOf } from '#contracts/state';
 import { OUT_OF_REACH } from '#policy/decide';
 import type { Decision } from '#policy/decision';
 import { type Examination, examine } from '#policy/examine';
+import { operationIdsOf } from '#policy/target';
 import type { ApprovedCall, Call } from './call.js';
 import { seenOf } from './marks.js';
 
@@ -38,6 +39,16 @@ export function examinationOf({
   if (situation) return examine(situation);
   const decision = present && !takesRules ? ALWAYS_ALLOWED : OUT_OF_REACH;
   return { strictest: decision, mildest: decision, matched: [], observed: [] };
+}
+
+/** Names the change of its tool, or of its operations, that no manager has accepted yet. */
+export function heldChangeOf({ caller, connection, target, item }: Call): string | undefined {
+  if (target.kind !== 'request') return item?.changeId;
+  const held = new Map(Object.entries(caller.situation(connection, { target })?.heldOperations ?? {}));
+  const ids = target.isOpaque
+    ? [...held.values()]
+    : operationIdsOf(target).flatMap((id) => held.get(id) ?? []);
+  return ids.length > 0 ? digestJson(ids.sort()) : undefined;
 }
 
 /** Asked of a call that has waited, or that stays open as a subscription. */

@@ -40,7 +40,7 @@ export function ruleMessage(message: string | null | undefined): string {
 
 function plainRefusalOf(
   { connection, target, serverLabel }: Call,
-  { effect, decidedBy, scope }: Decision,
+  { effect, decidedBy, scope, operation }: Decision,
 ): ToolgateError {
   if (target.kind === 'request' || target.kind === 'scope') {
     const why = decidedBy === 'reach' ? 'is out of reach for this key' : 'is blocked';
@@ -48,9 +48,10 @@ function plainRefusalOf(
       target.kind === 'request' && target.isOpaque
         ? 'A batch counts as every scope, and so does GraphQL that is not plain application/json.'
         : NO_HELP;
+    const what = `${operation === undefined ? '' : `the operation "${operation}" of `}the scope "${scope}"`;
     return new ToolgateError(
       'blocked',
-      `Toolgate's policy has blocked ${target.name.slice(0, 200)} on "${connection.label}": the scope "${scope}" ${why}. ${advice}`,
+      `Toolgate's policy has blocked ${target.name.slice(0, 200)} on "${connection.label}": ${what} ${why}. ${advice}`,
     );
   }
   if (decidedBy === 'reach') {

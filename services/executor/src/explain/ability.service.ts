@@ -4,13 +4,13 @@ import { Pace } from '#contracts/large-json/pace';
 import type { Input, Output } from '#contracts/rpc/operations';
 import type { Connection } from '#contracts/state';
 import { StateFollower } from '#infrastructure/state/state-follower';
-import { judge } from '#policy/decide';
+import { judge, standsOut } from '#policy/decide';
 import { type Principal, reaches, riskOf } from '#policy/reach';
-import type { NamedTarget } from '#policy/target';
+import { type NamedTarget, OPERATION, operationTarget } from '#policy/target';
 import { Backends } from '../backends/backends.js';
 import { groupsOf, situationOf } from '../callers/caller.js';
 
-/** Says what an agent or a person can do: every tool and scope within its reach, with the effect. */
+/** Says what an agent or a person can do: every tool and scope within its reach, and each operation that is set apart. */
 @Injectable()
 export class AbilityService {
   constructor(
@@ -49,19 +49,20 @@ export class AbilityService {
     const pace = new Pace();
     const abilities = connections.map(async (connection) =>
       pace.map(await this.targetsOf(connection, principal), ({ target, changeId }): Ability[] => {
-        const { strictest, mildest } = judge(
-          situationOf(index, principal, connection, {
-            target,
-            isChanged: changeId !== undefined,
-            isListing: true,
-          }),
-        );
+        const situation = situationOf(index, principal, connection, {
+          target,
+          isChanged: changeId !== undefined,
+          isListing: true,
+        });
+        const operation = operationTarget(target);
+        if (operation && !standsOut(situation, operation)) return [];
+        const { strictest, mildest } = judge(situation);
         if (strictest.decidedBy === 'reach') return [];
         const { effect, decidedBy, ruleId } = strictest;
-        const about = {
+        const about: Pick<Ability, 'connection' | 'kind' | 'name' | 'risk'> = {
           connection: connection.label,
-          kind: target.kind as Ability['kind'],
-          name: target.name,
+          kind: operation ? 'operation' : (target.kind as Ability['kind']),
+          name: operation?.slice(OPERATION.length) ?? target.name,
           risk: riskOf(connection, target),
         };
         return [{ ...about, effect, decidedBy, ruleId, mildestEffect: mildest.effect }];

@@ -12,8 +12,8 @@ import { PAUSED, whyPaused } from '#policy/pause';
 import { type Principal, riskOf } from '#policy/reach';
 import { Backends } from '../backends/backends.js';
 import { groupsOf, situationOf } from '../callers/caller.js';
-import { inspectionsOf } from '../inspection/covering.js';
 import { seenOf } from '../calls/marks.js';
+import { inspectionsOf } from '../inspection/covering.js';
 import { MarkService } from '../marks/mark.service.js';
 import { QuotaUseService } from '../quotas/quota-use.service.js';
 import { inspectArguments } from './inspect-arguments.js';
@@ -76,7 +76,11 @@ export class ExplainService {
     const rule = index.ruleById(strictest.ruleId);
     const dependsOnArguments = !args && strictest.effect !== mildest.effect;
     const deciding =
-      target.kind === 'request' ? target.scopes.find(({ name }) => name === strictest.scope)! : target;
+      target.kind === 'request'
+        ? [...target.scopes, ...(target.operations ?? [])].find(
+            ({ name, operation }) => name === strictest.scope && operation === strictest.operation,
+          )!
+        : target;
     return {
       needsOtherApprover: false,
       ...strictest,

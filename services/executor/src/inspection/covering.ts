@@ -2,7 +2,7 @@ import type { InspectedSide } from '#contracts/inspections';
 import { digestJson } from '#contracts/json';
 import type { Connection, Inspection } from '#contracts/state';
 import type { StateIndex } from '#infrastructure/state/state-index';
-import { coveredRisks } from '#policy/coverage';
+import { coveredRisks, partsFor } from '#policy/coverage';
 import type { Caller } from '../callers/caller.js';
 import type { Call } from '../calls/call.js';
 import type { Item } from '../catalogues/item.js';
@@ -18,10 +18,12 @@ export function inspectionsOf(
   const all = state.inspections.group(connection.workspace);
   if (all.size === 0 || connection.kind === 'built-in') return NONE;
   const present = state.connections.get(connection.id) ?? connection;
-  const targets = target.kind === 'request' ? target.scopes : [target];
   return [...all.values()].filter(
     (inspection) =>
-      inspection.on === on && targets.some((named) => coveredRisks(inspection, present, named).length > 0),
+      inspection.on === on &&
+      partsFor(inspection, present, target).some(
+        (named) => coveredRisks(inspection, present, named).length > 0,
+      ),
   );
 }
 

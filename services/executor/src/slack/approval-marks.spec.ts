@@ -14,7 +14,7 @@ test('a pending call names the first call with each label, and no personal conne
       arguments: '{}',
       expiresAt: '2030-01-01T00:00',
     },
-    ...{ scopes: [], answers: [], approvers: [], findings: [], marks },
+    ...{ scopes: [], operations: [], answers: [], approvers: [], findings: [], marks },
   };
   const text = JSON.stringify(approvalMessage(approval, 'current'));
   expect(text).toMatch(/labelled untrusted, by issue on up.*labelled private, by a personal connection/);

@@ -93,6 +93,7 @@ function factsOf({
   agent,
   person,
   scopes,
+  operations,
   isPersonal,
 }: ShownApproval): [string, string][] {
   const isTool = method === 'tools/call';
@@ -100,6 +101,7 @@ function factsOf({
     // A resource's URI tells as much as arguments do.
     isTool ? ['Tool', tool] : ['Request', isPersonal ? method : `${method} ${tool}`],
     ['Connection', connection],
+    ['Operation', isPersonal ? null : operations.join(', ')],
     ['Scopes', isPersonal ? null : scopes.join(', ')],
     ['Agent', agent],
     ['For', person],

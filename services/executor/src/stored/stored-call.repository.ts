@@ -25,9 +25,11 @@ import type { StateIndex } from '#infrastructure/state/state-index';
 import { Vault } from '#infrastructure/vault/vault';
 import type { Decision } from '#policy/decision';
 import { labelsOfResult } from '#policy/labels';
+import { operationIdsOf, scopeNamesOf } from '#policy/target';
 import type { Caller } from '../callers/caller.js';
 import { digestOf, essentialParams, splitMeta } from '../calls/call-identity.js';
 import type { Call, DecidedCall } from '../calls/call.js';
+import { heldChangeOf } from '../calls/present-state.js';
 import { approvalTime, reviewTerms, type Ruling } from '../calls/review-terms.js';
 import type { Task } from '../calls/task.js';
 import { CallAnnouncer, type Origin } from './call-announcer.js';
@@ -89,7 +91,7 @@ export function underReview(call: Call & Ruling, state: StateIndex): Partial<Sto
     ...reviewTerms(call, state),
     answers: null,
     findings: call.findings ?? null,
-    definitionChange: call.item?.changeId ?? null,
+    definitionChange: heldChangeOf(call) ?? null,
     ...undecided,
   };
 }
@@ -194,7 +196,10 @@ export class StoredCallRepository {
           findings: call.findings ?? null,
           labels: {
             ...labelsOfResult(connection, target),
-            scopes: target.kind === 'request' ? target.scopes.map(({ name }) => name) : undefined,
+            ...(target.kind === 'request' && {
+              scopes: scopeNamesOf(target),
+              operations: target.isOpaque ? undefined : operationIdsOf(target),
+            }),
           },
           isPersonal: call.isPersonal,
           argumentsShared: index.workspaces.get(workspace)!.sharePersonalArguments,

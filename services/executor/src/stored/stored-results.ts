@@ -83,11 +83,12 @@ export class StoredResults {
   private targetOf({ method, tool, labels }: StoredCall, connection: Connection): Target {
     if (connection.kind !== 'account') return targetOfParams(method, { name: tool, uri: tool });
     const map = EndpointMap.of(this.state.index.providerOf(connection));
-    return {
-      kind: 'request',
-      name: tool,
-      scopes: (labels?.scopes ?? [UNMAPPED]).map((name) => map.scope(name)),
-    };
+    const scopes = (labels?.scopes ?? [UNMAPPED]).map((name) => map.scope(name));
+    // Where they were not noted, it can have been any operation of those scopes.
+    const operations =
+      labels?.operations?.flatMap((id) => map.scopesOfOperation(id)) ??
+      map.operations.filter(({ name }) => labels?.scopes?.includes(name));
+    return { kind: 'request', name: tool, scopes, operations };
   }
 }
 

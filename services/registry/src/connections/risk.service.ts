@@ -8,7 +8,7 @@ import { TargetService } from '../targets/target.service.js';
 import { namedTargetReader } from '../targets/written-targets.js';
 import { ConnectionService } from './connection.service.js';
 
-/** Sets the risk classes of a server's tools, prompts and resources, and of an account's scopes. */
+/** Sets the risk classes of a server's tools, prompts and resources, and of an account's scopes and operations. */
 @Injectable()
 export class RiskService {
   constructor(

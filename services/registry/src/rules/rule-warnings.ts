@@ -3,10 +3,10 @@ import type { NewRule, RuleWarning } from '#admin/rule.schema';
 import type { Proposal } from '#contracts/decisions';
 import { type Rule, rulesKeyOf } from '#contracts/state';
 import { isConditionalAllow, restrictsNothing } from '#policy/conditional-allow';
+import { EndpointMap } from '#policy/http/endpoint-map';
 import { isListable } from '#policy/listed-targets';
 import type { Policy } from '#policy/matching';
 import { underProposal } from '#policy/proposal';
-import { targetOf } from '#policy/target';
 import { EVERY_CONNECTION } from '#policy/written-target';
 import type { Actor } from '../access/actor.js';
 import { ConnectionEntity } from '../tables/connection.entity.js';
@@ -55,11 +55,12 @@ export async function warningsAbout(
     const byKey = Map.groupBy([...ofConnection, ...wide], rulesKeyOf);
     const today: Policy = { workspace, connection, rulesFor: (key) => byKey.get(key) ?? [] };
     const policy = proposal ? underProposal(today, proposal) : today;
-    const scopes = providerId ? (await findProvider(manager, workspace.id, providerId)).scopes : {};
+    const map = providerId
+      ? EndpointMap.of(await findProvider(manager, workspace.id, providerId))
+      : undefined;
     const reference = id ? await referenceOf(manager, actor, connection) : EVERY_CONNECTION;
     for (const [at, rule] of doubtful.get(id || null)!) {
-      if (warnings.has(at) || !restrictsNothing(rule, policy, scopes[targetOf(rule.target).name]?.risk))
-        continue;
+      if (warnings.has(at) || !restrictsNothing(rule, policy, map?.named(rule.target))) continue;
       const { target, agent, group, person, own } = written[at]!;
       const suggestedRule: NewRule = {
         connection: reference,

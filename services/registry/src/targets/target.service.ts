@@ -5,9 +5,10 @@ import { isPerPerson } from '#auth/auth-modes';
 import { SHARED } from '#contracts/catalogue';
 import type { Rule } from '#contracts/state';
 import { Database } from '#infrastructure/postgres/database';
+import { EndpointMap } from '#policy/http/endpoint-map';
 import { checkClassed, checkListed, isForcedClass, isListable } from '#policy/listed-targets';
 import { reaches } from '#policy/reach';
-import { targetOf, UNMAPPED_TARGET } from '#policy/target';
+import { operationTarget, ruleTarget, targetOf } from '#policy/target';
 import { EVERY_CONNECTION, isBareRiskClass, readTarget } from '#policy/written-target';
 import { type Actor, oversees } from '../access/actor.js';
 import { findConnection } from '../tables/connection-queries.js';
@@ -64,11 +65,12 @@ export class TargetService {
     if (listed) for (const name of doubtful) checkClassed(server.label, name, listed);
   }
 
-  /** The ids of those rules that name a tool, prompt or scope which their connection does not have. */
+  /** The ids of those rules that name a tool, prompt, scope or operation which their connection does not have. */
   async unmatched(actor: Actor, rules: Pick<Rule, 'id' | 'connectionId' | 'target'>[]): Promise<Set<string>> {
     const { workspace } = actor;
     const named = rules.filter(
-      ({ connectionId, target }) => connectionId && (isListable(target) || target.startsWith('scope:')),
+      ({ connectionId, target }) =>
+        connectionId && (isListable(target) || /^(scope|operation):/.test(target)),
     );
     if (named.length === 0) return new Set();
     const { connections, scopes } = await this.database.inWorkspace(workspace, async (manager) => {
@@ -125,7 +127,7 @@ function mayBeNamed(actor: Actor, { ownerId, allowedTools }: ConnectionEntity, t
   return oversees(actor) || ownerId !== null || kind !== 'tool' || (allowedTools?.includes(name) ?? true);
 }
 
-/** The scopes of each account among the connections, by its id. */
+/** The scopes and operations of each account among the connections, by its id. */
 async function scopesOf(
   manager: EntityManager,
   workspace: string,
@@ -134,8 +136,11 @@ async function scopesOf(
   const scopes = new Map<string, Listed>();
   const allAccounts = connections.filter(({ kind }) => kind === 'account');
   for (const [providerId, accounts] of Map.groupBy(allAccounts, (account) => account.providerId!)) {
-    const names = Object.keys((await findProvider(manager, workspace, providerId)).scopes);
-    const targets = new Set([UNMAPPED_TARGET, ...names.map((name) => `scope:${name}`)]);
+    const { everything, operations } = EndpointMap.of(await findProvider(manager, workspace, providerId));
+    const targets = new Set([
+      ...everything.map(ruleTarget),
+      ...operations.map((each) => operationTarget(each)!),
+    ]);
     for (const { id } of accounts) scopes.set(id, targets);
   }
   return scopes;

@@ -1,5 +1,5 @@
 import type { EntityManager } from 'typeorm';
-import { readNamedTarget, readTarget, type TargetContext } from '#policy/written-target';
+import { accountContext, readNamedTarget, readTarget, type TargetContext } from '#policy/written-target';
 import type { ConnectionEntity } from '../tables/connection.entity.js';
 import { findProvider } from '../tables/provider.entity.js';
 
@@ -12,7 +12,7 @@ export async function parseTarget(
   return readTarget(written, await contextOf(manager, connection));
 }
 
-/** Gives the stored form of one of the connection's tools, prompts, resources or scopes. */
+/** Gives the stored form of one of the connection's tools, prompts, resources, scopes or operations. */
 export async function namedTargetReader(
   manager: EntityManager,
   connection: ConnectionEntity,
@@ -27,5 +27,5 @@ export async function contextOf(
 ): Promise<TargetContext> {
   const { workspace, kind, providerId, label } = connection;
   if (kind !== 'account') return { label };
-  return { label, scopes: Object.keys((await findProvider(manager, workspace, providerId!)).scopes) };
+  return accountContext(label, await findProvider(manager, workspace, providerId!));
 }

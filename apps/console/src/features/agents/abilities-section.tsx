@@ -83,7 +83,7 @@ function Abilities({ abilities }: { abilities: Ability[] }): ReactNode {
     <DataTable
       noun="tools and scopes"
       rows={abilities}
-      keyOf={({ connection, name }) => `${connection} ${name}`}
+      keyOf={({ connection, kind, name }) => `${connection} ${kind} ${name}`}
       searchIn={({ connection, name }) => `${connection} ${name}`}
       filter={{
         control,
@@ -93,8 +93,8 @@ function Abilities({ abilities }: { abilities: Ability[] }): ReactNode {
       columns={[
         {
           title: 'Tool or scope',
-          cell: ({ name, connection }) => (
-            <Subject detail={`on ${connection}`}>
+          cell: ({ name, kind, connection }) => (
+            <Subject detail={`${kind === 'operation' ? 'one operation ' : ''}on ${connection}`}>
               <CodeName>{name}</CodeName>
             </Subject>
           ),

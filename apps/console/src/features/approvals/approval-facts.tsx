@@ -13,7 +13,7 @@ const TARGET_LABELS: Record<string, string> = {
 };
 
 export function ApprovalFacts({ approval }: { approval: Approval }): ReactNode {
-  const { method, tool, scopes, status } = approval;
+  const { method, tool, scopes, operations, status } = approval;
   const workspace = useWorkspace();
   const isRequest = scopes.length > 0;
   const [timeLabel, time] =
@@ -25,6 +25,9 @@ export function ApprovalFacts({ approval }: { approval: Approval }): ReactNode {
           <Text span size="lg" fw={600}>
             {isRequest ? <RequestLine line={tool} /> : <CodeName>{tool}</CodeName>}
           </Text>
+        </Fact>
+        <Fact label="Operation" isWide>
+          {operations.length > 0 && <CodeName>{operations.join(', ')}</CodeName>}
         </Fact>
         <Fact label={scopes.length === 1 ? 'Scope' : 'Scopes'} isWide>
           {isRequest && <Scopes scopes={scopes} />}

@@ -47,6 +47,7 @@ export function RecordDetails({ item, onLeave }: { item: AuditItem; onLeave(): v
         <Fact label="Method">{item.method}</Fact>
         <Fact label="Host">{item.host}</Fact>
         <Fact label="Scope">{item.scope}</Fact>
+        <Fact label="Operation">{item.operation}</Fact>
         <Fact label="Decision">{decision && <TermBadge term={EFFECTS[decision]} />}</Fact>
         <Fact label="Decided by">{decidedBy && DECIDERS[decidedBy]}</Fact>
         <Fact label="Rule">{item.ruleName}</Fact>

@@ -51,7 +51,10 @@ export function useTargetNames(reference: string): string[] {
     { enabled: !oversees && !connection && reference !== '' },
   );
   if (reference === BUILT_IN && oversees) return BUILT_IN_TOOLS;
-  if (callable) return callable.items.map(({ kind, name }) => (kind === 'tool' ? writtenTool(name) : name));
+  if (callable)
+    return callable.items.map(({ kind, name }) =>
+      kind === 'tool' ? writtenTool(name) : kind === 'scope' ? name : `operation:${name}`,
+    );
   if (scopes) return [...new Set([...scopes.items.map(({ name }) => name), 'unmapped'])];
   return (catalogue?.tools ?? []).map(({ name }) => writtenTool(name));
 }

@@ -12,7 +12,8 @@ import type { Account } from './account-call.js';
 export function accountTargets(providerOf: (account: Account) => Provider): TargetReader<Account> {
   const scopesOf = (account: Account): ScopeTarget[] => EndpointMap.of(providerOf(account)).everything;
   return {
-    all: (account) => scopesOf(account).map((target) => ({ target })),
+    all: (account) =>
+      [...scopesOf(account), ...EndpointMap.of(providerOf(account)).operations].map((target) => ({ target })),
     visible: (account, items, isOpen) => (items.length > 0 && scopesOf(account).some(isOpen) ? items : []),
     ofWritten: (account, written, args) => targetOfWritten(providerOf(account), account, written, args),
     ofStored: (account, _method, params) =>
