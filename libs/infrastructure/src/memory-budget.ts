@@ -45,6 +45,9 @@ const CACHES = {
   /** An executor's catalogues, and the names in them that the registry remembers. */
   catalogues: 5 / 32,
   searchIndexes: 1 / 16,
+  /** Providers' operations, and the catalogues of accounts that are made from them. */
+  operations: 1 / 16,
+  typedTools: 1 / 16,
 };
 /** Of each part, how much one workspace and one caller may hold. */
 const WORKSPACE_SHARE = 1 / 2;
@@ -71,7 +74,8 @@ export class MemoryBudget {
       new FairLimiter([1, WORKSPACE_SHARE, CALLER_SHARE].map((share) => total * part * share)),
     ]);
     this.parts = Object.fromEntries(limiters) as typeof this.parts;
-    this.cacheBytes = { catalogues: total * CACHES.catalogues, searchIndexes: total * CACHES.searchIndexes };
+    const caches = Object.entries(CACHES).map(([name, part]) => [name, total * part]);
+    this.cacheBytes = Object.fromEntries(caches) as typeof this.cacheBytes;
   }
 
   /** Waits for room for a while, and then refuses. The share is released with the others in `shares`. */

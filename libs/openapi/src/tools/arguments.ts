@@ -43,15 +43,13 @@ export function variableName(variable: string): string {
 /** The path decides which variables there are, whatever the operation says of them. */
 function parametersOf(endpoint: string, { parameters = [] }: Operation): OperationParameter[] {
   const variables = new Set(splitEndpoint(endpoint).path.match(VARIABLE)?.map(variableName));
-  const inPath = [...variables].map(
-    (name): OperationParameter => ({
-      name,
-      in: 'path',
-      schema: { type: 'string' },
-      ...parameters.find((each) => each.in === 'path' && each.name === name),
-      required: true,
-    }),
-  );
+  const inPath = [...variables].map((name): OperationParameter => ({
+    name,
+    in: 'path',
+    schema: { type: 'string' },
+    ...parameters.find((each) => each.in === 'path' && each.name === name),
+    required: true,
+  }));
   const others = parameters.filter(({ name, in: place }) =>
     place === 'header' ? HEADER_NAME.test(name) && !NO_PARAMETER.test(name) : place === 'query',
   );

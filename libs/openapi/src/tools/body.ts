@@ -16,7 +16,8 @@ export function bodySchemaOf(body: OperationBody): JsonObject {
   const described = (base: JsonObject, hint?: string): JsonObject =>
     withHint({ ...base, description: body.description ?? schema.description }, hint);
   if (kind === 'bytes') return described({ type: 'string', contentEncoding: 'base64' }, `${type}, in base64`);
-  if (kind === 'text') return described(schema.type === 'string' ? schema : { type: 'string' }, `Sent as ${type}`);
+  if (kind === 'text')
+    return described(schema.type === 'string' ? schema : { type: 'string' }, `Sent as ${type}`);
   if (kind !== 'multipart' || !isObject(schema.properties)) return described(schema);
   const fields = Object.entries(schema.properties).map(([name, field]) => [
     name,
@@ -30,7 +31,8 @@ export function contentOf(body: OperationBody, value: unknown): { type: string; 
   const typeOr = (other: string): string => (body.type.includes('*') ? other : body.type);
   checkShape(BODY, value, bodySchemaOf(body), kind === 'form' || kind === 'multipart');
   if (kind === 'json') return { type: typeOr('application/json'), bytes: Buffer.concat(writeJson(value)) };
-  if (kind === 'text') return { type: typeOr('text/plain'), bytes: Buffer.from(readable(BODY, value) as string) };
+  if (kind === 'text')
+    return { type: typeOr('text/plain'), bytes: Buffer.from(readable(BODY, value) as string) };
   if (kind === 'bytes') {
     const { type = 'application/octet-stream', bytes } = fileOf(BODY, value);
     return { type: typeOr(type), bytes };

@@ -64,7 +64,9 @@ class ShapeCheck {
     const text = this.isText && typeof value === 'string' ? value : '';
     const number = numberOf(value);
     if (type === 'string')
-      return typeof value === 'string' || (this.isText && (number !== undefined || typeof value === 'boolean'));
+      return (
+        typeof value === 'string' || (this.isText && (number !== undefined || typeof value === 'boolean'))
+      );
     if (type === 'boolean') return typeof value === 'boolean' || /^(true|false)$/.test(text);
     if (type === 'integer') return Number.isInteger(number) || /^-?\d+$/.test(text);
     return number !== undefined || /^-?\d+(\.\d+)?(e[+-]?\d+)?$/i.test(text);

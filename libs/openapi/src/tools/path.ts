@@ -10,7 +10,8 @@ export function pathOf(endpoint: string, all: Argument[], args: JsonObject): str
     const { key, parameter } = all.find(({ parameter: each }) => each.in === 'path' && each.name === name)!;
     const segment = (text: string): string => {
       if (/[\\\p{Cc}]/u.test(text)) throw badArgument(key, 'cannot have a backslash or a control character');
-      if (/(^|\/) *\.\.? *([/;?#]|$)/.test(text)) throw badArgument(key, 'cannot have "." or ".." as a segment');
+      if (/(^|\/) *\.\.? *([/;?#]|$)/.test(text))
+        throw badArgument(key, 'cannot have "." or ".." as a segment');
       // Servers trim these, and would be left with the path of the collection.
       if (/^[\s./]*(;|$)/.test(text)) throw badArgument(key, 'cannot be empty, or have an empty segment');
       return percentEncode(text);

@@ -23,14 +23,17 @@ export function requestOf(endpoint: string, operation: Operation, args: JsonObje
   const all = argumentsOf(endpoint, operation);
   const { body, accept } = operation;
   // Some clients send null for what the model has left out.
-  const has = (key: string): boolean => Object.hasOwn(args, key) && args[key] !== null && args[key] !== undefined;
+  const has = (key: string): boolean =>
+    Object.hasOwn(args, key) && args[key] !== null && args[key] !== undefined;
   checkNames(all, operation, args, has);
   const given = all.filter(({ key }) => has(key));
   for (const { key, parameter } of given)
     checkShape(key, args[key], parameter.schema, parameter.style !== 'json');
 
   const fieldsIn = (place: string): Field[] =>
-    given.flatMap(({ key, parameter }) => (parameter.in === place ? { ...parameter, key, value: args[key] } : []));
+    given.flatMap(({ key, parameter }) =>
+      parameter.in === place ? { ...parameter, key, value: args[key] } : [],
+    );
   const declared = all.flatMap(({ parameter }) => (parameter.in === 'header' ? [] : parameter.name));
   const pairs = fieldsIn('query').flatMap((field) => pairsOf(field, declared, percentEncode));
   const content = body && has(BODY) ? contentOf(body, args[BODY]) : undefined;
@@ -47,7 +50,12 @@ export function requestOf(endpoint: string, operation: Operation, args: JsonObje
   };
 }
 
-function checkNames(all: Argument[], { body }: Operation, args: JsonObject, has: (key: string) => boolean): void {
+function checkNames(
+  all: Argument[],
+  { body }: Operation,
+  args: JsonObject,
+  has: (key: string) => boolean,
+): void {
   const known = new Map(all.map(({ key, parameter }) => [key, parameter.required]));
   if (body) known.set(BODY, body.required);
   const unknown = Object.keys(args).find((key) => !known.has(key));
@@ -64,6 +72,9 @@ function headerOf(field: Field): string {
   const escape = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
   const text = field.style === 'json' ? plain.replace(/[^\x20-\x7e]/g, escape) : plain;
   if (text.length > MAX_HEADER_LENGTH || /[^\x20-\x7e]/.test(text))
-    throw badArgument(field.key, `is a header, and can have only ${MAX_HEADER_LENGTH} printable ASCII characters`);
+    throw badArgument(
+      field.key,
+      `is a header, and can have only ${MAX_HEADER_LENGTH} printable ASCII characters`,
+    );
   return text;
 }

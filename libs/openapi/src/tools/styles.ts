@@ -55,7 +55,8 @@ export function pairsOf(field: Field, declared: string[], encode: Encode): [stri
     const others = new Set(declared.filter((other) => other !== name).map(rootOf));
     return membersOf(value).flatMap(([member, inner]) => {
       // Its fields stand beside the other parameters, and must not pass for one of them.
-      if (others.has(rootOf(member))) throw badArgument(`${key}.${member}`, 'is the name of another parameter');
+      if (others.has(rootOf(member)))
+        throw badArgument(`${key}.${member}`, 'is the name of another parameter');
       return itemsOf(inner).map((item): [string, string] => [encode(member), encode(textOf(item))]);
     });
   }

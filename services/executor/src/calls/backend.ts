@@ -55,7 +55,7 @@ export interface Execution {
 
 /** What the built-in tools need to know of other connections. It is passed in, since it takes every backend to answer. */
 export interface Directory {
-  /** The connections whose tools a caller is shown, each with those tools. */
+  /** The connections whose tools a caller can find, each with those tools. */
   toolsOf(caller: Caller): Promise<(Listed & { tools: Item[] })[]>;
   /** How a request would be decided. The call is neither made nor recorded. */
   decisionOn(request: CallRequest): Promise<Decision>;
@@ -67,6 +67,8 @@ export interface TargetReader<C extends Connection> {
   all(connection: C, catalogue?: IndexedCatalogue): { target: NamedTarget; changeId?: string }[];
   /** The items that a caller is shown. `isOpen` says whether any call of a target could pass. */
   visible(connection: C, items: Item[], isOpen: (target: Target) => boolean): Item[];
+  /** What a listed item is judged as, if that is not its own name. */
+  ofItem?(connection: C, item: Item): Target;
   /** From what somebody has asked to have explained. */
   ofWritten(connection: C, written: string, args?: JsonObject): { target: Target; args?: JsonObject };
   /** From the params of a stored call. */

@@ -9,6 +9,12 @@ export interface Listed {
   catalogue: IndexedCatalogue;
 }
 
+/** What a call names, as its caller has spelt it. */
+export interface WantedTool {
+  name: string;
+  hasOwnNames: boolean;
+}
+
 /** Where the catalogues of one kind of connection come from. */
 export interface CatalogueSource<C extends Connection = Connection> {
   /** What is in memory now. */
@@ -16,7 +22,11 @@ export interface CatalogueSource<C extends Connection = Connection> {
   /** For lists, which one broken server must not hold up. */
   ifAvailable(connection: C, asker: Asker): Promise<IndexedCatalogue | undefined>;
   /** For calls. It waits for a discovery if need be, and throws why that failed. */
-  require(connection: C, asker: Asker): Promise<IndexedCatalogue>;
+  require(connection: C, asker: Asker, wanted?: WantedTool): Promise<IndexedCatalogue>;
+  /** In place of `peek` for clients that are told of changes, if a catalogue is only made when it is asked for. */
+  watched?(connection: C): Promise<IndexedCatalogue>;
+  /** For search, if there are tools that are not listed. */
+  searched?(connection: C): Promise<IndexedCatalogue>;
 }
 
 /** For connections whose tools Toolgate itself defines. */

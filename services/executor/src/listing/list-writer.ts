@@ -7,6 +7,7 @@ import { hasExtension, UI_EXTENSION } from '#contracts/mcp/extensions';
 import { LATEST_LEGACY_REVISION, MODERN_REVISION } from '#contracts/mcp/protocol';
 import type { McpSender } from '#contracts/rpc/call-messages';
 import { StateFollower } from '#infrastructure/state/state-follower';
+import { Backends } from '../backends/backends.js';
 import { builtInListed } from '../backends/built-in/built-in-catalogue.js';
 import { connectable, connectTool } from '../backends/built-in/connect-tool.js';
 import { resumeTool } from '../backends/built-in/resume-tool.js';
@@ -28,6 +29,7 @@ export interface ListRequest extends Pick<McpSender, 'serverLabel' | 'client'> {
 export class ListWriter {
   constructor(
     private readonly state: StateFollower,
+    private readonly backends: Backends,
     private readonly listing: ListingService,
     private readonly resources: ResourceRouter,
   ) {}
@@ -58,7 +60,7 @@ export class ListWriter {
       const items = await this.listing.visibleItems(caller, source, kind, pace, { hostsApps });
       visible.push({ label: source.connection.label, items });
       if (kind === 'tools' && needsOfferOfTasks(client))
-        await pace.each(items, (item) => mayTakeLong(caller, source, item) && asTasks.add(item));
+        await pace.each(items, (item) => this.mayTakeLong(caller, source, item) && asTasks.add(item));
       if (this.state.index.inspections.group(caller.workspace).size > 0)
         await pace.each(
           items,
@@ -90,19 +92,20 @@ export class ListWriter {
     }
     return () => objectPieces(hints, { [kind]: arrayPieces(definitions(), (pieces) => pieces) });
   }
+
+  /** Whether a call of a tool that offers no task by itself may wait for a person, or be made a task by a 2026 server. */
+  private mayTakeLong(caller: Caller, { connection, catalogue: { head } }: Listed, item: Item): boolean {
+    if (item.taskSupport) return false;
+    if (head.protocol.transport === 'stateless' && head.has('tasks')) return true;
+    const target = this.backends.of(connection).targets.ofItem?.(connection, item) ?? item.target;
+    const question = { target, isChanged: item.changeId !== undefined, isListing: true };
+    return caller.judge(connection, question)?.strictest.effect !== 'allow';
+  }
 }
 
 /** Such a client makes a task only of a tool that offers one. */
 function needsOfferOfTasks({ revision, capabilities }: ListRequest['client']): boolean {
   return revision === LATEST_LEGACY_REVISION && Boolean(capabilities.tasks);
-}
-
-/** Whether a call of a tool that offers no task by itself may wait for a person, or be made a task by a 2026 server. */
-function mayTakeLong(caller: Caller, { connection, catalogue: { head } }: Listed, item: Item): boolean {
-  if (item.taskSupport) return false;
-  if (head.protocol.transport === 'stateless' && head.has('tasks')) return true;
-  const question = { target: item.target, isChanged: item.changeId !== undefined, isListing: true };
-  return caller.judge(connection, question)?.strictest.effect !== 'allow';
 }
 
 /** Toolgate's helpers, which come after all other tools. */

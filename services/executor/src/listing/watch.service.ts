@@ -182,7 +182,10 @@ export class WatchService implements OnModuleInit, OnModuleDestroy {
   ): Promise<Fingerprint | undefined> {
     if (!connection || !caller.reaches(connection) || (serverLabel ?? connection.label) !== connection.label)
       return undefined;
-    const catalogue = this.backends.of(connection).catalogues.peek(connection, caller);
+    const { catalogues } = this.backends.of(connection);
+    const catalogue = catalogues.watched
+      ? await catalogues.watched(connection)
+      : catalogues.peek(connection, caller);
     // What an evicted catalogue shows is not known, so it counts as changed whenever it may have.
     if (this.catalogues.evictedSize(connection, caller) !== undefined)
       return listKinds.map(() => randomUUID());

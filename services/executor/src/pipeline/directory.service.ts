@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Pace } from '#contracts/large-json/pace';
 import { AuditTrail } from '#infrastructure/audit/audit-trail';
 import type { Decision } from '#policy/decision';
+import { Backends } from '../backends/backends.js';
 import { builtInListed } from '../backends/built-in/built-in-catalogue.js';
 import type { Caller } from '../callers/caller.js';
 import { AuditEntry } from '../calls/audit-entry.js';
@@ -19,6 +20,7 @@ import { ResolveStage } from './resolve.stage.js';
 export class DirectoryService implements Directory {
   constructor(
     private readonly trail: AuditTrail,
+    private readonly backends: Backends,
     private readonly listing: ListingService,
     private readonly marks: MarkService,
     private readonly resolver: ResolveStage,
@@ -26,7 +28,11 @@ export class DirectoryService implements Directory {
   ) {}
 
   async toolsOf(caller: Caller): Promise<(Listed & { tools: Item[] })[]> {
-    const all = [...(await this.listing.connections(caller)), builtInListed(caller)];
+    const searched = (await this.listing.connections(caller)).map(async ({ connection, catalogue }) => ({
+      connection,
+      catalogue: (await this.backends.of(connection).catalogues.searched?.(connection)) ?? catalogue,
+    }));
+    const all = [...(await Promise.all(searched)), builtInListed(caller)];
     const pace = new Pace();
     const shown: (Listed & { tools: Item[] })[] = [];
     for (const listed of all)

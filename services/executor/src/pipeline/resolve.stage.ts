@@ -71,7 +71,8 @@ export class ResolveStage implements DecidingStage<CallRequest, Call> {
     if (!caller.reaches(connection) || !backend.accepts(request, reference))
       throw unknown(request, reference);
 
-    const catalogue = await backend.catalogues.require(connection, caller).catch((error: unknown) => {
+    const wanted = { name: reference.name, hasOwnNames };
+    const catalogue = await backend.catalogues.require(connection, caller, wanted).catch((error: unknown) => {
       audit.setDecision(undefined);
       throw error;
     });

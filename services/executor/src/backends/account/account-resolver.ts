@@ -19,7 +19,9 @@ import { type AccountRequest, argumentsOf } from './account-request.js';
 import { requestOfArguments, restOfArguments, searchOf } from './account-tools.js';
 import { headersToSend, kindOfContent } from './headers.js';
 import { inspectRequest } from './inspect-request.js';
+import { OperationCache } from './operation-cache.js';
 import { screenRequest } from './request-screening.js';
+import { requestOfTypedCall, type TypedCall, typedCallOf } from './typed-request.js';
 
 /** Turns a call of an account's tool, or a request to /proxy, into the one request that is judged and sent. */
 @Injectable()
@@ -27,6 +29,7 @@ export class AccountResolver {
   constructor(
     private readonly settings: Settings,
     private readonly state: StateFollower,
+    private readonly operations: OperationCache,
   ) {}
 
   async resolve(call: Call<Account>, audit: AuditEntry): Promise<AccountCall> {
@@ -39,12 +42,10 @@ export class AccountResolver {
       };
     }
     const { TOOLGATE_MAX_REQUEST_BYTES: readable, TOOLGATE_MAX_PROXY_BODY_BYTES: sendable } = this.settings;
+    const typed = typedCallOf(call);
+    const given = typed ? await this.requestOfOperation(typed, call.connection) : rawRequestOf(call);
     const provider = this.state.index.providerOf(call.connection);
-    const { source } = call;
-    const given =
-      source.kind === 'proxy'
-        ? source.request
-        : requestOfArguments(call.params.arguments, source.kind === 'stored');
+    if (typed) audit.setTool(REQUEST_TOOL, call.connection);
     audit.setRequest(given);
     const http = checked(given, provider, call);
     audit.setRequest({ method: http.method, host: http.url.host, target: http.url.pathname });
@@ -76,6 +77,10 @@ export class AccountResolver {
     return this.described(call, passed, this.state.index.providerOf(call.connection));
   }
 
+  private async requestOfOperation(typed: TypedCall, account: Account): Promise<HttpRequest> {
+    return requestOfTypedCall(typed, await this.operations.of(account), account);
+  }
+
   private described(call: Call<Account>, http: AccountRequest, provider: Provider): AccountCall {
     const args: JsonObject = argumentsOf(http, provider, this.settings.TOOLGATE_MAX_JSON_DEPTH);
     // /proxy is sent the request again, but a stored call of the tool must hold all that it takes to send it.
@@ -89,6 +94,12 @@ export class AccountResolver {
       target: targetOfArguments(provider, args),
     };
   }
+}
+
+function rawRequestOf({ source, params }: Call): HttpRequest {
+  return source.kind === 'proxy'
+    ? source.request
+    : requestOfArguments(params.arguments, source.kind === 'stored');
 }
 
 /** The caller's marks have yet to be read, so a block that turns on them may give way to a review. */

@@ -4,17 +4,31 @@ import type { Provider } from '#contracts/provider';
 import { EndpointMap } from '#policy/http/endpoint-map';
 import { targetOfArguments, targetOfWritten } from '#policy/http/request-target';
 import { readPath } from '#policy/request-path';
-import type { RequestTarget, ScopeTarget } from '#policy/target';
+import type { RequestTarget, ScopeTarget, Target } from '#policy/target';
 import type { TargetReader } from '../../calls/backend.js';
+import type { Item } from '../../catalogues/item.js';
 import type { Account } from './account-call.js';
+import { isOwnTool } from './provider-tools.js';
 
 /** An account's rules name its provider's scopes, and a request must pass under each scope that governs it. */
 export function accountTargets(providerOf: (account: Account) => Provider): TargetReader<Account> {
   const scopesOf = (account: Account): ScopeTarget[] => EndpointMap.of(providerOf(account)).everything;
+  const ofItem = (account: Account, { target }: Item): Target =>
+    (isOwnTool(target.name) ? undefined : EndpointMap.of(providerOf(account)).operation(target.name)) ??
+    target;
   return {
     all: (account) =>
       [...scopesOf(account), ...EndpointMap.of(providerOf(account)).operations].map((target) => ({ target })),
-    visible: (account, items, isOpen) => (items.length > 0 && scopesOf(account).some(isOpen) ? items : []),
+    visible: (account, items, isOpen) => {
+      const { everything, operations } = EndpointMap.of(providerOf(account));
+      let isAnyOpen: boolean | undefined;
+      return items.filter((item) =>
+        isOwnTool(item.target.name)
+          ? (isAnyOpen ??= everything.some(isOpen) || operations.some(isOpen))
+          : isOpen(ofItem(account, item)),
+      );
+    },
+    ofItem,
     ofWritten: (account, written, args) => targetOfWritten(providerOf(account), account, written, args),
     ofStored: (account, _method, params) =>
       targetOfArguments(providerOf(account), objectOf(params.arguments)),

@@ -39,14 +39,27 @@ const requestSchema = z.strictObject({
   base64: z.base64().optional().describe('In place of body: bytes'),
 });
 
+/** The tool takes either a request or an operation. Several clients refuse a union at the top of a schema. */
+const shownRequestSchema = requestSchema.partial().extend({
+  operation: z.string().optional().describe('In place of all of the above: the id of an operation'),
+  arguments: z
+    .unknown()
+    .optional()
+    .meta({ type: 'object', description: "As that operation's inputSchema says" }),
+});
+
 const searchSchema = z.object({
-  query: z.string().min(1).max(500).describe('Words for what you want to do, or part of a path'),
+  query: z
+    .string()
+    .min(1)
+    .max(500)
+    .describe('Words for what you want to do, part of a path, or the id of an operation'),
   limit: z.int().min(1).max(50).default(15),
 });
 
 const catalogues = new WeakMap<Connection, { provider: Provider; catalogue: IndexedCatalogue }>();
 
-/** An account as MCP clients see it: a server with two tools. */
+/** The two tools that every account has. */
 export function catalogueOfAccount(
   connection: ConnectionOf<'account'>,
   provider: Provider,
@@ -58,13 +71,13 @@ export function catalogueOfAccount(
     {
       name: REQUEST_TOOL,
       title: `Call ${provider.name}`,
-      description: `Sends one HTTP request to the ${provider.name} API (${hosts}) as the account "${connection.name}". Find the method and path with the ${ENDPOINTS_TOOL} tool beside this one.`,
-      inputSchema: z.toJSONSchema(requestSchema, { io: 'input' }),
+      description: `Sends one HTTP request to the ${provider.name} API (${hosts}) as the account "${connection.name}". Give a method and a path, or an operation and its arguments. Find them with the ${ENDPOINTS_TOOL} tool beside this one.`,
+      inputSchema: z.toJSONSchema(shownRequestSchema, { io: 'input' }),
     },
     {
       name: ENDPOINTS_TOOL,
       title: `Search ${provider.name} endpoints`,
-      description: `Finds the endpoints of the ${provider.name} API that you may call, and says which of them need a person's review.`,
+      description: `Finds the endpoints of the ${provider.name} API that you may call, with their arguments, and says which of them need a person's review.`,
       inputSchema: z.toJSONSchema(searchSchema, { io: 'input' }),
       annotations: { readOnlyHint: true, openWorldHint: false },
     },

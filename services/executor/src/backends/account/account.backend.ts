@@ -16,33 +16,33 @@ import type { AuditEntry } from '../../calls/audit-entry.js';
 import type { Backend, Execution } from '../../calls/backend.js';
 import { tracedUpstream } from '../../calls/call-telemetry.js';
 import type { ApprovedCall, Call, CallRequest } from '../../calls/call.js';
-import { fixedCatalogues } from '../../catalogues/catalogue-source.js';
 import type { Account, AccountCall, AccountDetail } from './account-call.js';
+import { AccountCatalogues } from './account-catalogues.js';
 import type { AccountRequest } from './account-request.js';
 import { AccountResolver } from './account-resolver.js';
 import { AccountSender } from './account-sender.js';
 import { accountTargets } from './account-targets.js';
-import { catalogueOfAccount } from './account-tools.js';
 import { cleanAnswer } from './answer.js';
 import { searchEndpoints } from './endpoint-search.js';
 import { withProxyLinks } from './links.js';
+import { OperationCache } from './operation-cache.js';
+import { ProviderTools } from './provider-tools.js';
 import { bodyScanner } from './request-screening.js';
 import { toolResultOf } from './tool-result.js';
 
 const DONE = new ToolgateError('cancelled', 'The call has ended.');
 
-/** SaaS accounts. To MCP clients each is a server with two tools, and its rules name the provider's scopes. */
+/** SaaS accounts. To MCP clients each is a server with tools, and its rules name the provider's scopes. */
 @Injectable()
 export class AccountBackend implements Backend<Account, AccountDetail> {
-  readonly catalogues = fixedCatalogues((account: Account) =>
-    catalogueOfAccount(account, this.providerOf(account)),
-  );
   readonly targets = accountTargets((account) => this.providerOf(account));
 
   constructor(
     private readonly settings: Settings,
     private readonly state: StateFollower,
     private readonly budget: MemoryBudget,
+    readonly catalogues: AccountCatalogues,
+    private readonly operations: OperationCache,
     private readonly resolver: AccountResolver,
     private readonly sender: AccountSender,
   ) {}
@@ -72,7 +72,13 @@ export class AccountBackend implements Backend<Account, AccountDetail> {
     // Composio sends a request itself, so there is no later moment for this check on that way.
     execution.beforeSend();
     const { connection, detail } = call;
-    if (detail.kind === 'search') return { result: searchEndpoints(call, this.providerOf(connection)) };
+    if (detail.kind === 'search') {
+      // Without its operations, an API's paths and names can still be searched.
+      const tools = await this.operations
+        .of(connection)
+        .catch(() => new ProviderTools(this.providerOf(connection), new Map()));
+      return { result: await searchEndpoints(call, tools) };
+    }
     const { method, url } = detail.http;
     return tracedUpstream(
       () => ({ name: method, attributes: { 'http.request.method': method }, url }),
