@@ -173,6 +173,18 @@ const accountBody = (settings) => ({
   ...settings,
 });
 const newAccount = made('label', 'POST /accounts', accountBody);
+const heldOperation = async () => {
+  const id = fresh();
+  await api('POST /providers/import', { id, document: tinyApi, apiKey: {} });
+  await api('POST /accounts', { label: id, provider: id, auth: { type: 'none' } });
+  const { changes } = await api('POST /providers/import', {
+    id,
+    document: tinyApi,
+    apiKey: {},
+    name: 'Other',
+  });
+  return { id, label: id, body: { ids: [changes[0].id] } };
+};
 const connectedAccount = async () => {
   const { label } = await newAccount();
   await visit(await answeredFlow(label));
@@ -340,6 +352,8 @@ const table = [
     async () => newProvider().then(({ id }) => ({ id, body: providerBody(id) })),
   ],
   ['admin GET ~/providers/{id}/accounts', admins, () => ({ id: 'google-docs' })],
+  ['admin GET ~/providers/{id}/changes', insiders, () => ({ id: 'google-docs' })],
+  ['admin POST ~/providers/{id}/changes/accept', admins, heldOperation],
   ['admin DELETE ~/providers/{id}', admins, newProvider],
   ['admin GET ~/accounts', insiders],
   ['admin POST ~/accounts: shared', managers, () => ({ body: accountBody() })],
@@ -350,6 +364,9 @@ const table = [
   ...accountRows('admin POST ~/accounts/{label}/preview', {}),
   ...accountRows('admin GET ~/accounts/{label}/sign-ins'),
   ...accountRows('admin GET ~/accounts/{label}/scopes'),
+  ...accountRows('admin GET ~/accounts/{label}/operations'),
+  ...accountRows('admin GET ~/accounts/{label}/changes'),
+  ['admin POST ~/accounts/{label}/changes/accept', admins, heldOperation],
   ...accountRows('admin PATCH ~/accounts/{label}/risks', { 'gmail.send': 'destructive' }),
   ...accountRows('admin PATCH ~/accounts/{label}/labels', { 'gmail.send': ['outbound'] }),
   ...accountRows('admin GET ~/accounts/{label}/grant'),

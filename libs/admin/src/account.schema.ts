@@ -2,8 +2,10 @@ import { z } from 'zod';
 import { clientIdSchema, oauthScopeSchema, secretText } from '#auth/fields.schema';
 import { healthSchema } from '#contracts/catalogue';
 import { labelSchema } from '#contracts/names';
+import { MAX_LISTED_OPERATIONS, operationPickSchema } from '#contracts/providers/operation';
 import { grantKindSchema, riskSchema } from '#contracts/state';
 import { text } from '#contracts/text.schema';
+import { pageQuerySchema } from './common.schema.js';
 import { connectionSettings, connectionStatusSchema, hidesSharedSchema } from './connection.schema.js';
 import { labelsViewSchema } from './mark.schema.js';
 import { stopReasonSchema } from './personal-connection.schema.js';
@@ -27,9 +29,23 @@ export const composioAuthSchema = z.strictObject({
   authConfigId: clientIdSchema,
   apiKey: secret,
 });
-const authSchema = z.discriminatedUnion('type', [accountOAuthSchema, apiKeyAuthSchema, composioAuthSchema]);
+const noAuthSchema = z.strictObject({ type: z.literal('none') });
+const authSchema = z.discriminatedUnion('type', [
+  accountOAuthSchema,
+  apiKeyAuthSchema,
+  composioAuthSchema,
+  noAuthSchema,
+]);
 
-export const accountPatchSchema = z.strictObject({ ...connectionSettings, auth: authSchema }).partial();
+const listedOperations = operationPickSchema
+  .nullable()
+  .describe(
+    `Up to ${MAX_LISTED_OPERATIONS} operations to list as tools. Null lists all of the workspace's own provider if it has no more, and otherwise none`,
+  );
+
+export const accountPatchSchema = z
+  .strictObject({ ...connectionSettings, auth: authSchema, listedOperations })
+  .partial();
 export const newAccountSchema = accountPatchSchema.extend({
   provider: text(63).toLowerCase(),
   auth: authSchema,
@@ -51,8 +67,9 @@ export const accountViewSchema = z.object({
   hidesShared: hidesSharedSchema,
   stopReason: stopReasonSchema,
   ...connectionSettings,
+  listedOperations,
   auth: z.object({
-    type: z.enum(['oauth', 'api_key', 'composio']),
+    type: z.enum(['oauth', 'api_key', 'composio', 'none']),
     grant: grantKindSchema.optional(),
     clientId: z.string().optional(),
     scope: z.string().optional(),
@@ -63,7 +80,7 @@ export const accountViewSchema = z.object({
   proxyUrls: z.array(z.string()).describe("The base URL for each of the provider's hosts"),
   createdAt: z.iso.datetime(),
   status: connectionStatusSchema,
-  health: healthSchema.pick({ status: true, error: true }),
+  health: healthSchema.pick({ status: true, error: true, pendingChanges: true }),
 });
 
 export const scopeViewSchema = z.object({
@@ -76,6 +93,37 @@ export const scopeViewSchema = z.object({
   endpointCount: z.int(),
 });
 
+export const operationQuerySchema = pageQuerySchema.extend({
+  search: text(200).optional().describe('Words that its id, endpoint, summary or tags must all have'),
+  tag: text(200).optional(),
+  listed: z.enum(['true', 'false']).optional(),
+});
+
+const operationViewSchema = z.object({
+  id: z.string(),
+  tool: z.string().describe('Its name on /mcp'),
+  endpoint: z.string(),
+  summary: z.string().optional(),
+  tags: z.array(z.string()),
+  scope: z.string(),
+  risk: riskSchema,
+  providerRisk: riskSchema.describe('What it is unless a manager has set another'),
+  listed: z.boolean().describe('One that is not listed is found by search, and can be called all the same'),
+  held: z.boolean().describe('A change to it waits to be accepted'),
+});
+
+export const operationPageSchema = z.object({
+  items: z.array(operationViewSchema),
+  nextCursor: z.string().nullable(),
+  matchCount: z.int().describe('On all pages'),
+  operationCount: z.int().describe('This and what follows are of the whole account'),
+  listedCount: z.int(),
+  tags: z.array(z.object({ name: z.string(), operationCount: z.int() })),
+});
+
+export type OperationQuery = z.infer<typeof operationQuerySchema>;
+export type OperationView = z.infer<typeof operationViewSchema>;
+export type OperationPage = z.infer<typeof operationPageSchema>;
 export type AccountAuth = z.infer<typeof authSchema>;
 export type AccountPatch = z.infer<typeof accountPatchSchema>;
 export type NewAccount = z.infer<typeof newAccountSchema>;

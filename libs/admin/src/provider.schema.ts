@@ -1,7 +1,16 @@
 import { z } from 'zod';
-import { providerFieldsSchema } from '#contracts/provider';
+import { definitionFieldsSchema, providerFieldsSchema } from '#contracts/provider';
 
 const { id, name, description, hosts, tenant, coverage, oauth, apiKey, scheme } = providerFieldsSchema.shape;
+
+const providerSourceSchema = z.object({
+  url: z
+    .string()
+    .nullable()
+    .describe('With "***" in place of what may be a secret. Null if a document was sent'),
+  settings: z.record(z.string(), z.unknown()).describe('The fields of the import, which the next one keeps'),
+  edited: z.boolean().describe('It has been replaced since'),
+});
 
 export const providerSummarySchema = z.object({
   id,
@@ -13,9 +22,14 @@ export const providerSummarySchema = z.object({
   custom: z.boolean().describe("The workspace's own"),
   authTypes: z
     .array(z.enum(['oauth', 'api_key']))
-    .describe('Composio can connect any provider that it knows'),
+    .describe(
+      "Composio can connect any provider that it knows, and an account of the workspace's own may have none",
+    ),
   apiKeyHint: z.string().optional(),
   endpointCount: z.int(),
+  operationCount: z.int().optional().describe("Of the workspace's own"),
+  pendingChanges: z.int().optional().describe("Of the workspace's own: how many wait to be accepted"),
+  source: providerSourceSchema.optional().describe('If it was imported'),
 });
 
 export const providerImportSchema = z.strictObject({
@@ -31,9 +45,38 @@ export const providerImportSchema = z.strictObject({
   dryRun: z.boolean().optional().describe('Gives the definition without saving it'),
 });
 
+const changeSide = z
+  .record(z.string(), z.unknown())
+  .nullable()
+  .describe("Its endpoint, name, scope, risk and operation; or the provider's own fields");
+
+export const providerChangeSchema = z.object({
+  id: z.string(),
+  name: z.string().describe('The id of the operation, or "(provider)" for the provider\'s own fields'),
+  change: z.enum(['added', 'changed', 'removed']),
+  accepted: changeSide,
+  proposed: changeSide,
+  diff: z.array(
+    z.object({ path: z.string(), before: z.unknown().optional(), after: z.unknown().optional() }),
+  ),
+});
+
 export const importedProviderSchema = z.object({
-  provider: providerFieldsSchema,
+  provider: definitionFieldsSchema,
   skipped: z.array(z.object({ endpoint: z.string(), reason: z.string() })).describe('These stay unmapped'),
+});
+
+export const importResultSchema = importedProviderSchema.extend({
+  exists: z.boolean().describe('There already was a provider with this id'),
+  changes: z.array(providerChangeSchema).describe('How the document differs from that provider'),
+  held: z.boolean().describe('The provider has accounts, so the changes wait until an admin accepts them'),
+});
+
+export const definitionQuerySchema = z.strictObject({
+  operations: z
+    .enum(['true', 'false'])
+    .optional()
+    .describe('With false, the answer leaves the operations out'),
 });
 
 export const replaceQuerySchema = z.strictObject({
@@ -52,6 +95,10 @@ export const providerAccountSchema = z.object({
   owner: z.string().nullable().describe('The address of the person whose personal account it is'),
 });
 
+export type DefinitionQuery = z.infer<typeof definitionQuerySchema>;
+export type ImportResult = z.infer<typeof importResultSchema>;
+export type ProviderChangeView = z.infer<typeof providerChangeSchema>;
+export type ProviderSource = z.infer<typeof providerSourceSchema>;
 export type RemoveQuery = z.infer<typeof removeQuerySchema>;
 export type ProviderAccount = z.infer<typeof providerAccountSchema>;
 export type ReplaceQuery = z.infer<typeof replaceQuerySchema>;

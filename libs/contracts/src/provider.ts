@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { faultOfEndpoint, faultOfTemplate, isGraphqlEndpoint, shapeOf, splitEndpoint } from './endpoint.js';
 import { labelListSchema } from './marks.js';
 import { HEADER_NAME, slugSchema } from './names.js';
+import { faultOfOperation, faultOfTool } from './providers/operation-faults.js';
 import { operationSchema } from './providers/operation.js';
 
 /** Stands for the host, or the name in a sign-in URL's path, that is given when an account is added. */
@@ -179,9 +180,8 @@ export function readTenant(
   return { fault: `give your host at ${name}, such as ${example}. It must end in ${suffixes.join(' or ')}` };
 }
 
-function* faultsOf(provider: Provider): Generator<[path: string[], message: string]> {
-  const { hosts, tenant, oauth, apiKey, scopes, endpoints, graphql, aliases } = provider;
-  if (!oauth && !apiKey) yield [['oauth'], 'give oauth, apiKey or both'];
+export function* faultsOf(provider: ProviderDefinition): Generator<[path: string[], message: string]> {
+  const { hosts, tenant, oauth, scopes, endpoints, graphql, aliases } = provider;
   if (JSON.stringify([hosts, oauth]).includes(TENANT) !== (tenant !== undefined))
     yield [['tenant'], `it must be given exactly if a host or URL has ${TENANT}`];
   if (tenant && !tenant.suffixes === !tenant.default) yield [['tenant'], 'give either suffixes or default'];
@@ -199,9 +199,15 @@ function* faultsOf(provider: Provider): Generator<[path: string[], message: stri
     return yield [['endpoints'], `give at most ${MAX_ENDPOINTS}`];
 
   const shapes = new Map<string, string>();
-  for (const [key, { scope }] of Object.entries(endpoints)) {
+  const ids = new Set<string | undefined>();
+  for (const [key, { scope, name, operation }] of Object.entries(endpoints)) {
     const fault = key.length > 600 ? 'it is longer than 600 characters' : faultOfEndpoint(key);
     if (fault) yield [['endpoints', key], fault];
+    if (operation) {
+      const misfit = faultOfTool(name, operation, hosts, ids) ?? faultOfOperation(key, operation);
+      if (misfit) yield [['endpoints', key], misfit];
+      ids.add(name);
+    }
     if (!Object.hasOwn(scopes, scope)) yield [['endpoints', key], `the scope "${scope}" is not in scopes`];
     if (isGraphqlEndpoint(key) && graphql.length === 0) yield [['endpoints', key], 'no path is in graphql'];
     const { methods, path } = splitEndpoint(key);

@@ -51,12 +51,14 @@ export function define(accounts: Command, context: CommandContext): void {
     )
     .option('--personal', 'for you alone')
     .action(async (label: string, provider: string, options: AccountOptions) => {
-      if (!options.auth) throw new CliError('invalid', 'Give --auth oauth, api_key or composio.');
+      if (!options.auth) throw new CliError('invalid', 'Give --auth oauth, api_key, composio or none.');
       const { tenant, personal } = options;
       const { auth, ...settings } = await bodyOf(context, options);
       const body: NewAccount = { label, provider, tenant, personal, ...settings, auth: auth! };
       const account = await context.api.request<AccountView>('POST', '/accounts', body);
-      const next = options.auth === 'api_key' ? 'scopes' : 'connect';
+      const next = { api_key: 'scopes', none: 'operations', oauth: 'connect', composio: 'connect' }[
+        options.auth
+      ];
       context.output.result(account, [
         `Added the account ${account.label}. Next: toolgate accounts ${next} ${account.label}`,
       ]);
@@ -104,6 +106,7 @@ async function bodyOf({ terminal }: CommandContext, options: AccountOptions): Pr
       throw new CliError('invalid', 'The options of a sign-in go with --auth.');
     return settingsOf(settings);
   }
+  if (type === 'none') return { ...settingsOf(settings), auth: { type, ...client } };
   const [secret] = await requireSecrets(terminal, [SECRET_FIELDS[type]]);
   // The API says which option is missing, or does not go with this type.
   const auth = { type, ...client, [SECRET_FIELDS[type]]: secret } as AccountAuth;

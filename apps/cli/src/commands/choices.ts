@@ -50,6 +50,7 @@ export const ACCOUNT_AUTH_TYPES = valuesOf<AccountAuth['type']>({
   oauth: true,
   api_key: true,
   composio: true,
+  none: true,
 });
 export const GRANTS = valuesOf<Connect['grant']>({ shared: true, per_person: true });
 export const AGENT_KINDS = valuesOf<NewAgent['kind']>({ bound: true, base: true, portable: true });

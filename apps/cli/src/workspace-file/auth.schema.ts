@@ -71,6 +71,7 @@ export const AUTH_FIELDS: Record<'server' | 'account', Record<string, z.ZodRawSh
   account: {
     oauth: { grant, clientId: text(accountOAuth.clientId), scope: optional(text(given(accountOAuth.scope))) },
     api_key: {},
+    none: {},
     composio: { grant, authConfigId: text(composioAuthSchema.shape.authConfigId) },
   } satisfies Record<AccountAuth['type'], z.ZodRawShape>,
 };

@@ -8,6 +8,7 @@ type Faults = Generator<[field: string[], message: string]>;
 interface Setting {
   before?: Connection;
   provider?: Provider;
+  isOwnProvider: boolean;
   tokenForwardingOrigins: string[];
 }
 
@@ -57,10 +58,15 @@ function* serverFaults(
     yield [['auth', 'tokenEndpoint'], 'give authorizationEndpoint or issuer with it'];
 }
 
-function* accountFaults({ provider: id, tenant, auth }: Connection, { provider }: Setting): Faults {
+function* accountFaults(
+  { provider: id, tenant, auth }: Connection,
+  { provider, isOwnProvider }: Setting,
+): Faults {
   if (!provider)
     return yield [['provider'], `there is no provider "${id}"; "toolgate accounts providers" lists them`];
-  if (auth.type !== 'composio' && !provider[auth.type === 'oauth' ? 'oauth' : 'apiKey'])
+  if (auth.type === 'none') {
+    if (!isOwnProvider) yield [['auth'], 'its type must be one of oauth, api_key, composio'];
+  } else if (auth.type !== 'composio' && !provider[auth.type === 'oauth' ? 'oauth' : 'apiKey'])
     yield [['auth'], `${provider.name} does not take ${auth.type}`];
   const { fault } = readTenant(provider, tenant);
   if (fault) yield [['tenant'], fault];

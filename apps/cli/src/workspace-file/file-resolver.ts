@@ -131,6 +131,7 @@ export class FileResolver {
     const setting = {
       before,
       provider,
+      isOwnProvider: this.wanted.providers.has(connection.provider ?? ''),
       ...this.wanted.settings,
     };
     for (const [field, message] of connectionFaults(connection, setting))

@@ -99,7 +99,7 @@ function connectionEntry(connection: Connection, label: string): object {
       auth:
         Object.keys(more).length > 0
           ? { type: auth.type, ...more }
-          : auth.type === 'none'
+          : auth.type === 'none' && kind === 'server'
             ? undefined
             : auth.type,
       env: env && Object.fromEntries(Object.entries(env).map(([name, each]) => [name, variableEntry(each)])),

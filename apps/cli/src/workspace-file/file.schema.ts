@@ -75,6 +75,8 @@ const assignments = {
 /** Whether it is an address is not checked here, since it must be that of someone in the workspace. */
 const person = text(given(rule.person)).toLowerCase();
 
+const picked = or(setOf(given(account.listedOperations).shape.tags.unwrap()), [] as string[]);
+
 /** A detector as the API takes it, where a deadline is a number. */
 const detectorOf = (written: unknown): unknown =>
   isObject(written) && typeof written.timeoutMs === 'string' && /^\d+$/.test(written.timeoutMs)
@@ -116,6 +118,7 @@ export const shapes = {
     tenant: or(text(given(account.tenant)), null),
     auth: authSchema(AUTH_FIELDS.account),
     ...connection,
+    listedOperations: or(fields({ tags: picked, names: picked }), null),
   } satisfies ConnectionFieldsOf<Omit<NewAccount, 'tenant'> & Pick<AccountView, 'tenant'>>,
   group: assignments satisfies FieldsOf<GroupPatch>,
   agent: {

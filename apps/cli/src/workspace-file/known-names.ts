@@ -43,7 +43,7 @@ export async function readKnownNames(
   );
   const shippedProviders = new Map<string, Provider>();
   for (const id of shippedProviderIds.intersection(used))
-    shippedProviders.set(id, await api.get(route('providers', id)));
+    shippedProviders.set(id, await api.get(route('providers', id), { operations: false }));
 
   const existing = new Set(
     [...live.rules, ...live.quotas, ...live.inspections].map(

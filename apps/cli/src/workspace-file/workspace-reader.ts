@@ -97,7 +97,11 @@ function connectionOf(view: ConnectionView, kind: Connection['kind']): Connectio
   const { type } = view.auth;
   const auth = { type, ...pick<Omit<Auth, 'type'>>(view.auth, AUTH_FIELDS[kind][type]!) };
   const connection = { ...pick<Connection>(view, shapes[kind]), kind, auth };
-  if (!('url' in view)) return connection;
+  if (!('url' in view))
+    return {
+      ...connection,
+      listedOperations: view.listedOperations && pick(view.listedOperations, view.listedOperations),
+    };
   // Arguments and mounts keep their order.
   const { url, command, args, mounts } = view;
   return { ...connection, url: url ?? undefined, command: command ?? undefined, args, mounts };

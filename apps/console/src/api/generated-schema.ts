@@ -333,6 +333,40 @@ export interface paths {
     patch: operations['AccountController_update'];
     trace?: never;
   };
+  '/api/v1/workspaces/{workspace}/accounts/{label}/changes': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List the changes to an account's provider that wait to be accepted */
+    get: operations['AccountController_listChanges'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/v1/workspaces/{workspace}/accounts/{label}/changes/accept': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Accept changes to an account's provider, for all of its accounts */
+    post: operations['AccountController_acceptChanges'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/api/v1/workspaces/{workspace}/accounts/{label}/connect': {
     parameters: {
       query?: never;
@@ -399,6 +433,23 @@ export interface paths {
     head?: never;
     /** Set the labels of some scopes, or with "*" of all; null gives back the provider's */
     patch: operations['AccountController_setLabels'];
+    trace?: never;
+  };
+  '/api/v1/workspaces/{workspace}/accounts/{label}/operations': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List an account's operations, which are its typed tools */
+    get: operations['AccountController_listOperations'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
     trace?: never;
   };
   '/api/v1/workspaces/{workspace}/accounts/{label}/preview': {
@@ -1332,7 +1383,7 @@ export interface paths {
     };
     get?: never;
     put?: never;
-    /** Add a provider from an OpenAPI document */
+    /** Add a provider from an OpenAPI document, or import one again */
     post: operations['ProviderController_import'];
     delete?: never;
     options?: never;
@@ -1370,6 +1421,40 @@ export interface paths {
     get: operations['ProviderController_accounts'];
     put?: never;
     post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/v1/workspaces/{workspace}/providers/{id}/changes': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List the changes of a new import that wait to be accepted */
+    get: operations['ProviderController_listChanges'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/v1/workspaces/{workspace}/providers/{id}/changes/accept': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Accept changes of a new import */
+    post: operations['ProviderController_acceptChanges'];
     delete?: never;
     options?: never;
     head?: never;
@@ -2472,10 +2557,25 @@ export interface operations {
               coverage?: 'generated' | 'main' | 'common';
               /** @description The workspace's own */
               custom: boolean;
-              /** @description Composio can connect any provider that it knows */
+              /** @description Composio can connect any provider that it knows, and an account of the workspace's own may have none */
               authTypes: ('oauth' | 'api_key')[];
               apiKeyHint?: string;
               endpointCount: number;
+              /** @description Of the workspace's own */
+              operationCount?: number;
+              /** @description Of the workspace's own: how many wait to be accepted */
+              pendingChanges?: number;
+              /** @description If it was imported */
+              source?: {
+                /** @description With "***" in place of what may be a secret. Null if a document was sent */
+                url: string | null;
+                /** @description The fields of the import, which the next one keeps */
+                settings: {
+                  [key: string]: unknown;
+                };
+                /** @description It has been replaced since */
+                edited: boolean;
+              };
             }[];
             nextCursor: string | null;
           };
@@ -3779,9 +3879,16 @@ export interface operations {
               auditArguments: boolean | null;
               /** @description Keep the result of every call; null for the workspace's setting. Only admins change it */
               auditResults: boolean | null;
+              /** @description Up to 50 operations to list as tools. Null lists all of the workspace's own provider if it has no more, and otherwise none */
+              listedOperations: {
+                /** @default [] */
+                tags: string[];
+                /** @default [] */
+                names: string[];
+              } | null;
               auth: {
                 /** @enum {string} */
-                type: 'oauth' | 'api_key' | 'composio';
+                type: 'oauth' | 'api_key' | 'composio' | 'none';
                 /** @enum {string} */
                 grant?: 'shared' | 'per_person';
                 clientId?: string;
@@ -3822,6 +3929,7 @@ export interface operations {
                   code: string;
                   message: string;
                 } | null;
+                pendingChanges: number;
               };
             }[];
             nextCursor: string | null;
@@ -3915,7 +4023,18 @@ export interface operations {
                 authConfigId: string;
                 /** @description Missing or blank keeps the stored one */
                 apiKey?: string;
+              }
+            | {
+                /** @enum {string} */
+                type: 'none';
               };
+          /** @description Up to 50 operations to list as tools. Null lists all of the workspace's own provider if it has no more, and otherwise none */
+          listedOperations?: {
+            /** @default [] */
+            tags?: string[];
+            /** @default [] */
+            names?: string[];
+          } | null;
           provider: string;
           label?: string;
           /** @description Your own host, for a provider that has one for each customer. At Microsoft, your tenant's id or domain */
@@ -3963,9 +4082,16 @@ export interface operations {
             auditArguments: boolean | null;
             /** @description Keep the result of every call; null for the workspace's setting. Only admins change it */
             auditResults: boolean | null;
+            /** @description Up to 50 operations to list as tools. Null lists all of the workspace's own provider if it has no more, and otherwise none */
+            listedOperations: {
+              /** @default [] */
+              tags: string[];
+              /** @default [] */
+              names: string[];
+            } | null;
             auth: {
               /** @enum {string} */
-              type: 'oauth' | 'api_key' | 'composio';
+              type: 'oauth' | 'api_key' | 'composio' | 'none';
               /** @enum {string} */
               grant?: 'shared' | 'per_person';
               clientId?: string;
@@ -4006,6 +4132,7 @@ export interface operations {
                 code: string;
                 message: string;
               } | null;
+              pendingChanges: number;
             };
           };
         };
@@ -4081,9 +4208,16 @@ export interface operations {
             auditArguments: boolean | null;
             /** @description Keep the result of every call; null for the workspace's setting. Only admins change it */
             auditResults: boolean | null;
+            /** @description Up to 50 operations to list as tools. Null lists all of the workspace's own provider if it has no more, and otherwise none */
+            listedOperations: {
+              /** @default [] */
+              tags: string[];
+              /** @default [] */
+              names: string[];
+            } | null;
             auth: {
               /** @enum {string} */
-              type: 'oauth' | 'api_key' | 'composio';
+              type: 'oauth' | 'api_key' | 'composio' | 'none';
               /** @enum {string} */
               grant?: 'shared' | 'per_person';
               clientId?: string;
@@ -4124,6 +4258,7 @@ export interface operations {
                 code: string;
                 message: string;
               } | null;
+              pendingChanges: number;
             };
           };
         };
@@ -4257,7 +4392,18 @@ export interface operations {
                 authConfigId: string;
                 /** @description Missing or blank keeps the stored one */
                 apiKey?: string;
+              }
+            | {
+                /** @enum {string} */
+                type: 'none';
               };
+          /** @description Up to 50 operations to list as tools. Null lists all of the workspace's own provider if it has no more, and otherwise none */
+          listedOperations?: {
+            /** @default [] */
+            tags?: string[];
+            /** @default [] */
+            names?: string[];
+          } | null;
         };
       };
     };
@@ -4299,9 +4445,16 @@ export interface operations {
             auditArguments: boolean | null;
             /** @description Keep the result of every call; null for the workspace's setting. Only admins change it */
             auditResults: boolean | null;
+            /** @description Up to 50 operations to list as tools. Null lists all of the workspace's own provider if it has no more, and otherwise none */
+            listedOperations: {
+              /** @default [] */
+              tags: string[];
+              /** @default [] */
+              names: string[];
+            } | null;
             auth: {
               /** @enum {string} */
-              type: 'oauth' | 'api_key' | 'composio';
+              type: 'oauth' | 'api_key' | 'composio' | 'none';
               /** @enum {string} */
               grant?: 'shared' | 'per_person';
               clientId?: string;
@@ -4342,9 +4495,125 @@ export interface operations {
                 code: string;
                 message: string;
               } | null;
+              pendingChanges: number;
             };
           };
         };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  AccountController_listChanges: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        label: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description List the changes to an account's provider that wait to be accepted */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            items: {
+              id: string;
+              /** @description The id of the operation, or "(provider)" for the provider's own fields */
+              name: string;
+              /** @enum {string} */
+              change: 'added' | 'changed' | 'removed';
+              /** @description Its endpoint, name, scope, risk and operation; or the provider's own fields */
+              accepted: {
+                [key: string]: unknown;
+              } | null;
+              /** @description Its endpoint, name, scope, risk and operation; or the provider's own fields */
+              proposed: {
+                [key: string]: unknown;
+              } | null;
+              diff: {
+                path: string;
+                before?: unknown;
+                after?: unknown;
+              }[];
+            }[];
+            nextCursor: string | null;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  AccountController_acceptChanges: {
+    parameters: {
+      query?: {
+        /** @description Replace it although an account would then permit more */
+        force?: 'true' | 'false';
+      };
+      header?: never;
+      path: {
+        label: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          ids: string[];
+        };
+      };
+    };
+    responses: {
+      /** @description Accept changes to an account's provider, for all of its accounts */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
       };
       /** @description An error */
       default: {
@@ -4589,6 +4858,87 @@ export interface operations {
       };
     };
   };
+  AccountController_listOperations: {
+    parameters: {
+      query?: {
+        cursor?: string;
+        limit?: number;
+        /** @description Words that its id, endpoint, summary or tags must all have */
+        search?: string;
+        tag?: string;
+        listed?: 'true' | 'false';
+      };
+      header?: never;
+      path: {
+        label: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description List an account's operations, which are its typed tools */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            items: {
+              id: string;
+              /** @description Its name on /mcp */
+              tool: string;
+              endpoint: string;
+              summary?: string;
+              tags: string[];
+              scope: string;
+              /** @enum {string} */
+              risk: 'read' | 'write' | 'destructive';
+              /**
+               * @description What it is unless a manager has set another
+               * @enum {string}
+               */
+              providerRisk: 'read' | 'write' | 'destructive';
+              /** @description One that is not listed is found by search, and can be called all the same */
+              listed: boolean;
+              /** @description A change to it waits to be accepted */
+              held: boolean;
+            }[];
+            nextCursor: string | null;
+            /** @description On all pages */
+            matchCount: number;
+            /** @description This and what follows are of the whole account */
+            operationCount: number;
+            listedCount: number;
+            tags: {
+              name: string;
+              operationCount: number;
+            }[];
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
   AccountController_preview: {
     parameters: {
       query?: never;
@@ -4655,7 +5005,18 @@ export interface operations {
                 authConfigId: string;
                 /** @description Missing or blank keeps the stored one */
                 apiKey?: string;
+              }
+            | {
+                /** @enum {string} */
+                type: 'none';
               };
+          /** @description Up to 50 operations to list as tools. Null lists all of the workspace's own provider if it has no more, and otherwise none */
+          listedOperations?: {
+            /** @default [] */
+            tags?: string[];
+            /** @default [] */
+            names?: string[];
+          } | null;
         };
       };
     };
@@ -10803,10 +11164,25 @@ export interface operations {
               coverage?: 'generated' | 'main' | 'common';
               /** @description The workspace's own */
               custom: boolean;
-              /** @description Composio can connect any provider that it knows */
+              /** @description Composio can connect any provider that it knows, and an account of the workspace's own may have none */
               authTypes: ('oauth' | 'api_key')[];
               apiKeyHint?: string;
               endpointCount: number;
+              /** @description Of the workspace's own */
+              operationCount?: number;
+              /** @description Of the workspace's own: how many wait to be accepted */
+              pendingChanges?: number;
+              /** @description If it was imported */
+              source?: {
+                /** @description With "***" in place of what may be a secret. Null if a document was sent */
+                url: string | null;
+                /** @description The fields of the import, which the next one keeps */
+                settings: {
+                  [key: string]: unknown;
+                };
+                /** @description It has been replaced since */
+                edited: boolean;
+              };
             }[];
             nextCursor: string | null;
           };
@@ -10836,7 +11212,10 @@ export interface operations {
   };
   ProviderController_create: {
     parameters: {
-      query?: never;
+      query?: {
+        /** @description With false, the answer leaves the operations out */
+        operations?: 'true' | 'false';
+      };
       header?: never;
       path: {
         workspace: string;
@@ -11249,6 +11628,78 @@ export interface operations {
                 scope: string & string;
                 /** @description The id of its operation */
                 name?: string;
+                operation?: {
+                  summary?: string;
+                  description?: string;
+                  tags?: string[];
+                  /**
+                   * @description If not the endpoint's first
+                   * @enum {string}
+                   */
+                  method?: 'GET' | 'HEAD' | 'POST' | 'PUT' | 'PATCH' | 'DELETE' | 'OPTIONS';
+                  /** @description If not the provider's first */
+                  host?: string;
+                  /** @description The media type to ask for */
+                  accept?: string;
+                  parameters?: {
+                    name: string;
+                    /** @enum {string} */
+                    in: 'path' | 'query' | 'header';
+                    /** @description A path parameter always is */
+                    required?: boolean;
+                    description?: string;
+                    /** @description JSON Schema 2020-12, without references */
+                    schema: {
+                      [key: string]: unknown;
+                    };
+                    /**
+                     * @description As in OpenAPI, with its defaults. `json` sends the value as JSON text
+                     * @enum {string}
+                     */
+                    style?:
+                      | 'simple'
+                      | 'label'
+                      | 'matrix'
+                      | 'form'
+                      | 'spaceDelimited'
+                      | 'pipeDelimited'
+                      | 'tabDelimited'
+                      | 'deepObject'
+                      | 'json';
+                    explode?: boolean;
+                  }[];
+                  body?: {
+                    /** @description The media type that is sent */
+                    type: string;
+                    required?: boolean;
+                    description?: string;
+                    /** @description A string with `contentEncoding: base64` stands for bytes */
+                    schema: {
+                      [key: string]: unknown;
+                    };
+                    /** @description Of the fields of a form, or the parts of a multipart body */
+                    encoding?: {
+                      [key: string]: {
+                        /**
+                         * @description As in OpenAPI, with its defaults. `json` sends the value as JSON text
+                         * @enum {string}
+                         */
+                        style?:
+                          | 'simple'
+                          | 'label'
+                          | 'matrix'
+                          | 'form'
+                          | 'spaceDelimited'
+                          | 'pipeDelimited'
+                          | 'tabDelimited'
+                          | 'deepObject'
+                          | 'json';
+                        explode?: boolean;
+                        type?: string;
+                      };
+                    };
+                  };
+                };
               };
             };
           };
@@ -11278,7 +11729,10 @@ export interface operations {
   };
   ProviderController_import: {
     parameters: {
-      query?: never;
+      query?: {
+        /** @description With false, the answer leaves the operations out */
+        operations?: 'true' | 'false';
+      };
       header?: never;
       path: {
         workspace: string;
@@ -11359,7 +11813,7 @@ export interface operations {
       };
     };
     responses: {
-      /** @description Add a provider from an OpenAPI document */
+      /** @description Add a provider from an OpenAPI document, or import one again */
       201: {
         headers: {
           [name: string]: unknown;
@@ -11526,6 +11980,78 @@ export interface operations {
                   scope: string & string;
                   /** @description The id of its operation */
                   name?: string;
+                  operation?: {
+                    summary?: string;
+                    description?: string;
+                    tags?: string[];
+                    /**
+                     * @description If not the endpoint's first
+                     * @enum {string}
+                     */
+                    method?: 'GET' | 'HEAD' | 'POST' | 'PUT' | 'PATCH' | 'DELETE' | 'OPTIONS';
+                    /** @description If not the provider's first */
+                    host?: string;
+                    /** @description The media type to ask for */
+                    accept?: string;
+                    parameters?: {
+                      name: string;
+                      /** @enum {string} */
+                      in: 'path' | 'query' | 'header';
+                      /** @description A path parameter always is */
+                      required?: boolean;
+                      description?: string;
+                      /** @description JSON Schema 2020-12, without references */
+                      schema: {
+                        [key: string]: unknown;
+                      };
+                      /**
+                       * @description As in OpenAPI, with its defaults. `json` sends the value as JSON text
+                       * @enum {string}
+                       */
+                      style?:
+                        | 'simple'
+                        | 'label'
+                        | 'matrix'
+                        | 'form'
+                        | 'spaceDelimited'
+                        | 'pipeDelimited'
+                        | 'tabDelimited'
+                        | 'deepObject'
+                        | 'json';
+                      explode?: boolean;
+                    }[];
+                    body?: {
+                      /** @description The media type that is sent */
+                      type: string;
+                      required?: boolean;
+                      description?: string;
+                      /** @description A string with `contentEncoding: base64` stands for bytes */
+                      schema: {
+                        [key: string]: unknown;
+                      };
+                      /** @description Of the fields of a form, or the parts of a multipart body */
+                      encoding?: {
+                        [key: string]: {
+                          /**
+                           * @description As in OpenAPI, with its defaults. `json` sends the value as JSON text
+                           * @enum {string}
+                           */
+                          style?:
+                            | 'simple'
+                            | 'label'
+                            | 'matrix'
+                            | 'form'
+                            | 'spaceDelimited'
+                            | 'pipeDelimited'
+                            | 'tabDelimited'
+                            | 'deepObject'
+                            | 'json';
+                          explode?: boolean;
+                          type?: string;
+                        };
+                      };
+                    };
+                  };
                 };
               };
             };
@@ -11534,6 +12060,31 @@ export interface operations {
               endpoint: string;
               reason: string;
             }[];
+            /** @description There already was a provider with this id */
+            exists: boolean;
+            /** @description How the document differs from that provider */
+            changes: {
+              id: string;
+              /** @description The id of the operation, or "(provider)" for the provider's own fields */
+              name: string;
+              /** @enum {string} */
+              change: 'added' | 'changed' | 'removed';
+              /** @description Its endpoint, name, scope, risk and operation; or the provider's own fields */
+              accepted: {
+                [key: string]: unknown;
+              } | null;
+              /** @description Its endpoint, name, scope, risk and operation; or the provider's own fields */
+              proposed: {
+                [key: string]: unknown;
+              } | null;
+              diff: {
+                path: string;
+                before?: unknown;
+                after?: unknown;
+              }[];
+            }[];
+            /** @description The provider has accounts, so the changes wait until an admin accepts them */
+            held: boolean;
           };
         };
       };
@@ -11561,7 +12112,10 @@ export interface operations {
   };
   ProviderController_get: {
     parameters: {
-      query?: never;
+      query?: {
+        /** @description With false, the answer leaves the operations out */
+        operations?: 'true' | 'false';
+      };
       header?: never;
       path: {
         id: string;
@@ -11737,6 +12291,78 @@ export interface operations {
                 scope: string & string;
                 /** @description The id of its operation */
                 name?: string;
+                operation?: {
+                  summary?: string;
+                  description?: string;
+                  tags?: string[];
+                  /**
+                   * @description If not the endpoint's first
+                   * @enum {string}
+                   */
+                  method?: 'GET' | 'HEAD' | 'POST' | 'PUT' | 'PATCH' | 'DELETE' | 'OPTIONS';
+                  /** @description If not the provider's first */
+                  host?: string;
+                  /** @description The media type to ask for */
+                  accept?: string;
+                  parameters?: {
+                    name: string;
+                    /** @enum {string} */
+                    in: 'path' | 'query' | 'header';
+                    /** @description A path parameter always is */
+                    required?: boolean;
+                    description?: string;
+                    /** @description JSON Schema 2020-12, without references */
+                    schema: {
+                      [key: string]: unknown;
+                    };
+                    /**
+                     * @description As in OpenAPI, with its defaults. `json` sends the value as JSON text
+                     * @enum {string}
+                     */
+                    style?:
+                      | 'simple'
+                      | 'label'
+                      | 'matrix'
+                      | 'form'
+                      | 'spaceDelimited'
+                      | 'pipeDelimited'
+                      | 'tabDelimited'
+                      | 'deepObject'
+                      | 'json';
+                    explode?: boolean;
+                  }[];
+                  body?: {
+                    /** @description The media type that is sent */
+                    type: string;
+                    required?: boolean;
+                    description?: string;
+                    /** @description A string with `contentEncoding: base64` stands for bytes */
+                    schema: {
+                      [key: string]: unknown;
+                    };
+                    /** @description Of the fields of a form, or the parts of a multipart body */
+                    encoding?: {
+                      [key: string]: {
+                        /**
+                         * @description As in OpenAPI, with its defaults. `json` sends the value as JSON text
+                         * @enum {string}
+                         */
+                        style?:
+                          | 'simple'
+                          | 'label'
+                          | 'matrix'
+                          | 'form'
+                          | 'spaceDelimited'
+                          | 'pipeDelimited'
+                          | 'tabDelimited'
+                          | 'deepObject'
+                          | 'json';
+                        explode?: boolean;
+                        type?: string;
+                      };
+                    };
+                  };
+                };
               };
             };
           };
@@ -11769,6 +12395,8 @@ export interface operations {
       query?: {
         /** @description Replace it although an account would then permit more */
         force?: 'true' | 'false';
+        /** @description With false, the answer leaves the operations out */
+        operations?: 'true' | 'false';
       };
       header?: never;
       path: {
@@ -12183,6 +12811,78 @@ export interface operations {
                 scope: string & string;
                 /** @description The id of its operation */
                 name?: string;
+                operation?: {
+                  summary?: string;
+                  description?: string;
+                  tags?: string[];
+                  /**
+                   * @description If not the endpoint's first
+                   * @enum {string}
+                   */
+                  method?: 'GET' | 'HEAD' | 'POST' | 'PUT' | 'PATCH' | 'DELETE' | 'OPTIONS';
+                  /** @description If not the provider's first */
+                  host?: string;
+                  /** @description The media type to ask for */
+                  accept?: string;
+                  parameters?: {
+                    name: string;
+                    /** @enum {string} */
+                    in: 'path' | 'query' | 'header';
+                    /** @description A path parameter always is */
+                    required?: boolean;
+                    description?: string;
+                    /** @description JSON Schema 2020-12, without references */
+                    schema: {
+                      [key: string]: unknown;
+                    };
+                    /**
+                     * @description As in OpenAPI, with its defaults. `json` sends the value as JSON text
+                     * @enum {string}
+                     */
+                    style?:
+                      | 'simple'
+                      | 'label'
+                      | 'matrix'
+                      | 'form'
+                      | 'spaceDelimited'
+                      | 'pipeDelimited'
+                      | 'tabDelimited'
+                      | 'deepObject'
+                      | 'json';
+                    explode?: boolean;
+                  }[];
+                  body?: {
+                    /** @description The media type that is sent */
+                    type: string;
+                    required?: boolean;
+                    description?: string;
+                    /** @description A string with `contentEncoding: base64` stands for bytes */
+                    schema: {
+                      [key: string]: unknown;
+                    };
+                    /** @description Of the fields of a form, or the parts of a multipart body */
+                    encoding?: {
+                      [key: string]: {
+                        /**
+                         * @description As in OpenAPI, with its defaults. `json` sends the value as JSON text
+                         * @enum {string}
+                         */
+                        style?:
+                          | 'simple'
+                          | 'label'
+                          | 'matrix'
+                          | 'form'
+                          | 'spaceDelimited'
+                          | 'pipeDelimited'
+                          | 'tabDelimited'
+                          | 'deepObject'
+                          | 'json';
+                        explode?: boolean;
+                        type?: string;
+                      };
+                    };
+                  };
+                };
               };
             };
           };
@@ -12281,6 +12981,121 @@ export interface operations {
             nextCursor: string | null;
           };
         };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  ProviderController_listChanges: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description List the changes of a new import that wait to be accepted */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            items: {
+              id: string;
+              /** @description The id of the operation, or "(provider)" for the provider's own fields */
+              name: string;
+              /** @enum {string} */
+              change: 'added' | 'changed' | 'removed';
+              /** @description Its endpoint, name, scope, risk and operation; or the provider's own fields */
+              accepted: {
+                [key: string]: unknown;
+              } | null;
+              /** @description Its endpoint, name, scope, risk and operation; or the provider's own fields */
+              proposed: {
+                [key: string]: unknown;
+              } | null;
+              diff: {
+                path: string;
+                before?: unknown;
+                after?: unknown;
+              }[];
+            }[];
+            nextCursor: string | null;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  ProviderController_acceptChanges: {
+    parameters: {
+      query?: {
+        /** @description Replace it although an account would then permit more */
+        force?: 'true' | 'false';
+      };
+      header?: never;
+      path: {
+        id: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          ids: string[];
+        };
+      };
+    };
+    responses: {
+      /** @description Accept changes of a new import */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
       };
       /** @description An error */
       default: {

@@ -74,7 +74,7 @@ function AccountDetails({ account, provider }: { account: Account; provider?: Pr
       actions={<EnabledSwitch connection={account} hasLabel />}
     >
       <StatusAlert connection={account} />
-      {auth.type !== 'api_key' && !isDropped && <GrantSection connection={account} />}
+      {auth.grant && !isDropped && <GrantSection connection={account} />}
       <Paper p="lg">
         <Facts>
           <Fact label="Label">

@@ -4,20 +4,29 @@ import { type Provider, readTenant } from '#contracts/provider';
 import { originsOf } from '#contracts/providers/proxy';
 import type { CredentialPlan, StoredCredential } from '../connections/credential-plan.js';
 
+export interface AccountProvider {
+  provider: Provider;
+  /** It is the workspace's own. */
+  isOwn: boolean;
+  pendingChanges: number;
+}
+
 /** What to store for an account's auth. A blank secret keeps the stored one, if that is for the same client. */
 export function planAccount(
-  provider: Provider,
+  { provider, isOwn }: AccountProvider,
   tenant: string | null,
   auth: AccountAuth,
   stored?: StoredCredential,
 ): CredentialPlan {
   const origins = originsOf(provider, tenant);
   const base = { url: origins[0]!, urlSecretId: null, authHeaderNames: [], authSecretId: null, oauth: null };
-  if (auth.type !== 'composio' && !provider[auth.type === 'oauth' ? 'oauth' : 'apiKey']) {
-    const other = auth.type === 'oauth' ? 'api_key' : 'oauth';
-    throw new ToolgateError('invalid_request', `auth.type: ${provider.name} takes ${other} or composio.`);
-  }
+  const types = [provider.oauth && 'oauth', provider.apiKey && 'api_key', 'composio', isOwn && 'none'].filter(
+    Boolean,
+  );
+  if (!types.includes(auth.type))
+    throw new ToolgateError('invalid_request', `auth.type: ${provider.name} takes ${types.join(' or ')}.`);
 
+  if (auth.type === 'none') return { credential: { ...base, authType: 'none' } };
   if (auth.type === 'api_key') {
     const credential = { ...base, authType: 'headers' as const };
     if (auth.key) return { credential, authSecret: { origins, ...headerOfKey(provider, auth.key) } };

@@ -1,4 +1,4 @@
-import { Body, Delete, Get, Param, Patch, Post, Query } from '@nestjs/common';
+import { Body, Delete, Get, Param, Patch, Post, Query, type StreamableFile } from '@nestjs/common';
 import {
   type AccountPatch,
   accountPatchSchema,
@@ -6,6 +6,10 @@ import {
   accountViewSchema,
   type NewAccount,
   newAccountSchema,
+  type OperationPage,
+  operationPageSchema,
+  type OperationQuery,
+  operationQuerySchema,
   type ScopeView,
   scopeViewSchema,
 } from '#admin/account.schema';
@@ -19,6 +23,8 @@ import {
   signInSchema,
 } from '#admin/connection.schema';
 import { type LabelPatch, labelPatchSchema } from '#admin/mark.schema';
+import { providerChangeSchema, type ReplaceQuery, replaceQuerySchema } from '#admin/provider.schema';
+import { type AcceptChanges, acceptChangesRequestSchema } from '#admin/server.schema';
 import type { Page } from '#contracts/page';
 import type { Actor } from '../access/actor.js';
 import { ConnectionService } from '../connections/connection.service.js';
@@ -27,7 +33,10 @@ import { LossService } from '../connections/loss.service.js';
 import { RiskService } from '../connections/risk.service.js';
 import { CurrentActor } from '../http/admin-request.js';
 import { Operation, WorkspaceRoutes } from '../http/operation-decorator.js';
+import { changePage } from '../providers/change-view.js';
+import { ImportService } from '../providers/import.service.js';
 import { AccountService } from './account.service.js';
+import { OperationService } from './operation.service.js';
 
 /** Managers manage the shared accounts, and everybody their personal ones. */
 @WorkspaceRoutes('accounts')
@@ -38,6 +47,8 @@ export class AccountController {
     private readonly risks: RiskService,
     private readonly labels: LabelService,
     private readonly losses: LossService,
+    private readonly operations: OperationService,
+    private readonly imports: ImportService,
   ) {}
 
   @Get()
@@ -100,6 +111,39 @@ export class AccountController {
   @Operation('member', "List the scopes that an account's rules can name", pageOf(scopeViewSchema))
   scopes(@CurrentActor() actor: Actor, @Param('label') label: string): Promise<Page<ScopeView>> {
     return this.accounts.scopes(actor, label);
+  }
+
+  @Get(':label/operations')
+  @Operation('member', "List an account's operations, which are its typed tools", operationPageSchema)
+  async listOperations(
+    @CurrentActor() actor: Actor,
+    @Param('label') label: string,
+    @Query({ schema: operationQuerySchema }) query: OperationQuery,
+  ): Promise<OperationPage> {
+    return this.operations.list(await this.connections.find(actor, 'account', label), query);
+  }
+
+  @Get(':label/changes')
+  @Operation(
+    'member',
+    "List the changes to an account's provider that wait to be accepted",
+    pageOf(providerChangeSchema),
+  )
+  async listChanges(@CurrentActor() actor: Actor, @Param('label') label: string): Promise<StreamableFile> {
+    const { providerId } = await this.connections.find(actor, 'account', label);
+    return changePage(await this.imports.listChanges(actor, providerId!));
+  }
+
+  @Post(':label/changes/accept')
+  @Operation('admin', "Accept changes to an account's provider, for all of its accounts")
+  async acceptChanges(
+    @CurrentActor() actor: Actor,
+    @Param('label') label: string,
+    @Body({ schema: acceptChangesRequestSchema }) { ids }: AcceptChanges,
+    @Query({ schema: replaceQuerySchema }) { force }: ReplaceQuery,
+  ): Promise<void> {
+    const { providerId } = await this.connections.find(actor, 'account', label);
+    return this.imports.accept(actor, providerId!, ids, force === 'true');
   }
 
   @Patch(':label/risks')

@@ -18,8 +18,9 @@ import { LossService } from '../connections/loss.service.js';
 import type { Condition } from '../status/status-of.js';
 import { StatusService } from '../status/status.service.js';
 import { type ConnectionEntity, lacksCredential } from '../tables/connection.entity.js';
-import { findProvider } from '../tables/provider.entity.js';
-import { planAccount, tenantOf } from './account-plan.js';
+import { findProvider, ProviderEntity } from '../tables/provider.entity.js';
+import { type AccountProvider, planAccount, tenantOf } from './account-plan.js';
+import { OperationService } from './operation.service.js';
 
 type AccountSettings = Omit<AccountView, keyof Condition | 'hidesShared'>;
 
@@ -31,11 +32,12 @@ export class AccountService {
     private readonly connections: ConnectionService,
     private readonly statuses: StatusService,
     private readonly losses: LossService,
+    private readonly operations: OperationService,
   ) {}
 
   async list(actor: Actor, query: PageQuery): Promise<Page<AccountView>> {
     const page = await this.connections.list(actor, 'account', query);
-    const providers = new Map<string | null, Provider>();
+    const providers = new Map<string | null, AccountProvider>();
     for (const id of new Set(page.items.map(({ providerId }) => providerId)))
       providers.set(id, await this.provider(actor, id!));
     const viewOf = await this.viewer(actor, page.items);
@@ -51,19 +53,28 @@ export class AccountService {
     actor: Actor,
     { provider: providerId, tenant: host, auth, label, personal, ...settings }: NewAccount,
   ): Promise<AccountView> {
-    const provider = await this.provider(actor, providerId);
-    const tenant = tenantOf(provider, host);
-    const plan = planAccount(provider, tenant, auth);
-    const draft = this.draft(provider, plan, { ...settings, kind: 'account', providerId, tenant });
-    const naming = { name: settings.name ?? provider.name, label, personal };
+    const found = await this.provider(actor, providerId);
+    const tenant = tenantOf(found.provider, host);
+    if (settings.listedOperations)
+      await this.operations.vetPick(actor.workspace, providerId, settings.listedOperations);
+    const plan = planAccount(found, tenant, auth);
+    const draft = this.draft(found, plan, { ...settings, kind: 'account', providerId, tenant });
+    const naming = { name: settings.name ?? found.provider.name, label, personal };
     const account = await this.connections.create(actor, naming, draft);
-    return (await this.viewer(actor, [account]))(account, provider);
+    return (await this.viewer(actor, [account]))(account, found);
   }
 
   async update(actor: Actor, label: string, { auth, ...settings }: AccountPatch): Promise<AccountView> {
     const [account, provider] = await this.find(actor, label);
     if (settings.enabled && !auth && lacksCredential(account))
       throw new ToolgateError('credential_required', 'Its credential has been dropped. Give it again first.');
+    if (settings.listedOperations)
+      await this.operations.vetPick(
+        actor.workspace,
+        account.providerId!,
+        settings.listedOperations,
+        account.listedOperations,
+      );
     const draft = this.draft(provider, planEdit(provider, account, auth), {
       ...settings,
       ...(auth && { droppedAuth: null }),
@@ -77,7 +88,8 @@ export class AccountService {
   }
 
   async scopes(actor: Actor, label: string): Promise<Page<ScopeView>> {
-    const [account, { scopes, endpoints }] = await this.find(actor, label);
+    const [account, { provider }] = await this.find(actor, label);
+    const { scopes, endpoints } = provider;
     const byScope = Map.groupBy(Object.values(endpoints), (endpoint) => endpoint.scope);
     const items = Object.entries(scopes).map(([name, { risk, labels = [], description }]) => ({
       name,
@@ -91,7 +103,7 @@ export class AccountService {
     return { items, nextCursor: null };
   }
 
-  private draft(provider: Provider, plan: Draft['plan'], settings: Draft['settings']): Draft {
+  private draft({ provider }: AccountProvider, plan: Draft['plan'], settings: Draft['settings']): Draft {
     const vet = async (manager: EntityManager, account: ConnectionEntity): Promise<AccountSettings> => {
       if (digestJson(await findProvider(manager, account.workspace, provider.id)) !== digestJson(provider))
         throw new ToolgateError('conflict', 'The provider was changed meanwhile. Try again.');
@@ -100,28 +112,35 @@ export class AccountService {
     return { plan, settings, vet };
   }
 
-  private async find(actor: Actor, label: string): Promise<[ConnectionEntity, Provider]> {
+  private async find(actor: Actor, label: string): Promise<[ConnectionEntity, AccountProvider]> {
     const account = await this.connections.find(actor, 'account', label);
     return [account, await this.provider(actor, account.providerId!)];
   }
 
-  private provider({ workspace }: Actor, id: string): Promise<Provider> {
-    return this.database.inWorkspace(workspace, (manager) => findProvider(manager, workspace, id));
+  private provider({ workspace }: Actor, slug: string): Promise<AccountProvider> {
+    return this.database.inWorkspace(workspace, async (manager) => {
+      const own = await manager.findOne(ProviderEntity, {
+        where: { workspace, slug },
+        select: { id: true, pendingChanges: true },
+      });
+      const provider = await findProvider(manager, workspace, slug);
+      return { provider, isOwn: own !== null, pendingChanges: own?.pendingChanges ?? 0 };
+    });
   }
 
   private async viewer(
     actor: Actor,
     accounts: ConnectionEntity[],
-  ): Promise<(account: ConnectionEntity, provider: Provider) => AccountView> {
+  ): Promise<(account: ConnectionEntity, provider: AccountProvider) => AccountView> {
     const hiding = await this.connections.idsHidingShared(actor, accounts);
     const conditionOf = await this.statuses.read(actor, accounts);
-    return (account, provider) => {
+    return (account, { provider, pendingChanges }) => {
       const { status, health } = conditionOf(account);
       return {
         ...this.settingsOf(account, provider),
         hidesShared: hiding.has(account.id),
         status,
-        health: { status: health.status, error: health.error },
+        health: { status: health.status, error: health.error, pendingChanges },
       };
     };
   }
@@ -147,6 +166,7 @@ export class AccountService {
       maxConcurrentCalls,
       auditArguments,
       auditResults,
+      listedOperations: account.listedOperations,
       auth: authOf(account, provider),
       risks: showKeys(account.riskClasses, label),
       labels: showKeys(account.labels ?? {}, label),
@@ -158,7 +178,7 @@ export class AccountService {
   }
 }
 
-function planEdit(provider: Provider, account: ConnectionEntity, auth?: AccountAuth): Draft['plan'] {
+function planEdit(provider: AccountProvider, account: ConnectionEntity, auth?: AccountAuth): Draft['plan'] {
   if (auth) return planAccount(provider, account.tenant, auth, account);
   const { url, urlSecretId, authType, authHeaderNames, authSecretId, oauth } = account;
   return { credential: { url, urlSecretId, authType, authHeaderNames, authSecretId, oauth } };
@@ -167,6 +187,7 @@ function planEdit(provider: Provider, account: ConnectionEntity, auth?: AccountA
 /** If it is not known what an account had before its credential was dropped, this gives what its provider takes. */
 function authOf(account: ConnectionEntity, provider: Provider): AccountView['auth'] {
   const { authType, oauth } = account.droppedAuth ?? account;
+  if (authType === 'none' && !lacksCredential(account)) return { type: 'none' };
   if (!oauth) return { type: authType === 'none' && !provider.apiKey ? 'oauth' : 'api_key' };
   const { grant, clientId, scope, broker } = oauth;
   return broker ? { type: broker, grant, authConfigId: clientId } : { type: 'oauth', grant, clientId, scope };

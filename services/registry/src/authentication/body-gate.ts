@@ -19,7 +19,7 @@ const ANONYMOUS_BODY: BodyLimit = {
 const BODY: BodyLimit = { bytes: 1024 * 1024, note: '' };
 const DOCUMENT: BodyLimit = { bytes: 16 * BODY.bytes, note: '' };
 /** The routes that take a whole API description. They get its bytes, and have it parsed on another thread. */
-const DOCUMENT_ROUTE = /^(POST|PUT) \/api\/v1\/workspaces\/:workspace\/providers/;
+const DOCUMENT_ROUTE = /^(POST|PUT) \/api\/v1\/workspaces\/:workspace\/providers(\/import|\/:id)?$/;
 /** Beside the bytes there are their text, the parsed value and the validated one. */
 const MEMORY_PER_BYTE = 8;
 

@@ -6,8 +6,8 @@ import { judge } from '#policy/decide';
 import type { Decision } from '#policy/decision';
 import { labelsOfResult } from '#policy/labels';
 import type { Principal } from '#policy/reach';
-import type { ScopeTarget } from '#policy/target';
-import { ConnectionEntity } from '../tables/connection.entity.js';
+import { OPERATION, type ScopeTarget } from '#policy/target';
+import type { ConnectionEntity } from '../tables/connection.entity.js';
 import { KeyEntity } from '../tables/key.entity.js';
 import { RuleEntity } from '../tables/rule.entity.js';
 import { WorkspaceEntity } from '../tables/workspace.entity.js';
@@ -17,19 +17,22 @@ import { type Move, movesBetween } from './moved-requests.js';
 export async function findLoosening(
   manager: EntityManager,
   workspaceId: string,
+  accounts: ConnectionEntity[],
   before: Provider,
   after: Provider,
 ): Promise<string | undefined> {
-  const accounts = await manager.findBy(ConnectionEntity, { workspace: workspaceId, providerId: after.id });
-  if (accounts.length === 0) return undefined;
-  const moves = movesBetween(before, after);
-  if (!moves) return 'Too many endpoints change to tell whether an account would permit more';
-
   const workspace = await manager.findOneByOrFail(WorkspaceEntity, { id: workspaceId });
   const rules = await manager.findBy(RuleEntity, [
     { connectionId: Any(accounts.map(({ id }) => id)) },
     { workspace: workspaceId, connectionId: IsNull() },
   ]);
+  const named = new Set([
+    ...rules.map(({ target }) => target),
+    ...accounts.flatMap(({ riskClasses }) => Object.keys(riskClasses)),
+  ]);
+  const moves = movesBetween(withNamed(before, named), withNamed(after, named));
+  if (!moves) return 'Too many endpoints change to tell whether an account would permit more';
+
   const rulesOf = Map.groupBy(rules, ({ connectionId }) => connectionId);
   const hasReadOnlyKeys = await manager.existsBy(KeyEntity, {
     workspace: workspaceId,
@@ -56,6 +59,15 @@ export async function findLoosening(
   return undefined;
 }
 
+/** An operation that no rule or class names is decided as its scope is, so its id makes no difference. */
+function withNamed(provider: Provider, named: Set<string>): Provider {
+  const endpoints = Object.entries(provider.endpoints).map(([key, { scope, name }]) => [
+    key,
+    named.has(OPERATION + name) ? { scope, name } : { scope },
+  ]);
+  return { ...provider, endpoints: Object.fromEntries(endpoints) as Provider['endpoints'] };
+}
+
 /** Adding an endpoint is meant to end what it has for being unmapped. */
 function lostLabelOf({ example, from, to }: Move, account: BaseConnection): string | undefined {
   const labelsOf = (scopes: ScopeTarget[]): string[] =>
@@ -80,12 +92,14 @@ function looseningOf(
     rules.filter(({ condition }) => condition === null),
     ({ target }) => target,
   );
-  const names = new Set([...from, ...to].map(({ name }) => `scope:${name}`));
+  const names = new Set(
+    [...from, ...to].flatMap(({ name, operation }) => [`scope:${name}`, OPERATION + operation]),
+  );
   const cases: { rule?: Rule; isReadOnly?: boolean }[] = [
     {},
     ...(hasReadOnlyKeys && !account.ownerId ? [{ isReadOnly: true }] : []),
     ...rules
-      .filter(({ target }) => names.has(target) || !target.startsWith('scope:'))
+      .filter(({ target }) => names.has(target) || !/^(scope|operation):/.test(target))
       .map((rule) => ({ rule })),
   ];
   for (const { rule, isReadOnly } of cases) {

@@ -7,7 +7,7 @@ import type { ScopeTarget } from '#policy/target';
 /** Looking up one example can take a walk through the whole map, and other writes wait meanwhile. */
 const MAX_EXAMPLES = 500;
 
-/** Requests that one definition of a provider puts under other scopes or risk classes than another. */
+/** Requests that one definition of a provider puts under other scopes, operations or risk classes than another. */
 export interface Move {
   example: string;
   from: ScopeTarget[];
@@ -43,10 +43,10 @@ function routesOf({ endpoints, batch, graphql, escalations, aliases }: Provider)
       .map(([other, own]) => shapeOf(other) + shape.slice(shapeOf(own).length));
     for (const method of methods) for (const each of [shape, ...others]) add(`${method} ${each}`, meaning);
   };
-  for (const [key, { scope }] of Object.entries(endpoints)) {
+  for (const [key, { scope, name = '' }] of Object.entries(endpoints)) {
     const { methods, path } = splitEndpoint(key);
-    if (isGraphqlEndpoint(key)) add(key, scope);
-    else addPath(methods, path, scope);
+    if (isGraphqlEndpoint(key)) add(key, `${scope} ${name}`);
+    else addPath(methods, path, `${scope} ${name}`);
   }
   for (const path of batch) addPath(['POST'], path, '(batch)');
   for (const path of graphql) addPath(['POST'], path, '(graphql)');

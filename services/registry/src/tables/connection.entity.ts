@@ -90,9 +90,8 @@ export const sharedNames = {
   any: new Names(ConnectionEntity, 'label', 'shared server or account', { ownerId: IsNull() }),
 };
 
-/** An account always has some auth, so one without has lost it, also if that was before `droppedAuth` was kept. */
-export function lacksCredential({ kind, authType, droppedAuth }: ConnectionEntity): boolean {
-  return droppedAuth !== null || (kind === 'account' && authType === 'none');
+export function lacksCredential({ droppedAuth }: ConnectionEntity): boolean {
+  return droppedAuth !== null;
 }
 
 export function secretIdsOf({

@@ -27,6 +27,7 @@ import { CreateSinks1798823000000 } from '../migrations/1798823000000-create-sin
 import { AddPrograms1798830000000 } from '../migrations/1798830000000-add-programs.js';
 import { AddHostedSecrets1798830100000 } from '../migrations/1798830100000-add-hosted-secrets.js';
 import { AddTypedTools1798840000000 } from '../migrations/1798840000000-add-typed-tools.js';
+import { CreateOperations1798840100000 } from '../migrations/1798840100000-create-operations.js';
 import { AgentEntity } from './agent.entity.js';
 import { AssignmentEntity } from './assignment.entity.js';
 import { ConnectionEntity } from './connection.entity.js';
@@ -37,6 +38,7 @@ import { InspectionEntity } from './inspection.entity.js';
 import { InvitationEntity } from './invitation.entity.js';
 import { KeyEntity } from './key.entity.js';
 import { MemberEntity } from './member.entity.js';
+import { OperationEntity, ProviderChangeEntity } from './operation.entity.js';
 import { ProviderEntity } from './provider.entity.js';
 import { QuotaEntity } from './quota.entity.js';
 import { RemovalEntity } from './removal.entity.js';
@@ -63,6 +65,8 @@ export const databaseLayout: DatabaseLayout = {
     InspectionEntity,
     ConnectionEntity,
     ProviderEntity,
+    OperationEntity,
+    ProviderChangeEntity,
     UserEntity,
     IdentityEntity,
     RemovalEntity,
@@ -102,5 +106,6 @@ export const databaseLayout: DatabaseLayout = {
     AddPrograms1798830000000,
     AddHostedSecrets1798830100000,
     AddTypedTools1798840000000,
+    CreateOperations1798840100000,
   ],
 };

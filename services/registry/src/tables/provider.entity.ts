@@ -1,4 +1,5 @@
 import { Column, Entity, type EntityManager } from 'typeorm';
+import type { ProviderSource } from '#admin/provider.schema';
 import { ToolgateError } from '#contracts/errors';
 import { type Provider, providerFieldsSchema } from '#contracts/provider';
 import type { CustomProvider } from '#contracts/state';
@@ -12,6 +13,10 @@ export class ProviderEntity extends OwnedEntity implements CustomProvider {
   @Column('json') definition!: Provider;
   @Column('text', { nullable: true }) operationsDigest!: string | null;
   @Column('jsonb', { nullable: true }) heldOperations!: CustomProvider['heldOperations'];
+  @Column('integer') operationCount!: number;
+  @Column('integer') pendingChanges!: number;
+  /** Null unless it was imported. */
+  @Column('json', { nullable: true }) source!: ProviderSource | null;
 }
 
 /** A workspace's own provider wins over a shipped one with the same id, as it does in the executors. */

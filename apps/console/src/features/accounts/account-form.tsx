@@ -98,9 +98,11 @@ interface AccountFieldsProps {
 function AccountFields({ form, provider, account, isPersonal }: AccountFieldsProps): ReactNode {
   const { authType } = form.values;
   const isStored = account?.auth.type === authType && account.status !== 'needs_credential';
-  const offered = [...provider.authTypes, 'composio' as const].map(
-    (type) => [type, ACCOUNT_AUTH_TYPES[type]] as const,
-  );
+  const offered = [
+    ...provider.authTypes,
+    'composio' as const,
+    ...(provider.custom ? ['none' as const] : []),
+  ].map((type) => [type, ACCOUNT_AUTH_TYPES[type]] as const);
   return (
     <>
       <NamingFields form={form} isNew={!account} />
@@ -132,7 +134,8 @@ function AccountFields({ form, provider, account, isPersonal }: AccountFieldsPro
             {...form.getInputProps('key')}
           />
         ) : (
-          !isPersonal && (
+          !isPersonal &&
+          authType !== 'none' && (
             <TermSelect label="Whose account" terms={GRANT_KINDS} {...form.getInputProps('grant')} />
           )
         )}

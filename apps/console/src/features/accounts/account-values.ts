@@ -14,6 +14,7 @@ export const ACCOUNT_AUTH_TYPES: Record<Auth['type'], Term> = {
   oauth: { label: 'OAuth', description: 'With an app that you register at the provider.' },
   api_key: { label: 'API key' },
   composio: { label: 'Composio', description: 'Needs no OAuth app of your own.' },
+  none: { label: 'None', description: 'Requests are sent without a credential.' },
 };
 
 export interface AccountValues
@@ -30,7 +31,7 @@ export function accountValuesOf(provider: Provider, account?: Account): AccountV
     ...connectionValuesOf(account),
     name: account?.name ?? provider.name,
     tenant: account?.tenant ?? '',
-    authType: auth?.type ?? provider.authTypes[0]!,
+    authType: auth?.type ?? provider.authTypes[0] ?? 'none',
     grant: auth?.grant ?? 'shared',
     clientId: auth?.clientId ?? '',
     scope: auth?.scope ?? '',
@@ -47,6 +48,7 @@ export function accountSettingsOf(values: AccountValues): ConnectionSettings & {
     oauth: { type: 'oauth', grant, clientId, clientSecret, scope: scope.trim() || null },
     api_key: { type: 'api_key', key },
     composio: { type: 'composio', grant, authConfigId, apiKey },
+    none: { type: 'none' },
   };
   return { ...connectionSettingsOf(values), auth: auths[values.authType] };
 }

@@ -9,7 +9,7 @@ import { RevealedText } from '../../text/revealed-text.js';
 /** The requests that one scope of a provider governs. */
 export function ScopeEndpoints({ providerId, scope }: { providerId: string; scope: string }): ReactNode {
   return (
-    <Loaded from={useRead('GET /providers/{id}', { id: providerId })}>
+    <Loaded from={useRead('GET /providers/{id}', { id: providerId, query: { operations: 'false' } })}>
       {({ endpoints, escalations }) => (
         <Stack>
           <DataTable

@@ -19,7 +19,7 @@ import { erasedPayloadsSchema, payloadSchema } from '#admin/payload.schema';
 import { labelPatchSchema, labelsViewSchema } from '#admin/mark.schema';
 import { capabilityViewSchema, issuedInvitationSchema, personViewSchema } from '#admin/people.schema';
 import { simulateSchema, simulationViewSchema } from '#admin/proposal.schema';
-import { importedProviderSchema, providerSummarySchema } from '#admin/provider.schema';
+import { importResultSchema, providerChangeSchema, providerSummarySchema } from '#admin/provider.schema';
 import { newRuleSchema, ruleViewSchema } from '#admin/rule.schema';
 import {
   catalogueViewSchema,
@@ -49,7 +49,7 @@ import {
   inspectionActionSchema,
 } from '#contracts/inspections';
 import { markedCallerSchema, markSchema } from '#contracts/marks';
-import { providerFieldsSchema } from '#contracts/provider';
+import { definitionFieldsSchema } from '#contracts/provider';
 import * as state from '#contracts/state';
 import { fingerprintOf, type JsonSchema, type Shape, slotOf } from '../rest/json-shape.js';
 
@@ -77,7 +77,7 @@ const enums = {
   GrantStatus: grantStatusSchema.shape.status,
   InspectedSide: inspectedSideSchema,
   InspectionAction: inspectionActionSchema,
-  ProviderCoverage: providerFieldsSchema.shape.coverage,
+  ProviderCoverage: definitionFieldsSchema.shape.coverage,
   Risk: state.riskSchema,
   Role: state.roleSchema,
   ServerHealthStatus: healthSchema.shape.status,
@@ -100,7 +100,7 @@ const outputs = {
   Explanation: explanationSchema,
   Finding: findingSchema,
   Grant: connectionViewSchema,
-  ImportedProvider: importedProviderSchema,
+  ImportedProvider: importResultSchema,
   IssuedInvitation: issuedInvitationSchema,
   IssuedKey: issuedKeySchema,
   LabelEntry: labelsViewSchema,
@@ -109,11 +109,12 @@ const outputs = {
   MarkedCaller: markedCallerSchema,
   NatsAccess: natsAccessSchema,
   Person: personViewSchema,
-  Provider: providerFieldsSchema,
-  ProviderEndpoint: providerFieldsSchema.shape.endpoints.valueType,
-  ProviderScope: providerFieldsSchema.shape.scopes.valueType,
+  Provider: definitionFieldsSchema,
+  ProviderEndpoint: definitionFieldsSchema.shape.endpoints.valueType,
+  ProviderScope: definitionFieldsSchema.shape.scopes.valueType,
+  ProviderChange: providerChangeSchema,
   ProviderSummary: providerSummarySchema,
-  ProviderTenant: providerFieldsSchema.shape.tenant,
+  ProviderTenant: definitionFieldsSchema.shape.tenant,
   SavedInspection: savedInspectionSchema,
   ServerHealthError: healthSchema.shape.error,
   SignIn: signInSchema,
@@ -130,9 +131,9 @@ const inputs = {
   Connect: connectSchema,
   CreateRule: newRuleSchema,
   LabelEntry: labelPatchSchema,
-  Provider: providerFieldsSchema,
-  ProviderEndpoint: providerFieldsSchema.shape.endpoints.valueType,
-  ProviderScope: providerFieldsSchema.shape.scopes.valueType,
+  Provider: definitionFieldsSchema,
+  ProviderEndpoint: definitionFieldsSchema.shape.endpoints.valueType,
+  ProviderScope: definitionFieldsSchema.shape.scopes.valueType,
   RiskEntry: riskPatchSchema,
   ServerAuth: newServerSchema.shape.auth,
   SimulatedServer: simulateSchema.shape.servers.unwrap().valueType,

@@ -1,0 +1,118 @@
+import { Injectable } from '@nestjs/common';
+import type { OperationPage, OperationQuery, OperationView } from '#admin/account.schema';
+import { ToolgateError } from '#contracts/errors';
+import { exposedName } from '#contracts/names';
+import type { Provider } from '#contracts/provider';
+import { isPicked, MAX_LISTED_OPERATIONS, type OperationPick } from '#contracts/providers/operation';
+import { Database } from '#infrastructure/postgres/database';
+import type { ConnectionEntity } from '../tables/connection.entity.js';
+import { findOutlines } from '../tables/operation.entity.js';
+import { findProvider, ProviderEntity } from '../tables/provider.entity.js';
+
+type Outline = Pick<OperationView, 'id' | 'endpoint' | 'summary' | 'tags' | 'scope'>;
+
+interface Offer {
+  provider: Provider;
+  own: ProviderEntity | null;
+  outlines: Outline[];
+}
+
+/** An account's operations, and which of them it lists as tools. */
+@Injectable()
+export class OperationService {
+  constructor(private readonly database: Database) {}
+
+  async list(account: ConnectionEntity, query: OperationQuery): Promise<OperationPage> {
+    const { provider, own, outlines } = await this.offerOf(account.workspace, account.providerId!);
+    const { listedOperations: pick, riskClasses, label } = account;
+    const all = own && outlines.length <= MAX_LISTED_OPERATIONS ? outlines : [];
+    const listed = new Set((pick ? picked(pick, outlines) : all).slice(0, MAX_LISTED_OPERATIONS));
+
+    const { cursor = 0, limit, search = '', tag } = query;
+    const words = search.toLowerCase().split(/\s+/);
+    const matches = outlines.filter((each) => {
+      const text = [each.id, each.endpoint, each.summary, ...each.tags].join(' ').toLowerCase();
+      return (
+        words.every((word) => text.includes(word)) &&
+        (!tag || each.tags.includes(tag)) &&
+        (!query.listed || query.listed === String(listed.has(each)))
+      );
+    });
+    const items = matches.slice(cursor, cursor + limit).map((each): OperationView => {
+      const providerRisk = provider.scopes[each.scope]!.risk;
+      return {
+        ...each,
+        tool: exposedName(label, each.id),
+        risk: riskClasses[`operation:${each.id}`] ?? riskClasses[`scope:${each.scope}`] ?? providerRisk,
+        providerRisk,
+        listed: listed.has(each),
+        held: Object.hasOwn(own?.heldOperations ?? {}, each.id),
+      };
+    });
+    const byTag = Map.groupBy(
+      outlines.flatMap(({ tags }) => [...new Set(tags)]),
+      (name) => name,
+    );
+    return {
+      items,
+      nextCursor: cursor + limit < matches.length ? String(cursor + limit) : null,
+      matchCount: matches.length,
+      operationCount: outlines.length,
+      listedCount: listed.size,
+      tags: [...byTag].map(([name, some]) => ({ name, operationCount: some.length })),
+    };
+  }
+
+  /** What `kept` has is not checked for its spelling, since an import may have taken it away meanwhile. */
+  async vetPick(
+    workspace: string,
+    providerId: string,
+    pick: OperationPick,
+    kept?: OperationPick | null,
+  ): Promise<void> {
+    const { provider, outlines } = await this.offerOf(workspace, providerId);
+    const known = { tags: outlines.flatMap(({ tags }) => tags), names: outlines.map(({ id }) => id) };
+    for (const field of ['tags', 'names'] as const) {
+      const unknown = pick[field].find(
+        (name) => !known[field].includes(name) && !kept?.[field].includes(name),
+      );
+      if (unknown === undefined) continue;
+      const near = known[field].find((name) => plain(name) === plain(unknown));
+      const what = field === 'tags' ? `with the tag "${unknown}"` : `"${unknown}"`;
+      throw refusal(
+        `.${field}: ${provider.name} has no operation ${what}.${near ? ` Did you mean "${near}"?` : ''}`,
+      );
+    }
+    const count = picked(pick, outlines).length;
+    if (count > MAX_LISTED_OPERATIONS)
+      throw refusal(
+        `: this picks ${count} operations, and at most ${MAX_LISTED_OPERATIONS} can be listed. Pick fewer: the rest are found by search.`,
+      );
+  }
+
+  private offerOf(workspace: string, slug: string): Promise<Offer> {
+    return this.database.inWorkspace(workspace, async (manager) => {
+      const provider = await findProvider(manager, workspace, slug);
+      const byKey = await findOutlines(manager, workspace, slug);
+      const outlines = Object.entries(provider.endpoints).flatMap(([endpoint, { name: id, scope }]) => {
+        const outline = byKey.get(endpoint);
+        return outline && id
+          ? { id, endpoint, summary: outline.summary, tags: outline.tags ?? [], scope }
+          : [];
+      });
+      return { provider, own: await manager.findOneBy(ProviderEntity, { workspace, slug }), outlines };
+    });
+  }
+}
+
+function picked(pick: OperationPick, outlines: Outline[]): Outline[] {
+  return outlines.filter((each) => isPicked(pick, each.id, each));
+}
+
+function plain(name: string): string {
+  return name.toLowerCase().replace(/[^\p{L}\p{N}]|s$/gu, '');
+}
+
+function refusal(rest: string): ToolgateError {
+  return new ToolgateError('invalid_request', `listedOperations${rest}`);
+}
