@@ -53,7 +53,7 @@ const layers = {
     ['chain'],
     ['activity', 'mentions', 'payloads', 'migrations'],
   ],
-  'services/discovery': [['refresh'], ['catalogue'], ['mending', 'migrations']],
+  'services/discovery': [['documents', 'refresh'], ['catalogue'], ['mending', 'migrations']],
   'services/runner': [['processes'], ['packages'], ['proxy'], ['reports', 'sandbox', 'storage']],
   'services/mcp-edge': [
     ['ingress', 'mcp', 'platform', 'proxy'],

@@ -179,7 +179,7 @@ describe('beside REST', () => {
         workspace: workspace.id,
         label,
         name: agent.name,
-        id: field.name === 'provider' ? 'github' : id,
+        id: field.route.includes('/providers/') ? 'github' : id,
       };
       if (field.route.includes('{person}')) given.person = member.email;
       const { body } = await post(documentOf(field, given, whole(field.type)), given);

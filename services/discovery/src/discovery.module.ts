@@ -6,6 +6,7 @@ import { MessageOutline } from '#upstream/mcp/message-outline';
 import { CatalogueEntity } from './catalogue/catalogue.entity.js';
 import { CatalogueModule } from './catalogue/catalogue.module.js';
 import { discoveryOutline } from './catalogue/discovery-outline.js';
+import { DocumentsModule } from './documents/documents.module.js';
 import { CreateCatalogues1798675200000 } from './migrations/1798675200000-create-catalogues.js';
 import { ShareAcceptedDefinitions1798740000000 } from './migrations/1798740000000-share-accepted-definitions.js';
 import { AddRecoveryTime1798802000000 } from './migrations/1798802000000-add-recovery-time.js';
@@ -31,6 +32,7 @@ import { RefreshModule } from './refresh/refresh.module.js';
       ],
     }),
     CatalogueModule,
+    DocumentsModule,
     RefreshModule,
   ],
 })

@@ -1,4 +1,4 @@
-import { Paper, Stack, Text } from '@mantine/core';
+import { Badge, Paper, Stack, Text } from '@mantine/core';
 import { useParams } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import type { Account, Provider } from '../api/api-types.js';
@@ -10,6 +10,7 @@ import { Page, PageTabs, Section } from '../components/page.js';
 import { Snippet } from '../components/snippet.js';
 import { EditAccountForm } from '../features/accounts/account-form.js';
 import { ACCOUNT_AUTH_TYPES } from '../features/accounts/account-values.js';
+import { OperationsTab } from '../features/accounts/operations-tab.js';
 import { ScopeEndpoints } from '../features/accounts/scope-endpoints.js';
 import {
   EnabledSwitch,
@@ -25,6 +26,7 @@ import { GrantSection } from '../features/grants/grant-section.js';
 import { ConnectionInspections } from '../features/inspections/inspections-section.js';
 import { LabelAllButton } from '../features/policy/label-editor.js';
 import { ConnectionRules } from '../features/policy/rules-section.js';
+import { HeldChanges } from '../features/providers/held-changes.js';
 import { ConnectionQuotas } from '../features/quotas/quotas-section.js';
 import { type Target, TargetsTable } from '../features/policy/targets-table.js';
 import { countOf } from '../text/formats.js';
@@ -54,6 +56,7 @@ export function AccountPage(): ReactNode {
 
 function AccountDetails({ account, provider }: { account: Account; provider?: Provider }): ReactNode {
   const { label, auth } = account;
+  const { pendingChanges } = account.health;
   const isDropped = account.status === 'needs_credential';
   const settings = (
     <>
@@ -90,6 +93,16 @@ function AccountDetails({ account, provider }: { account: Account; provider?: Pr
       <PageTabs
         tabs={{
           scopes: { label: 'Scopes', content: <Scopes account={account} /> },
+          operations: { label: 'Operations', content: <OperationsTab account={account} /> },
+          changes: Boolean(provider?.source) && {
+            label: 'Changes',
+            badge: pendingChanges > 0 && <Badge color="yellow">{pendingChanges}</Badge>,
+            content: (
+              <Paper p="lg">
+                <HeldChanges providerId={account.provider} />
+              </Paper>
+            ),
+          },
           proxy: { label: 'Proxy', content: <ProxyUrls account={account} /> },
           rules: { label: 'Rules', content: <ConnectionRules connection={account} /> },
           quotas: { label: 'Quotas', content: <ConnectionQuotas connection={account} /> },
@@ -163,7 +176,7 @@ function ProxyUrls({ account: { label, proxyUrls } }: { account: Account }): Rea
         ))}
         <Text size="sm" c="dimmed">
           Over MCP it has the tools <CodeName>{`${label}__search_endpoints`}</CodeName> and{' '}
-          <CodeName>{`${label}__request`}</CodeName>.
+          <CodeName>{`${label}__request`}</CodeName>, beside those of its listed operations.
         </Text>
       </Stack>
     </Section>

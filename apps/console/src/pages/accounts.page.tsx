@@ -1,3 +1,4 @@
+import { Badge, Group } from '@mantine/core';
 import { Plug, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useAll } from '../api/reading-hooks.js';
@@ -13,6 +14,7 @@ import {
   StatusBadge,
 } from '../features/connections/connection-controls.js';
 import { STATUS_POLL } from '../features/connections/connection-statuses.js';
+import { countOf } from '../text/formats.js';
 
 export function AccountsPage(): ReactNode {
   const accounts = useAll('GET /accounts', {}, STATUS_POLL);
@@ -48,7 +50,18 @@ export function AccountsPage(): ReactNode {
                     <ConnectionName connection={account} detail={account.tenant ?? account.provider} />
                   ),
                 },
-                { title: 'Status', kind: 'fit', cell: (account) => <StatusBadge connection={account} /> },
+                {
+                  title: 'Status',
+                  kind: 'fit',
+                  cell: (account) => (
+                    <Group gap={6} wrap="nowrap">
+                      <StatusBadge connection={account} />
+                      {account.health.pendingChanges > 0 && (
+                        <Badge color="yellow">{countOf(account.health.pendingChanges, 'change')}</Badge>
+                      )}
+                    </Group>
+                  ),
+                },
                 {
                   title: 'Authentication',
                   kind: 'fit',

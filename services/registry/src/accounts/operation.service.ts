@@ -26,7 +26,9 @@ export class OperationService {
     const { provider, own, outlines } = await this.offerOf(account.workspace, account.providerId!);
     const { listedOperations: pick, riskClasses, label } = account;
     const all = own && outlines.length <= MAX_LISTED_OPERATIONS ? outlines : [];
-    const listed = new Set((pick ? picked(pick, outlines) : all).slice(0, MAX_LISTED_OPERATIONS));
+    // As in the executors, a tag that has grown does not push out what is picked by name.
+    const wanted = pick ? [...picked({ ...pick, tags: [] }, outlines), ...picked(pick, outlines)] : all;
+    const listed = new Set([...new Set(wanted)].slice(0, MAX_LISTED_OPERATIONS));
 
     const { cursor = 0, limit, search = '', tag } = query;
     const words = search.toLowerCase().split(/\s+/);

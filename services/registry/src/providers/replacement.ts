@@ -42,7 +42,7 @@ export async function vetReplacement(
   if (loosening && !force)
     throw new ToolgateError(
       'conflict',
-      `${loosening}. Change its rules first, or force it (?force=true, or --force).`,
+      `${loosening}. Change its rules first, or force it (?force=true, or apply --force).`,
     );
   return loosening ? { loosening } : {};
 }

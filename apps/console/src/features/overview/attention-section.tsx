@@ -47,7 +47,7 @@ export function Attention({
   const all = [...servers, ...accounts];
   const isBroken = useRead('GET /audit/verification', {}).data?.status === 'broken';
   const rules = useAll('GET /rules', {}).data ?? [];
-  const inUse = servers.filter(({ enabled }) => enabled);
+  const inUse = all.filter(({ enabled }) => enabled);
   const tasks = [
     isBroken && {
       title: 'The audit log has been altered',
@@ -64,7 +64,7 @@ export function Attention({
     ...all.map((each) =>
       faultOf(each, all, each.auth.grant === 'per_person' ? grantStatusOf(each) : undefined),
     ),
-    ...inUse.map((server) => changesOf(server, all)),
+    ...inUse.map((each) => changesOf(each, all)),
     ...inspectionTasks,
     ...webhookTasks,
     ...sinkTasks,
@@ -100,13 +100,16 @@ function faultOf(connection: Connection, all: Connection[], own?: GrantState): T
   };
 }
 
-function changesOf(server: Server, all: Connection[]): Task | undefined {
-  const { pendingChanges } = server.health;
+function changesOf(connection: Connection, all: Connection[]): Task | undefined {
+  const { pendingChanges } = connection.health;
   if (pendingChanges === 0) return undefined;
   return {
-    title: `${server.name} has changed ${countOf(pendingChanges, 'tool')}`,
-    detail: 'Look at the difference, and accept it.',
-    to: placeOf(server, all),
+    title: `${connection.name} has changed ${countOf(pendingChanges, 'provider' in connection ? 'operation' : 'tool')}`,
+    detail:
+      'provider' in connection
+        ? 'An admin looks at the difference, and accepts it.'
+        : 'Look at the difference, and accept it.',
+    to: placeOf(connection, all),
     search: { tab: 'changes' },
     color: 'yellow',
     icon: <GitCompareArrows size={16} />,

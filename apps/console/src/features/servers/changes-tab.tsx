@@ -1,4 +1,4 @@
-import { Alert, Badge, Button, Group, Pagination, Stack, Text } from '@mantine/core';
+import { Alert, Badge, Button, Group, Pagination, Text } from '@mantine/core';
 import { Check, EyeOff } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Server } from '../../api/api-types.js';
@@ -6,19 +6,15 @@ import { useChanges } from '../../api/definitions-hooks.js';
 import type { Item } from '../../api/route-types.js';
 import { useIsReadOnly } from '../../api/workspace-context.js';
 import { useWrite } from '../../api/writing-hooks.js';
+import { Differences } from '../../components/differences.js';
 import { ErrorAlert } from '../../components/error-alert.js';
-import { CodeName } from '../../components/facts.js';
-import { JsonText } from '../../components/json/json-view.js';
 import { Empty, Loaded } from '../../components/loaded.js';
 import { Card, Section } from '../../components/page.js';
 import { RevealedText } from '../../text/revealed-text.js';
-import classes from './changes.module.css';
 
 type Change = Item<'GET /servers/{label}/changes'>;
 
 const PAGE_SIZE = 10;
-/** With more differences than this, the two definitions are shown whole. */
-const MAX_DIFFERENCES = 20;
 
 export function ChangesTab({ server: { id, acceptChanges } }: { server: Server }): ReactNode {
   const changes = useChanges(id);
@@ -102,35 +98,5 @@ function Changes({ serverId, changes }: { serverId: string; changes: Change[] })
         withControls={false}
       />
     </>
-  );
-}
-
-function Differences({ change: { accepted, proposed, diff } }: { change: Change }): ReactNode {
-  const isItemised = accepted && diff.length <= MAX_DIFFERENCES;
-  const differences = isItemised ? diff : [{ path: '', before: accepted ?? undefined, after: proposed }];
-  return (
-    <Stack gap="sm">
-      {differences.map(({ path, before, after }) => (
-        <div key={path} className={classes.difference}>
-          {path && (
-            <div className={classes.path}>
-              <CodeName>{path}</CodeName>
-            </div>
-          )}
-          <Side name="Before" sign="−" value={before} />
-          <Side name="After" sign="+" value={after} />
-        </div>
-      ))}
-    </Stack>
-  );
-}
-
-function Side({ name, sign, value }: { name: string; sign: string; value: unknown }): ReactNode {
-  if (value === undefined) return null;
-  return (
-    <div role="group" aria-label={name} className={classes.side} data-side={name}>
-      <span aria-hidden>{sign}</span>
-      <JsonText json={JSON.stringify(value)} />
-    </div>
   );
 }

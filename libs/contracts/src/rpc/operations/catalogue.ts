@@ -41,6 +41,12 @@ export const catalogueOperations = {
     input: catalogueRefSchema.extend({ userToken: z.string().optional() }),
     deadlineMs: DISCOVERY_MS,
   }),
+  /** The body is what the URL gives: an API's description, or a part of it. */
+  'discovery.fetchDocument': returning<Bytes>()({
+    callers: ['registry'],
+    input: inWorkspace.extend({ url: z.url({ protocol: /^https?$/ }), maxBytes: z.int().min(0) }),
+    deadlineMs: 40 * SECOND,
+  }),
   'discovery.health': returning<Record<string, DiscoveredHealth>>()({
     callers: ['registry'],
     input: inWorkspace.extend({ connectionIds: z.array(z.string()) }),

@@ -82,7 +82,8 @@ function shapeOf(schema: JsonSchema, name: string): Shape {
     case 'array':
       return { kind: 'list', item: slotOf(schema.items ?? {}) };
     case 'object':
-      return objectShapeOf(schema);
+      // An endpoint's operation is mostly JSON Schema, and as a type would make a whole provider cost too much.
+      return name === 'operation' ? scalar('JSON') : objectShapeOf(schema);
     default:
       return scalar('JSON');
   }
