@@ -198,7 +198,7 @@ paths:\r
       document: document(),
     });
     expect(provider).toMatchObject({ name: 'Pet store', batch: ['/v2/batch'] });
-    expect(provider.endpoints).toEqual({
+    expect(provider.endpoints).toMatchObject({
       'GET /v2/pets': { scope: 'pets.read', name: 'listPets' },
       'POST /v2/pets': { scope: 'pets.write' },
       'POST /v2/pets/{id}/purge': { scope: 'pets.delete' },
@@ -239,7 +239,7 @@ paths:\r
     ['paths: [', /not JSON or YAML/],
     ['{"info": {}}', /neither OpenAPI 3 nor Swagger 2/],
     ['{"swagger": "2.0", "paths": {}}', /give hosts/],
-    ['{"swagger": "2.0", "host": "example.com"}', /give oauth or apiKey/],
+    ['{"swagger": "2.0", "host": "example.com"}', /no operation/],
   ])('is not made from %s', async (given, reason) => {
     expect(await refusal('POST /providers/import', { id: 'pets', document: given })).toMatch(reason);
   });

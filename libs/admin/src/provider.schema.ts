@@ -11,6 +11,8 @@ const providerSourceSchema = z.object({
   settings: z.record(z.string(), z.unknown()).describe('The fields of the import, which the next one keeps'),
   edited: z.boolean().describe('It has been replaced since'),
 });
+const risk = providerFieldsSchema.shape.scopes.valueType.shape.risk;
+const httpUrl = z.url({ protocol: /^https?$/ }).max(2048);
 
 export const providerSummarySchema = z.object({
   id,
@@ -36,12 +38,23 @@ export const providerImportSchema = z.strictObject({
   id,
   document: z
     .union([z.string(), z.record(z.string(), z.unknown())])
+    .optional()
     .describe('OpenAPI 3 or Swagger 2: JSON, or its text in JSON or YAML'),
+  url: httpUrl.optional().describe('Where to fetch the document, in place of `document`'),
   name: name.optional(),
   hosts: hosts.optional().describe('In place of those that the document names'),
   scheme: scheme.unwrap().optional().describe("That of the document's server, or https, unless given"),
+  baseUrl: httpUrl.optional().describe("In place of the document's server, with its base path"),
+  variables: z
+    .record(z.string().max(200), z.string().max(600))
+    .optional()
+    .describe("Values for the variables in the document's server URL"),
   oauth,
   apiKey,
+  risks: z
+    .record(z.string().max(200), risk)
+    .optional()
+    .describe('Risk classes by the id of the operation, in place of those that the import would give'),
   dryRun: z.boolean().optional().describe('Gives the definition without saving it'),
 });
 
@@ -63,7 +76,19 @@ export const providerChangeSchema = z.object({
 
 export const importedProviderSchema = z.object({
   provider: definitionFieldsSchema,
-  skipped: z.array(z.object({ endpoint: z.string(), reason: z.string() })).describe('These stay unmapped'),
+  operations: z.array(
+    z.object({
+      id: z.string(),
+      endpoint: z.string(),
+      scope: z.string(),
+      risk,
+      tags: z.array(z.string()),
+      summary: z.string().optional(),
+      why: z.string().optional().describe('If its class is not that of its method'),
+    }),
+  ),
+  skipped: z.array(z.object({ endpoint: z.string(), reason: z.string() })).describe('These get no tool'),
+  notes: z.array(z.string()).describe('What was assumed, cut or dropped'),
 });
 
 export const importResultSchema = importedProviderSchema.extend({

@@ -10,7 +10,7 @@ export const TENANT = '{tenant}';
 export const UNMAPPED = 'unmapped';
 const HOST = /^[a-z0-9]([a-z0-9.-]*[a-z0-9])?(:[1-9]\d{0,4})?$/;
 const TENANT_NAME = /^[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?$/;
-const MAX_ENDPOINTS = 10_000;
+export const MAX_ENDPOINTS = 10_000;
 
 const line = (max: number): z.ZodString =>
   z

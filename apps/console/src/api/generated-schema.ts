@@ -11744,11 +11744,16 @@ export interface operations {
         'application/json': {
           id: string;
           /** @description OpenAPI 3 or Swagger 2: JSON, or its text in JSON or YAML */
-          document:
+          document?:
             | string
             | {
                 [key: string]: unknown;
               };
+          /**
+           * Format: uri
+           * @description Where to fetch the document, in place of `document`
+           */
+          url?: string;
           name?: string;
           /** @description In place of those that the document names */
           hosts?: string[];
@@ -11757,6 +11762,15 @@ export interface operations {
            * @enum {string}
            */
           scheme?: 'https' | 'http';
+          /**
+           * Format: uri
+           * @description In place of the document's server, with its base path
+           */
+          baseUrl?: string;
+          /** @description Values for the variables in the document's server URL */
+          variables?: {
+            [key: string]: string;
+          };
           oauth?: {
             authorizationUrl: string;
             tokenUrl: string;
@@ -11806,6 +11820,10 @@ export interface operations {
             basic?: boolean;
             /** @description What a person is to enter */
             hint?: string;
+          };
+          /** @description Risk classes by the id of the operation, in place of those that the import would give */
+          risks?: {
+            [key: string]: 'read' | 'write' | 'destructive';
           };
           /** @description Gives the definition without saving it */
           dryRun?: boolean;
@@ -12055,11 +12073,24 @@ export interface operations {
                 };
               };
             };
-            /** @description These stay unmapped */
+            operations: {
+              id: string;
+              endpoint: string;
+              scope: string;
+              /** @enum {string} */
+              risk: 'read' | 'write' | 'destructive';
+              tags: string[];
+              summary?: string;
+              /** @description If its class is not that of its method */
+              why?: string;
+            }[];
+            /** @description These get no tool */
             skipped: {
               endpoint: string;
               reason: string;
             }[];
+            /** @description What was assumed, cut or dropped */
+            notes: string[];
             /** @description There already was a provider with this id */
             exists: boolean;
             /** @description How the document differs from that provider */

@@ -1,55 +1,69 @@
 import { httpMethods } from '#contracts/endpoint';
-import { type JsonObject, objectOf, objectsOf } from '#contracts/json';
+import { isObject, type JsonObject, objectOf, objectsOf } from '#contracts/json';
+import { listedServer, type Server, serverOf, type ServerOptions } from './servers.js';
+import { textsOf } from './text.js';
 
 export interface ApiOperation {
   method: string;
-  /** With the base path of the document's first server. */
+  /** With the base path of its server. */
   path: string;
-  /** Missing if its server is relative. */
-  host?: string;
+  /** What the document's key for the path has after a "?". */
+  query?: string;
+  /** If it or its path item has a server of its own. */
+  server?: Server;
   name?: string;
   tags: string[];
   /** Every OAuth scope that any of its security requirements names. */
   scopes: string[];
   /** As the document has it. */
   definition: JsonObject;
+  /** The path item that holds it. */
+  item: JsonObject;
 }
 
-/** The first server of an OpenAPI 3 or Swagger 2 document, with its variables at their defaults. May be relative. */
-export function serverOf({ servers, host, basePath = '', schemes }: JsonObject): string {
-  const [server] = objectsOf(servers);
-  if (!server) {
-    const scheme = Array.isArray(schemes) && !schemes.includes('https') ? 'http' : 'https';
-    return (typeof host === 'string' ? `${scheme}://${host}` : '') + String(basePath);
-  }
-  return String(server.url).replace(/\{([^{}]*)\}/g, (_whole, name: string) =>
-    String(objectOf(objectOf(server.variables)[name]).default ?? name),
-  );
-}
-
-export function operationsOf(document: JsonObject): ApiOperation[] {
-  return Object.entries(objectOf(document.paths)).flatMap(([path, given]) => {
+/** The operations of an OpenAPI 3 or Swagger 2 document. A path item that is a `$ref` must have been followed. */
+export function operationsOf(document: JsonObject, options: ServerOptions = {}): ApiOperation[] {
+  const main = serverOf(document, options);
+  return pathItemsOf(document).flatMap(([key, given]) => {
     const item = objectOf(given);
     return httpMethods
-      .filter((method) => item[method.toLowerCase()] && !path.startsWith('x-'))
+      .filter((method) => isObject(item[method.toLowerCase()]))
       .map((method) => {
         const definition = objectOf(item[method.toLowerCase()]);
-        const nearest = [definition, item].find(({ servers }) => objectsOf(servers).length > 0) ?? document;
-        const base = serverOf(nearest).replace(/^(\w+:)?\/\/[^/]*/, '');
-        const requirements = objectsOf(definition.security ?? document.security);
+        const server = listedServer(definition, options) ?? listedServer(item, options);
+        const requirements = objectsOf(definition.security ?? document.security).slice(0, 50);
+        const [path = '', query] = key.replace(/\{[?&][^{}]*\}|#.*/gs, '').split('?');
         return {
           method,
-          host: URL.parse(serverOf(nearest))?.host,
-          path: `/${base}/${path.replace(/[?#].*/s, '')}`.replace(/\/+/g, '/'),
+          path: templateOf(`/${(server ?? main).path}/${path}`),
+          query,
+          server,
           name: typeof definition.operationId === 'string' ? definition.operationId : undefined,
           tags: textsOf(definition.tags),
           scopes: [...new Set(requirements.flatMap((each) => Object.values(each).flatMap(textsOf)))],
           definition,
+          item,
         };
       });
   });
 }
 
-function textsOf(value: unknown): string[] {
-  return Array.isArray(value) ? value.filter((each) => typeof each === 'string') : [];
+export function pathItemsOf({ paths }: JsonObject): [key: string, item: unknown][] {
+  return Object.entries(objectOf(paths)).filter(([key]) => !key.startsWith('x-'));
+}
+
+/** A path variable's name as a template may have it. Frameworks add a converter or a pattern, as in `{id:int}`. */
+export function variableName(given: string): string {
+  return given.replace(/(?<=.):.*|^[+*]+|[+*]$/gs, '').replace(/[^\w.-]/g, '_') || 'value';
+}
+
+function templateOf(path: string): string {
+  return path
+    .slice(0, 2000)
+    .trim()
+    .replace(/\{((?:[^{}]|\{[\d,]+\})*)\}/g, (_whole, name: string) => {
+      return `{${/^\+|^[\w-]+\+$/.test(name) ? '+' : ''}${variableName(name)}}`;
+    })
+    .replace(/%(2[de]|3\d|4[1-9a-f]|5[\daf]|6[1-9a-f]|7[\dae])/gi, decodeURIComponent)
+    .replace(/\/+/g, '/');
 }

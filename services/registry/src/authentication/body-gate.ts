@@ -17,7 +17,8 @@ const ANONYMOUS_BODY: BodyLimit = {
   note: ', the limit without a sign-in or key',
 };
 const BODY: BodyLimit = { bytes: 1024 * 1024, note: '' };
-const DOCUMENT: BodyLimit = { bytes: 16 * BODY.bytes, note: '' };
+/** With room for the escapes of a document that comes as a string. */
+const DOCUMENT: BodyLimit = { bytes: 64 * BODY.bytes, note: '' };
 /** The routes that take a whole API description. They get its bytes, and have it parsed on another thread. */
 const DOCUMENT_ROUTE = /^(POST|PUT) \/api\/v1\/workspaces\/:workspace\/providers(\/import|\/:id)?$/;
 /** Beside the bytes there are their text, the parsed value and the validated one. */
