@@ -17,7 +17,7 @@ const layers = {
     ['layout'],
     features('overview', 'capabilities', 'agents', 'groups', 'providers', 'sso'),
     features('servers', 'accounts', 'people', 'approvals', 'audit', 'slack', 'webhooks', 'workspace'),
-    features('connections', 'grants', 'inspections', 'keys', 'marks', 'quotas', 'sinks', 'trial'),
+    features('connections', 'grants', 'inspections', 'keys', 'marks', 'quotas', 'shapes', 'sinks', 'trial'),
     features('pause', 'policy', 'session'),
     ['components'],
     ['api', 'text'],
@@ -36,7 +36,7 @@ const layers = {
     // Other faces on the features below.
     ['authoring', 'console', 'graphql'],
     // The features, each with its routes: first those that build on other features.
-    ['agents', 'approvals', 'expiries', 'grants', 'marks', 'oauth', 'sign-in'],
+    ['agents', 'approvals', 'expiries', 'grants', 'marks', 'oauth', 'shapes', 'sign-in'],
     ['policy', 'sso'],
     ['accounts', 'personal-connections', 'providers', 'quotas', 'rules', 'servers', 'slack', 'webhooks'],
     ['audit', 'groups', 'inspections', 'keys', 'live', 'people', 'sinks', 'trials', 'workspaces'],

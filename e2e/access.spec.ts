@@ -202,6 +202,24 @@ const accountRows = (route, body) => [
   ],
 ];
 
+/** Each request is about a tool that has just been shaped. */
+const shapeRows = (kinds, shared, membersOwn) => {
+  const shaped = (connection, as) => async (actor) => {
+    const [{ label }, name] = [await connection(actor), fresh()];
+    await api(`PUT /${kinds}/${label}/tools/${name}?force=true`, { description: 'Shaped' }, as);
+    return { label, name };
+  };
+  return [
+    [`admin GET ~/${kinds}/{label}/shapes`],
+    [`admin GET ~/${kinds}/{label}/tools/{name}`],
+    [`admin PUT ~/${kinds}/{label}/tools/{name}`, {}],
+    [`admin DELETE ~/${kinds}/{label}/tools/{name}`],
+  ].flatMap(([route, body]) => [
+    [`${route}: shared`, managers, withBody(body, shaped(shared))],
+    [`${route}: a member's`, theMember, withBody(body, shaped(membersOwn, 'member'))],
+  ]);
+};
+
 /** The same operation over HTTP and NATS. */
 const platformRows = (http, subject, cases) =>
   [`edge ${http}`, `nats ~.${subject}`].flatMap((route) =>
@@ -315,6 +333,7 @@ const table = [
   ...serverRows('admin GET ~/servers/{label}/catalogue'),
   ...serverRows('admin PATCH ~/servers/{label}/risks', { look: 'read' }),
   ...serverRows('admin PATCH ~/servers/{label}/labels', { '*': ['private'] }),
+  ...shapeRows('servers', bank, membersServer),
   ...serverRows('admin GET ~/servers/{label}/changes'),
   ['admin POST ~/servers/{label}/changes/accept: shared', managers, heldChange(bank)],
   ["admin POST ~/servers/{label}/changes/accept: a member's", theMember, heldChange(membersServer, 'member')],
@@ -369,6 +388,11 @@ const table = [
   ['admin POST ~/accounts/{label}/changes/accept', admins, heldOperation],
   ...accountRows('admin PATCH ~/accounts/{label}/risks', { 'gmail.send': 'destructive' }),
   ...accountRows('admin PATCH ~/accounts/{label}/labels', { 'gmail.send': ['outbound'] }),
+  ...shapeRows(
+    'accounts',
+    newAccount,
+    made('label', 'POST /accounts', () => accountBody({ personal: true }), 'member'),
+  ),
   ...accountRows('admin GET ~/accounts/{label}/grant'),
   ...accountRows('admin POST ~/accounts/{label}/connect'),
   ['admin POST ~/accounts/{label}/disconnect', managers, connectedAccount],

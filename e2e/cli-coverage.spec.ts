@@ -50,6 +50,9 @@ test('servers, agents, keys and approvals', async () => {
   await ok('servers discover up');
   await ok(`servers accept up ${(await json('servers changes up'))[0].id}`);
   await ok('servers classify up echo=read');
+  await ok('servers shape up echo --name say');
+  expect(await ok('servers shapes up echo')).toContain('up__say');
+  await ok('servers unshape up echo');
   expect(await json('servers label up echo=untrusted,private pay=none')).toEqual({
     echo: ['private', 'untrusted'],
   });
@@ -196,6 +199,9 @@ test('providers, accounts and their sign-ins', async () => {
   await signInAt(await ok('accounts connect zoo'));
   await ok('accounts classify zoo pets.read=write');
   await ok('accounts label zoo pets.read=private');
+  await ok('accounts shape zoo pets/later --name later --force');
+  expect(await ok('accounts shapes zoo pets/later')).toContain('zoo__later');
+  await ok('accounts unshape zoo pets/later');
   expect(await ok('accounts scopes zoo')).toContain('pets.read');
   await ok('agents add bot');
   await ok('agents grant bot zoo');

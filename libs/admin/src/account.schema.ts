@@ -9,6 +9,7 @@ import { pageQuerySchema } from './common.schema.js';
 import { connectionSettings, connectionStatusSchema, hidesSharedSchema } from './connection.schema.js';
 import { labelsViewSchema } from './mark.schema.js';
 import { stopReasonSchema } from './personal-connection.schema.js';
+import { shapedToolsSchema } from './shape.schema.js';
 
 const secret = secretText.optional().describe('Missing or blank keeps the stored one');
 const grant = grantKindSchema.optional().describe('As it was, or shared, unless given');
@@ -75,6 +76,7 @@ export const accountViewSchema = z.object({
     scope: z.string().optional(),
     authConfigId: z.string().optional(),
   }),
+  shapedTools: shapedToolsSchema,
   risks: z.record(z.string(), riskSchema).describe("The classes set in place of the provider's"),
   labels: labelsViewSchema.describe("Set in place of the provider's, or on a personal account beside them"),
   proxyUrls: z.array(z.string()).describe("The base URL for each of the provider's hosts"),

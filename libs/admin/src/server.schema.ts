@@ -15,6 +15,7 @@ import { connectionSettings, connectionStatusSchema, hidesSharedSchema } from '.
 import { programFields, programViewSchema } from './hosted.schema.js';
 import { labelsViewSchema } from './mark.schema.js';
 import { stopReasonSchema } from './personal-connection.schema.js';
+import { shapedToolsSchema } from './shape.schema.js';
 
 const CREDENTIAL_HEADER = /(^|[-_])(authorization|cookie|api[-_]?key|token|secret|password)$/i;
 
@@ -92,6 +93,7 @@ export const serverViewSchema = z.object({
   unconfirmedLabels: z
     .array(z.string())
     .describe('The keys of labels from before the server moved to another origin. They permit no call'),
+  shapedTools: shapedToolsSchema,
   createdAt: z.iso.datetime(),
   status: connectionStatusSchema,
   health: healthSchema,
@@ -129,6 +131,9 @@ export const catalogueViewSchema = z.object({
     named.extend({
       risk: riskSchema.nullable().describe('Until set, it counts as destructive'),
       suggestedRisk: riskSchema,
+      shaped: definition
+        .optional()
+        .describe('The definition that clients are shown, if the tool has a shape'),
     }),
   ),
   othersTools: z

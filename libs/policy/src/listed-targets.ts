@@ -1,4 +1,5 @@
 import { ToolgateError } from '#contracts/errors';
+import { type Shaped, toolShownAs } from '#contracts/tool-shape';
 import { nearestName } from './spelling.js';
 import { ruleTarget, targetOf } from './target.js';
 import { isBareRiskClass, readNamedTarget, showTarget } from './written-target.js';
@@ -74,4 +75,18 @@ export function checkClassed(label: string, written: string, listed: Set<string>
   const stored = readNamedTarget(written, { label });
   if (!isForcedClass(written) && !listed.has(stored))
     checkListed({ connection: label, target: written }, stored, listed);
+}
+
+export function shownNameError(field: string, name: string, tool: string): ToolgateError {
+  return new ToolgateError(
+    'invalid_request',
+    `${field}: "${name}" is only the name under which models are shown "${tool}". Use the upstream's own name, "${tool}".`,
+  );
+}
+
+/** Refuses, even if it is forced, a target that has the name which a shape gives to another tool. */
+export function checkOwnName(connection: Shaped, stored: string, listed?: Set<string> | null): void {
+  const { kind, name } = targetOf(stored);
+  const tool = kind === 'tool' && !listed?.has(stored) && toolShownAs(connection, name);
+  if (tool) throw shownNameError('target', name, tool);
 }

@@ -7,9 +7,10 @@ import { serveGraphql } from './graphql/serve-graphql.js';
 import { serveOpenApi } from './http/openapi.js';
 import { OAuthController } from './oauth/oauth.controller.js';
 import { RegistryModule } from './registry.module.js';
+import { toolRouting } from './shapes/tool-routing.js';
 
 await runService('registry', async (settings) => {
-  const app = await createHttpApp(RegistryModule, settings, ANONYMOUS_BODY_BYTES, 600);
+  const app = await createHttpApp(RegistryModule, settings, ANONYMOUS_BODY_BYTES, 600, toolRouting);
   await app.register(cookie);
   app.get(BodyGate).register(app.getHttpAdapter().getInstance());
   serveOpenApi(app);

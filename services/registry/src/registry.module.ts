@@ -26,6 +26,7 @@ import { ProvidersModule } from './providers/providers.module.js';
 import { QuotasModule } from './quotas/quotas.module.js';
 import { RulesModule } from './rules/rules.module.js';
 import { ServersModule } from './servers/servers.module.js';
+import { ShapesModule } from './shapes/shapes.module.js';
 import { SignInModule } from './sign-in/sign-in.module.js';
 import { SinksModule } from './sinks/sinks.module.js';
 import { SlackModule } from './slack/slack.module.js';
@@ -54,6 +55,7 @@ import { WorkspacesModule } from './workspaces/workspaces.module.js';
     OAuthModule,
     ServersModule,
     AccountsModule,
+    ShapesModule,
     PersonalConnectionsModule,
     ProvidersModule,
     ExpiriesModule,

@@ -1,5 +1,6 @@
 import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import type { CatalogueView } from '#admin/server.schema';
+import { parseJson } from '#contracts/json';
 import type { Page } from '#contracts/page';
 import { CliError } from '../terminal/cli-error.js';
 import { type Endpoint, noAnswer, readJson, send } from './http.js';
@@ -41,6 +42,11 @@ export class AdminApi {
 
   async request<Answer = unknown>(method: Method, path: string, body?: object): Promise<Answer> {
     return readJson(this.url, await this.open(method, path, body));
+  }
+
+  /** For an answer whose numbers must keep every digit. */
+  async exactly<Answer>(method: Method, path: string, body?: object): Promise<Answer> {
+    return readJson(this.url, await this.open(method, path, body), parseJson);
   }
 
   discover(label: string): Promise<CatalogueView> {

@@ -11,6 +11,7 @@ import { requireConsent } from '../terminal/prompts.js';
 import { AVAILABILITIES, EFFECTS, RISKS } from './choices.js';
 import type { CommandContext } from './command-context.js';
 import { choice, countOrNone, list, nullIfNone, type WithNone } from './options.js';
+import { defineShapeCommands } from './shapes.command.js';
 import { shownServer } from './shown-server.js';
 import { defineSignInCommands } from './sign-in.command.js';
 import { remarkEnded } from './save-edit.js';
@@ -100,6 +101,7 @@ export function defineConnectionCommands(
       context.output.record((await context.api.get<ConnectionView>(pathOf(label))).labels);
     });
 
+  defineShapeCommands(parent, context, kind);
   defineSignInCommands(parent, context, kind);
 
   subcommand('remove', 'remove it with its rules and secrets')

@@ -18,6 +18,7 @@ import {
 import { EVERY_CONNECTION, readLabelled, readNamedTarget, readTarget } from '#policy/written-target';
 import { unexpired } from '../workspace-file/assignment-times.js';
 import type { FileResolver } from '../workspace-file/file-resolver.js';
+import { storedShapesOf } from '../workspace-file/tool-shapes.js';
 import { type Aim, observes, type Rule } from '../workspace-file/workspace-model.js';
 
 const WORKSPACE = 'proposed';
@@ -102,6 +103,7 @@ export class ProposedState {
       url: provider ? originsOf(provider, tenant)[0] : (entry.url ?? 'stdio://hosted'),
       riskClasses: stored(entry.risks, readNamedTarget),
       labels: stored(entry.labels, readLabelled),
+      ...storedShapesOf(entry),
     });
   }
 

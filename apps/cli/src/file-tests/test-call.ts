@@ -1,9 +1,11 @@
 import { ToolgateError } from '#contracts/errors';
 import type { Member } from '#contracts/state';
+import { toolShownAs } from '#contracts/tool-shape';
 import { targetOfWritten } from '#policy/http/request-target';
 import { checkListed } from '#policy/listed-targets';
 import type { Situation } from '#policy/matching';
 import type { Principal } from '#policy/reach';
+import { shapedQuestion } from '#policy/shaped-question';
 import { nearestName } from '#policy/spelling';
 import { type McpTarget, targetOf } from '#policy/target';
 import { readNamedTarget } from '#policy/written-target';
@@ -143,10 +145,11 @@ export class TestCallReader {
     if (
       listed &&
       shownUrl(live.connections.get(label) ?? {}) === shownUrl(entry ?? {}) &&
-      !listed.has(stored)
+      !listed.has(stored) &&
+      !toolShownAs(connection, targetOf(stored).name)
     )
       checkListed({ connection: label, target: name, force: /^prompt:/i.test(name) }, stored, listed);
-    return { connection, target: mcpTarget(name, stored), args };
+    return { connection, ...shapedQuestion(connection, { target: mcpTarget(name, stored), args }) };
   }
 
   private noSuch(field: keyof FileTest, noun: 'agent' | 'group' | 'connection', name: string): TestFault {

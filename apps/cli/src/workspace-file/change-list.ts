@@ -72,10 +72,10 @@ function thingsOf({
   const things = [
     { kind: 'workspace', name: 'settings', fields: settings },
     ...named('provider', providers),
-    ...[...connections].map(([name, { forcedNames, ...each }]) => ({
+    ...[...connections].map(([name, { forcedNames, forcedShapes, ...each }]) => ({
       kind: each.kind,
       name,
-      fields: { ...each, url: shownUrl(each) },
+      fields: { ...each, url: shownUrl(each), shapes: each.shapes ?? {} },
     })),
     ...named('group', groups),
     ...named('agent', agents),

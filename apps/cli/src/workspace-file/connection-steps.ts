@@ -10,6 +10,7 @@ import {
 } from './connection-credentials.js';
 import { programOf } from './hosted-servers.js';
 import { creation, patch, type Step, type Subject, subjectOf } from './step.js';
+import { shapeSteps } from './tool-shapes.js';
 import { type Connection, isSame, strictnessOf, withForcedNames } from './workspace-model.js';
 
 type Settings = Omit<
@@ -23,6 +24,8 @@ type Settings = Omit<
   | 'risks'
   | 'labels'
   | 'forcedNames'
+  | 'shapes'
+  | 'forcedShapes'
   | keyof ProgramInput
 >;
 
@@ -58,6 +61,8 @@ const settingsOf = ({
   risks,
   labels,
   forcedNames,
+  shapes,
+  forcedShapes,
   command,
   args,
   env,
@@ -82,7 +87,11 @@ export function newConnectionSteps(label: string, after: Connection, secrets: Se
   return {
     isOff: true,
     tightening: [],
-    creation: [creation(subject, body), ...namedSteps(subject, { risks: {}, labels: {} }, after)],
+    creation: [
+      creation(subject, body),
+      ...namedSteps(subject, { risks: {}, labels: {} }, after),
+      ...shapeSteps(subject, {}, after),
+    ],
     twoWay: [],
     loosening: patch(subject, settings, settingsOf(after)),
   };
@@ -98,8 +107,10 @@ export function changedConnectionSteps(
   const hasMoved = originOf(before) !== originOf(after);
   const hasNewHeaders = !isSame(before.headers, after.headers);
   const hasNewSettings = Boolean(after.command) && mayHaveOtherTools(before, after);
-  const namedChanges = NAMED.filter((field) => !isSame(before[field], after[field])).length;
-  // New risk classes or labels tighten some calls and loosen others. One such change is safe; with a second, it is disabled meanwhile.
+  const namedChanges = [...NAMED, 'shapes' as const].filter(
+    (field) => !isSame(before[field], after[field]),
+  ).length;
+  // New risk classes, labels or shapes tighten some calls and loosen others. One such change is safe; with a second, it is disabled meanwhile.
   const mustPause =
     hasMoved ||
     ((hasNewHeaders || hasNewSettings) && (circumstances.hasOtherTwoWayChange || namedChanges > 0)) ||
@@ -134,6 +145,7 @@ export function changedConnectionSteps(
         ? patch(subject, { headers: before.headers }, { headers: after.headers })
         : [replaceUrlAndAuth]),
       ...namedSteps(subject, hasMoved ? { risks: {}, labels: unwanted(before, after) } : before, after),
+      ...shapeSteps(subject, before, after, mayHaveOtherTools(before, after)),
     ],
     loosening: patch(subject, between, settingsOf(after)),
   };

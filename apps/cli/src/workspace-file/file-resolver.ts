@@ -6,7 +6,7 @@ import type { Risk } from '#contracts/state';
 import { checkSettings } from '#inspection/settings-check';
 import { Condition } from '#policy/condition';
 import { checkLabels } from '#policy/labels';
-import { checkClassed, checkListed, isForced, isForcedClass } from '#policy/listed-targets';
+import { checkClassed, checkListed, checkOwnName, isForced, isForcedClass } from '#policy/listed-targets';
 import { checkLimit, checkSum } from '#policy/quota-amount';
 import {
   accountContext,
@@ -26,6 +26,7 @@ import type { KnownNames } from './known-names.js';
 import { contentOfQuota, continuing } from './quota-pairing.js';
 import { rulesThatStay } from './replaced-rules.js';
 import type { Fault, Path } from './source-file.js';
+import { shapeFaults, shapesOf, storedShapesOf } from './tool-shapes.js';
 import {
   type Aim,
   type Connection,
@@ -120,7 +121,14 @@ export class FileResolver {
 
   private addConnection(kind: Connection['kind'], label: string, entry: Entry<'server' | 'account'>): void {
     const path = [`${kind}s`, label];
-    const connection: Connection = { ...entry, kind, name: entry.name ?? label, risks: {}, labels: {} };
+    const connection: Connection = {
+      ...entry,
+      kind,
+      name: entry.name ?? label,
+      risks: {},
+      labels: {},
+      ...shapesOf(entry.shapes ?? []),
+    };
     const before = this.live.connections.get(label);
     for (const field of ['name', 'description'] as const)
       if (before && before[field]!.normalize() === connection[field]!.normalize())
@@ -139,6 +147,14 @@ export class FileResolver {
 
     this.addRisks(label, connection, entry.risks ?? []);
     this.addLabels(label, connection, entry.labels ?? []);
+    this.checkShapes(label, connection);
+  }
+
+  private checkShapes(label: string, connection: Connection): void {
+    const before = this.live.connections.get(label);
+    const listed = mayHaveOtherTools(before, connection) ? undefined : this.known.listedTargets.get(label);
+    for (const [tool, message] of shapeFaults(label, connection, before, listed))
+      this.fault([`${connection.kind}s`, label, 'shapes', tool], message);
   }
 
   private addRisks(label: string, connection: Connection, risks: Iterable<[string, Risk]>): void {
@@ -309,6 +325,8 @@ export class FileResolver {
     const [before, after] = [this.live, this.wanted].map(({ connections }) => connections.get(connection));
     const isExempt = this.liveTargets.has(`${connection} ${target}`) || mayHaveOtherTools(before, after);
     const listed = this.known.listedTargets.get(connection);
+    if (after && !this.liveTargets.has(`${connection} ${target}`))
+      this.check(at('target'), () => checkOwnName(storedShapesOf(after), stored, listed));
     if (listed && !isExempt) this.check(at('target'), () => checkListed(entry, stored, listed));
     return { ...entry, target, force: isExempt || isForced(entry) };
   }

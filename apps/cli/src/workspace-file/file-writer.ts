@@ -1,12 +1,14 @@
-import { Document, isScalar, visit } from 'yaml';
+import { Document, isScalar, type ScalarTag, visit } from 'yaml';
 import type { z } from 'zod';
 import { useOf } from '#admin/hosted-programs';
 import type { SecretView } from '#admin/hosted.schema';
+import { numberOf } from '#contracts/json';
 import { revealed } from '../terminal/output.js';
 import { AUTH_FIELDS } from './auth.schema.js';
 import { shapes } from './file.schema.js';
 import { contentOfInspection, serviceUrlOf } from './inspection-pairing.js';
 import { contentOfQuota } from './quota-pairing.js';
+import { shapeEntriesOf } from './tool-shapes.js';
 import {
   type Aim,
   type Connection,
@@ -15,6 +17,15 @@ import {
   withForcedNames,
   type Workspace,
 } from './workspace-model.js';
+
+/** A fixed argument's number that a double would round is written with every digit. */
+const exactNumber: ScalarTag = {
+  tag: '!exact',
+  default: true,
+  identify: (value) => typeof value === 'object' && numberOf(value) !== undefined,
+  resolve: (text) => text,
+  stringify: ({ value }) => JSON.stringify(value),
+};
 
 /** The same workspace always gives the same content, so that a diff shows only what has changed. */
 export function contentOf({
@@ -57,7 +68,7 @@ export function contentOf({
 }
 
 export function yamlOf(content: object): string {
-  const document = new Document(content, { aliasDuplicateObjects: false });
+  const document = new Document(content, { aliasDuplicateObjects: false, customTags: [exactNumber] });
   visit(document, {
     Seq(_, list) {
       list.flow = list.items.length <= 6 && list.items.every(isScalar);
@@ -105,6 +116,7 @@ function connectionEntry(connection: Connection, label: string): object {
       env: env && Object.fromEntries(Object.entries(env).map(([name, each]) => [name, variableEntry(each)])),
       risks: sectionOf(risks),
       labels: sectionOf(labels),
+      shapes: shapeEntriesOf(connection),
     },
     shapes[kind],
   );

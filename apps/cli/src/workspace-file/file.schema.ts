@@ -34,15 +34,17 @@ import {
   word,
 } from './field.schema.js';
 import { programShape } from './program.schema.js';
+import { shapesSchema } from './shape.schema.js';
 import { approversSchema, testSchema } from './test.schema.js';
 
 /** A schema for each field of a request. The compiler finds a field that the file lacks, or whose value does not fit. */
 type FieldsOf<Request, Elsewhere extends keyof Request = never> = {
   [Name in Exclude<keyof Request, Elsewhere>]: z.ZodType<Request[Name] | undefined>;
 };
-/** The file has `auth` without its secrets. Risk classes and labels have routes of their own in the API. */
+/** The file has `auth` without its secrets. Risk classes, labels and shapes have routes of their own in the API. */
 type ConnectionFieldsOf<Request extends Pick<NewServer | NewAccount, 'label' | 'personal' | 'auth'>> =
-  FieldsOf<Request, 'label' | 'personal' | 'auth'> & Record<'auth' | 'risks' | 'labels', z.ZodType>;
+  FieldsOf<Request, 'label' | 'personal' | 'auth'> &
+    Record<'auth' | 'risks' | 'labels' | 'shapes', z.ZodType>;
 
 const workspace = workspaceViewSchema.shape;
 const server = newServerSchema.shape;
@@ -66,6 +68,7 @@ const connection = {
   auditResults: or(flag, null),
   risks: section(text(riskPatchSchema.keyType), oneOf(given(riskPatchSchema.valueType))),
   labels: section(text(labelPatchSchema.keyType), setOf(labelListSchema)),
+  shapes: shapesSchema,
 };
 const assignments = {
   servers: or(setOf(assignmentsSchema.shape.servers), [] as string[]),

@@ -54,7 +54,7 @@ export async function readKnownNames(
     ({ connection, target }) => target !== '*' && !existing.has(`${connection} ${unambiguous(target)}`),
   );
   const withNewNames = [...(file.servers ?? [])].filter(([label, entry]) =>
-    (['risks', 'labels'] as const).some((field) =>
+    (['risks', 'labels', 'shapes'] as const).some((field) =>
       entry[field]?.keys().some((name) => !Object.hasOwn(live.connections.get(label)?.[field] ?? {}, name)),
     ),
   );

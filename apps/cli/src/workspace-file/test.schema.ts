@@ -28,8 +28,8 @@ const caller = z.preprocess(
   }),
 );
 
-/** These alone come with their types, and with NaN for a number that JSON cannot spell so. */
-const callArguments = z.unknown().transform((value, context): JsonObject => {
+/** Arguments alone come with their types, and with NaN for a number that JSON cannot spell so. */
+export const callArguments = z.unknown().transform((value, context): JsonObject => {
   const refuse = (message: string): never => (context.addIssue({ code: 'custom', message }), z.NEVER);
   if (!isObject(value)) return refuse('must have fields, as in { amount: 5 }');
   let hasOddNumber = false;

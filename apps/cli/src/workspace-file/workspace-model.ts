@@ -7,14 +7,18 @@ import type { Risk } from '#contracts/state';
 import { isForcedClass } from '#policy/listed-targets';
 import { audienceOf } from '../api/rule-audience.js';
 import type { Entry } from './file.schema.js';
+import type { Shape } from './shape.schema.js';
 
-export type Connection = Omit<Entry<'server'> | Entry<'account'>, 'risks' | 'labels'> &
-  Partial<Omit<Entry<'server'> & Entry<'account'>, 'risks' | 'labels'>> & {
+export type Connection = Omit<Entry<'server'> | Entry<'account'>, 'risks' | 'labels' | 'shapes'> &
+  Partial<Omit<Entry<'server'> & Entry<'account'>, 'risks' | 'labels' | 'shapes'>> & {
     kind: 'server' | 'account';
     risks: Record<string, Risk>;
     labels: Record<string, string[]>;
     /** The names whose classes and labels must be accepted even if the server does not list them. */
     forcedNames?: string[];
+    shapes?: Record<string, Shape>;
+    /** The tools whose shapes must be accepted even if they name what the upstream lacks. */
+    forcedShapes?: string[];
   };
 
 export type Rule = Entry<'rule'> & {

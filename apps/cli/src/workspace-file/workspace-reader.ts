@@ -15,6 +15,7 @@ import { visibleSinks } from '../api/visible-sinks.js';
 import { CliError } from '../terminal/cli-error.js';
 import { type Auth, AUTH_FIELDS } from './auth.schema.js';
 import { type Entry, shapes } from './file.schema.js';
+import { liveShapesOf } from './tool-shapes.js';
 import { type Connection, hasExpired, type Sink, type Workspace } from './workspace-model.js';
 
 type ConnectionView = ServerView | AccountView;
@@ -51,8 +52,15 @@ export async function readWorkspace(api: AdminApi): Promise<Workspace> {
   const discovered = new Set(
     servers.filter(({ health }) => health.toolCount !== null).map(({ label }) => label),
   );
+  const shaped = new Map<string, Partial<Connection>>();
+  for (const view of [...servers, ...accounts].filter(
+    (each) => !each.personal && each.shapedTools.length > 0,
+  ))
+    shaped.set(view.label, await liveShapesOf(api, 'url' in view ? 'server' : 'account', view.label));
   const connectionsOf = (views: ConnectionView[], kind: Connection['kind']): [string, Connection][] =>
-    views.filter((view) => !view.personal).map((view) => [view.label, connectionOf(view, kind)]);
+    views
+      .filter((view) => !view.personal)
+      .map((view) => [view.label, { ...connectionOf(view, kind), ...shaped.get(view.label) }]);
   const definitions = providers
     .filter(({ custom }) => custom)
     .map(({ id }) => api.get<Provider>(route('providers', id)));

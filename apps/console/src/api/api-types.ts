@@ -23,6 +23,7 @@ export type Decision = Body<'POST /approvals/{id}/decision'>;
 export type Grant = Answer<'GET /servers/{label}/grant'>;
 export type Server = Item<'GET /servers'>;
 export type Catalogue = Answer<'GET /servers/{label}/catalogue'>;
+export type Shape = Answer<'GET /servers/{label}/tools/{name}'>;
 export type Tool = Catalogue['tools'][number];
 export type Account = Item<'GET /accounts'>;
 export type Connection = Server | Account;

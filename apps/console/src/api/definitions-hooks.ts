@@ -4,7 +4,8 @@ import type { Answer } from './route-types.js';
 import { requestText } from './workspace-client.js';
 import { useWorkspace } from './workspace-context.js';
 
-type DefinitionsRoute = 'GET /servers/{label}/catalogue' | 'GET /servers/{label}/changes';
+type ShapesRoute = `GET /${'server' | 'account'}s/{label}/shapes`;
+type DefinitionsRoute = 'GET /servers/{label}/catalogue' | 'GET /servers/{label}/changes' | ShapesRoute;
 
 const { rawJSON } = JSON as { rawJSON?(text: string): unknown };
 
@@ -38,6 +39,12 @@ export const useCatalogue = (
   enabled?: boolean,
 ): UseQueryResult<Answer<'GET /servers/{label}/catalogue'>> =>
   useDefinitions('GET /servers/{label}/catalogue', label, enabled);
+
+export const useShapes = (
+  kind: 'server' | 'account',
+  label: string,
+  enabled?: boolean,
+): UseQueryResult<Answer<ShapesRoute>> => useDefinitions(`GET /${kind}s/{label}/shapes`, label, enabled);
 
 export const useChanges = (
   label: string,

@@ -503,6 +503,23 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  '/api/v1/workspaces/{workspace}/accounts/{label}/shapes': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List the shapes of an account's tools */
+    get: operations['AccountShapeController_list'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/api/v1/workspaces/{workspace}/accounts/{label}/sign-ins': {
     parameters: {
       query?: never;
@@ -515,6 +532,25 @@ export interface paths {
     put?: never;
     post?: never;
     delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/v1/workspaces/{workspace}/accounts/{label}/tools/{name}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Get a tool's shape */
+    get: operations['AccountShapeController_get'];
+    /** Give a tool another name or description, or fix some of its arguments */
+    put: operations['AccountShapeController_set'];
+    post?: never;
+    /** Remove a tool's shape */
+    delete: operations['AccountShapeController_remove'];
     options?: never;
     head?: never;
     patch?: never;
@@ -1809,6 +1845,23 @@ export interface paths {
     patch: operations['ServerController_setRisks'];
     trace?: never;
   };
+  '/api/v1/workspaces/{workspace}/servers/{label}/shapes': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List the shapes of a server's tools */
+    get: operations['ServerShapeController_list'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/api/v1/workspaces/{workspace}/servers/{label}/sign-ins': {
     parameters: {
       query?: never;
@@ -1821,6 +1874,25 @@ export interface paths {
     put?: never;
     post?: never;
     delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/v1/workspaces/{workspace}/servers/{label}/tools/{name}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Get a tool's shape */
+    get: operations['ServerShapeController_get'];
+    /** Give a tool another name or description, or fix some of its arguments */
+    put: operations['ServerShapeController_set'];
+    post?: never;
+    /** Remove a tool's shape */
+    delete: operations['ServerShapeController_remove'];
     options?: never;
     head?: never;
     patch?: never;
@@ -3895,6 +3967,8 @@ export interface operations {
                 scope?: string;
                 authConfigId?: string;
               };
+              /** @description The own names of the tools that have a shape */
+              shapedTools: string[];
               /** @description The classes set in place of the provider's */
               risks: {
                 [key: string]: 'read' | 'write' | 'destructive';
@@ -4098,6 +4172,8 @@ export interface operations {
               scope?: string;
               authConfigId?: string;
             };
+            /** @description The own names of the tools that have a shape */
+            shapedTools: string[];
             /** @description The classes set in place of the provider's */
             risks: {
               [key: string]: 'read' | 'write' | 'destructive';
@@ -4224,6 +4300,8 @@ export interface operations {
               scope?: string;
               authConfigId?: string;
             };
+            /** @description The own names of the tools that have a shape */
+            shapedTools: string[];
             /** @description The classes set in place of the provider's */
             risks: {
               [key: string]: 'read' | 'write' | 'destructive';
@@ -4461,6 +4539,8 @@ export interface operations {
               scope?: string;
               authConfigId?: string;
             };
+            /** @description The own names of the tools that have a shape */
+            shapedTools: string[];
             /** @description The classes set in place of the provider's */
             risks: {
               [key: string]: 'read' | 'write' | 'destructive';
@@ -5171,6 +5251,64 @@ export interface operations {
       };
     };
   };
+  AccountShapeController_list: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        label: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description List the shapes of an account's tools */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            items: {
+              /** @description The upstream's own name, or the id of the operation */
+              tool: string;
+              exposedName: string;
+              name: string | null;
+              description: string | null;
+              /** @description They leave the schema, and go with every call. They are no secrets. In an operation's body, objects merge */
+              fixedArguments: {
+                [key: string]: unknown;
+              };
+              /** @description Why it may not do what it seems to, as when the tool has gone */
+              warnings: string[];
+            }[];
+            nextCursor: string | null;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
   AccountController_signIns: {
     parameters: {
       query?: never;
@@ -5197,6 +5335,176 @@ export interface operations {
             nextCursor: string | null;
           };
         };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  AccountShapeController_get: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        label: string;
+        name: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Get a tool's shape */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            /** @description The upstream's own name, or the id of the operation */
+            tool: string;
+            exposedName: string;
+            name: string | null;
+            description: string | null;
+            /** @description They leave the schema, and go with every call. They are no secrets. In an operation's body, objects merge */
+            fixedArguments: {
+              [key: string]: unknown;
+            };
+            /** @description Why it may not do what it seems to, as when the tool has gone */
+            warnings: string[];
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  AccountShapeController_set: {
+    parameters: {
+      query?: {
+        /** @description Also for a tool or an argument that the upstream does not list */
+        force?: 'true' | 'false';
+      };
+      header?: never;
+      path: {
+        label: string;
+        name: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          /** @description What models call it, without the label. Rules and the audit log keep the upstream's own name */
+          name?: string | null;
+          /** @description In place of the upstream's */
+          description?: string | null;
+          /** @description They leave the schema, and go with every call. They are no secrets. In an operation's body, objects merge */
+          fixedArguments?: {
+            [key: string]: unknown;
+          } | null;
+        };
+      };
+    };
+    responses: {
+      /** @description Give a tool another name or description, or fix some of its arguments */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            /** @description The upstream's own name, or the id of the operation */
+            tool: string;
+            exposedName: string;
+            name: string | null;
+            description: string | null;
+            /** @description They leave the schema, and go with every call. They are no secrets. In an operation's body, objects merge */
+            fixedArguments: {
+              [key: string]: unknown;
+            };
+            /** @description Why it may not do what it seems to, as when the tool has gone */
+            warnings: string[];
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  AccountShapeController_remove: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        label: string;
+        name: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Remove a tool's shape */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
       };
       /** @description An error */
       default: {
@@ -14400,6 +14708,8 @@ export interface operations {
               };
               /** @description The keys of labels from before the server moved to another origin. They permit no call */
               unconfirmedLabels: string[];
+              /** @description The own names of the tools that have a shape */
+              shapedTools: string[];
               /** Format: date-time */
               createdAt: string;
               /**
@@ -14718,6 +15028,8 @@ export interface operations {
             };
             /** @description The keys of labels from before the server moved to another origin. They permit no call */
             unconfirmedLabels: string[];
+            /** @description The own names of the tools that have a shape */
+            shapedTools: string[];
             /** Format: date-time */
             createdAt: string;
             /**
@@ -14903,6 +15215,8 @@ export interface operations {
             };
             /** @description The keys of labels from before the server moved to another origin. They permit no call */
             unconfirmedLabels: string[];
+            /** @description The own names of the tools that have a shape */
+            shapedTools: string[];
             /** Format: date-time */
             createdAt: string;
             /**
@@ -15258,6 +15572,8 @@ export interface operations {
             };
             /** @description The keys of labels from before the server moved to another origin. They permit no call */
             unconfirmedLabels: string[];
+            /** @description The own names of the tools that have a shape */
+            shapedTools: string[];
             /** Format: date-time */
             createdAt: string;
             /**
@@ -15352,6 +15668,10 @@ export interface operations {
               risk: 'read' | 'write' | 'destructive' | null;
               /** @enum {string} */
               suggestedRisk: 'read' | 'write' | 'destructive';
+              /** @description The definition that clients are shown, if the tool has a shape */
+              shaped?: {
+                [key: string]: unknown;
+              };
             } & {
               [key: string]: unknown;
             })[];
@@ -15679,6 +15999,10 @@ export interface operations {
               risk: 'read' | 'write' | 'destructive' | null;
               /** @enum {string} */
               suggestedRisk: 'read' | 'write' | 'destructive';
+              /** @description The definition that clients are shown, if the tool has a shape */
+              shaped?: {
+                [key: string]: unknown;
+              };
             } & {
               [key: string]: unknown;
             })[];
@@ -16200,6 +16524,64 @@ export interface operations {
       };
     };
   };
+  ServerShapeController_list: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        label: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description List the shapes of a server's tools */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            items: {
+              /** @description The upstream's own name, or the id of the operation */
+              tool: string;
+              exposedName: string;
+              name: string | null;
+              description: string | null;
+              /** @description They leave the schema, and go with every call. They are no secrets. In an operation's body, objects merge */
+              fixedArguments: {
+                [key: string]: unknown;
+              };
+              /** @description Why it may not do what it seems to, as when the tool has gone */
+              warnings: string[];
+            }[];
+            nextCursor: string | null;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
   ServerController_signIns: {
     parameters: {
       query?: never;
@@ -16226,6 +16608,176 @@ export interface operations {
             nextCursor: string | null;
           };
         };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  ServerShapeController_get: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        label: string;
+        name: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Get a tool's shape */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            /** @description The upstream's own name, or the id of the operation */
+            tool: string;
+            exposedName: string;
+            name: string | null;
+            description: string | null;
+            /** @description They leave the schema, and go with every call. They are no secrets. In an operation's body, objects merge */
+            fixedArguments: {
+              [key: string]: unknown;
+            };
+            /** @description Why it may not do what it seems to, as when the tool has gone */
+            warnings: string[];
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  ServerShapeController_set: {
+    parameters: {
+      query?: {
+        /** @description Also for a tool or an argument that the upstream does not list */
+        force?: 'true' | 'false';
+      };
+      header?: never;
+      path: {
+        label: string;
+        name: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          /** @description What models call it, without the label. Rules and the audit log keep the upstream's own name */
+          name?: string | null;
+          /** @description In place of the upstream's */
+          description?: string | null;
+          /** @description They leave the schema, and go with every call. They are no secrets. In an operation's body, objects merge */
+          fixedArguments?: {
+            [key: string]: unknown;
+          } | null;
+        };
+      };
+    };
+    responses: {
+      /** @description Give a tool another name or description, or fix some of its arguments */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            /** @description The upstream's own name, or the id of the operation */
+            tool: string;
+            exposedName: string;
+            name: string | null;
+            description: string | null;
+            /** @description They leave the schema, and go with every call. They are no secrets. In an operation's body, objects merge */
+            fixedArguments: {
+              [key: string]: unknown;
+            };
+            /** @description Why it may not do what it seems to, as when the tool has gone */
+            warnings: string[];
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  ServerShapeController_remove: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        label: string;
+        name: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Remove a tool's shape */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
       };
       /** @description An error */
       default: {
@@ -16375,6 +16927,8 @@ export interface operations {
             };
             /** @description The keys of labels from before the server moved to another origin. They permit no call */
             unconfirmedLabels: string[];
+            /** @description The own names of the tools that have a shape */
+            shapedTools: string[];
             /** Format: date-time */
             createdAt: string;
             /**

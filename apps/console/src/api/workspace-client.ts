@@ -4,6 +4,7 @@ import type { Answer, Input, Route } from './route-types.js';
 interface Options {
   signal?: AbortSignal;
   parseAs?: 'text';
+  bodySerializer?(): string;
 }
 
 const sendUntyped = api.request as (

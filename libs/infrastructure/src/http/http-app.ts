@@ -1,3 +1,4 @@
+import type { IncomingMessage } from 'node:http';
 import { type IEntryNestModule, NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyInstance, FastifyReply } from 'fastify';
@@ -7,12 +8,18 @@ import type { Settings } from '../settings.js';
 import { ConnectionGuard } from './connection-guard.js';
 import { sendProblem } from './problem.js';
 
+export interface Routing {
+  rewriteUrl?: (url: string) => string;
+  maxParamLength?: number;
+}
+
 /** A Nest app on Fastify that parses no body by itself. However steadily a request comes, it must arrive in `arrivalSeconds`; its answer can take longer. */
 export function createHttpApp(
   module: IEntryNestModule,
   settings: Settings,
   bodyLimit: number,
   arrivalSeconds: number,
+  { rewriteUrl, maxParamLength = 100 }: Routing = {},
 ): Promise<NestFastifyApplication> {
   const adapter = new FastifyAdapter({
     bodyLimit,
@@ -24,7 +31,8 @@ export function createHttpApp(
         reply,
         new ToolgateError('invalid_request', 'The URL has a broken escape, or an overlong part.'),
       ),
-    routerOptions: { ignoreTrailingSlash: true },
+    routerOptions: { ignoreTrailingSlash: true, maxParamLength },
+    ...(rewriteUrl && { rewriteUrl: ({ url }: IncomingMessage) => rewriteUrl(url!) }),
   });
   const fastify = adapter.getInstance<FastifyInstance>();
   closeUnusedConnectionsAtShutdown(fastify, new ConnectionGuard(fastify.server, settings));

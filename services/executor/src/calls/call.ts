@@ -62,6 +62,10 @@ export interface Call<C extends Connection = Connection, Detail = unknown> exten
   readonly target: Target;
   /** Missing for a resource, which need not be listed. */
   readonly item?: Item;
+  /** The name or URI as its caller gave it. */
+  readonly calledAs?: string;
+  /** Putting in the fixed arguments of its tool has changed it. */
+  readonly isAmended?: boolean;
   /** The client named the resource as toolgate://label/URI, and expects that form back. */
   readonly isQualified: boolean;
   /** Its arguments are those of a call to a personal connection, so managers do not see them. */
@@ -132,6 +136,7 @@ export interface StoredCallFacts {
   id: string;
   connection: string;
   connectionId: string;
+  digest: string;
   state: Approval['state'];
   approval: Approval['status'] | null;
   decidedBy: string | null;

@@ -39,7 +39,7 @@ export function ruleMessage(message: string | null | undefined): string {
 }
 
 function plainRefusalOf(
-  { connection, target, serverLabel }: Call,
+  { connection, target, serverLabel, item, calledAs }: Call,
   { effect, decidedBy, scope, operation }: Decision,
 ): ToolgateError {
   if (target.kind === 'request' || target.kind === 'scope') {
@@ -55,6 +55,8 @@ function plainRefusalOf(
     );
   }
   if (decidedBy === 'reach') {
+    // Its other name would show that it exists.
+    if (item?.shaping && calledAs) return unknownName({ ...target, name: calledAs });
     const isPrefixed = serverLabel === undefined && target.kind !== 'resource';
     return unknownName(isPrefixed ? { ...target, name: exposedName(connection.label, target.name) } : target);
   }

@@ -61,6 +61,8 @@ export class IndexedCatalogue {
   readonly items = {} as Index;
   /** By the name on /mcp. */
   readonly exposed: Pick<Index, 'tools' | 'prompts'>;
+  /** The tools to which a shape has given a name, by that. */
+  readonly renamed: Map<string, Item>;
   readonly uris: UriIndex;
   /** Whether any of its tools belongs to an MCP App. */
   readonly hasApp: boolean;
@@ -74,6 +76,8 @@ export class IndexedCatalogue {
     readonly about: About,
     items: Partial<Record<ListKind, Item[]>>,
     readonly digest: string,
+    /** Set if shapes have made it from another. */
+    readonly unshaped?: IndexedCatalogue,
   ) {
     this.head = new CatalogueHead(label, about);
     const { dialect, serverInfo, capabilities, instructions = '' } = about;
@@ -89,6 +93,9 @@ export class IndexedCatalogue {
     const expose = (some: Item[] = []): Map<string, Item> =>
       new Map(some.map((item) => [item.exposedName, item]));
     this.exposed = { tools: expose(items.tools), prompts: expose(items.prompts) };
+    this.renamed = new Map(
+      (items.tools ?? []).filter(({ shaping }) => shaping?.name).map((item) => [item.shaping!.name!, item]),
+    );
     const apps = (items.tools ?? []).flatMap(({ app }) => app ?? []);
     this.hasApp = apps.length > 0;
     // A server need not list the pages of its apps.

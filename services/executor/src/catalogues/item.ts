@@ -51,6 +51,8 @@ export class Item {
     readonly exposedName: string,
     /** Set while the upstream's definition differs from this, the accepted one. */
     readonly changeId?: string,
+    /** Set if a shape has made this definition: the upstream's tool, and its new name if it has one. */
+    readonly shaping?: { unshaped: Item; name?: string },
   ) {
     const bytes = (this.bytes = detached(definition.bytes));
     this.target = { kind: targetKinds[kind], name: definition.name };

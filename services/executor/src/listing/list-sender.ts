@@ -39,7 +39,7 @@ export class ListSender {
     const { caller, kind } = request;
     const noRoom = new AbortController();
     const cutOff = (): void => noRoom.abort();
-    const releases = sources.map(({ catalogue }) => this.kept.hold(catalogue, cutOff));
+    const releases = sources.map(({ catalogue }) => this.kept.hold(catalogue.unshaped ?? catalogue, cutOff));
     try {
       const count = sources.reduce((sum, { catalogue }) => sum + catalogue.items[kind].size, 0);
       const signal = AbortSignal.any([noRoom.signal, AbortSignal.timeout(WAIT_MS)]);

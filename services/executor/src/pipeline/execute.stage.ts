@@ -6,6 +6,7 @@ import { hasQuote } from '#upstream/egress/quote';
 import { Backends } from '../backends/backends.js';
 import { ABANDONED, type CallContext } from '../calls/call-context.js';
 import type { ApprovedCall, Call, ExecutedCall, RecordedCall } from '../calls/call.js';
+import { fixedAnew, hasOtherFixedArguments } from '../calls/fixed-arguments.js';
 import { failure, type Outcome, withheld } from '../calls/outcome.js';
 import { hasMoved, isStillAllowed } from '../calls/present-state.js';
 import { screenedQuote } from '../calls/screens.js';
@@ -39,6 +40,7 @@ export class ExecuteStage implements Stage<RecordedCall, ExecutedCall> {
     if (context.hasLeft && !context.isClaimed) throw ABANDONED;
     if (this.state.index.revision !== call.revision) {
       if (!isStillAllowed(call)) throw new ToolgateError('blocked', 'It is no longer allowed.');
+      if (hasOtherFixedArguments(call)) throw fixedAnew();
       if (hasMoved(call))
         throw new ToolgateError(
           'unavailable',

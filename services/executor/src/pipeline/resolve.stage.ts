@@ -54,6 +54,7 @@ export class ResolveStage implements DecidingStage<CallRequest, Call> {
     if (ownLabel === undefined && reference.kind === 'tool' && mayBeFromApp(request, reference))
       ownLabel = await this.apps.route(caller, reference.name);
     const hasOwnNames = ownLabel !== undefined;
+    const naming = !hasOwnNames ? 'exposed' : source.kind === 'mcp' && request.serverLabel ? 'shown' : 'own';
     const routed =
       reference.kind === 'resource' && !hasOwnNames
         ? await this.resources.route(caller, reference.name)
@@ -66,7 +67,7 @@ export class ResolveStage implements DecidingStage<CallRequest, Call> {
 
     const backend = this.backends.of(connection);
     const nameIn = (catalogue?: IndexedCatalogue): string =>
-      routed?.uri ?? itemOf(catalogue, reference, hasOwnNames)?.target.name ?? reference.name;
+      routed?.uri ?? itemOf(catalogue, reference, naming)?.target.name ?? reference.name;
     audit.setTool(nameIn(backend.catalogues.peek(connection, caller)), connection);
     if (!caller.reaches(connection) || !backend.accepts(request, reference))
       throw unknown(request, reference);
@@ -76,7 +77,7 @@ export class ResolveStage implements DecidingStage<CallRequest, Call> {
       audit.setDecision(undefined);
       throw error;
     });
-    const item = itemOf(catalogue, reference, hasOwnNames);
+    const item = itemOf(catalogue, reference, naming);
     const name = nameIn(catalogue);
     audit.setTool(name, connection);
     if (!item && reference.kind !== 'resource') throw unknownName(reference);
@@ -90,6 +91,7 @@ export class ResolveStage implements DecidingStage<CallRequest, Call> {
       connection,
       catalogue: catalogue.head,
       item,
+      calledAs: reference.name,
       target: template?.target ?? { kind: reference.kind, name },
       isQualified: reference.kind === 'resource' && name !== reference.name,
       isPersonal: connection.ownerId !== null,
@@ -114,13 +116,19 @@ function unknown({ source, serverLabel }: CallRequest, reference: Reference): To
     : unknownName(reference);
 }
 
+/** A stored call and an app use the upstream's own names. A renamed tool still answers to its old name, with its shape. */
 function itemOf(
   catalogue: IndexedCatalogue | undefined,
   { kind, name }: McpTarget,
-  hasOwnNames: boolean,
+  naming: 'own' | 'shown' | 'exposed',
 ): Item | undefined {
   if (!catalogue || kind === 'resource') return undefined;
-  return (hasOwnNames ? catalogue.items : catalogue.exposed)[kind === 'tool' ? 'tools' : 'prompts'].get(name);
+  if (kind === 'prompt')
+    return (naming === 'exposed' ? catalogue.exposed : catalogue.items).prompts.get(name);
+  const { items, exposed, renamed, unshaped } = catalogue;
+  if (naming !== 'exposed') return (naming === 'shown' && renamed.get(name)) || items.tools.get(name);
+  const former = unshaped?.exposed.tools.get(name);
+  return exposed.tools.get(name) ?? (former && items.tools.get(former.target.name));
 }
 
 function referenceOf({ method, params }: CallRequest): Reference {

@@ -168,6 +168,7 @@ export class AccountService {
       auditResults,
       listedOperations: account.listedOperations,
       auth: authOf(account, provider),
+      shapedTools: Object.keys(account.toolShapes ?? {}),
       risks: showKeys(account.riskClasses, label),
       labels: showKeys(account.labels ?? {}, label),
       proxyUrls: originsOf(provider, tenant).map(

@@ -1,11 +1,14 @@
 import type { CatalogueView, ChangeView } from '#admin/server.schema';
-import type { Catalogue, Definition, DefinitionChange } from '#contracts/catalogue';
+import type { Catalogue, Definition, DefinitionChange, Withheld } from '#contracts/catalogue';
 import { definitionPieces, withheldPieces } from '#contracts/catalogue-json';
+import { parseJson } from '#contracts/json';
 import { arrayPieces, objectPieces, type Pieces } from '#contracts/large-json/join-json';
-import { withoutMember } from '#contracts/large-json/split-json';
+import { memberOf, withoutMember } from '#contracts/large-json/split-json';
 import { exposedName } from '#contracts/names';
 import { suggestedRisk } from '#contracts/risk-hints';
+import { nameTakerOf, shapedDefinition } from '#contracts/shapes/shaped-definition';
 import type { BaseConnection } from '#contracts/state';
+import { toolShapeOf } from '#contracts/tool-shape';
 import { ruleTarget } from '#policy/target';
 import { diffDefinitions } from './definition-diff.js';
 
@@ -27,6 +30,7 @@ export function catalogueView(
     tools: arrayPieces([...catalogue.tools, ...others], (tool) =>
       withMembers(tool, {
         ...exposed(tool),
+        ...shapedMembers(connection, tool),
         risk: connection.riskClasses[ruleTarget({ kind: 'tool', name: tool.name })] ?? null,
         suggestedRisk: suggestedRisk(tool),
       }),
@@ -34,11 +38,35 @@ export function catalogueView(
     prompts: arrayPieces(catalogue.prompts, (prompt) => withMembers(prompt, exposed(prompt))),
     resources: definitionPieces(catalogue.resources),
     resourceTemplates: definitionPieces(catalogue.resourceTemplates),
-    withheld: withheldPieces(catalogue.withheld),
+    withheld: withheldPieces([
+      ...catalogue.withheld,
+      ...displaced(connection, [...catalogue.tools, ...others]),
+    ]),
     adjusted: withheldPieces(catalogue.adjusted ?? []),
     changes: arrayPieces(catalogue.changes, changeView),
   };
   return objectPieces(plain, lists);
+}
+
+function shapedMembers(connection: BaseConnection, { name, bytes }: Definition): object {
+  const shape = toolShapeOf(connection, name);
+  if (!shape) return { shaped: undefined };
+  return {
+    exposedName: exposedName(connection.label, shape.name ?? name),
+    // Of another person's tool there is nothing but the name.
+    shaped:
+      memberOf(bytes, 'inputSchema') && parseJson(shapedDefinition(bytes, shape, connection.kind).toString()),
+  };
+}
+
+/** The tools whose names shapes have given to others. */
+function displaced(connection: BaseConnection, tools: Definition[]): Withheld[] {
+  const takerOf = nameTakerOf(connection);
+  return tools.flatMap(({ name }) => {
+    const taker = takerOf(name);
+    const reason = `Models are shown "${taker}" under this name. Give one of the two another name.`;
+    return taker === undefined ? [] : [{ kind: 'tools', name, reason }];
+  });
 }
 
 /** The JSON of a page of `ChangeView`. */

@@ -105,6 +105,21 @@ export class CatalogueService {
     });
   }
 
+  /** Looks into the catalogue of one person, or the shared one. It gives nothing if there is none, or discovery is down. */
+  async consult<Value>(
+    connection: BaseConnection,
+    owner: string,
+    look: (catalogue: Catalogue) => Value,
+  ): Promise<Value | undefined> {
+    const ref = { workspace: connection.workspace, connectionId: connection.id, owner };
+    const opened = await this.open(ref, 'skip').catch(() => undefined);
+    try {
+      return opened && look(opened.catalogue);
+    } finally {
+      opened?.share.release();
+    }
+  }
+
   /** The answer is empty while discovery is down, so that servers can still be listed and edited. */
   health(workspace: string, connectionIds: string[]): Promise<Record<string, DiscoveredHealth>> {
     return this.rpc.call('discovery.health', { workspace, connectionIds }).catch(() => ({}));

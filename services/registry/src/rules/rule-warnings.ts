@@ -15,6 +15,7 @@ import { RuleEntity } from '../tables/rule.entity.js';
 import { WorkspaceEntity } from '../tables/workspace.entity.js';
 import { knownTo } from '../targets/target.service.js';
 import { labelWarnings } from './label-warnings.js';
+import { shapeWarnings } from './shape-warnings.js';
 
 const RESTRICTS_NOTHING =
   'This rule restricts nothing: calls that do not meet its condition are allowed too, by the default or another rule. ' +
@@ -34,7 +35,10 @@ export async function warningsAbout(
   written: NewRule[],
   proposal?: Proposal,
 ): Promise<Map<number, RuleWarning>> {
-  const warnings = await labelWarnings(manager, actor, rules);
+  const warnings = new Map([
+    ...(await shapeWarnings(manager, actor, rules)),
+    ...(await labelWarnings(manager, actor, rules)),
+  ]);
   const doubtful = Map.groupBy(
     [...rules.entries()].filter(([, rule]) => isConditionalAllow(rule)),
     ([, rule]) => rule.connectionId,

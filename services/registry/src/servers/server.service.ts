@@ -9,6 +9,8 @@ import { ToolgateError } from '#contracts/errors';
 import type { JsonObject } from '#contracts/json';
 import type { Page } from '#contracts/page';
 import { connectionSchema } from '#contracts/state';
+import { toolShownAs } from '#contracts/tool-shape';
+import { shownNameError } from '#policy/listed-targets';
 import { showKeys, showTarget } from '#policy/written-target';
 import { type Actor, forbidden } from '../access/actor.js';
 import { ConnectionService } from '../connections/connection.service.js';
@@ -55,6 +57,11 @@ export class ServerService {
 
   async update(actor: Actor, label: string, patch: ServerPatch): Promise<ServerView> {
     const planned = await this.find(actor, label);
+    for (const name of patch.allowedTools ?? []) {
+      const tool = toolShownAs(planned, name);
+      if (tool && !patch.allowedTools!.includes(tool) && !planned.allowedTools?.includes(name))
+        throw shownNameError('allowedTools', name, tool);
+    }
     if (planned.program) return this.toView(actor, await this.hosting.update(actor, planned, patch, vet));
     const { url, auth, ...settings } = remoteOnly(patch);
     // A server whose URL was its only secret is mended by a new URL.
@@ -129,8 +136,17 @@ async function vet(manager: EntityManager, connection: ConnectionEntity): Promis
   );
   if (twice)
     throw new ToolgateError('invalid_request', `headers: "${twice}" is among the headers in auth too.`);
-  const { createdAt, risks, formerRisks, labels, unconfirmedLabels, droppedAuth, stopReason, ...details } =
-    settingsOf(connection);
+  const {
+    createdAt,
+    risks,
+    formerRisks,
+    labels,
+    unconfirmedLabels,
+    droppedAuth,
+    stopReason,
+    shapedTools,
+    ...details
+  } = settingsOf(connection);
   return connection.program ? { ...details, ...programDetails(connection.program) } : details;
 }
 
@@ -157,7 +173,8 @@ function settingsOf(
   connection: ConnectionEntity,
 ): Omit<ServerView, keyof Condition | keyof ProgramView | 'hidesShared'> {
   const { droppedAuth: dropped } = connection;
-  const { workspace, kind, ownerId, scopeChangedAt, program, ...own } = connectionSchema.parse(connection);
+  const { workspace, kind, ownerId, scopeChangedAt, program, toolShapes, listedOperations, ...own } =
+    connectionSchema.parse(connection);
   const { urlSecretId, authSecretId, authType, oauth, riskClasses, formerRiskClasses, ...shown } = own;
 
   return {
@@ -175,6 +192,7 @@ function settingsOf(
     formerRisks: showKeys(formerRiskClasses, connection.label),
     labels: showKeys(shown.labels ?? {}, connection.label),
     unconfirmedLabels: (shown.unconfirmedLabels ?? []).map((key) => showTarget(key, connection.label)),
+    shapedTools: Object.keys(toolShapes ?? {}),
     createdAt: connection.createdAt.toISOString(),
   };
 }

@@ -6,7 +6,7 @@ import { SHARED } from '#contracts/catalogue';
 import type { Rule } from '#contracts/state';
 import { Database } from '#infrastructure/postgres/database';
 import { EndpointMap } from '#policy/http/endpoint-map';
-import { checkClassed, checkListed, isForcedClass, isListable } from '#policy/listed-targets';
+import { checkClassed, checkListed, checkOwnName, isForcedClass, isListable } from '#policy/listed-targets';
 import { reaches } from '#policy/reach';
 import { operationTarget, ruleTarget, targetOf } from '#policy/target';
 import { EVERY_CONNECTION, isBareRiskClass, readTarget } from '#policy/written-target';
@@ -48,6 +48,7 @@ export class TargetService {
       if (!stored.some(isListable) && !some.some(({ target }) => isBareRiskClass(target))) continue;
       const listed = await this.catalogue.of(server, ownerFor(actor, server));
       some.forEach((rule, at) => {
+        checkOwnName(server, stored[at]!, listed);
         if (listed)
           checkListed({ ...rule, connection: server.label }, stored[at]!, listed, (target) =>
             mayBeNamed(actor, server, target),
@@ -61,7 +62,9 @@ export class TargetService {
   /** Refuses a risk class for a tool that the server lacks, since rules for that class would miss the tool that was meant. */
   async checkClassed(server: ConnectionEntity, names: string[]): Promise<void> {
     const doubtful = names.filter((name) => !isForcedClass(name));
-    const listed = doubtful.length > 0 && (await this.catalogue.of(server));
+    const listed = doubtful.length > 0 || server.toolShapes ? await this.catalogue.of(server) : undefined;
+    for (const name of server.toolShapes ? names : [])
+      checkOwnName(server, `tool:${name.replace(/^tool:\s*/i, '')}`, listed);
     if (listed) for (const name of doubtful) checkClassed(server.label, name, listed);
   }
 

@@ -13,6 +13,7 @@ import { countOf, shorten, textOf } from '../../text/formats.js';
 import { RevealedText } from '../../text/revealed-text.js';
 import { LabelAllButton } from '../policy/label-editor.js';
 import { type Target, TargetsTable } from '../policy/targets-table.js';
+import { ShapesSection } from '../shapes/shapes-section.js';
 import { ToolDetails } from './tool-details.js';
 
 const MAX_NOTES_SHOWN = 10;
@@ -65,6 +66,7 @@ function Tools({
         </RowOpener>
         {offered?.has(name) === false && <Badge color="gray">Not offered</Badge>}
         {others.has(name) && others.size < tools.length && <Badge color="gray">Only for others</Badge>}
+        {server.shapedTools.includes(name) && <Badge color="indigo">Shaped</Badge>}
         {changed.has(name) && <Badge color="yellow">Changed: needs review</Badge>}
       </>
     ),
@@ -97,6 +99,7 @@ function Tools({
           empty={<Empty icon={Wrench} title="This server offers no tools" />}
         />
       </Section>
+      {server.shapedTools.length > 0 && <ShapesSection connection={{ ...server, kind: 'server' }} />}
       <Drawer
         opened={opened.isOpen && Boolean(openedTool)}
         onClose={() => setOpened({ ...opened, isOpen: false })}
@@ -108,6 +111,10 @@ function Tools({
             server={server}
             tool={openedTool}
             isOthers={others.has(opened.name)}
+            isWithheld={
+              withheld.some(({ kind, name }) => kind === 'tools' && name === opened.name) &&
+              tools.some((each) => each !== openedTool && each.exposedName === openedTool.exposedName)
+            }
           />
         )}
       </Drawer>

@@ -71,9 +71,9 @@ export class SearchIndex {
 export function* documentsOf(servers: Searched[]): Generator<Document> {
   for (const { connection, tools } of servers) {
     const server = `${connection.label} ${connection.name} ${connection.description}`;
-    for (const { exposedName: id, target, bytes } of tools) {
+    for (const { exposedName: id, target, bytes, shaping } of tools) {
       const text = (name: string): string => startOf(textOf(memberOf(bytes, name)) ?? '');
-      const name = startOf(target.name);
+      const name = startOf(shaping?.name ?? target.name);
       yield {
         id,
         name,

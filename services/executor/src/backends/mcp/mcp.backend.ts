@@ -5,12 +5,16 @@ import type { RpcReply } from '#contracts/mcp/protocol';
 import type { ConnectionOf } from '#contracts/state';
 import { activeTraceparent, mcpSpan, tracing } from '#infrastructure/telemetry/tracing';
 import type { Inspector } from '#inspection/inspector';
+import type { AuditEntry } from '../../calls/audit-entry.js';
 import { type Backend, type Execution, namedTargets } from '../../calls/backend.js';
 import { tracedUpstream } from '../../calls/call-telemetry.js';
 import { type ApprovedCall, type Call, type CallRequest, followedTask } from '../../calls/call.js';
+import { refuseIfAmendedSinceStored, withFixedArguments } from '../../calls/fixed-arguments.js';
 import type { Moved } from '../../calls/outcome.js';
 import type { Unfinished } from '../../calls/task.js';
 import { CatalogueCache } from '../../catalogues/catalogue-cache.js';
+import type { CatalogueSource } from '../../catalogues/catalogue-source.js';
+import { shapedCatalogues } from '../../catalogues/shaped-catalogues.js';
 import { HealthRecorder } from '../../health/health-recorder.js';
 import { signOfReply } from '../../health/symptoms.js';
 import { SessionPool } from '../../sessions/session-pool.js';
@@ -27,20 +31,24 @@ type Server = ConnectionOf<'server'>;
 @Injectable()
 export class McpBackend implements Backend<Server> {
   readonly targets = namedTargets;
+  readonly catalogues: CatalogueSource<Server>;
 
   constructor(
-    readonly catalogues: CatalogueCache,
+    private readonly cache: CatalogueCache,
     private readonly sessions: SessionPool,
     protected readonly stateless: StatelessRelay,
     private readonly tasks: TaskCaller,
     private readonly health: HealthRecorder,
-  ) {}
+  ) {
+    this.catalogues = shapedCatalogues<Server>(cache);
+  }
 
   accepts({ source }: CallRequest): boolean {
     return source.kind !== 'proxy';
   }
 
-  resolve(call: Call<Server>): Call<Server> {
+  resolve(given: Call<Server>, audit: AuditEntry): Call<Server> {
+    const call = withFixedArguments(given, audit);
     const catalogue = eraFor(call);
     return catalogue === call.catalogue ? call : { ...call, catalogue };
   }
@@ -49,7 +57,7 @@ export class McpBackend implements Backend<Server> {
     const params = await inspectParams(inspector, call.params);
     if (params === call.params) return call;
     // The headers mirror the arguments that came. Those for the upstream are made anew.
-    this.check(call);
+    checkMirrors(call);
     const { source } = call;
     return {
       ...call,
@@ -58,9 +66,9 @@ export class McpBackend implements Backend<Server> {
     };
   }
 
-  check({ source, item, params }: Call): void {
-    if (source.kind === 'mcp' && source.paramHeaders && item)
-      checkParamHeaders(item.mirroredParams, params.arguments, source.paramHeaders);
+  check(call: Call): void {
+    checkMirrors(call);
+    refuseIfAmendedSinceStored(call);
   }
 
   async route(call: Call): Promise<Moved | undefined> {
@@ -90,7 +98,7 @@ export class McpBackend implements Backend<Server> {
       return reply;
     } catch (error) {
       // The server may have moved to another revision or transport.
-      if ((error as ToolgateError).code === 'upstream_not_mcp') this.catalogues.reportOutdated(connection);
+      if ((error as ToolgateError).code === 'upstream_not_mcp') this.cache.reportOutdated(connection);
       throw error;
     }
   }
@@ -105,6 +113,12 @@ export class McpBackend implements Backend<Server> {
     // A session can end while its call waits for a person, and another replica can then open it again.
     throw new ToolgateError('unavailable', 'Its session has passed to another executor. Try again.');
   }
+}
+
+/** A shaped tool mirrors only the arguments that are its caller's. */
+function checkMirrors({ source, item, params }: Call): void {
+  if (source.kind === 'mcp' && source.paramHeaders && item)
+    checkParamHeaders(item.mirroredParams, params.arguments, source.paramHeaders);
 }
 
 export function isStateless({ catalogue }: Call): boolean {

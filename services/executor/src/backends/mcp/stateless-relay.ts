@@ -124,7 +124,8 @@ export class StatelessRelay {
       hasExtension(client.capabilities, TASKS_EXTENSION) ? withExtension(others, TASKS_EXTENSION) : others,
       catalogue.has('logging') ? logThreshold(client) : undefined,
     );
-    const headers = item && paramHeaders(item.mirroredParams, request.params?.arguments);
+    const headers =
+      item && paramHeaders((item.shaping?.unshaped ?? item).mirroredParams, request.params?.arguments);
     const options = { credential, signal, listener, headers, beforeSend };
     const reply = await (carry?.(enveloped, options) ??
       this.connector.attach(owner, MODERN_REVISION).request(enveloped, options));

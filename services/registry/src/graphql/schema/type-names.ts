@@ -27,6 +27,7 @@ import {
   newServerSchema,
   serverPatchSchema,
 } from '#admin/server.schema';
+import { shapeInputSchema, shapeViewSchema } from '#admin/shape.schema';
 import { invitationTokenSchema, signInLinkSchema } from '#admin/sign-in.schema';
 import { createdWebhookSchema, newWebhookSchema } from '#admin/webhook.schema';
 import { natsAccessSchema } from '#admin/workspace.schema';
@@ -123,6 +124,7 @@ const outputs = {
   StartedConnection: startedSchema,
   SubjectList: natsAccessSchema.shape.permissions.shape.publish,
   SuggestedRule: ruleViewSchema.shape.suggestedRule,
+  ToolShape: shapeViewSchema,
 };
 
 /** Each of these names gets "Input" added. */
@@ -138,6 +140,7 @@ const inputs = {
   ServerAuth: newServerSchema.shape.auth,
   SimulatedServer: simulateSchema.shape.servers.unwrap().valueType,
   Token: invitationTokenSchema,
+  ToolShape: shapeInputSchema,
   UpdateAccount: accountPatchSchema,
   UpdateServer: serverPatchSchema,
 };
