@@ -24,9 +24,8 @@ export const PROGRAMS = {
   fastmcp: { conda: 'fastmcp=3.1.0' },
 };
 
-/** Installs a client unless the cache has it, and gives its folder. */
-export async function provideProgram(name, onProgress) {
-  const { npm, conda } = PROGRAMS[name];
+/** Installs a program unless the cache has it, and gives its folder. */
+export async function provideProgram(name, onProgress, { npm, conda } = PROGRAMS[name]) {
   const versions = (npm ?? [conda]).map((specification) => specification.split(/[@=]/).at(-1));
   const bin = await cachedProgram({
     key: ['client', name, ...versions].join('-'),

@@ -23,7 +23,7 @@ import { isOwnTool, plainName, type ProviderTools } from './provider-tools.js';
 
 /** For so long after a load has begun, lists wait for it. Later they go on without its operations. */
 const PATIENCE_MS = 5000;
-const RETRY_MS = 3000;
+const RETRY_MS = 2000;
 
 type Extent = 'listed' | 'all';
 
