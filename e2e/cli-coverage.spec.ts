@@ -11,6 +11,7 @@ import { until } from '#testing/until';
 import { servedRoutes } from './access/routes.js';
 import { adminProxy, cliOf, saved, scratch } from './cli/cli-runner.js';
 import { WITHOUT_COMMAND } from './cli/without-command.js';
+import { petApi } from './providers/pet-api.js';
 import { tinyPackage } from './hosted/tiny-package.js';
 
 // Every command here goes through one proxy, and the last test holds what that has seen against the OpenAPI document.
@@ -184,7 +185,7 @@ test('providers, accounts and their sign-ins', async () => {
     'openapi: 3.0.0\ninfo: { title: Pets }\npaths: { /pets: { get: { tags: [pets] } } }',
   );
   const importing = `providers import pets ${document} --hosts ${api.host} --scheme http --key-header X-Key`;
-  expect(await ok(`${importing} --dry-run`)).toMatch(/^pets.read +read +GET \/pets$/m);
+  expect(await ok(`${importing} --dry-run`)).toMatch(/^\w+ +read +pets.read +GET \/pets$/m);
   expect((await run('providers show pets')).code).toBe(5);
   await ok(importing);
   const pets = await json('providers show pets');
@@ -221,6 +222,21 @@ test('providers, accounts and their sign-ins', async () => {
   await ok('accounts remove zoo --yes');
   await questionOf('providers remove zoo');
   await ok('providers remove zoo --yes');
+});
+
+test('operations, and a new import of them', async () => {
+  const [first, second] = [1, 2].map((version) =>
+    saved(`store${version}.json`, JSON.stringify(petApi('https://pets.example.com', version))),
+  );
+  expect(await ok(`providers import ${first} --risk addPet=destructive`)).toMatch(/^addPet +destructive/m);
+  await ok('accounts add store pet-store --auth none');
+  expect(await ok('accounts pick store getPet')).toContain('lists 1 operation');
+  expect(await ok('accounts operations store --search get')).toMatch(/^getPet +yes +read/m);
+  expect(await ok(`providers import ${second}`)).toMatch(/changed +listPets[^]*3 changes held/);
+  const added = (await json('accounts changes store')).find(({ change }) => change === 'added');
+  await ok(`accounts accept store ${added.id}`);
+  expect(await ok('providers accept pet-store --all')).toContain('Accepted 2 changes');
+  await ok('accounts remove store --yes');
 });
 
 test('people and groups', async () => {

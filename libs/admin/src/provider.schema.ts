@@ -35,7 +35,7 @@ export const providerSummarySchema = z.object({
 });
 
 export const providerImportSchema = z.strictObject({
-  id,
+  id: id.optional().describe("Made from the document's title unless given. To import again, give it"),
   document: z
     .union([z.string(), z.record(z.string(), z.unknown())])
     .optional()
@@ -55,6 +55,7 @@ export const providerImportSchema = z.strictObject({
     .record(z.string().max(200), risk)
     .optional()
     .describe('Risk classes by the id of the operation, in place of those that the import would give'),
+  fresh: z.boolean().optional().describe('Keeps no setting, class or edit from earlier imports of this id'),
   dryRun: z.boolean().optional().describe('Gives the definition without saving it'),
 });
 
@@ -95,6 +96,7 @@ export const importResultSchema = importedProviderSchema.extend({
   exists: z.boolean().describe('There already was a provider with this id'),
   changes: z.array(providerChangeSchema).describe('How the document differs from that provider'),
   held: z.boolean().describe('The provider has accounts, so the changes wait until an admin accepts them'),
+  upToDate: z.boolean().describe('This very import has been made before, so it changes nothing'),
 });
 
 export const definitionQuerySchema = z.strictObject({

@@ -12,7 +12,9 @@ import {
   settingsOf,
   withConnectionOptions,
 } from './connection.command.js';
+import { defineOperationCommands } from './operations.command.js';
 import { choice, requireChange } from './options.js';
+import { defineChangeCommands } from './provider-changes.js';
 import { listProviders } from './providers.command.js';
 import { saveEdit } from './save-edit.js';
 import { withStoredAuth } from './stored-auth.js';
@@ -86,6 +88,8 @@ export function define(accounts: Command, context: CommandContext): void {
       }),
     );
 
+  defineOperationCommands(accounts, context);
+  defineChangeCommands(accounts, context, 'account');
   defineConnectionCommands(accounts, context, 'account');
 }
 

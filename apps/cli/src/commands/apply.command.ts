@@ -11,6 +11,7 @@ import { FileResolver } from '../workspace-file/file-resolver.js';
 import { serviceUrlOf, shownServiceUrlOf } from '../workspace-file/inspection-pairing.js';
 import { serviceUrlsNeeded } from '../workspace-file/inspection-steps.js';
 import { readKnownNames } from '../workspace-file/known-names.js';
+import { readImports } from '../workspace-file/provider-imports.js';
 import { notesOnWiderAllows } from '../workspace-file/replaced-rules.js';
 import { faultsOfSinks, secretsOfSink } from '../workspace-file/sink-steps.js';
 import { SourceFile } from '../workspace-file/source-file.js';
@@ -47,7 +48,7 @@ async function apply(
   const source = new SourceFile(file, await readTextFile(file));
   const { api, output, terminal, isJson } = context;
   const live = await readWorkspace(api);
-  const known = await readKnownNames(api, source.content, live);
+  const known = await readKnownNames(api, source.content, live, await readImports(source, api, live));
   const resolver = new FileResolver(source.content, live, known, prune);
   const { wanted, faults } = resolver;
   source.refuse([...faults, ...faultsOfSinks(source.content, live)]);
@@ -93,6 +94,7 @@ async function apply(
     secretsNeeded: needed.map(({ name }) => name),
     notes: [
       ...notesOnExpiredRules(source),
+      ...known.importedProviders.values().flatMap(({ note }) => (note ? [note] : [])),
       ...notesOnUrls(live, wanted),
       ...notesOnServiceUrls(live, wanted),
       ...notesOnWiderAllows(wanted),

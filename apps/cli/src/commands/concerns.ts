@@ -16,12 +16,12 @@ export interface Concern {
 
 /** What a manager should do about the servers and accounts that are not switched off. */
 export function concernsOf(servers: ServerView[], accounts: AccountView[]): Concern[] {
-  const changes = servers
+  const changes = [...servers, ...accounts]
     .filter(({ enabled, health }) => enabled && health.pendingChanges > 0)
-    .map(({ label, health }) => ({
+    .map(({ label, health, ...rest }) => ({
       label,
       problem: `${counted(health.pendingChanges, 'change')} to accept.`,
-      remedy: `toolgate servers changes ${label}`,
+      remedy: `toolgate ${'url' in rest ? 'servers' : 'accounts'} changes ${label}`,
       isBroken: false,
     }));
   return [...[...servers, ...accounts].flatMap(concernOfStatus), ...changes];

@@ -1,27 +1,15 @@
 import type { Command } from 'commander';
-import type {
-  ImportedProvider,
-  ProviderImport,
-  ProviderAccount,
-  ProviderSummary,
-} from '#admin/provider.schema';
+import type { ProviderAccount, ProviderSummary } from '#admin/provider.schema';
 import type { Provider } from '#contracts/provider';
 import { route, withQuery } from '../api/admin-api.js';
 import { CliError } from '../terminal/cli-error.js';
 import { readDataFile } from '../terminal/data-file.js';
 import { counted, fieldsOf, naming, tableOf } from '../terminal/output.js';
 import { requireConsent } from '../terminal/prompts.js';
-import { readTextFile } from '../terminal/text-file.js';
-import { SCHEMES } from './choices.js';
 import type { CommandContext } from './command-context.js';
-import { choice, hintAtForce, list } from './options.js';
-
-type ImportOptions = Pick<ProviderImport, 'name' | 'hosts' | 'scheme' | 'dryRun'> & {
-  keyHeader?: string;
-  keyFormat?: string;
-  authorizationUrl?: string;
-  tokenUrl?: string;
-};
+import { hintAtForce } from './options.js';
+import { defineChangeCommands } from './provider-changes.js';
+import { authTypesOf, defineImportCommand, nextStep } from './provider-import.command.js';
 
 const DEFINITION = 'JSON or YAML, as "toolgate providers show ID --json" prints it';
 
@@ -35,39 +23,14 @@ export function define(providers: Command, context: CommandContext): void {
     .command('show <id>')
     .description('show its scopes with their endpoints; with --json, the whole definition')
     .action(async (id: string) => {
-      const provider = await context.api.get<Provider>(route('providers', id));
+      const provider = await context.api.get<Provider>(route('providers', id), {
+        operations: context.isJson,
+      });
       context.output.result(provider, linesOf(provider));
     });
 
-  providers
-    .command('import')
-    .description('add a provider from an OpenAPI document')
-    .argument('<id>')
-    .argument('<file>', 'OpenAPI 3 or Swagger 2, in JSON or YAML')
-    .option('--name <text>', "in place of the document's title")
-    .option('--hosts <hosts>', "in place of the document's, separated by commas", list)
-    .addOption(choice('--scheme <scheme>', "in place of the document's", SCHEMES))
-    .option('--key-header <name>', 'it takes an API key in this header')
-    .option('--key-format <text>', 'how the key is sent, as in "Bearer {key}"')
-    .option('--authorization-url <url>', 'with --token-url: it takes OAuth')
-    .option('--token-url <url>', 'where its tokens come from')
-    .option('--dry-run', 'show the provider, and do not add it')
-    .action(async (id: string, file: string, given: ImportOptions) => {
-      const { keyHeader, keyFormat, authorizationUrl, tokenUrl, ...options } = given;
-      const oauth = authorizationUrl || tokenUrl ? { authorizationUrl, tokenUrl } : undefined;
-      const isOwnHeader = keyHeader && keyHeader.toLowerCase() !== 'authorization';
-      const format = keyFormat ?? (isOwnHeader ? '{key}' : undefined);
-      const apiKey = keyHeader || keyFormat ? { header: keyHeader, format } : undefined;
-      const body = { id, document: await readTextFile(file), apiKey, oauth, ...options };
-      const imported = await context.api
-        .request<ImportedProvider>('POST', '/providers/import', body)
-        .catch(hintAtOptions);
-      context.output.result(imported, [
-        ...(options.dryRun ? linesOf(imported.provider) : [added(imported.provider)]),
-        ...imported.skipped.map(({ endpoint, reason }) => `Left unmapped: ${endpoint}: ${reason}`),
-      ]);
-      if (options.dryRun) context.output.remark('Nothing was added.');
-    });
+  defineImportCommand(providers, context);
+  defineChangeCommands(providers, context, 'provider');
 
   providers
     .command('add')
@@ -113,15 +76,6 @@ export function define(providers: Command, context: CommandContext): void {
     });
 }
 
-/** For a `catch`: the API asks for fields, which here are options. */
-function hintAtOptions(error: unknown): never {
-  if (error instanceof CliError)
-    error.message = error.message
-      .replace('give hosts', 'give --hosts')
-      .replace('give oauth or apiKey', 'give --key-header, or --authorization-url and --token-url');
-  throw error;
-}
-
 export async function listProviders({ api, output }: CommandContext): Promise<void> {
   output.list(await api.list<ProviderSummary>('/providers'), {
     PROVIDER: ({ id }) => id,
@@ -140,23 +94,23 @@ function inUse(id: string, accounts: ProviderAccount[]): CliError {
   return new CliError('conflict', `The provider ${id} still has accounts.`, remedies);
 }
 
-function added({ id, endpoints, apiKey }: Provider): string {
-  const next = `toolgate accounts add LABEL ${id} --auth ${apiKey ? 'api_key' : 'oauth --client-id ID'}`;
-  return `Added the provider ${id} with ${counted(Object.keys(endpoints).length, 'endpoint')}. Next: ${next}`;
+function added(provider: Provider): string {
+  return `Added the provider ${provider.id} with ${counted(Object.keys(provider.endpoints).length, 'endpoint')}. ${nextStep(provider)}`;
 }
 
-function linesOf({ id, name, scheme, hosts, oauth, apiKey, scopes, endpoints }: Provider): string[] {
-  const auth = [oauth && 'oauth', apiKey && 'api_key'].filter(Boolean);
+function linesOf(provider: Provider): string[] {
+  const { id, name, scheme, hosts, scopes, endpoints } = provider;
   const rows = Object.entries(endpoints)
-    .map(([endpoint, { scope }]) => ({ endpoint, scope }))
+    .map(([endpoint, each]) => ({ endpoint, ...each }))
     .sort((a, b) => a.scope.localeCompare(b.scope));
   return [
-    ...fieldsOf({ id, name, scheme, hosts, auth }),
+    ...fieldsOf({ id, name, scheme, hosts, auth: authTypesOf(provider) }),
     '',
     ...tableOf(rows, {
       SCOPE: ({ scope }) => scope,
       RISK: ({ scope }) => scopes[scope]?.risk,
       ENDPOINT: ({ endpoint }) => endpoint,
+      OPERATION: (each) => each.name,
     }),
   ];
 }

@@ -14,7 +14,10 @@ const readProvider = (id: string): Provider =>
   providerFieldsSchema.parse(JSON.parse(readFileSync(path.join(PROVIDERS, `${id}.json`), 'utf8')));
 
 /** What the file would make of a new workspace. It asks nothing of a running Toolgate. */
-export function resolveAlone(file: WorkspaceFile): FileResolver {
+export function resolveAlone(
+  file: WorkspaceFile,
+  importedProviders: KnownNames['importedProviders'] = new Map(),
+): FileResolver {
   const empty: Workspace = {
     settings: {
       defaultEffect: 'review',
@@ -42,6 +45,7 @@ export function resolveAlone(file: WorkspaceFile): FileResolver {
     portableAgents: new Set(),
     shippedProviderIds: shipped,
     shippedProviders: new Map([...shipped.intersection(used)].map((id) => [id, readProvider(id)])),
+    importedProviders,
     listedTargets: new Map(),
   };
   return new FileResolver(file, empty, known, false);

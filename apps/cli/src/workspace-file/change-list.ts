@@ -2,6 +2,7 @@ import { titleOfInspection } from '../api/inspection-title.js';
 import { titleOfQuota } from '../api/quota-title.js';
 import { shownUrl } from './connection-credentials.js';
 import { settingsOfInspection } from './inspection-pairing.js';
+import { fieldsOfProvider } from './provider-steps.js';
 import { contentOfQuota, settingsOfQuota } from './quota-pairing.js';
 import { destinationOfSink } from './sink-steps.js';
 import {
@@ -29,7 +30,11 @@ export function changesBetween(live: Workspace, wanted: Workspace): Change[] {
   for (const [key, { kind, name, fields }] of after) {
     const old = before.get(key)?.fields;
     const changed = Object.entries(
-      old ? differences(old, fields) : kind === 'rule' ? { effect: fields.effect } : {},
+      old
+        ? differences(old, kind === 'provider' ? { ...unset(old), ...fields } : fields)
+        : kind === 'rule'
+          ? { effect: fields.effect }
+          : {},
     );
     if (old && changed.length === 0) continue;
     const shown = Object.fromEntries(changed.map(([field, to]) => [field, { from: old?.[field], to }]));
@@ -46,6 +51,11 @@ export function changesBetween(live: Workspace, wanted: Workspace): Change[] {
   return changes;
 }
 
+/** A provider's fields are not always the same, so those that it loses are differences too. */
+function unset(fields: object): Record<string, undefined> {
+  return Object.fromEntries(Object.keys(fields).map((name) => [name, undefined]));
+}
+
 export function linesOf({ action, kind, name, fields }: Change): string[] {
   const sign = { create: '+', update: '~', delete: '-' }[action];
   const effect =
@@ -59,6 +69,7 @@ export function linesOf({ action, kind, name, fields }: Change): string[] {
 function thingsOf({
   settings,
   providers,
+  imports,
   connections,
   groups,
   agents,
@@ -71,7 +82,11 @@ function thingsOf({
     [...entries].map(([name, fields]) => ({ kind, name, fields: { ...fields } }));
   const things = [
     { kind: 'workspace', name: 'settings', fields: settings },
-    ...named('provider', providers),
+    ...[...providers].map(([name, definition]) => ({
+      kind: 'provider',
+      name,
+      fields: { ...fieldsOfProvider(definition), document: imports?.get(name)?.effect },
+    })),
     ...[...connections].map(([name, { forcedNames, forcedShapes, ...each }]) => ({
       kind: each.kind,
       name,

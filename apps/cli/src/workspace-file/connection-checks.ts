@@ -1,14 +1,16 @@
 import { URL_MASK } from '#contracts/credentials';
-import { type Provider, readTenant } from '#contracts/provider';
+import { type Provider, type ProviderDefinition, readTenant } from '#contracts/provider';
+import { faultOfPick } from '#contracts/providers/operation-pick';
 import { programFaults } from './hosted-servers.js';
-import type { Connection } from './workspace-model.js';
+import { type Connection, isSame } from './workspace-model.js';
 
 type Faults = Generator<[field: string[], message: string]>;
 
 interface Setting {
   before?: Connection;
   provider?: Provider;
-  isOwnProvider: boolean;
+  /** The same, if it is the workspace's own. */
+  ownProvider?: ProviderDefinition;
   tokenForwardingOrigins: string[];
 }
 
@@ -59,15 +61,21 @@ function* serverFaults(
 }
 
 function* accountFaults(
-  { provider: id, tenant, auth }: Connection,
-  { provider, isOwnProvider }: Setting,
+  { provider: id, tenant, auth, listedOperations }: Connection,
+  { provider, ownProvider, before }: Setting,
 ): Faults {
   if (!provider)
     return yield [['provider'], `there is no provider "${id}"; "toolgate accounts providers" lists them`];
   if (auth.type === 'none') {
-    if (!isOwnProvider) yield [['auth'], 'its type must be one of oauth, api_key, composio'];
+    if (!ownProvider) yield [['auth'], 'its type must be one of oauth, api_key, composio'];
   } else if (auth.type !== 'composio' && !provider[auth.type === 'oauth' ? 'oauth' : 'apiKey'])
     yield [['auth'], `${provider.name} does not take ${auth.type}`];
   const { fault } = readTenant(provider, tenant);
   if (fault) yield [['tenant'], fault];
+  if (!ownProvider || !listedOperations || isSame(listedOperations, before?.listedOperations)) return;
+  const operations = Object.values(ownProvider.endpoints).flatMap(({ name, operation }) =>
+    operation ? { id: name!, tags: operation.tags ?? [] } : [],
+  );
+  const misfit = faultOfPick(listedOperations, operations, before?.listedOperations);
+  if (misfit) yield [['listedOperations'], misfit];
 }

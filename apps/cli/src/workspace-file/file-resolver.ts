@@ -33,6 +33,7 @@ import {
   describeRule,
   hasExpired,
   identityOf,
+  type ImportedEntry,
   type Rule,
   type Workspace,
 } from './workspace-model.js';
@@ -76,7 +77,8 @@ export class FileResolver {
       inspections: [],
       sinks: live.sinks && new Map([...kept(live.sinks, () => file.sinks), ...(file.sinks ?? [])]),
     };
-    for (const [id, definition] of file.providers ?? []) this.addProvider(id, definition);
+    for (const [id, entry] of file.providers ?? [])
+      this.addProvider(id, 'openapi' in entry ? known.importedProviders.get(id)! : { definition: entry });
     for (const [label, entry] of file.servers ?? []) this.addConnection('server', label, entry);
     for (const [label, entry] of file.accounts ?? []) {
       if (file.servers?.has(label)) this.fault(['accounts', label], 'a server has this label too');
@@ -112,11 +114,12 @@ export class FileResolver {
     this.addInspections(file.inspections ?? [], prune && file.inspections !== undefined);
   }
 
-  private addProvider(id: string, definition: Provider): void {
+  private addProvider(id: string, { definition, pending }: ImportedEntry): void {
     if (definition.id !== id) this.fault(['providers', id], `its id must be "${id}"`);
     if (this.known.shippedProviderIds.has(id))
       this.fault(['providers', id], 'Toolgate ships a provider with this id');
     this.wanted.providers.set(id, definition);
+    if (pending) (this.wanted.imports ??= new Map()).set(id, pending);
   }
 
   private addConnection(kind: Connection['kind'], label: string, entry: Entry<'server' | 'account'>): void {
@@ -139,7 +142,7 @@ export class FileResolver {
     const setting = {
       before,
       provider,
-      isOwnProvider: this.wanted.providers.has(connection.provider ?? ''),
+      ownProvider: this.wanted.providers.get(connection.provider ?? ''),
       ...this.wanted.settings,
     };
     for (const [field, message] of connectionFaults(connection, setting))

@@ -38,6 +38,7 @@ export function contentOf({
   inspections,
   sinks,
   providers,
+  sources,
 }: Workspace): object {
   const ofKind = (kind: Connection['kind']): object =>
     byName(new Map([...connections].filter(([, each]) => each.kind === kind)), connectionEntry);
@@ -63,7 +64,10 @@ export function contentOf({
       ),
     ),
     ...(sinks?.size && { sinks: byName(sinks, (sink) => withoutDefaults(sink, shapes.sink)) }),
-    providers: byName(providers, (definition) => JSON.stringify(definition, null, 2)),
+    providers: byName(providers, (definition, id) => {
+      const source = sources?.get(id);
+      return source ? { openapi: source.url, ...source.settings } : JSON.stringify(definition, null, 2);
+    }),
   };
 }
 

@@ -15,7 +15,6 @@ import { type WorkspacePatch, workspaceViewSchema } from '#admin/workspace.schem
 import { isObject } from '#contracts/json';
 import { labelListSchema } from '#contracts/marks';
 import { HEADER_NAME, labelSchema, slugSchema } from '#contracts/names';
-import { providerSchema } from '#contracts/provider';
 import { text as apiText } from '#contracts/text.schema';
 import { AUTH_FIELDS, authSchema } from './auth.schema.js';
 import {
@@ -34,6 +33,7 @@ import {
   word,
 } from './field.schema.js';
 import { programShape } from './program.schema.js';
+import { providerEntrySchema } from './provider.schema.js';
 import { shapesSchema } from './shape.schema.js';
 import { approversSchema, testSchema } from './test.schema.js';
 
@@ -197,17 +197,6 @@ export const shapes = {
   } satisfies FieldsOf<NewSink, 'name' | 'headers'> & Record<'headerNames', z.ZodType>,
 };
 
-/** A provider's definition has its own types, so it is kept as JSON text. */
-const provider = text(apiText(2 ** 24))
-  .transform((json, context) => {
-    try {
-      return JSON.parse(json) as unknown;
-    } catch {
-      return context.addIssue({ code: 'custom', message: "must be the provider's definition as JSON text" });
-    }
-  })
-  .pipe(providerSchema);
-
 export const fileSchema = fields({
   workspace: fields(shapes.workspace).optional(),
   servers: section(labelSchema, fields(shapes.server)),
@@ -224,7 +213,7 @@ export const fileSchema = fields({
     .preprocess((list) => list ?? [], z.array(fields(shapes.inspection), { error: 'must be a list' }))
     .optional(),
   sinks: section(text(given(sink.name)), fields(shapes.sink)),
-  providers: section(slugSchema, provider),
+  providers: section(slugSchema, providerEntrySchema),
   tests: optional(z.array(testSchema, { error: 'must be a list' })),
 });
 

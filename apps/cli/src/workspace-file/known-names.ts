@@ -6,7 +6,7 @@ import { type AdminApi, route } from '../api/admin-api.js';
 import type { WorkspaceFile } from './file.schema.js';
 import { readListedTargets } from './server-targets.js';
 import { calleeOf } from './test.schema.js';
-import type { Aim, Workspace } from './workspace-model.js';
+import type { Aim, ImportedEntry, Workspace } from './workspace-model.js';
 import { unambiguous } from './workspace-reader.js';
 
 /** What a file may refer to or collide with, and cannot change. */
@@ -17,6 +17,8 @@ export interface KnownNames {
   shippedProviderIds: Set<string>;
   /** The definitions of those shipped providers that an account uses. */
   shippedProviders: Map<string, Provider>;
+  /** What the file's entries with `openapi` come to. */
+  importedProviders: Map<string, ImportedEntry>;
   /** What each discovered server lists, for those servers on which the file has a test, or a rule, a risk class or a label with a new target. */
   listedTargets: Map<string, Set<string>>;
 }
@@ -25,6 +27,7 @@ export async function readKnownNames(
   api: AdminApi,
   file: WorkspaceFile,
   live: Workspace,
+  importedProviders: KnownNames['importedProviders'],
 ): Promise<KnownNames> {
   const { tests = [], accounts } = file;
   const aims: Aim[] = [...(file.rules ?? []), ...(file.quotas ?? []), ...(file.inspections ?? [])];
@@ -73,6 +76,7 @@ export async function readKnownNames(
     portableAgents: new Set(agents.filter(({ kind }) => kind === 'portable').map(({ name }) => name)),
     shippedProviderIds,
     shippedProviders,
+    importedProviders,
     listedTargets: listed,
   };
 }

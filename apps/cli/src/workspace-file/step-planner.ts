@@ -4,6 +4,7 @@ import type { Secrets } from './connection-credentials.js';
 import { changedConnectionSteps, newConnectionSteps } from './connection-steps.js';
 import type { Entry } from './file.schema.js';
 import { inspectionSteps } from './inspection-steps.js';
+import { providerSteps } from './provider-steps.js';
 import { quotaSteps } from './quota-steps.js';
 import { sinkSteps } from './sink-steps.js';
 import { ruleSteps } from './rule-steps.js';
@@ -161,25 +162,4 @@ function assigneeSteps<Assignee extends Entry<'group'> & Partial<Entry<'agent'>>
         ...patch(subjectOf(noun, name), before, { ...before, servers: [], accounts: [], until: {} }),
       );
   return steps;
-}
-
-function providerSteps(live: Workspace, wanted: Workspace, force: boolean): Step[] {
-  return [...wanted.providers].flatMap(([id, after]): Step[] => {
-    const subject = subjectOf('provider', id);
-    const before = live.providers.get(id);
-    if (!before) return [creation(subject, after)];
-    if (isSame(before, after)) return [];
-    const put =
-      (definition: object, isForced: boolean): Step['run'] =>
-      (api) =>
-        api.request('PUT', subject.path + (isForced ? '?force=true' : ''), definition);
-    return [
-      {
-        text: `replace provider ${id}`,
-        origin: subject.origin,
-        run: put(after, force),
-        undo: put(before, true),
-      },
-    ];
-  });
 }

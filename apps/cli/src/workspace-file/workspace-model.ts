@@ -1,8 +1,9 @@
+import type { ProviderSource } from '#admin/provider.schema';
 import type { NewRule, RulePatch } from '#admin/rule.schema';
 import type { WorkspaceView } from '#admin/workspace.schema';
 import { digestJson } from '#contracts/json';
 import { EVERY_TARGET } from '#contracts/marks';
-import type { Provider } from '#contracts/provider';
+import type { ProviderDefinition } from '#contracts/provider';
 import type { Risk } from '#contracts/state';
 import { isForcedClass } from '#policy/listed-targets';
 import { audienceOf } from '../api/rule-audience.js';
@@ -49,6 +50,19 @@ export type Inspection = Entry<'inspection'> & {
   hasEnded?: boolean;
 };
 
+interface PendingImport {
+  request: object;
+  /** In words. */
+  effect: string;
+}
+
+/** What an entry with `openapi` comes to. */
+export interface ImportedEntry {
+  definition: ProviderDefinition;
+  pending?: PendingImport;
+  note?: string;
+}
+
 /** What a rule, a quota or an inspection is about, and whom it is for. */
 export type Aim = Pick<Rule, 'connection' | 'target' | 'agent' | 'group' | 'person' | 'force'>;
 
@@ -56,7 +70,11 @@ export type Aim = Pick<Rule, 'connection' | 'target' | 'agent' | 'group' | 'pers
 export interface Workspace {
   settings: Pick<WorkspaceView, keyof Entry<'workspace'>>;
   /** The providers that the workspace has added, without the shipped ones. */
-  providers: Map<string, Provider>;
+  providers: Map<string, ProviderDefinition>;
+  /** Of the workspace as it is: the providers that their URL and settings describe in full. */
+  sources?: Map<string, ProviderSource>;
+  /** Of the workspace as it should be: the imports that bring it about. */
+  imports?: Map<string, PendingImport>;
   connections: Map<string, Connection>;
   groups: Map<string, Entry<'group'>>;
   agents: Map<string, Entry<'agent'>>;

@@ -7,7 +7,8 @@ import type { QuotaView } from '#admin/quota.schema';
 import type { RuleView } from '#admin/rule.schema';
 import type { ServerView } from '#admin/server.schema';
 import type { WorkspaceView } from '#admin/workspace.schema';
-import type { Provider } from '#contracts/provider';
+import { URL_MASK } from '#contracts/credentials';
+import type { ProviderDefinition } from '#contracts/provider';
 import { isBareRiskClass } from '#policy/written-target';
 import { type AdminApi, route } from '../api/admin-api.js';
 import { ownRole } from '../api/own-role.js';
@@ -63,7 +64,7 @@ export async function readWorkspace(api: AdminApi): Promise<Workspace> {
       .map((view) => [view.label, { ...connectionOf(view, kind), ...shaped.get(view.label) }]);
   const definitions = providers
     .filter(({ custom }) => custom)
-    .map(({ id }) => api.get<Provider>(route('providers', id)));
+    .map(({ id }) => api.get<ProviderDefinition>(route('providers', id)));
   const isShared = ({ connection, agent }: RuleView | QuotaView): boolean =>
     !personal.has(connection) && !portable.has(agent);
   const entryOf = <Picked>(
@@ -80,6 +81,13 @@ export async function readWorkspace(api: AdminApi): Promise<Workspace> {
   return {
     settings: pick(settings, shapes.workspace),
     providers: new Map((await Promise.all(definitions)).map((definition) => [definition.id, definition])),
+    sources: new Map(
+      providers.flatMap(({ id, source, pendingChanges }) =>
+        source?.url && !source.url.includes(URL_MASK) && !source.edited && !pendingChanges
+          ? [[id, source]]
+          : [],
+      ),
+    ),
     connections: new Map([...connectionsOf(servers, 'server'), ...connectionsOf(accounts, 'account')]),
     groups: new Map(groups.map((view) => [view.name, pick(view, shapes.group)])),
     agents: new Map(

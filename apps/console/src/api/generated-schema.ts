@@ -12050,7 +12050,8 @@ export interface operations {
     requestBody: {
       content: {
         'application/json': {
-          id: string;
+          /** @description Made from the document's title unless given. To import again, give it */
+          id?: string;
           /** @description OpenAPI 3 or Swagger 2: JSON, or its text in JSON or YAML */
           document?:
             | string
@@ -12133,6 +12134,8 @@ export interface operations {
           risks?: {
             [key: string]: 'read' | 'write' | 'destructive';
           };
+          /** @description Keeps no setting, class or edit from earlier imports of this id */
+          fresh?: boolean;
           /** @description Gives the definition without saving it */
           dryRun?: boolean;
         };
@@ -12424,6 +12427,8 @@ export interface operations {
             }[];
             /** @description The provider has accounts, so the changes wait until an admin accepts them */
             held: boolean;
+            /** @description This very import has been made before, so it changes nothing */
+            upToDate: boolean;
           };
         };
       };

@@ -1,4 +1,4 @@
-import { Avatar, Badge, Group, Modal, Text, TextInput, UnstyledButton } from '@mantine/core';
+import { Avatar, Badge, Group, Modal, Stack, Text, TextInput, UnstyledButton } from '@mantine/core';
 import { useInputState } from '@mantine/hooks';
 import { Search, SearchX } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
@@ -10,6 +10,7 @@ import { DialogButton } from '../components/dialog-buttons.js';
 import { Empty, Loaded } from '../components/loaded.js';
 import { Page } from '../components/page.js';
 import { NewAccountForm } from '../features/accounts/account-form.js';
+import { HeldChanges } from '../features/providers/held-changes.js';
 import { ImportForm } from '../features/providers/import-form.js';
 import { RemoveProvider } from '../features/providers/remove-provider.js';
 import { countOf, matchesSearch } from '../text/formats.js';
@@ -90,7 +91,7 @@ export function ProvidersPage(): ReactNode {
 }
 
 function ProviderCard({ provider, onChoose }: { provider: Provider; onChoose(): void }): ReactNode {
-  const { name, description, hosts, endpointCount, custom } = provider;
+  const { name, description, hosts, endpointCount, custom, pendingChanges = 0 } = provider;
   const { isAdmin } = useWorkspace();
   const isReadOnly = useIsReadOnly();
   return (
@@ -114,10 +115,25 @@ function ProviderCard({ provider, onChoose }: { provider: Provider; onChoose(): 
         {description ?? hosts.join(', ')}
       </Text>
       {custom && (
-        <Group justify="space-between" mt="auto">
-          <Badge color="gray">This workspace’s</Badge>
-          {isAdmin && <RemoveProvider provider={provider} />}
-        </Group>
+        <Stack gap={4} mt="auto" align="flex-start">
+          <Group gap={6}>
+            <Badge color="gray">This workspace’s</Badge>
+            {pendingChanges > 0 && <Badge color="yellow">{countOf(pendingChanges, 'change')}</Badge>}
+          </Group>
+          <Group gap={0}>
+            {isAdmin && (
+              <DialogButton label="Import again" title={`Import ${name} again`} look="row">
+                {(close) => <ImportForm provider={provider} onClose={close} />}
+              </DialogButton>
+            )}
+            {pendingChanges > 0 && (
+              <DialogButton isForAuditors label="Changes" title={`Changes to ${name}`} look="row">
+                {() => <HeldChanges providerId={provider.id} />}
+              </DialogButton>
+            )}
+            {isAdmin && <RemoveProvider provider={provider} />}
+          </Group>
+        </Stack>
       )}
     </li>
   );

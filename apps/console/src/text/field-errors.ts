@@ -38,6 +38,7 @@ const ADVICE: [RegExp, string][] = [
   ],
   [/Give it as a secret: \{.*hold it\./g, 'Choose a kind of secret for it.'],
   [/as a secret in env\b/g, 'as a secret variable'],
+  [/\b(give|or) baseUrl\b/g, '$1 a base URL'],
   [/\bgive oauth or apiKey/g, 'give the header for the API key'],
   [/ To go ahead anyway, give force=true\.| \(GET \/[^)]*\)| \(\?force=true\)/g, ''],
 ];

@@ -19,12 +19,14 @@ const MAX_SKIPPED = MAX_ENDPOINTS;
 
 export type ImportFields = Pick<
   ProviderImport,
-  'id' | 'name' | 'hosts' | 'scheme' | 'baseUrl' | 'variables' | 'oauth' | 'apiKey' | 'risks'
-> & { document: string | Uint8Array | JsonObject };
+  'name' | 'hosts' | 'scheme' | 'baseUrl' | 'variables' | 'oauth' | 'apiKey' | 'risks'
+> & { id: string; document: string | Uint8Array | JsonObject };
 
 export interface ImportContext extends Source {
   /** The provider as it is now. Ids that were made up, and classes that were chosen, stay with their endpoints. */
   previous?: ProviderDefinition;
+  /** The `risks` of earlier imports. The document may no longer have their operations. */
+  formerRisks?: ImportFields['risks'];
 }
 
 export type ReadDocument = Pick<ImportedProvider, 'provider' | 'operations' | 'skipped' | 'notes'>;
@@ -70,7 +72,13 @@ export async function importDocument(
   if (skipped.length > MAX_SKIPPED)
     notes.push(`${skipped.length} operations were left out. The first are listed.`);
 
-  const { operations, ...map } = mapOf(sorted, usable, fields.risks ?? {}, context.previous);
+  const { operations, ...map } = mapOf(
+    sorted,
+    usable,
+    fields.risks ?? {},
+    context.previous,
+    context.formerRisks,
+  );
   const title = lineOf(visible(lineOf(objectOf(document.info).title, 100) ?? ''), 100);
   const { hosts, scheme } = destination;
   const { batch, graphql } = sorted;

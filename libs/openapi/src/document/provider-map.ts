@@ -13,6 +13,7 @@ export function mapOf(
   usable: Map<ApiOperation, Operation>,
   risks: NonNullable<ProviderImport['risks']>,
   previous?: ProviderDefinition,
+  formerRisks: typeof risks = {},
 ): Pick<ProviderDefinition, 'scopes' | 'endpoints'> & Pick<ImportedProvider, 'operations'> {
   const map: ReturnType<typeof mapOf> = { scopes: {}, endpoints: {}, operations: [] };
   const formerOf = formerIn(previous);
@@ -26,7 +27,7 @@ export function mapOf(
     // Were `GET /jobs/reset` unmapped, it would pass as `GET /jobs/{id}`. So it keeps its place, without a tool.
     if (!operation && !overlapsAny(given, templates)) continue;
     const found = keptClass(classOf(given, twins.get(given)!), { name: id, operation }, formerOf(given));
-    const chosen = Object.hasOwn(risks, id) ? risks[id]! : found.risk;
+    const chosen = [risks, formerRisks].find((each) => Object.hasOwn(each, id))?.[id] ?? found.risk;
     const { risk, why } = chosen === found.risk ? found : { risk: chosen, why: 'it was chosen in risks' };
     const scope = scopeOf(given, risk);
     map.scopes[scope] = { risk };

@@ -8,7 +8,7 @@ import { fetchDocument } from './document-fetcher.js';
 @Controller()
 export class DocumentController implements OnModuleInit {
   /** Each is held whole, so few are fetched at once. */
-  private readonly turns = new FairLimiter([4, 1]);
+  private readonly turns = new FairLimiter([8, 4]);
 
   constructor(
     private readonly egress: Egress,

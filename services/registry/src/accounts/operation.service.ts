@@ -4,6 +4,7 @@ import { ToolgateError } from '#contracts/errors';
 import { exposedName } from '#contracts/names';
 import type { Provider } from '#contracts/provider';
 import { isPicked, MAX_LISTED_OPERATIONS, type OperationPick } from '#contracts/providers/operation';
+import { faultOfPick } from '#contracts/providers/operation-pick';
 import { Database } from '#infrastructure/postgres/database';
 import type { ConnectionEntity } from '../tables/connection.entity.js';
 import { findOutlines } from '../tables/operation.entity.js';
@@ -65,31 +66,14 @@ export class OperationService {
     };
   }
 
-  /** What `kept` has is not checked for its spelling, since an import may have taken it away meanwhile. */
   async vetPick(
     workspace: string,
     providerId: string,
     pick: OperationPick,
     kept?: OperationPick | null,
   ): Promise<void> {
-    const { provider, outlines } = await this.offerOf(workspace, providerId);
-    const known = { tags: outlines.flatMap(({ tags }) => tags), names: outlines.map(({ id }) => id) };
-    for (const field of ['tags', 'names'] as const) {
-      const unknown = pick[field].find(
-        (name) => !known[field].includes(name) && !kept?.[field].includes(name),
-      );
-      if (unknown === undefined) continue;
-      const near = known[field].find((name) => plain(name) === plain(unknown));
-      const what = field === 'tags' ? `with the tag "${unknown}"` : `"${unknown}"`;
-      throw refusal(
-        `.${field}: ${provider.name} has no operation ${what}.${near ? ` Did you mean "${near}"?` : ''}`,
-      );
-    }
-    const count = picked(pick, outlines).length;
-    if (count > MAX_LISTED_OPERATIONS)
-      throw refusal(
-        `: this picks ${count} operations, and at most ${MAX_LISTED_OPERATIONS} can be listed. Pick fewer: the rest are found by search.`,
-      );
+    const fault = faultOfPick(pick, (await this.offerOf(workspace, providerId)).outlines, kept);
+    if (fault) throw new ToolgateError('invalid_request', `listedOperations: ${fault}`);
   }
 
   private offerOf(workspace: string, slug: string): Promise<Offer> {
@@ -109,12 +93,4 @@ export class OperationService {
 
 function picked(pick: OperationPick, outlines: Outline[]): Outline[] {
   return outlines.filter((each) => isPicked(pick, each.id, each));
-}
-
-function plain(name: string): string {
-  return name.toLowerCase().replace(/[^\p{L}\p{N}]|s$/gu, '');
-}
-
-function refusal(rest: string): ToolgateError {
-  return new ToolgateError('invalid_request', `listedOperations${rest}`);
 }

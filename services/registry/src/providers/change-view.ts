@@ -24,9 +24,12 @@ export function changePieces(changes: ProviderChange[]): Pieces {
 function jsonOf(side?: Side): string {
   if (!side) return 'null';
   const { endpoint, name, scope, scopeFields, operation } = side;
-  return [...withOperation({ endpoint, name, scope, risk: scopeFields.risk }, () => operation?.json)].join(
-    '',
-  );
+  return [
+    ...withOperation(
+      { endpoint, name, scope, risk: scopeFields.risk, labels: scopeFields.labels },
+      () => operation?.json,
+    ),
+  ].join('');
 }
 
 /** An empty piece gives whoever writes the answer a chance to pause. */

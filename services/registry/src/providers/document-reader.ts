@@ -6,7 +6,8 @@ import { FairLimiter } from '#infrastructure/fair-limiter';
 import { within } from '#infrastructure/timing';
 import type { Actor } from '../access/actor.js';
 import type { Job, Outcome, Question } from './document-worker.js';
-import { type DocumentKind, type Outside, readers } from './documents.js';
+import { type DocumentKind, readers } from './documents.js';
+import type { Outside } from './import-request.js';
 
 const READ_SECONDS = 60;
 const HEAP_MIB = 1024;

@@ -1,7 +1,8 @@
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { once } from 'node:events';
 import { type Failure, ToolgateError } from '#contracts/errors';
-import { type DocumentKind, type Outside, readers } from './documents.js';
+import { type DocumentKind, readers } from './documents.js';
+import type { Outside } from './import-request.js';
 
 export interface Job {
   kind: DocumentKind;

@@ -1,15 +1,18 @@
 import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
-import type { ProviderSource } from '#admin/provider.schema';
 import { ToolgateError } from '#contracts/errors';
 import { digestJson } from '#contracts/json';
+import { objectPieces } from '#contracts/large-json/join-json';
 import { Database } from '#infrastructure/postgres/database';
+import { RpcClient } from '#infrastructure/rpc/rpc-client';
+import { MAX_DOCUMENT_BYTES } from '#openapi/document/parse';
 import type { Actor } from '../access/actor.js';
 import { ChangeLog } from '../changes/change-log.js';
 import { ConnectionEntity } from '../tables/connection.entity.js';
 import type { ProviderChange } from '../tables/operation.entity.js';
 import { findProvider, ProviderEntity } from '../tables/provider.entity.js';
-import type { GivenDefinition, PackedDefinition } from './packed-definition.js';
+import type { Outside, ReadImport } from './import-request.js';
+import { definitionPieces, type PackedDefinition } from './packed-definition.js';
 import {
   applyChanges,
   changesBetween,
@@ -27,12 +30,7 @@ export interface ImportOutcome {
   exists: boolean;
   changes: ProviderChange[];
   held: boolean;
-}
-
-interface Comparison {
-  outcome: ImportOutcome;
-  accepted: PackedDefinition;
-  waiting: ProviderChange[];
+  upToDate: boolean;
 }
 
 /** Makes a provider of an imported document, and holds what a later import changes under accounts. */
@@ -41,38 +39,71 @@ export class ImportService {
   constructor(
     private readonly database: Database,
     private readonly changes: ChangeLog,
+    private readonly rpc: RpcClient,
   ) {}
 
-  preview({ workspace }: Actor, given: GivenDefinition): Promise<ImportOutcome> {
+  /** What the thread that reads a document may ask for. */
+  outside({ workspace }: Actor): Outside {
+    return {
+      load: async (url) => {
+        const { body } = await this.rpc.call('discovery.fetchDocument', {
+          workspace,
+          url,
+          maxBytes: MAX_DOCUMENT_BYTES,
+        });
+        // A view would take the whole of a shared buffer to the other thread.
+        return body.byteLength === body.buffer.byteLength ? body : new Uint8Array(body);
+      },
+      previous: (slug) =>
+        this.database.inWorkspace(workspace, async (manager) => {
+          const row = await manager.findOneBy(ProviderEntity, { workspace, slug });
+          if (!row) return undefined;
+          const { provider, operations } = withRemoved(
+            await readDefinition(manager, row),
+            await readChanges(manager, row),
+          );
+          const definition = definitionPieces(provider, (key) => operations.get(key)?.json);
+          return [...objectPieces({ source: row.source }, { definition })].join('');
+        }),
+    };
+  }
+
+  preview({ workspace }: Actor, read: ReadImport): Promise<ImportOutcome> {
+    const slug = read.given.provider.id;
     return this.database.inWorkspace(workspace, async (manager) => {
-      const row = await manager.findOneBy(ProviderEntity, { workspace, slug: given.provider.id });
-      return row ? (await compare(manager, row, given)).outcome : asNew(given);
+      const row = await manager.findOneBy(ProviderEntity, { workspace, slug });
+      if (row) return (await compare(manager, row, read)).outcome;
+      await newProvider(manager, workspace, slug, null);
+      return asNew(read.given);
     });
   }
 
-  async import(actor: Actor, given: GivenDefinition, source: ProviderSource): Promise<ImportOutcome> {
+  async import(actor: Actor, read: ReadImport): Promise<ImportOutcome> {
+    const { given, source, isUnnamed } = read;
     refuseHiddenText(given);
     const [{ workspace }, slug] = [actor, given.provider.id];
     const from = { ...(source.url && { url: source.url }) };
     return this.changes.write<ImportOutcome>(actor, async (manager) => {
       const row = await manager.findOneBy(ProviderEntity, { workspace, slug });
       if (!row) {
-        const fresh = await newProvider(manager, workspace, slug, source);
-        const written = await saveProvider(manager, fresh, given, [], {
+        const added = await newProvider(manager, workspace, slug, source);
+        const written = await saveProvider(manager, added, given, [], {
           action: 'provider.created',
           details: from,
         });
         return { ...written, value: asNew(given) };
       }
-      const { outcome, accepted, waiting } = await compare(manager, row, given);
-      const { changes, held, proposed } = outcome;
-      // What an edit has added outlasts the import, so the document alone still does not give this provider.
-      const next = { ...source, edited: digestJson(proposed.provider) !== digestJson(given.provider) };
-      const isSame = idsOf(changes) === idsOf(waiting) && (held || changes.length === 0);
-      if (isSame && digestJson(next) === digestJson(row.source)) return { unchanged: outcome };
+      if (isUnnamed)
+        throw new ToolgateError(
+          'conflict',
+          `The provider "${slug}" already exists. To import it again, give id.`,
+        );
+      const { outcome, accepted } = await compare(manager, row, read);
+      const { changes, held, proposed, upToDate } = outcome;
+      if (upToDate) return { unchanged: outcome };
 
-      row.source = next;
-      const inForce = held || changes.length === 0 ? withoutRemoved(accepted, changes) : proposed;
+      row.source = source;
+      const inForce = held ? withoutRemoved(accepted, changes) : changes.length > 0 ? proposed : accepted;
       const written = await saveProvider(manager, row, inForce, held ? changes : [], {
         action: 'provider.imported',
         details: { ...from, held, ...namesByKind(changes) },
@@ -117,28 +148,23 @@ export class ImportService {
 async function compare(
   manager: EntityManager,
   row: ProviderEntity,
-  given: PackedDefinition,
-): Promise<Comparison> {
+  { given, source, fresh }: ReadImport,
+): Promise<{ outcome: ImportOutcome; accepted: PackedDefinition }> {
   const waiting = await readChanges(manager, row);
   const accepted = withRemoved(await readDefinition(manager, row), waiting);
-  const proposed = {
-    provider: withAdditions(accepted.provider, given.provider),
-    operations: given.operations,
-  };
+  const provider = fresh ? given.provider : withAdditions(accepted.provider, given.provider);
+  const proposed = { provider, operations: given.operations };
   const changes = await changesBetween(accepted, proposed);
-  const hasAccounts = await manager.existsBy(ConnectionEntity, {
-    workspace: row.workspace,
-    providerId: row.slug,
-  });
-  return {
-    outcome: { proposed, exists: true, changes, held: hasAccounts && changes.length > 0 },
-    accepted,
-    waiting,
-  };
+  const held =
+    changes.length > 0 &&
+    (await manager.existsBy(ConnectionEntity, { workspace: row.workspace, providerId: row.slug }));
+  const isSame = idsOf(changes) === idsOf(waiting) && (held || changes.length === 0);
+  const upToDate = isSame && digestJson(source) === digestJson(row.source);
+  return { outcome: { proposed, exists: true, changes, held, upToDate }, accepted };
 }
 
 function asNew(proposed: PackedDefinition): ImportOutcome {
-  return { proposed, exists: false, changes: [], held: false };
+  return { proposed, exists: false, changes: [], held: false, upToDate: false };
 }
 
 function idsOf(changes: ProviderChange[]): string {

@@ -73,12 +73,15 @@ export function applyChanges(current: PackedDefinition, changes: ProviderChange[
     delete endpoints[endpoint];
     operations.delete(endpoint);
   }
-  for (const { endpoint, name, scope, scopeFields, operation } of changes.flatMap(
-    ({ after }) => after ?? [],
-  )) {
+  for (const { before, after } of changes) {
+    if (!after) continue;
+    const { endpoint, name, scope, scopeFields, operation } = after;
     if (endpoints[endpoint]) throw misfit(endpoint, 'another operation still has this endpoint');
     endpoints[endpoint] = { scope, name };
-    if (!Object.hasOwn(scopes, scope)) scopes[scope] = scopeFields;
+    // An edit of the scope since the import stays, unless the change is about the scope itself.
+    const isAboutScope =
+      before?.scope === scope && digestJson(before.scopeFields) !== digestJson(scopeFields);
+    if (isAboutScope || !Object.hasOwn(scopes, scope)) scopes[scope] = scopeFields;
     if (operation) operations.set(endpoint, operation);
   }
   const fields = changes.find((change) => change.fields)?.fields?.after ?? fieldsOf(current.provider);
@@ -105,8 +108,10 @@ export function stillWaiting(changes: ProviderChange[], replacement: PackedDefin
   return changes.filter(({ before, after, fields }) => {
     if (fields) return digestJson(fields.before) === digestJson(fieldsOf(replacement.provider));
     if (!before) return !byShape.has(shapeOf(after!.endpoint)) && !(after!.name && names.has(after!.name));
-    const expected = after ? before : { ...before, operation: undefined };
-    return essenceOf(expected) === essenceOf(byShape.get(shapeOf(before.endpoint)));
+    const now = byShape.get(shapeOf(before.endpoint));
+    if (!now) return false;
+    const expected = { ...before, scopeFields: now.scopeFields, operation: after && before.operation };
+    return essenceOf(expected) === essenceOf(now);
   });
 }
 
@@ -171,7 +176,16 @@ function sidesOf({ provider: { endpoints, scopes }, operations }: PackedDefiniti
 }
 
 function essenceOf(side?: Side): string | undefined {
-  return side && JSON.stringify([side.endpoint, side.name, side.scope, side.operation?.digest]);
+  return (
+    side &&
+    JSON.stringify([
+      side.endpoint,
+      side.name,
+      side.scope,
+      digestJson(side.scopeFields),
+      side.operation?.digest,
+    ])
+  );
 }
 
 function fieldsOf({ scopes, endpoints, ...fields }: Provider): ProviderFields {

@@ -78,12 +78,12 @@ export class ProviderController {
     @Body({ schema: providerImportSchema }) body: object,
     @Query({ schema: definitionQuerySchema }) query: DefinitionQuery,
   ): Promise<StreamableFile> {
-    const { given, report, settings, dryRun } = await this.documents.read(actor, 'import', body);
-    const { proposed, changes, ...outcome } = await (dryRun
-      ? this.imports.preview(actor, given)
-      : this.imports.import(actor, given, { url: null, settings, edited: false }));
+    const read = await this.documents.read(actor, 'import', body, this.imports.outside(actor));
+    const { proposed, changes, ...outcome } = await (read.dryRun
+      ? this.imports.preview(actor, read)
+      : this.imports.import(actor, read));
     const large = { provider: piecesOf(proposed, query), changes: changePieces(changes) };
-    return jsonStream(objectPieces({ ...report, ...outcome }, large), NO_SHARE);
+    return jsonStream(objectPieces({ ...read.report, ...outcome }, large), NO_SHARE);
   }
 
   @Get(':id')

@@ -132,7 +132,12 @@ export async function newProvider(
   slug: string,
   source: ProviderSource | null,
 ): Promise<ProviderEntity> {
-  if (builtInProviderIds().includes(slug) || (await manager.existsBy(ProviderEntity, { workspace, slug })))
+  if (builtInProviderIds().includes(slug))
+    throw new ToolgateError(
+      'conflict',
+      `The provider "${slug}" already exists among those that Toolgate ships. Choose another id.`,
+    );
+  if (await manager.existsBy(ProviderEntity, { workspace, slug }))
     throw new ToolgateError('conflict', `The provider "${slug}" already exists.`);
   if ((await manager.countBy(ProviderEntity, { workspace })) >= MAX_CUSTOM_PROVIDERS)
     throw forbidden(`A workspace can have at most ${MAX_CUSTOM_PROVIDERS} providers of its own.`);

@@ -1,136 +1,139 @@
-import { Alert, FileInput, List, TagsInput, TextInput } from '@mantine/core';
-import { useForm } from '@mantine/form';
-import type { ReactNode } from 'react';
+import { Checkbox, FileInput, SegmentedControl, TagsInput, Textarea, TextInput } from '@mantine/core';
+import { useForm, type UseFormReturnType } from '@mantine/form';
+import { notifications } from '@mantine/notifications';
+import { type ReactNode, useState } from 'react';
 import { useAction } from '../../api/action-hook.js';
-import type { Answer } from '../../api/route-types.js';
-import { request } from '../../api/workspace-client.js';
+import type { Provider, Risk } from '../../api/api-types.js';
 import { useWorkspace } from '../../api/workspace-context.js';
 import { useChange } from '../../api/writing-hooks.js';
-import { Fact, Facts } from '../../components/facts.js';
 import { FieldRow, Form } from '../../components/form.js';
 import { TermSelect } from '../../components/terms.js';
-import { countOf, formatCount } from '../../text/formats.js';
-import { RevealedText } from '../../text/revealed-text.js';
 import { labelOf } from '../connections/connection-values.js';
+import { HeldChanges } from './held-changes.js';
+import { ImportPreview } from './import-preview.js';
+import { importProvider, type ImportValues, importValuesOf, MAX_MEBIBYTES } from './import-values.js';
 
-type Imported = Answer<'POST /providers/import'>;
+const SOURCES = [
+  { value: 'file', label: 'File' },
+  { value: 'url', label: 'URL' },
+  { value: 'text', label: 'Text' },
+];
 
-const MAX_DOCUMENT_BYTES = 16 * 1024 * 1024;
-const MAX_SKIPPED_SHOWN = 5;
-
-const SCHEMES = {
-  '': { label: 'As the document says' },
-  https: { label: 'HTTPS' },
-  http: { label: 'Plain HTTP' },
-};
-
-interface Values {
-  file: File | null;
-  name: string;
-  label: string | null;
-  hosts: string[];
-  scheme: keyof typeof SCHEMES;
-  keyHeader: string;
-}
-
-async function importProvider(workspace: string, values: Values, dryRun: boolean): Promise<Imported> {
-  const { file, name } = values;
-  // People paste a host as their browser shows it.
-  const hosts = values.hosts.map((host) => host.replace(/^https?:\/\/|\/$/gi, ''));
-  const typedSchemes = values.hosts.map((host) => /^(https?):/i.exec(host)?.[1]?.toLowerCase());
-  const scheme = values.scheme || (['https', 'http'] as const).find((each) => typedSchemes.includes(each));
-  if (!file) throw new Error('Choose an OpenAPI document.');
-  if (file.size > MAX_DOCUMENT_BYTES) throw new Error('The document is larger than 16 MiB.');
-  const header = values.keyHeader.trim();
-  const apiKey = header
-    ? { header, format: /^authorization$/i.test(header) ? 'Bearer {key}' : '{key}' }
-    : undefined;
-  const document = await file.text();
-  const body = {
-    id: labelOf(values),
-    name,
-    document,
-    hosts: hosts.length > 0 ? hosts : undefined,
-    scheme,
-    apiKey,
-    dryRun,
-  };
-  return request(workspace, 'POST /providers/import', { body });
-}
-
-/** Shows what the document would give before anything is saved. */
-export function ImportForm({ onClose }: { onClose(): void }): ReactNode {
+/** Shows what the document would give before anything is saved. With `provider`, it imports that one again. */
+export function ImportForm({ provider, onClose }: { provider?: Provider; onClose(): void }): ReactNode {
   const { id } = useWorkspace();
-  const preview = useAction({ mutationFn: (values: Values) => importProvider(id, values, true) });
-  const save = useChange((workspace, values: Values) => importProvider(workspace, values, false), {
-    done: 'Provider added',
-    onSuccess: onClose,
+  const [chosen, setChosen] = useState<Record<string, Risk>>({});
+  const preview = useAction({
+    mutationFn: (values: ImportValues) => importProvider(id, values, { dryRun: true }),
   });
-  const form = useForm<Values>({
-    initialValues: { file: null, name: '', label: null, hosts: [], scheme: '', keyHeader: '' },
+  const seen = preview.data;
+  // A class that was chosen outlasts an edit of the form, unless the document is then one without that operation.
+  const risks = Object.fromEntries(
+    Object.entries(chosen).filter(([name]) => seen?.operations.some((each) => each.id === name)),
+  );
+  const save = useChange(
+    (workspace, values: ImportValues) => importProvider(workspace, values, { id: seen!.provider.id, risks }),
+    {
+      onSuccess: ({ held, exists }) => {
+        if (held) return;
+        notifications.show({
+          message: exists ? 'Provider imported' : 'Provider added',
+          color: 'teal',
+          role: 'status',
+        });
+        onClose();
+      },
+    },
+  );
+  const form = useForm({
+    initialValues: importValuesOf(provider),
     onValuesChange: () => [preview, save].forEach((step) => step.reset()),
   });
-  const step = preview.data ? save : preview;
-  const fromDocument = { placeholder: 'As the document says' };
+  if (save.data?.held) return <HeldChanges providerId={save.data.provider.id} />;
+
+  const step = seen ? save : preview;
+  const fallback = provider && !form.values.fresh ? 'As before' : 'As the document says';
   return (
     <Form
-      submitLabel={preview.data ? 'Add provider' : 'Preview'}
+      submitLabel={!seen ? 'Preview' : seen.exists ? 'Import again' : 'Add provider'}
       submission={step}
       onSubmit={() => step.mutate(form.values)}
       onCancel={onClose}
     >
-      <FileInput
-        label="Document"
-        placeholder="Choose a file"
-        description="OpenAPI 3 or Swagger 2, as JSON of up to 16 MiB or YAML of up to 2 MiB."
-        accept=".json,.yaml,.yml"
-        {...form.getInputProps('file')}
-      />
+      <DocumentFields form={form} />
       <FieldRow>
-        <TextInput label="Name" required {...form.getInputProps('name')} />
-        <TextInput label="ID" required {...form.getInputProps('label')} value={labelOf(form.values)} />
-        <TagsInput label="Hosts (optional)" {...fromDocument} {...form.getInputProps('hosts')} />
-        <TermSelect label="Protocol" terms={SCHEMES} {...form.getInputProps('scheme')} />
+        <TextInput label="Name (optional)" placeholder={fallback} {...form.getInputProps('name')} />
+        <TextInput
+          label="ID"
+          placeholder={seen?.provider.id ?? 'From the name'}
+          disabled={Boolean(provider)}
+          {...form.getInputProps('label')}
+          value={labelOf(form.values)}
+        />
+        <TextInput label="Base URL (optional)" placeholder={fallback} {...form.getInputProps('baseUrl')} />
         <TextInput
           label="Header for the API key (optional)"
-          {...fromDocument}
+          placeholder={fallback}
           {...form.getInputProps('keyHeader')}
         />
+        <TagsInput label="Hosts (optional)" placeholder={fallback} {...form.getInputProps('hosts')} />
+        <TermSelect
+          label="Protocol"
+          terms={{ '': { label: fallback }, https: { label: 'HTTPS' }, http: { label: 'Plain HTTP' } }}
+          {...form.getInputProps('scheme')}
+        />
       </FieldRow>
-      {preview.data && <Preview imported={preview.data} />}
+      {provider && (
+        <Checkbox
+          label="Keep no setting, class or edit from before"
+          {...form.getInputProps('fresh', { type: 'checkbox' })}
+        />
+      )}
+      {seen && (
+        <ImportPreview
+          imported={seen}
+          risks={risks}
+          onClass={(name, risk) => setChosen({ ...chosen, [name]: risk })}
+        />
+      )}
     </Form>
   );
 }
 
-function Preview({ imported: { provider, skipped } }: { imported: Imported }): ReactNode {
-  const { scheme, hosts, endpoints, scopes, oauth, apiKey } = provider;
+function DocumentFields({ form }: { form: UseFormReturnType<ImportValues> }): ReactNode {
+  const { from } = form.values;
+  const description = `OpenAPI 3 or Swagger 2, as JSON or YAML of up to ${MAX_MEBIBYTES} MiB.`;
   return (
     <>
-      <Facts>
-        <Fact label="Credentials go to">{hosts.map((host) => `${scheme}://${host}`).join(', ')}</Fact>
-        <Fact label="Sign-in">
-          {[oauth && `OAuth, with tokens from ${oauth.tokenUrl}`, apiKey && `A key in ${apiKey.header}`]
-            .filter(Boolean)
-            .join('; ')}
-        </Fact>
-        <Fact label="Endpoints">{formatCount(Object.keys(endpoints).length)}</Fact>
-        <Fact label="Scopes">{formatCount(Object.keys(scopes).length)}</Fact>
-      </Facts>
-      {scheme === 'http' && (
-        <Alert color="yellow" title="Plain HTTP">
-          Credentials will travel unencrypted. If the API has HTTPS, choose that as its protocol.
-        </Alert>
+      <SegmentedControl aria-label="Import from" data={SOURCES} {...form.getInputProps('from')} />
+      {from === 'file' && (
+        <FileInput
+          label="Document"
+          placeholder="Choose a file"
+          description={description}
+          accept=".json,.yaml,.yml"
+          {...form.getInputProps('file')}
+        />
       )}
-      {skipped.length > 0 && (
-        <Alert color="yellow" title={`${countOf(skipped.length, 'endpoint')} would stay unmapped`}>
-          <List size="sm">
-            {skipped.slice(0, MAX_SKIPPED_SHOWN).map(({ endpoint, reason }, index) => (
-              <List.Item key={index}>
-                <RevealedText>{`${endpoint}: ${reason}`}</RevealedText>
-              </List.Item>
-            ))}
-          </List>
-        </Alert>
+      {from === 'url' && (
+        <TextInput
+          label="Document URL"
+          type="url"
+          required
+          placeholder="https://api.example.com/openapi.json"
+          description={description}
+          {...form.getInputProps('url')}
+        />
+      )}
+      {from === 'text' && (
+        <Textarea
+          label="Document"
+          required
+          rows={8}
+          spellCheck={false}
+          description={description}
+          {...form.getInputProps('text')}
+        />
       )}
     </>
   );
