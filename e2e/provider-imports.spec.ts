@@ -61,6 +61,7 @@ test('under accounts a new import is held, goes away with its document, and is a
 
   await importPets(2);
   expect(await refusal(ACCEPT, accepting(changes))).toMatch(/A rule names operation:deletePet/);
+  await workspace.api('POST /rules', { connection: 'pets', target: 'destructive', effect: 'block' });
   await workspace.api(ACCEPT, accepting(changes.filter(({ change }) => change !== 'removed')));
   expect(await statuses()).toEqual([200, 200, 403]);
   await workspace.api(`DELETE /rules/${rule.id}`);

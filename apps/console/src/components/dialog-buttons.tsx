@@ -40,14 +40,20 @@ export function OpenButton({
 /** A button with the dialog that it opens. What is in the dialog starts anew each time. */
 export function DialogButton({
   children,
+  isWide,
   ...opener
-}: Opener & { children(close: () => void): ReactNode }): ReactNode {
+}: Opener & { isWide?: boolean; children(close: () => void): ReactNode }): ReactNode {
   const [opened, { open, close }] = useDisclosure();
   const [isLocked, setLocked] = useState(false);
   return (
     <>
       <OpenButton {...opener} onClick={open} />
-      <Modal opened={opened} onClose={() => isLocked || close()} title={opener.title} size="lg">
+      <Modal
+        opened={opened}
+        onClose={() => isLocked || close()}
+        title={opener.title}
+        size={isWide ? '56rem' : 'lg'}
+      >
         <DialogLock value={setLocked}>{children(close)}</DialogLock>
       </Modal>
     </>

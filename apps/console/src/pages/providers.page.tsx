@@ -33,7 +33,12 @@ export function ProvidersPage(): ReactNode {
       }
       actions={
         isAdmin && (
-          <DialogButton label="Import OpenAPI" title="Add a provider from an OpenAPI document" look="plain">
+          <DialogButton
+            isWide
+            label="Import OpenAPI"
+            title="Add a provider from an OpenAPI document"
+            look="plain"
+          >
             {(closeImport) => <ImportForm onClose={closeImport} />}
           </DialogButton>
         )
@@ -122,12 +127,12 @@ function ProviderCard({ provider, onChoose }: { provider: Provider; onChoose(): 
           </Group>
           <Group gap={0}>
             {isAdmin && (
-              <DialogButton label="Import again" title={`Import ${name} again`} look="row">
+              <DialogButton isWide label="Import again" title={`Import ${name} again`} look="row">
                 {(close) => <ImportForm provider={provider} onClose={close} />}
               </DialogButton>
             )}
             {pendingChanges > 0 && (
-              <DialogButton isForAuditors label="Changes" title={`Changes to ${name}`} look="row">
+              <DialogButton isForAuditors isWide label="Changes" title={`Changes to ${name}`} look="row">
                 {() => <HeldChanges providerId={provider.id} />}
               </DialogButton>
             )}

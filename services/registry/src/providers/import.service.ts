@@ -136,7 +136,8 @@ export class ImportService {
         );
       const before = await readDefinition(manager, row);
       const after = applyChanges(before, chosen);
-      const forced = await vetReplacement(manager, workspace, [before.provider, after.provider], force);
+      const replacement = { before: before.provider, after: after.provider, isAcceptance: true };
+      const forced = await vetReplacement(manager, workspace, replacement, force);
       return saveProvider(manager, row, after, left, {
         action: 'provider.changes_accepted',
         details: { ...namesByKind(chosen), ids, ...forced },

@@ -13,13 +13,19 @@ import { RuleEntity } from '../tables/rule.entity.js';
 import { WorkspaceEntity } from '../tables/workspace.entity.js';
 import { type Move, movesBetween } from './moved-requests.js';
 
+export interface Replacement {
+  before: Provider;
+  after: Provider;
+  /** An admin accepts the changes of an import. */
+  isAcceptance?: boolean;
+}
+
 /** Says in words how an account would permit more under the new definition of its provider, if one would. */
 export async function findLoosening(
   manager: EntityManager,
   workspaceId: string,
   accounts: ConnectionEntity[],
-  before: Provider,
-  after: Provider,
+  { before, after, isAcceptance }: Replacement,
 ): Promise<string | undefined> {
   const workspace = await manager.findOneByOrFail(WorkspaceEntity, { id: workspaceId });
   const rules = await manager.findBy(RuleEntity, [
@@ -45,6 +51,8 @@ export async function findLoosening(
   for (const account of accounts) {
     const whose = account.ownerId ? 'a personal account' : `the account "${account.label}"`;
     for (const move of moves) {
+      // To accept a new operation is to end what it had for being unmapped, such as the block of all that is destructive.
+      if (isAcceptance && move.from.every(({ name }) => name === UNMAPPED)) continue;
       const lost = countsLabels && lostLabelOf(move, account);
       if (lost) return `On ${whose}, ${move.example} would lose the label "${lost}"`;
       const change = looseningOf(move, {

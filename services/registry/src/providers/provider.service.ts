@@ -71,7 +71,7 @@ export class ProviderService {
     await this.changes.write(actor, async (manager) => {
       const row = await findOwn(manager, workspace, slug);
       const before = await findProvider(manager, workspace, slug);
-      const forced = await vetReplacement(manager, workspace, [before, given.provider], force);
+      const forced = await vetReplacement(manager, workspace, { before, after: given.provider }, force);
       const waiting = await readChanges(manager, row);
       const left = stillWaiting(waiting, given);
       const settled = waiting.length - left.length;

@@ -5,7 +5,7 @@ import { ConnectionEntity } from '../tables/connection.entity.js';
 import { InspectionEntity } from '../tables/inspection.entity.js';
 import { QuotaEntity } from '../tables/quota.entity.js';
 import { RuleEntity } from '../tables/rule.entity.js';
-import { findLoosening } from './loosening.js';
+import { findLoosening, type Replacement } from './loosening.js';
 
 const NAMERS = [
   [RuleEntity, 'A rule'],
@@ -17,9 +17,10 @@ const NAMERS = [
 export async function vetReplacement(
   manager: EntityManager,
   workspace: string,
-  [before, after]: [Provider, Provider],
+  replacement: Replacement,
   force: boolean,
 ): Promise<{ loosening?: string }> {
+  const { before, after } = replacement;
   const accounts = await manager.findBy(ConnectionEntity, { workspace, providerId: after.id });
   if (accounts.length === 0) return {};
   const hadAuth = Boolean(before.oauth ?? before.apiKey);
@@ -38,7 +39,7 @@ export async function vetReplacement(
       throw new ToolgateError('conflict', `${what} names ${found.target}, so it cannot be taken away.`);
   }
   const loosening =
-    lostSetting(accounts, gone) ?? (await findLoosening(manager, workspace, accounts, before, after));
+    lostSetting(accounts, gone) ?? (await findLoosening(manager, workspace, accounts, replacement));
   if (loosening && !force)
     throw new ToolgateError(
       'conflict',

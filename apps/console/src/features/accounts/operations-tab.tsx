@@ -42,7 +42,10 @@ function Operations({ account, operations }: { account: Account; operations: Ope
         data={[
           { value: '', label: 'All operations' },
           { value: 'listed', label: 'Listed as tools' },
-          ...tagsOf(operations).map(({ value, label }) => ({ value: `tag:${value}`, label })),
+          ...tagsOf(operations).map(({ value, label }) => ({
+            value: `tag:${value}`,
+            label: `Tag: ${label}`,
+          })),
         ]}
         value={only}
         onChange={(event) => setOnly(event.currentTarget.value)}

@@ -2,7 +2,7 @@ import { Alert, Checkbox, List, Paper, Tabs, Text } from '@mantine/core';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import type { Risk } from '../../api/api-types.js';
 import { DataTable, Subject } from '../../components/data-table.js';
-import { CodeName, Fact, Facts } from '../../components/facts.js';
+import { CodeName } from '../../components/facts.js';
 import { TermSelect } from '../../components/terms.js';
 import { formatCount } from '../../text/formats.js';
 import { RevealedText } from '../../text/revealed-text.js';
@@ -23,17 +23,17 @@ export function ImportPreview(props: PreviewProps): ReactNode {
   const { id, scheme, hosts, oauth, apiKey } = provider;
   const signIn = [
     oauth && `OAuth, with tokens from ${oauth.tokenUrl}`,
-    apiKey && `A key in ${apiKey.header}`,
+    apiKey && `a key in ${apiKey.header}`,
   ];
   const consequence = held
     ? `It has accounts, so the changes are held. ${WHILE_HELD}`
     : 'It has no accounts, so the changes apply at once.';
   return (
     <>
-      <Facts>
-        <Fact label="Requests go to">{hosts.map((host) => `${scheme}://${host}`).join(', ')}</Fact>
-        <Fact label="Sign-in">{signIn.filter(Boolean).join('; ') || 'None'}</Fact>
-      </Facts>
+      <Text size="sm">
+        Requests go to <CodeName>{hosts.map((host) => `${scheme}://${host}`).join(', ')}</CodeName>. Sign-in:{' '}
+        {signIn.filter(Boolean).join('; ') || 'none'}.
+      </Text>
       {scheme === 'http' && (
         <Alert color="yellow" title="Plain HTTP">
           Requests and credentials will travel unencrypted. If the API has HTTPS, choose that as its protocol.
