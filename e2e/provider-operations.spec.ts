@@ -55,7 +55,6 @@ test('an operation must fit its endpoint', async () => {
     [{ 'GET /a/{id}': lead('a') }, /\{id\} needs a path parameter/],
     [{ 'GET /a': lead('a', { parameters: [id] }) }, /no variable \{id\}/],
     [{ 'GET /a/{id}': lead('a', { parameters: [id, id] }) }, /given twice/],
-    [{ 'GET /a': lead('a', { host: 'example.com' }) }, /not in hosts/],
     [{ 'GET /a': lead('a', { method: 'DELETE' }) }, /not the endpoint's/],
   ])
     expect(await refusal('POST /providers', definition(endpoints))).toMatch(reason);

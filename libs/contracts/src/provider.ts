@@ -204,7 +204,7 @@ export function* faultsOf(provider: ProviderDefinition): Generator<[path: string
     const fault = key.length > 600 ? 'it is longer than 600 characters' : faultOfEndpoint(key);
     if (fault) yield [['endpoints', key], fault];
     if (operation) {
-      const misfit = faultOfTool(name, operation, hosts, ids) ?? faultOfOperation(key, operation);
+      const misfit = faultOfTool(name, ids) ?? faultOfOperation(key, operation);
       if (misfit) yield [['endpoints', key], misfit];
       ids.add(name);
     }

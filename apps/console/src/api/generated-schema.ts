@@ -11701,7 +11701,7 @@ export interface operations {
                  * @enum {string}
                  */
                 method?: 'GET' | 'HEAD' | 'POST' | 'PUT' | 'PATCH' | 'DELETE' | 'OPTIONS';
-                /** @description If not the provider's first */
+                /** @description Another of the provider's hosts. Unless it is one, the first is used */
                 host?: string;
                 /** @description The media type to ask for */
                 accept?: string;
@@ -11945,7 +11945,7 @@ export interface operations {
                    * @enum {string}
                    */
                   method?: 'GET' | 'HEAD' | 'POST' | 'PUT' | 'PATCH' | 'DELETE' | 'OPTIONS';
-                  /** @description If not the provider's first */
+                  /** @description Another of the provider's hosts. Unless it is one, the first is used */
                   host?: string;
                   /** @description The media type to ask for */
                   accept?: string;
@@ -12318,7 +12318,7 @@ export interface operations {
                      * @enum {string}
                      */
                     method?: 'GET' | 'HEAD' | 'POST' | 'PUT' | 'PATCH' | 'DELETE' | 'OPTIONS';
-                    /** @description If not the provider's first */
+                    /** @description Another of the provider's hosts. Unless it is one, the first is used */
                     host?: string;
                     /** @description The media type to ask for */
                     accept?: string;
@@ -12644,7 +12644,7 @@ export interface operations {
                    * @enum {string}
                    */
                   method?: 'GET' | 'HEAD' | 'POST' | 'PUT' | 'PATCH' | 'DELETE' | 'OPTIONS';
-                  /** @description If not the provider's first */
+                  /** @description Another of the provider's hosts. Unless it is one, the first is used */
                   host?: string;
                   /** @description The media type to ask for */
                   accept?: string;
@@ -12920,7 +12920,7 @@ export interface operations {
                  * @enum {string}
                  */
                 method?: 'GET' | 'HEAD' | 'POST' | 'PUT' | 'PATCH' | 'DELETE' | 'OPTIONS';
-                /** @description If not the provider's first */
+                /** @description Another of the provider's hosts. Unless it is one, the first is used */
                 host?: string;
                 /** @description The media type to ask for */
                 accept?: string;
@@ -13164,7 +13164,7 @@ export interface operations {
                    * @enum {string}
                    */
                   method?: 'GET' | 'HEAD' | 'POST' | 'PUT' | 'PATCH' | 'DELETE' | 'OPTIONS';
-                  /** @description If not the provider's first */
+                  /** @description Another of the provider's hosts. Unless it is one, the first is used */
                   host?: string;
                   /** @description The media type to ask for */
                   accept?: string;

@@ -6,16 +6,10 @@ import type { Operation } from './operation.js';
 const RESERVED_IDS = ['request', 'search_endpoints'];
 
 /** Why an endpoint cannot be a tool of its provider, whatever its parameters are. `taken` has the ids before it. */
-export function faultOfTool(
-  name: string | undefined,
-  { host }: Pick<Operation, 'host'>,
-  hosts: string[],
-  taken: Set<string | undefined>,
-): string | undefined {
+export function faultOfTool(name: string | undefined, taken: Set<string | undefined>): string | undefined {
   if (name === undefined) return 'an endpoint with an operation needs a name';
   if (RESERVED_IDS.includes(name)) return `the name "${name}" is that of a tool which every account has`;
   if (taken.has(name)) return `another operation has the name "${name}"`;
-  if (host !== undefined && !hosts.includes(host)) return `the host "${host}" is not in hosts`;
   return undefined;
 }
 

@@ -51,7 +51,7 @@ export const operationSchema = z.strictObject({
   description,
   tags: z.array(name).max(20).optional(),
   method: z.enum(httpMethods).optional().describe("If not the endpoint's first"),
-  host: name.optional().describe("If not the provider's first"),
+  host: name.optional().describe("Another of the provider's hosts. Unless it is one, the first is used"),
   accept: name.optional().describe('The media type to ask for'),
   parameters: z.array(parameterSchema).max(300).optional(),
   body: bodySchema.optional(),

@@ -91,9 +91,9 @@ export function applyChanges(current: PackedDefinition, changes: ProviderChange[
   const provider = { ...fields, scopes, endpoints };
   for (const [path, fault] of faultsOf(provider)) throw misfit(path.at(-1)!, fault);
   const ids = new Set<string | undefined>();
-  for (const [key, { outline }] of operations) {
+  for (const key of operations.keys()) {
     const { name } = endpoints[key]!;
-    const fault = faultOfTool(name, outline, provider.hosts, ids);
+    const fault = faultOfTool(name, ids);
     if (fault) throw misfit(key, fault);
     ids.add(name);
   }

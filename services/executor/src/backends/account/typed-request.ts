@@ -49,7 +49,8 @@ export function requestOfTypedCall(
     );
   const { method, path, query, headers, body } = requestOf(tool.endpoint, tool.operation, args);
   refuseOtherEndpoint(tools.provider, tool, method, args);
-  const { host } = tool.operation;
+  // A copy of a shipped provider has other hosts, and its operations still name the vendor's.
+  const host = tools.provider.hosts.find((each) => each === tool.operation.host);
   return {
     method,
     host: host === TENANT ? account.tenant! : host,
