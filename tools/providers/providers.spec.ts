@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { isGraphqlEndpoint, splitEndpoint, VARIABLE } from '#contracts/endpoint';
 import { providerSchema } from '#contracts/provider';
 import { EndpointMap } from '#policy/http/endpoint-map';
@@ -6,10 +6,17 @@ import { readPath } from '#policy/request-path';
 import { faultsOfProviderFile } from '#testing/provider-checks';
 
 const read = (file) => readFileSync(new URL(`../../${file}`, import.meta.url), 'utf8');
-const ids = readdirSync(new URL('../../providers', import.meta.url)).map((file) =>
-  file.replace(/\.json$/, ''),
-);
+const ids = readdirSync(new URL('../../providers', import.meta.url))
+  .filter((file) => file.endsWith('.json'))
+  .map((file) => file.replace(/\.json$/, ''));
 const documented = read('docs/providers.md').replace(/ +/g, ' ');
+
+function countOfOperations(id) {
+  const file = `providers/operations/${id}.json`;
+  return existsSync(new URL(`../../${file}`, import.meta.url))
+    ? Object.keys(JSON.parse(read(file))).length
+    : 0;
+}
 
 test.each(ids)('%s is valid and consistent, and the manual counts it rightly', (id) => {
   const text = read(`providers/${id}.json`);
@@ -30,7 +37,7 @@ test.each(ids)('%s is valid and consistent, and the manual counts it rightly', (
   });
   expect(ungoverned).toEqual([]);
   expect(documented).toContain(
-    `| ${provider.name} | \`${id}\` | ${entries.length} | ${Object.keys(provider.scopes).length} |`,
+    `| ${provider.name} | \`${id}\` | ${entries.length} | ${Object.keys(provider.scopes).length} | ${countOfOperations(id)} |`,
   );
 });
 

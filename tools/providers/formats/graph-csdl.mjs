@@ -2,6 +2,7 @@
 // takes. So a recipe gives an outline, `{ 'me/mailFolders/messages': 'List Get' }`, and the metadata supplies the
 // rest: that each step exists, where the keys go, and the actions and functions of each resource.
 import { readFileSync } from 'node:fs';
+import { boundRequest, componentsOf, plainRequest } from './graph-requests.mjs';
 
 export const VERSION = '/v1.0';
 export const ALL = 'List Create Get Update Delete';
@@ -20,13 +21,17 @@ const VERBS = {
 
 export function graphOperations([file], outline) {
   const model = modelOf(readFileSync(file, 'utf8'));
+  const document = { components: componentsOf(model) };
+  const described = (definition) => () => ({ document, definition });
   return Object.entries(outline).flatMap(([route, verbs]) => {
     const steps = route.split('/');
     const { type, many, path, member } = resolve(model, steps);
+    const tags = steps.slice(-1);
     const plain = verbs.split(' ').map((verb) => {
       const [method, one, end = ''] = VERBS[verb];
       const name = [...steps.slice(0, -1), verb + steps.at(-1).replace(/^./, (first) => first.toUpperCase())];
-      return { method, path: (one ? member : path) + end, name: name.join('.') };
+      const describe = described(plainRequest({ verb, step: steps.at(-1), type }));
+      return { method, path: (one ? member : path) + end, name: name.join('.'), tags, describe };
     });
     const lineage = lineageOf(model, type);
     const bound = model.bound
@@ -36,9 +41,13 @@ export function graphOperations([file], outline) {
           method: operation.action ? 'POST' : 'GET',
           path: `${operation.many ? path : member}/${spelling}`,
           name: [...steps, operation.name].join('.'),
+          tags,
+          describe: described(boundRequest(model, operation, spelling)),
         })),
       );
-    return [...plain, ...bound];
+    // Overloads share a name, so only the first is described.
+    const isFirst = (one) => bound.find(({ name }) => name === one.name) === one;
+    return [...plain, ...bound.map((one) => (isFirst(one) ? one : { ...one, describe: undefined }))];
   });
 }
 
@@ -46,8 +55,8 @@ export function graphOperations([file], outline) {
 function spellingsOf({ name, action, parameters, many }) {
   if (action) return [name];
   return [
-    ...(parameters ? [`${name}({parameters})`] : []),
-    ...(many || !parameters ? [name, `${name}()`] : []),
+    ...(parameters.length > 0 ? [`${name}({parameters})`] : []),
+    ...(many || parameters.length === 0 ? [name, `${name}()`] : []),
   ];
 }
 
@@ -74,13 +83,16 @@ function modelOf(xml) {
   const membersOf = (body) =>
     new Map(
       elementsOf(body, 'Property|NavigationProperty|Singleton|EntitySet').map(
-        ({ Name, Type, EntityType }) => [Name, typeOf(Type ?? `Collection(${EntityType})`)],
+        ({ tag, Name, Type, EntityType }) => [
+          Name,
+          { ...typeOf(Type ?? `Collection(${EntityType})`), navigation: tag !== 'Property' },
+        ],
       ),
     );
   const types = new Map(
-    elementsOf(schema, 'EntityType|ComplexType').map(({ Name, BaseType, body }) => [
+    elementsOf(schema, 'EntityType|ComplexType').map(({ Name, BaseType, Abstract, body }) => [
       Name,
-      { base: BaseType && typeOf(BaseType).type, members: membersOf(body) },
+      { base: BaseType && typeOf(BaseType).type, abstract: Abstract === 'true', members: membersOf(body) },
     ]),
   );
   types.set('root', { members: membersOf(elementsOf(schema, 'EntityContainer')[0].body) });
@@ -88,9 +100,21 @@ function modelOf(xml) {
     .filter(({ IsBound }) => IsBound === 'true')
     .map(({ tag, Name, body }) => {
       const [binding, ...rest] = elementsOf(body, 'Parameter');
-      return { ...typeOf(binding.Type), name: Name, action: tag === 'Action', parameters: rest.length > 0 };
+      const parameters = rest.map((each) => ({
+        ...typeOf(each.Type),
+        name: each.Name,
+        nullable: each.Nullable !== 'false',
+      }));
+      return { ...typeOf(binding.Type), name: Name, action: tag === 'Action', parameters };
     });
-  return { types, bound };
+  // Flags are sent as one text with commas.
+  const enums = new Map(
+    elementsOf(schema, 'EnumType')
+      .filter(({ IsFlags }) => !IsFlags)
+      .map(({ Name, body }) => [Name, elementsOf(body, 'Member').map((member) => member.Name)]),
+  );
+  for (const [name, type] of types) type.lineage = lineageOf({ types }, name);
+  return { types, bound, enums };
 }
 
 function typeOf(text) {

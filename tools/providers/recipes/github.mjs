@@ -1,12 +1,13 @@
 import { readFileSync } from 'node:fs';
-import { operationsOf } from '#openapi/document/operations';
-import { byName } from './shared/rules.mjs';
+import { describedOperations } from '../formats/openapi.mjs';
+import { allBut, byName } from './shared/rules.mjs';
 
 // Each file is the OpenAPI description or the introspection of the GraphQL schema.
 export const operations = (files) =>
   files.flatMap((file) => {
     const document = JSON.parse(readFileSync(file, 'utf8'));
-    if (document.paths) return operationsOf(document).map((operation) => withSpans(operation, document));
+    if (document.paths)
+      return describedOperations(document).map((operation) => withSpans(operation, document));
     const { fields } = (document.data ?? document).__schema.types.find(({ name }) => name === 'Mutation');
     return fields.map(({ name }) => ({ method: 'MUTATION', path: name, name }));
   });
@@ -199,3 +200,5 @@ export function classify(operation) {
   if (method === 'MUTATION') return ofMutation(operation);
   return (method === 'GET' || READS_BY_POST.test(name) ? ofRead : ofChange)(operation);
 }
+
+export const typed = allBut();

@@ -1,4 +1,4 @@
-import { byName } from './shared/rules.mjs';
+import { allBut, byName } from './shared/rules.mjs';
 
 export { discoveryOperations as operations } from '../formats/discovery.mjs';
 
@@ -24,3 +24,5 @@ export const classify = byName([
   ['gmail.settings.basic', /\.updateLanguage$/],
   ['gmail.watch', /\.users\.(watch|stop)$/],
 ]);
+
+export const typed = allBut();

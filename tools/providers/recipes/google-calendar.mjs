@@ -1,4 +1,4 @@
-import { byName } from './shared/rules.mjs';
+import { allBut, byName } from './shared/rules.mjs';
 
 export { discoveryOperations as operations } from '../formats/discovery.mjs';
 
@@ -16,3 +16,5 @@ export const classify = byName([
   ['calendar.calendars', /\.calendars\.(insert|patch|update)$/],
   ['calendar.calendarlist', /\.calendarList\.(insert|patch|update)$/],
 ]);
+
+export const typed = allBut();

@@ -1,4 +1,4 @@
-import { byName } from './shared/rules.mjs';
+import { allBut, byName } from './shared/rules.mjs';
 
 export { discoveryOperations as operations } from '../formats/discovery.mjs';
 
@@ -23,3 +23,6 @@ export const classify = byName([
   ['chat.spaces.update', /\.spaces\.(patch|completeImport)$/],
   ['chat.customemojis', /\.customEmojis\.create$/],
 ]);
+
+// Without content, which only the upload paths take, this does nothing.
+export const typed = allBut(/attachments:upload$/);

@@ -1,4 +1,4 @@
-import { byName } from './shared/rules.mjs';
+import { allBut, byName } from './shared/rules.mjs';
 
 export { discoveryOperations as operations } from '../formats/discovery.mjs';
 
@@ -11,3 +11,5 @@ export const classify = byName([
   ['contacts.groups', /\.contactGroups\./],
   ['contacts.write', /\.(create|update|batchCreate|batchUpdate|copyOther)Contact/],
 ]);
+
+export const typed = allBut();

@@ -1,4 +1,4 @@
-import { byName } from './shared/rules.mjs';
+import { allBut, byName } from './shared/rules.mjs';
 
 export { discoveryOperations as operations } from '../formats/discovery.mjs';
 
@@ -20,3 +20,5 @@ export const classify = byName([
   ['drive.create', /\.files\.(create|copy)$/],
   ['drive.update', /\.(files|revisions)\.(update|modifyLabels)$/],
 ]);
+
+export const typed = allBut();

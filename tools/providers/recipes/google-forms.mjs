@@ -1,4 +1,4 @@
-import { byName } from './shared/rules.mjs';
+import { allBut, byName } from './shared/rules.mjs';
 
 export { discoveryOperations as operations } from '../formats/discovery.mjs';
 
@@ -9,3 +9,5 @@ export const classify = byName([
   ['forms.publish', /\.setPublishSettings$/],
   ['forms.body', /\.(create|batchUpdate)$/],
 ]);
+
+export const typed = allBut();

@@ -1,4 +1,4 @@
-import { byName } from './shared/rules.mjs';
+import { allBut, byName } from './shared/rules.mjs';
 
 export { discoveryOperations as operations } from '../formats/discovery.mjs';
 
@@ -10,3 +10,5 @@ export const classify = byName([
   ['spreadsheets.create', /\.spreadsheets\.create$/],
   ['spreadsheets.update', /\.spreadsheets\.batchUpdate$/, /\.copyTo$/],
 ]);
+
+export const typed = allBut();

@@ -1,4 +1,4 @@
-import { byName } from './shared/rules.mjs';
+import { allBut, byName } from './shared/rules.mjs';
 
 export { discoveryOperations as operations } from '../formats/discovery.mjs';
 
@@ -7,3 +7,5 @@ export const classify = byName([
   ['presentations.create', /\.create$/],
   ['presentations.update', /\.batchUpdate$/],
 ]);
+
+export const typed = allBut();

@@ -1,4 +1,4 @@
-import { byName } from './shared/rules.mjs';
+import { allBut, byName } from './shared/rules.mjs';
 
 export { discoveryOperations as operations } from '../formats/discovery.mjs';
 
@@ -9,3 +9,5 @@ export const classify = byName([
   ['tasks.delete', /\.(delete|clear)$/],
   ['tasks.write', /\.(insert|move|patch|update)$/],
 ]);
+
+export const typed = allBut();

@@ -1,5 +1,5 @@
 import { openApiOperations } from '../formats/openapi.mjs';
-import { always, areaKinds, destructive, requestOf, scopeOf, write } from './shared/rules.mjs';
+import { allBut, always, areaKinds, destructive, requestOf, scopeOf, write } from './shared/rules.mjs';
 
 const { content, guarded } = areaKinds((area, action) => `${area}.${action}`);
 const VERSION = /\/(v\d|20\d\d-\d\d)(?=\/|$)/;
@@ -86,13 +86,43 @@ const areas = [
 const reads = /^POST .*(\/(read|search|idmapping)$|\/validate\/)/;
 const deletes = /\/(archive|purge|delete|gdpr-delete|merge|memberships\/(add-and-)?remove)$/;
 
+const VERBS = { GET: 'get', POST: 'post', PUT: 'set', PATCH: 'update', DELETE: 'delete' };
+
+/** HubSpot's own ids are its paths, with or without an ending. These have only what a tool's name can have. */
+function nameOf(method, path) {
+  const creates = method === 'POST' && /(s|\{objectType\})$/.test(path);
+  const words = path.replace(/\{\+?(.)(\w*)\}/g, (_whole, first, rest) => `by${first.toUpperCase()}${rest}`);
+  return (creates ? 'create' : VERBS[method]) + words.replace(/[^\w-]+/g, '_');
+}
+
+/** HubSpot's own tags are words such as "Basic". This gives `crm/v3/objects/contacts` or `files/2026-03/files`. */
+function tagOf(path) {
+  const segments = path
+    .replace(/\/(\{|batch\b|search$).*/, '')
+    .split('/')
+    .slice(1);
+  return segments.slice(0, /^\/crm\/v\d\/objects/.test(path) ? 4 : 3).join('/');
+}
+
+/**
+ * The descriptions require whatever HubSpot's own classes always have: lists that may be empty, paging, and all of a
+ * record that is sent whole. A tool would refuse calls that HubSpot takes.
+ */
+function loosen({ components }) {
+  for (const schema of Object.values(components?.schemas ?? {})) {
+    const { required = [], properties = {} } = schema;
+    const isNeeded = (name) =>
+      name === 'inputs' || (properties[name]?.type !== 'array' && !/^(after|limit)$/.test(name));
+    schema.required = required.length > 10 ? [] : required.filter(isNeeded);
+  }
+}
+
 export function operations(files) {
-  const all = openApiOperations(files).map((each) => ({
-    ...each,
-    // Many ids end in a second copy of the path.
-    name: each.name?.replace(/_\/.*/, ''),
-    path: each.path.replace(/\/$/, '').replace(/\{path\}$/, '{+path}'),
-  }));
+  const all = openApiOperations(files).map((each) => {
+    const path = each.path.replace(/\/$/, '').replace(/\{path\}$/, '{+path}');
+    loosen(each.describe().document);
+    return { ...each, path, name: nameOf(each.method, path), tags: [tagOf(path)] };
+  });
   // Each dated version repeats the generic record paths for some forty types.
   const known = new Set(all.map(({ method, path }) => requestOf(method, path)));
   return all.filter(
@@ -104,3 +134,5 @@ export function operations(files) {
 export function classify({ method, path }) {
   return scopeOf(requestOf(method, path.replace(VERSION, '')), { areas, reads, deletes });
 }
+
+export const typed = allBut();

@@ -1,5 +1,6 @@
+import { bodyOf, BYTES, MULTIPART, objectSchema, parametersOf, STRING } from '../formats/parts.mjs';
 import { gatewayOperations } from './shared/atlassian.mjs';
-import { always, areaKinds, destructive, read, requestOf, scopeOf, write } from './shared/rules.mjs';
+import { allBut, always, areaKinds, destructive, read, requestOf, scopeOf, write } from './shared/rules.mjs';
 
 const { content, guarded } = areaKinds((area, action) => `${action}:${area}:jira`);
 const issues = content('issue', 'issues and service requests with their links, watchers and properties');
@@ -64,10 +65,45 @@ const QUERY =
   /^(get|search|read|list|count|match|parse|analyse|evaluate|validate|suggested|sanitise|bulkFetch|migrateQueries)/;
 const deletes = /\/(delete|trash|removeAndSwap|mergeto\/\*)$|\/archive$/;
 
-export const operations = (files) => gatewayOperations('jira', files);
+// The three descriptions use some ids for several things.
+const RENAMED = [
+  [/\/board\//, /^(get)(Configuration)$/, '$1Board$2'],
+  [/\/sprint\//, /^(get|set|delete)(Property|PropertiesKeys)$/, '$1Sprint$2'],
+  [/\/organization\//, /^(get|set|delete)(Property|PropertiesKeys)$/, '$1Organization$2'],
+  [/\/requesttype\//, /^(get|set|delete)(Property|PropertiesKeys)$/, '$1RequestType$2'],
+  [/\/servicedesk\//, /^(get)(Articles|Organizations)$/, '$1ServiceDesk$2'],
+];
+
+// The description has a Java class in place of the form, and the header only in its text.
+const UPLOAD = {
+  parameters: parametersOf(
+    'header',
+    objectSchema({ 'X-Atlassian-Token': { ...STRING, enum: ['no-check'] } }, ['X-Atlassian-Token']),
+  ),
+  requestBody: bodyOf(MULTIPART, objectSchema({ file: BYTES }, ['file'])),
+};
+
+export const operations = (files) =>
+  gatewayOperations('jira', files).map((each) => {
+    const [, id, renamed] = RENAMED.find(([path, id]) => path.test(each.path) && id.test(each.name)) ?? [];
+    if (id) return { ...each, name: each.name.replace(id, renamed) };
+    if (/^(addAttachment|attachTemporaryFile)$/.test(each.name))
+      return { ...each, describe: () => ({ definition: UPLOAD }) };
+    // The description calls a JSON Patch an object.
+    const patch = each.definition?.requestBody?.content?.['application/json-patch+json'];
+    if (patch)
+      patch.schema = {
+        type: 'array',
+        items: objectSchema({ op: STRING, path: STRING, value: {} }, ['op', 'path']),
+      };
+    return each;
+  });
 
 export function classify({ method, path, name }) {
   const short = path.replace(/.*?\/rest\/((api|agile|software)\/[\d.]+\/|servicedeskapi\/)?/, '');
   const request = requestOf(method, short);
   return scopeOf(request, { areas, deletes, reads: QUERY.test(name) ? /^POST / : undefined });
 }
+
+// These do what an operation of the platform does. They keep its name, so that a rule for it holds on both.
+export const typed = allBut(/^GET .*\/(agile\/1\.0\/issue\/\*|request\/\*\/attachment\/\*(\/thumbnail)?)$/);

@@ -1,6 +1,6 @@
 import { ALL, graphOperations } from '../formats/graph-csdl.mjs';
 import { byGraphPath } from './shared/graph.mjs';
-import { destructive, read, write } from './shared/rules.mjs';
+import { allBut, destructive, read, write } from './shared/rules.mjs';
 
 export const operations = (files) =>
   graphOperations(files, {
@@ -18,3 +18,5 @@ export const classify = byGraphPath([
   destructive('Tasks.Delete', 'Delete tasks, their steps, links and attachments', /^DELETE \/me\/todo/),
   write('Tasks.ReadWrite', 'Create and change lists and tasks', /^(POST|PATCH) \/me\/todo/),
 ]);
+
+export const typed = allBut();

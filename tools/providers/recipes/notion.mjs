@@ -1,18 +1,6 @@
-import { readFileSync } from 'node:fs';
-import { byPath, destructive, read, write } from './shared/rules.mjs';
+import { allBut, byPath, destructive, read, write } from './shared/rules.mjs';
 
-const ENDPOINT = /^export const (\w+) = \{\s+method: "(\w+)",[^`]*`([^`]+)`/gm;
-
-/** Reads the generated endpoint definitions of Notion's SDK. */
-export function operations(files) {
-  return files.flatMap((file) =>
-    [...readFileSync(file, 'utf8').matchAll(ENDPOINT)].map(([, name, method, path]) => ({
-      method: method.toUpperCase(),
-      path: `/v1/${path.replaceAll('${p.', '{')}`,
-      name,
-    })),
-  );
-}
+export { notionOperations as operations } from '../formats/notion-sdk.mjs';
 
 // For callers that set a Notion-Version from before data sources.
 export const additions = {
@@ -74,3 +62,5 @@ export const classify = byPath('/v1', [
     /^POST \/(agents|threads|sessions).*\/query$/,
   ),
 ]);
+
+export const typed = allBut();

@@ -1,6 +1,6 @@
 import { ALL, graphOperations } from '../formats/graph-csdl.mjs';
 import { byGraphPath } from './shared/graph.mjs';
-import { destructive, read, unmapped, write } from './shared/rules.mjs';
+import { allBut, destructive, read, unmapped, write } from './shared/rules.mjs';
 
 const ATTACHMENTS = 'List Create Get GetContent Delete';
 const messages = (parent) => ({
@@ -136,3 +136,5 @@ export const classify = byGraphPath([
     /^POST \/me\/(contactFolders\/\*\/)?(contacts|contactFolders|childFolders)$/,
   ),
 ]);
+
+export const typed = allBut();

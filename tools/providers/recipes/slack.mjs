@@ -1,17 +1,6 @@
-import { readFileSync } from 'node:fs';
-import { openApiOperations } from '../formats/openapi.mjs';
-import { byName } from './shared/rules.mjs';
+import { allBut, byName } from './shared/rules.mjs';
 
-// The OpenAPI description stopped in 2021, so the methods of Slack's SDK (dist/methods.js) are added to it.
-function methodsOf(file) {
-  if (file.endsWith('.json')) return openApiOperations([file]).map(({ path }) => path.replace('/api/', ''));
-  const calls = readFileSync(file, 'utf8').matchAll(/bindApiCall\w*\(this, '([\w.]+)'/g);
-  return [...calls].map(([, name]) => name);
-}
-
-// Slack takes arguments by GET and by POST, so the HTTP method says nothing about the effect.
-export const operations = (files) =>
-  [...new Set(files.flatMap(methodsOf))].map((name) => ({ method: 'GET,POST', path: `/api/${name}`, name }));
+export { slackOperations as operations } from '../formats/slack-sdk.mjs';
 
 export const additions = {
   'POST /upload/v1/{+ticket}': { scope: 'files:write', name: 'files.uploadV2' },
@@ -100,3 +89,5 @@ export function classify(operation) {
   const reads = READS.test(name) && name !== 'files.getUploadURLExternal';
   return (reads ? ofRead : ofOther)(operation);
 }
+
+export const typed = allBut();

@@ -1,26 +1,11 @@
-import { readFileSync } from 'node:fs';
-import { byPath, destructive, read, unmapped, write } from './shared/rules.mjs';
+import { stripeOperations } from '../formats/stripe-sdk.mjs';
+import { allBut, byPath, destructive, read, unmapped, write } from './shared/rules.mjs';
 
-const REQUEST = /this\._makeRequest\(\s*'(\w+)',\s*['`]([^'`]+)/g;
-
-/** Reads the resources of stripe-node, which Stripe generates from its OpenAPI description. */
-export function operations(files) {
-  return files.flatMap((file) => {
-    const text = readFileSync(file, 'utf8');
-    const resource = /resources\/(.*)\.ts$/.exec(file)[1].split('/');
-    return [...text.matchAll(REQUEST)].map(({ 1: method, 2: path, index }) => {
-      const call = text
-        .slice(0, index)
-        .match(/(?<=^ {2}(async )?)\w+(?=\()/gm)
-        .at(-1);
-      return {
-        method,
-        path: path.replace(/\$\{encodeURIComponent\(\s*(\w+)\s*\)\}/g, '{$1}'),
-        name: [...resource.map((part) => part[0].toLowerCase() + part.slice(1)), call].join('.'),
-      };
-    });
-  });
-}
+// The SDK's `retrieve` reads the key's own account if it is given no id.
+export const operations = (files) =>
+  stripeOperations(files).map((each) =>
+    each.path === '/v1/account' ? { ...each, name: 'accounts.retrieveCurrent' } : each,
+  );
 
 const under = (methods, resources) => new RegExp(`^(${methods}) /v[12]/(${resources})(/|$)`);
 const reading = (name, what, resources) => read(`${name}.read`, `Read ${what}`, under('GET', resources));
@@ -194,3 +179,5 @@ export const classify = byPath('', [
   write('files.write', 'Upload files', under('POST', 'files')),
   destructive('files.share', 'Make public links to files', under('POST', 'file_links')),
 ]);
+
+export const typed = allBut();

@@ -1,4 +1,4 @@
-import { byName, unmapped } from './shared/rules.mjs';
+import { allBut, byName, unmapped } from './shared/rules.mjs';
 
 export { discoveryOperations as operations } from '../formats/discovery.mjs';
 
@@ -20,3 +20,8 @@ export const classify = byName([
   ['youtube.engage', /\.videos\.rate$/, /\.subscriptions\.insert$/],
   ['youtube.report', /\.reportAbuse$/, /\.abuseReports\./],
 ]);
+
+// Without content, which only the upload paths take, these do nothing.
+export const typed = allBut(
+  /^POST .*\/(captions|videos|playlistImages|channelBanners\/insert|(thumbnails|watermarks)\/set)$/,
+);

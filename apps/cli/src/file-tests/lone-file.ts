@@ -39,7 +39,7 @@ export function resolveAlone(
     quotas: [],
     inspections: [],
   };
-  const shipped = new Set(readdirSync(PROVIDERS).map((name) => path.basename(name, '.json')));
+  const shipped = new Set(readdirSync(PROVIDERS).flatMap((name) => /^(.*)\.json$/.exec(name)?.[1] ?? []));
   const used = new Set(file.accounts?.values().map(({ provider }) => provider));
   const known: KnownNames = {
     portableAgents: new Set(),

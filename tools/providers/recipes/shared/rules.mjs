@@ -67,3 +67,9 @@ export function areaKinds(nameOf) {
   });
   return { content, guarded };
 }
+
+/** A `typed` that leaves out the operations whose "METHOD path" matches a pattern. */
+export const allBut =
+  (...patterns) =>
+  ({ method, path }) =>
+    !patterns.some((pattern) => pattern.test(requestOf(method, path)));
