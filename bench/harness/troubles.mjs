@@ -1,6 +1,7 @@
 // Each trouble gives the plan for troublemaker.mjs. `count` is how many requests make it, spread over `count / 20` agents or more.
 import { randomUUID } from 'node:crypto';
 import { jetstream } from '@nats-io/jetstream';
+import { dump } from 'js-yaml';
 import { builtInDetectorSchema } from '#contracts/inspections';
 import { subjects } from '#contracts/subjects';
 import { UPSTREAM_TOKEN } from './gateway.mjs';
@@ -125,6 +126,32 @@ async function auditBacklog({ gateway, workspace }, count) {
   return { senders: [] };
 }
 
+/** About 9 MB of YAML, whose 1,500 operations refer to schemas that refer to each other. */
+function imports({ stack: { adminUrl, adminKey: key }, workspace }, count) {
+  const entries = (length, entryOf) => Object.fromEntries(Array.from({ length }, (_, at) => entryOf(at)));
+  const refTo = (at) => ({ $ref: `#/components/schemas/Thing${at % 1500}` });
+  const text = () => ({
+    type: 'string',
+    description: 'What this field holds, told at some length. '.repeat(2),
+  });
+  const schemas = entries(1500, (at) => [
+    `Thing${at}`,
+    { properties: entries(32, (field) => [`field${field}`, field < 2 ? refTo(at + field) : text()]) },
+  ]);
+  const paths = entries(1500, (at) => [
+    `/things${at}`,
+    { post: { requestBody: { content: { 'application/json': { schema: refTo(at) } } } } },
+  ]);
+  const document = dump({ openapi: '3.0.3', paths, components: { schemas } });
+  return {
+    senders: Array(count).fill({
+      url: `${adminUrl}/api/v1/workspaces/${workspace.id}/providers/import`,
+      key,
+    }),
+    before: JSON.stringify({ id: 'large', hosts: ['api.example.com'], document }),
+  };
+}
+
 const REVIEWED = { defaultEffect: 'review' };
 
 export const troubles = [
@@ -138,6 +165,7 @@ export const troubles = [
     count: 8,
     plan: strangers(({ adminUrl }) => `${adminUrl}/api/v1/workspaces/default/providers`),
   },
+  { name: 'An import of 9 MB of OpenAPI in YAML', count: 1, plan: imports },
   { name: 'A result of 30 MB of numbers', count: 1, plan: results('numbers') },
   { name: 'The same as an event stream', count: 1, plan: results('events') },
   {

@@ -23,7 +23,7 @@ export class Destination {
     private readonly given: Given,
   ) {
     const stated = serverOf(document, { ...given, baseUrl: undefined, documentUrl: undefined });
-    const isUnused = !stated.host && operations.every(({ server }) => server?.host);
+    const isUnused = !stated.host && operations.length > 0 && operations.every(({ server }) => server?.host);
     const documents =
       (isUnused && operations[0]?.server) || serverOf(document, { ...given, baseUrl: undefined });
     const main = given.baseUrl ? serverOf(document, given) : documents;
@@ -34,7 +34,9 @@ export class Destination {
         `its server ${lineOf(main.host, 200)} has a variable without a value; give variables or baseUrl`,
       );
     this.hosts = given.hosts ?? [main.host!];
-    this.scheme = given.scheme ?? (main.scheme === 'http' ? 'http' : 'https');
+    // That a document was fetched in plain HTTP says nothing about another host.
+    const { scheme } = main.host === this.hosts[0] || given.baseUrl || isUnused ? main : stated;
+    this.scheme = given.scheme ?? (scheme === 'http' ? 'http' : 'https');
     this.url = `${this.scheme}://${this.hosts[0]}${main.path}`;
     this.own = [undefined, documents.host, main.host];
   }

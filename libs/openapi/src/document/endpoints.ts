@@ -2,9 +2,6 @@ import { faultOfEndpoint, shapeOf } from '#contracts/endpoint';
 import { MAX_ENDPOINTS } from '#contracts/provider';
 import type { ApiOperation } from './operations.js';
 
-/** The most paths of each kind that a provider can name. */
-const MAX_OPAQUE = { graphql: 20, batch: 50 };
-
 export interface Sorted {
   mappable: ApiOperation[];
   refused: [operation: ApiOperation, reason: string][];
@@ -35,7 +32,7 @@ export function sortEndpoints(
     if (fault) return fault;
     const kind = /\/graphql\/?$/i.test(path) ? 'graphql' : /\/\$?batch\/?$/i.test(path) ? 'batch' : undefined;
     if (kind) {
-      if (opaque[kind].size < MAX_OPAQUE[kind]) opaque[kind].add(path);
+      opaque[kind].add(path);
       return 'it can run other operations';
     }
     const first = byShape.get(shapeOf(key));

@@ -97,7 +97,9 @@ export class OperationReader {
     limit: number,
   ): Arguments {
     const writer = new SchemaWriter(this.schemas, detail, limit);
-    const write = <Given extends GivenParameter | GivenBody>(given: Given) => {
+    const write = <Given extends GivenParameter | GivenBody>(
+      given: Given,
+    ): Given & { description?: string; schema: JsonObject } => {
       const { description: own, ...schema } = writer.write(given.schema);
       const stated = proseOf(given.description, detail.prose);
       // One description is enough, but the hint at a format must not be lost with the other.

@@ -4,7 +4,7 @@ import { BadOperation } from './faults.js';
 import { MAX_DOCUMENT_BYTES, parseDocument } from './parse.js';
 
 /** Fetches an http(s) URL. It must apply the egress guard. */
-export type Load = (url: string) => Promise<string | Uint8Array>;
+type Load = (url: string) => Promise<string | Uint8Array>;
 
 export interface Source {
   /** Where the document came from. */

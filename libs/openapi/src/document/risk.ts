@@ -9,6 +9,13 @@ export interface Classed {
   why?: string;
 }
 
+interface Sentence {
+  /** From its verb on, if it begins with one. */
+  words: string[];
+  /** It begins with "This endpoint" or the like. */
+  hasSubject: boolean;
+}
+
 const setOf = (words: string): Set<string> => new Set(words.split(/\s+/));
 /** These count wherever they stand in the id or at the end of the path. */
 const DELETING = setOf('delete remove destroy purge revoke');
@@ -25,7 +32,7 @@ const CHANGING = setOf(`create add insert update modify edit rename save send re
 const AMBIGUOUS =
   setOf(`run start stop pause resume trigger launch deploy sync refresh import upload merge move copy
   transfer charge refund pay purchase buy sell book lock block ban archive restore close mark post put patch write
-  change apply install upgrade migrate register invite notify grant confirm accept decline retry schedule seed
+  change apply install upgrade migrate register invite notify grant confirm decline retry schedule seed
   join leave follow vote`);
 const READING =
   setOf(`get list find search read fetch retrieve show describe query lookup view return check count
@@ -33,9 +40,11 @@ const READING =
 /** After a verb, these show that it was a noun: "Reset status". */
 const REPORTS = setOf('status history log logs info details detail list progress report reports options of');
 const OBJECTS = setOf('a an the all every any this that these your their its one');
+const QUESTIONS = setOf('query queries search');
+const CREDENTIALS = setOf('key token password secret');
 const JOINERS = setOf('and or then also');
 const LEAD_IN =
-  /^(\W|(this|the) (api |rest )?(endpoint|operation|method|call|route|request|api|action)|calling this( \w+)?|use this( \w+)? to|(is |can be )?used to|(allows|enables|lets) (you|users?|the \w+)( to)?|will|also|warning|caution|danger|note|deprecated|\w{3,}(?<!app|supp|rep)ly\b)+/i;
+  /^(\W|(this|the) (api |rest )?(endpoint|operation|method|call|route|request|api|action)|calling this( endpoint)?|use this( \w+)? to|(is |can be )?used to|(allows|enables) [\w ]{1,40}? to|lets you|(this|it|will|also)\b|warning|caution|danger|note|deprecated|\w{3,}(?<!app|supp|rep)ly\b)+/i;
 
 /** APIs in the style of remote procedures delete by POST, and some act on a GET. */
 export function riskOf(operation: ApiOperation): Classed {
@@ -49,62 +58,91 @@ export function riskOf(operation: ApiOperation): Classed {
   return { risk: destroying ? 'destructive' : 'write', why: `its ${sign[0]} says "${sign[1]}"` };
 }
 
-function* signsOf(
-  { name = '', path, definition }: ApiOperation,
-  isSafe: boolean,
-): Generator<[string, string]> {
+function* signsOf(operation: ApiOperation, isSafe: boolean): Generator<[place: string, verb: string]> {
+  const { method, name = '', path, definition } = operation;
   const id = wordsOf(name.slice(0, 300));
   const last = wordsOf(shapeOf(path).replace(/\/$/, '').split('/').at(-1)!);
-  for (const [place, words] of [
-    ['id', id],
-    ['path', last],
-  ] as const)
-    for (const word of words) if (DELETING.has(word) || (!isSafe && word === 'trash')) yield [place, word];
+  const isDeleting = (word: string): boolean => DELETING.has(word) || (!isSafe && word === 'trash');
+  for (const word of id.filter(isDeleting)) yield ['id', word];
+  for (const word of last.filter(isDeleting)) yield ['path', word];
+  // It asks about the other methods of its path, and its words are about those.
+  if (method === 'OPTIONS') return;
 
-  const [summary = [], description = []] = [definition.summary, definition.description].map(sentencesOf);
-  const opening = [summary[0], description[0]].map((words) => stemOf(words?.[0] ?? ''));
-  const saysRead = isSafe && opening.some((verb) => READING.has(verb));
+  const prose = {
+    summary: sentencesOf(definition.summary),
+    description: sentencesOf(definition.description),
+  };
+  const saysRead =
+    isSafe && Object.values(prose).some(([first]) => READING.has(stemOf(first?.words[0] ?? '')));
   // FastAPI and Spring end an id with the method, which says nothing.
   const own = id.at(-1) === 'get' && !saysRead ? id.slice(0, -1) : id;
+  const isNamedRead = own.some((word) => READING.has(word));
   for (const verb of verbsOfName(own, saysRead)) yield ['id', verb];
   const end = wordsOf(path.split('/').findLast((segment) => /^[^{]/.test(segment)) ?? '');
-  if (!saysRead && (last.length > 0 || !id.some((word) => READING.has(word))))
-    for (const verb of verbsOfName(end, false)) yield ['path', verb];
-  const isNamedRead = id.slice(0, -1).some((word) => READING.has(word));
-  for (const [place, sentences] of [
-    ['summary', summary],
-    ['description', description],
-  ] as const)
-    for (const [at, words] of (isSafe ? sentences : sentences.slice(0, 1)).entries())
-      for (const verb of verbsOfSentence(words, at === 0, isNamedRead)) yield [place, verb];
+  if (!saysRead && (last.length > 0 || !isNamedRead))
+    for (const verb of verbsOfName(end, isNamedRead)) yield ['path', verb];
+  for (const [place, sentences] of Object.entries(prose))
+    for (const [at, sentence] of sentences.slice(0, isSafe ? undefined : 1).entries()) {
+      const verb = at === 0 ? openingVerbOf(sentence.words, isNamedRead, end) : laterVerbOf(sentence);
+      if (verb) yield [place, verb];
+      if (isSafe && (at === 0 || sentence.hasSubject))
+        for (const joined of joinedVerbsOf(sentence.words)) yield [place, joined];
+    }
 }
 
 /** The first verb of a name, and one that is joined to it, as in `getOrCreateUser`. */
 function* verbsOfName(words: string[], saysRead: boolean): Generator<string> {
   const first = words.findIndex((word) => READING.has(word) || isEffect(word) || AMBIGUOUS.has(word));
   const verb = words[first] ?? '';
-  const isNoun = READING.has(words.at(-1)!) || REPORTS.has(words.at(-1)!) || (saysRead && first > 0);
+  const readsLater = words.some(
+    (word, at) => READING.has(word) && !JOINERS.has(words[at - 1]!) && (saysRead || at === words.length - 1),
+  );
+  const isPlainOrder = first === 0 && isEffect(verb) && !saysRead;
+  const isNoun = !isPlainOrder && (readsLater || REPORTS.has(words.at(-1)!) || (saysRead && first > 0));
   if (!isNoun && (isEffect(verb) || (AMBIGUOUS.has(verb) && first === 0 && !saysRead))) yield verb;
   for (const [at, word] of words.entries()) if (isEffect(word) && JOINERS.has(words[at - 1]!)) yield word;
 }
 
+function openingVerbOf(
+  [word = '', ...rest]: string[],
+  isNamedRead: boolean,
+  pathEnd: string[],
+): string | undefined {
+  const [verb, next = ''] = [stemOf(word), rest[0]];
+  const isAbout = (things: Set<string>): boolean => rest.slice(0, 4).some((each) => things.has(each));
+  if (verb === 'generate') return isAbout(CREDENTIALS) ? verb : undefined;
+  if (/^(run|execute|send|submit)$/.test(verb) && isAbout(QUESTIONS)) return undefined;
+  if (DESTROYING.has(verb) && verb !== word && next) return verb;
+  const endsPath = verb === word && pathEnd.includes(word) && next !== '' && !REPORTS.has(next);
+  const isOrder = !isNamedRead && ((isEffect(verb) && next !== 'of') || endsPath);
+  return (isEffect(verb) || AMBIGUOUS.has(verb)) && (OBJECTS.has(next) || isOrder) ? verb : undefined;
+}
+
 /** After the first sentence an imperative speaks to the reader, as in "Set the limit to 10". */
-function* verbsOfSentence(words: string[], isFirst: boolean, isNamedRead: boolean): Generator<string> {
-  const isThirdPerson = (word: string): boolean => stemOf(word) !== word;
+function laterVerbOf({ words: [word = '', next = ''], hasSubject }: Sentence): string | undefined {
+  const verb = stemOf(word);
+  if (verb === word && !hasSubject) return undefined;
+  return DESTROYING.has(verb) || ((isEffect(verb) || verb === 'mark') && OBJECTS.has(next))
+    ? verb
+    : undefined;
+}
+
+/** In "Returns the counter and resets it", both verbs have the same subject. */
+function* joinedVerbsOf(words: string[]): Generator<string> {
+  const lead = words[0]!;
   for (const [at, word] of words.entries()) {
+    if (/^(to|that|which|who|can|you|when|if)$/.test(word)) return;
     const [verb, next = ''] = [stemOf(word), words[at + 1]];
-    const hasObject = OBJECTS.has(next);
-    if (at === 0) {
-      if (!isFirst && !(isThirdPerson(word) && hasObject)) continue;
-      const isOrder = hasObject || (!isNamedRead && !REPORTS.has(next));
-      if ((isEffect(verb) && isOrder) || (AMBIGUOUS.has(verb) && hasObject)) yield verb;
-    } else if (JOINERS.has(words[at - 1]!) && (hasObject || next === 'it' || next === 'them')) {
-      // In "Returns the counter and resets it", both verbs have the same subject.
-      const lead = words[0]!;
-      const isParallel = READING.has(stemOf(lead)) && isThirdPerson(lead) === isThirdPerson(word);
-      const isOwn = !words.slice(0, at).some((each) => /^(to|that|which|who|can|you|when|if)$/.test(each));
-      if (isFirst && isParallel && isOwn && (isEffect(verb) || verb === 'mark')) yield verb;
-    }
+    const hasObject = OBJECTS.has(next) || next === 'it' || next === 'them';
+    const isParallel = verb === word ? READING.has(lead) : lead.endsWith('s');
+    const acts = isEffect(verb) || /^(mark|email|trigger|start)$/.test(verb);
+    if (
+      JOINERS.has(words[at - 1]!) &&
+      isParallel &&
+      acts &&
+      (hasObject || (verb !== word && DESTROYING.has(verb)))
+    )
+      yield verb;
   }
 }
 
@@ -115,14 +153,21 @@ function isEffect(word: string): boolean {
 /** "Deletes" is the verb "delete". "Deleted" is none. */
 function stemOf(word: string): string {
   const forms = [word.replace(/s$/, ''), word.replace(/es$/, ''), word.replace(/ies$/, 'y')];
-  return forms.find((form) => isEffect(form) || AMBIGUOUS.has(form) || READING.has(form)) ?? word;
+  return (
+    forms.find(
+      (form) => isEffect(form) || AMBIGUOUS.has(form) || READING.has(form) || /^(generate|email)$/.test(form),
+    ) ?? word
+  );
 }
 
-function sentencesOf(text: unknown): string[][] {
+function sentencesOf(text: unknown): Sentence[] {
   return (proseOf(text, 600) ?? '')
-    .split(/[.!:]\s|\n(?=[^a-z])/)
-    .map((sentence) =>
-      wordsOf(sentence.replace(LEAD_IN, '').replace(/\b(log|sign|shut) (out|down)/i, '$1$2')),
-    )
-    .filter((words) => words.length > 0);
+    .split(/[.!:;]\s|\n(?=[^a-z])/)
+    .map((sentence) => ({
+      words: wordsOf(sentence.replace(LEAD_IN, '').replace(/\b(log|sign|shut) (out|down)/i, '$1$2')),
+      hasSubject:
+        /^\W*(calling )?this (\w+ )?(endpoint|operation|call|request|will|also|\w+s)\b/i.test(sentence) &&
+        !/^\W*this (parameter|option|flag|field)/i.test(sentence),
+    }))
+    .filter(({ words }) => words.length > 0);
 }

@@ -16,8 +16,8 @@ export interface Detail {
   isBare?: boolean;
 }
 
-/** With lists and choices, which `depth` does not count. */
-const MAX_NESTING = 16;
+/** Lists and choices do not count as depth, so each level may have this many. */
+const NESTING_PER_LEVEL = 2;
 /** Some clients take a field called `$ref` for a reference, and objects take `__proto__` for their prototype. */
 const UNWRITABLE_NAME = /^(\$ref|__proto__)$|[\p{Cc}\p{Cs}\p{Default_Ignorable_Code_Point}]|^.{201}/su;
 /** These say no more than the type. */
@@ -39,8 +39,11 @@ export class SchemaWriter {
   /** `choiceOf` is the schema among whose choices this one is. */
   write(given: unknown, level = 0, choiceOf?: FlatSchema): JsonObject {
     const flat = this.schemas.of(given);
-    const types = commonTypes(flat.types, choiceOf?.types);
-    const isCut = this.above.length >= MAX_NESTING || this.above.some((each) => isSame(each, flat));
+    const all = commonTypes(flat.types, choiceOf?.types);
+    const types = all?.some(isStructure) ? all.filter((type) => type !== 'null') : all;
+    const isCut =
+      this.above.length > NESTING_PER_LEVEL * this.detail.depth + 1 ||
+      this.above.some((each) => isSame(each, flat));
     const schema = this.valuePartOf(flat, types, level);
     this.spend(JSON.stringify(schema).length);
 
@@ -53,14 +56,16 @@ export class SchemaWriter {
 
     if (!types)
       return anyOf?.length === 1 ? { ...anyOf[0], ...schema } : { ...schema, ...(anyOf && { anyOf }) };
-    if (types.filter((type) => type !== 'null').length < 2) return { ...schema, ...(anyOf && { anyOf }) };
-    return splitByType(schema, types, flat);
+    const isSingle = types.filter((type) => type !== 'null').length < 2;
+    const whole = isSingle ? { ...schema, ...(anyOf && { anyOf }) } : splitByType(schema, types, flat);
+    // Gemini refuses a list of types for a list or an object. For a whole argument, null means to leave it out.
+    return types.length < all!.length && this.above.length > 0 ? orNull(whole) : whole;
   }
 
   private valuePartOf({ keywords }: FlatSchema, types: string[] | undefined, level: number): JsonObject {
     const { prose, nestedProse, enumValues, isBare } = this.detail;
     const isBytes = keywords.format === 'binary' && types?.includes('string');
-    const values = isBytes ? undefined : enumOf(keywords.enum, types, enumValues);
+    const values = isBytes || types?.some(isStructure) ? undefined : enumOf(keywords.enum, types, enumValues);
     const description = [
       proseOf(keywords.description, level <= 1 ? prose : nestedProse),
       isBare ? undefined : hintOf(keywords.format),
@@ -115,6 +120,14 @@ export class SchemaWriter {
   private spend(bytes: number): void {
     if ((this.bytesLeft -= bytes) < 0) throw TOO_LARGE;
   }
+}
+
+function isStructure(type: string): boolean {
+  return type === 'array' || type === 'object';
+}
+
+function orNull({ description, ...schema }: JsonObject): JsonObject {
+  return { ...(description !== undefined && { description }), anyOf: [schema, { type: 'null' }] };
 }
 
 /** A reference has a flat schema of its own, with the very parts of its target. */
