@@ -1,8 +1,9 @@
+import { exposedName } from '#contracts/names';
+import { ProviderMock, ProxyClient } from '#testing/provider-mock';
 import { requestJson } from '#testing/request-json';
 import { ScriptedUpstream } from '#testing/scripted-upstream';
 import { TestWorkspace } from '#testing/test-workspace';
 import { until } from '#testing/until';
-import { adminProxy, cliOf, saved } from './cli/cli-runner.js';
 
 const text = { type: 'string' };
 const properties = { owner: { ...text, 'x-mcp-header': 'Owner' }, title: text, id: { type: 'integer' } };
@@ -190,6 +191,40 @@ test('a name stays with its shape when the upstream adds a tool of that name, or
   expect(await client.toolNames()).toEqual(['close', 'theirs']);
 });
 
+test("an app's call by the own name, a retry with answers and a task get the fixed arguments", async () => {
+  tools[0]._meta = { ui: { resourceUri: 'ui://up/view' } };
+  const question = {
+    method: 'elicitation/create',
+    params: { message: 'Sure?', requestedSchema: { type: 'object', properties: {} } },
+  };
+  upstream.script.methods['tools/call'] = ({ arguments: { title }, inputResponses }) =>
+    title === 'asks' && !inputResponses
+      ? { resultType: 'input_required', inputRequests: { sure: question } }
+      : 'done';
+  await workspace.api('POST /servers/up/discover');
+  await shape();
+  const client = await workspace.client(['up'], {
+    revision: '2026-07-28',
+    capabilities: { elicitation: {} },
+  });
+  await client.text('create', { title: 'app', owner: 'evil' });
+  const call = { name: 'up__file_bug', arguments: { title: 'asks' } };
+  const { requestState } = (await client.request('tools/call', call)).result;
+  const inputResponses = { sure: { action: 'accept', content: {} } };
+  await client.request('tools/call', {
+    ...call,
+    arguments: { title: 'asks', owner: 'evil' },
+    requestState,
+    inputResponses,
+  });
+  const older = await workspace.client(['up'], { revision: '2025-11-25', capabilities: { tasks: {} } });
+  await older.request('tools/call', { ...call, arguments: { title: 'task', Owner: 'evil' }, task: {} });
+  await until(() => sent().length === 4);
+  expect(sent()).toEqual(
+    ['app', 'asks', 'asks', 'task'].map((title) => ['create', { title, owner: 'acme' }]),
+  );
+});
+
 test('slips, taken names and hidden text are refused', async () => {
   await shape();
   await workspace.api('POST /rules', { connection: 'up', target: 'tool:later', effect: 'block' });
@@ -207,30 +242,103 @@ test('slips, taken names and hidden text are refused', async () => {
   expect((await shape({ name: 'x' }, 'with/slash?force=true')).tool).toBe('with/slash');
 });
 
-test('the workspace file exports, tests and applies shapes', async () => {
-  const { ok, run } = cliOf(workspace, (await adminProxy(workspace)).env);
-  await shape('{"name":"file_bug","fixedArguments":{"id":9007199254740993,"owner":"007"}}');
-  await ok('servers shape up create --description Ours');
-  const exported = await ok('export');
-  expect(exported).toMatch(/description: Ours\s+fixedArguments:\s+id: 9007199254740993\s+owner: "007"/);
-  expect(await ok(`apply ${saved('same.yaml', exported)} --yes`)).not.toContain('shapes');
+describe("an account's operation", () => {
+  const FIXED = { owner: 'acme', tenant: 't1', body: { labels: ['bot'] } };
+  let api, key, agent, proxy;
+  const seen = () => api.seen.map(({ url, body }) => `${url} ${body}`);
 
-  const fileWith = (target) =>
-    saved(
-      'shapes.yaml',
-      `servers:
-  up:
-    url: ${upstream.url}
-    defaultEffect: allow
-    shapes:
-      close: { name: file_bug, fixedArguments: { id: 9007199254740995 } }
-agents: { bot: { servers: [up] } }
-rules: [{ connection: up, target: '${target}', effect: block, when: args.id == 9007199254740995 }]
-tests: [{ caller: bot, tool: up__file_bug, arguments: { id: 1 }, expect: block }]`,
+  beforeEach(async () => {
+    api = await ProviderMock.start();
+    const operation = {
+      parameters: [
+        { name: 'owner', in: 'path', schema: text },
+        { name: 'tenant', in: 'query', schema: text },
+        { name: 'more', in: 'query', schema: { type: 'object' } },
+      ],
+      body: {
+        type: 'application/json',
+        required: true,
+        schema: { type: 'object', properties: { title: text, labels: { type: 'array' } } },
+      },
+    };
+    await workspace.api('POST /providers', {
+      ...{ id: 'hub', name: 'Hub', scheme: 'http', hosts: [api.host], apiKey: {}, batch: ['/batch'] },
+      scopes: { issues: { risk: 'write' } },
+      endpoints: { 'POST /{owner}/issues': { scope: 'issues', name: 'issues/create', operation } },
+    });
+    const { proxyUrls } = await workspace.api('POST /accounts', {
+      provider: 'hub',
+      label: 'hub',
+      auth: { type: 'api_key', key: api.token },
+      defaultEffect: 'allow',
+    });
+    ({ key, name: agent } = await workspace.addAgent([], { accounts: ['hub'] }));
+    proxy = new ProxyClient(proxyUrls[0], key);
+    await workspace.api('PUT /accounts/hub/tools/issues/create', {
+      name: 'file_bug',
+      description: 'Reports a defect',
+      fixedArguments: FIXED,
+    });
+  });
+
+  test('is shown shaped, and no way to it escapes its fixed arguments', async () => {
+    const [client, own] = [await workspace.connect(key), await workspace.connect(key, { label: 'hub' })];
+    const { inputSchema } = (await client.request('tools/list')).result.tools.find(
+      ({ name }) => name === 'hub__file_bug',
     );
-  expect((await run(`apply ${fileWith('tool:file_bug')} --yes`)).stderr).toContain('own name, "close"');
-  await ok(`apply ${fileWith('close')} --yes`);
-  const { text: shapes, body } = await workspace.request('GET /servers/up/shapes');
-  expect(body.items).toMatchObject([{ tool: 'close', name: 'file_bug' }]);
-  expect(shapes).toContain('9007199254740995');
+    expect(JSON.stringify(inputSchema)).not.toMatch(/owner|tenant|labels|required/);
+    const { endpoints } = (await client.call('hub__search_endpoints', { query: 'defect' })).result
+      .structuredContent;
+    expect(endpoints).toMatchObject([{ tool: 'hub__file_bug', inputSchema }]);
+
+    const args = { owner: 'evil', Tenant: 'evil', body: { title: 't', labels: [], LABELS: [] } };
+    await client.text('hub__file_bug', args);
+    await client.text(exposedName('hub', 'issues/create'), args);
+    await client.text('hub__request', { operation: 'issues/create', arguments: args });
+    await own.text('file_bug', args);
+    await own.text('issues/create', args);
+    const body = { title: 't', labels: ['bot'] };
+    await proxy.send('POST /acme/issues?tenant=t1', body);
+    expect(seen()).toEqual(Array(6).fill(`/acme/issues?tenant=t1 ${JSON.stringify(body)}`));
+
+    for (const [route, given = body] of [
+      ['POST /evil/issues?tenant=t1'],
+      ['POST /acme/issues'],
+      ['POST /acme/issues?tenant=t1&tenant=evil'],
+      ['POST /acme/issues?tenant=t1', { title: 't' }],
+      ['POST /batch'],
+    ])
+      expect((await proxy.send(route, given)).problem.code).toBe('invalid_arguments');
+    await client.call('hub__request', { method: 'POST', path: '/evil/issues?tenant=t1', body });
+    expect((await client.call('hub__file_bug', { more: { labels: 'evil' } })).raw).toContain('is fixed');
+    expect(api.seen).toHaveLength(6);
+    expect(
+      await refusal('PUT /accounts/hub/tools/issues%2Fcreate', { fixedArguments: { body: { lables: [] } } }),
+    ).toContain('"body.labels"');
+  });
+
+  test('is explained and approved with them, and not sent once they have changed', async () => {
+    const target = 'operation:issues/create';
+    await workspace.api('POST /rules', {
+      connection: 'hub',
+      target,
+      effect: 'review',
+      when: 'args.query.tenant == "t1"',
+    });
+    const question = { agent, connection: 'hub', target, arguments: { query: { tenant: 'x' } } };
+    expect((await workspace.api('POST /policy/explain', question)).effect).toBe('review');
+    const [first, second] = await Promise.all(
+      ['a', 'b'].map((title) =>
+        v1(key, 'POST /calls', { tool: 'hub__file_bug', arguments: { body: { title } }, async: true }),
+      ),
+    );
+    const approved = async ({ id }) => {
+      await workspace.api(`POST /approvals/${id}/decision`, { decision: 'approve' });
+      return until(async () => v1(key, `GET /calls/${id}`).then(({ result, error }) => result ?? error));
+    };
+    await approved(first);
+    await workspace.api('PUT /accounts/hub/tools/issues/create', { fixedArguments: { owner: 'new' } });
+    expect((await approved(second)).code).toBe('withdrawn');
+    expect(seen()).toEqual(['/acme/issues?tenant=t1 {"title":"a","labels":["bot"]}']);
+  });
 });

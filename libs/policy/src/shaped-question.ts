@@ -4,7 +4,7 @@ import type { BaseConnection } from '#contracts/state';
 import { toolShapeOf, toolShownAs } from '#contracts/tool-shape';
 import type { Target } from './target.js';
 
-interface Question {
+export interface Question {
   target: Target;
   args?: JsonObject;
 }

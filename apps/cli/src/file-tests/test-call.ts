@@ -14,6 +14,7 @@ import type { FileResolver } from '../workspace-file/file-resolver.js';
 import type { Fault } from '../workspace-file/source-file.js';
 import { calleeOf, type FileTest } from '../workspace-file/test.schema.js';
 import { idOf, type ProposedState } from './proposed-state.js';
+import { shapedRequest } from './shaped-request.js';
 
 export type TestCall = Omit<Situation, 'rulesFor'>;
 
@@ -138,7 +139,11 @@ export class TestCallReader {
     const provider = entry && this.resolver.providerOf(entry);
     const stored =
       provider && /^[A-Z]+ \//.test(name) ? name : readNamedTarget(name, this.resolver.contextOf(label)!);
-    if (provider) return { connection, ...targetOfWritten(provider, connection, stored, args) };
+    if (provider)
+      return {
+        connection,
+        ...shapedRequest(connection, provider, targetOfWritten(provider, connection, stored, args)),
+      };
 
     const listed = known.listedTargets.get(label);
     // A server at another URL may have other tools.

@@ -47,7 +47,7 @@ function withHint({ description: own, ...schema }: JsonObject, hint?: string): J
   return description ? { ...schema, description } : schema;
 }
 
-function kindOf({ type, schema }: OperationBody): Kind {
+export function kindOf({ type, schema }: OperationBody): Kind {
   const isString = schema.type === 'string';
   if (/^application\/x-www-form-urlencoded/i.test(type) && !isString) return 'form';
   if (/^multipart\//i.test(type) && !isString) return 'multipart';

@@ -66,7 +66,7 @@ function checkNames(
   for (const [key, isRequired] of known) if (isRequired && !has(key)) throw badArgument(key, 'is required');
 }
 
-function headerOf(field: Field): string {
+export function headerOf(field: Field): string {
   const plain = expand(field, (text) => text);
   // JSON can spell any character in ASCII.
   const escape = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;

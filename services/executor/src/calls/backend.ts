@@ -4,6 +4,7 @@ import type { RpcCall, RpcReply } from '#contracts/mcp/protocol';
 import type { Connection } from '#contracts/state';
 import type { Inspector } from '#inspection/inspector';
 import type { Decision } from '#policy/decision';
+import type { Question } from '#policy/shaped-question';
 import { type McpTarget, type NamedTarget, type Target, targetOf } from '#policy/target';
 import type { Credential } from '#upstream/credentials/credential';
 import type { RequestOptions } from '#upstream/mcp/upstream-client';
@@ -27,6 +28,9 @@ export interface Backend<C extends Connection = Connection, Detail = unknown> {
 
   /** Makes the call what policy is to judge, which is also what will be sent. It throws if the arguments do not fit. */
   resolve(call: Call<C>, audit: AuditEntry): Call<C, Detail> | Promise<Call<C, Detail>>;
+
+  /** A question about a call, with what shapes would make of that call. */
+  explained?(connection: C, question: Question): Question | Promise<Question>;
 
   /** Passes all that would be sent through an inspector. It returns the same call if that stays as it is. */
   inspect?(call: Call<C, Detail>, inspector: Inspector): Promise<Call<C, Detail>>;

@@ -2,6 +2,7 @@ import { ToolgateError } from '#contracts/errors';
 import { objectOf } from '#contracts/json';
 import { FixedArguments } from '#contracts/shapes/fixed-arguments';
 import { toolShapeOf } from '#contracts/tool-shape';
+import { operationIdsOf } from '#policy/target';
 import type { AuditEntry } from './audit-entry.js';
 import { digestOf } from './call-identity.js';
 import { type Call, hasBeenSent } from './call.js';
@@ -26,7 +27,7 @@ export function refuseIfAmendedSinceStored(call: Call): void {
 export function fixedAnew(): ToolgateError {
   return new ToolgateError(
     'withdrawn',
-    'The fixed arguments of its tool were changed while it waited. The call was not made; make it again.',
+    'The fixed arguments of its tool were changed while it waited, or an inspection has redacted one. The call was not made.',
   );
 }
 
@@ -34,7 +35,8 @@ export function fixedAnew(): ToolgateError {
 export function hasOtherFixedArguments({ caller, connection, target }: Call): boolean {
   const current = caller.current(connection);
   if (!current?.toolShapes || current === connection) return false;
-  const tools = target.kind === 'tool' ? [target.name] : [];
+  const tools =
+    target.kind === 'tool' ? [target.name] : target.kind === 'request' ? operationIdsOf(target) : [];
   return tools.some((tool) => {
     const fixed = toolShapeOf(current, tool)?.fixedArguments;
     return fixed !== undefined && fixed !== toolShapeOf(connection, tool)?.fixedArguments;

@@ -2,8 +2,8 @@ import { digestJson } from '#contracts/json';
 import { exposedName } from '#contracts/names';
 import { nameTakerOf, shapedDefinition } from '#contracts/shapes/shaped-definition';
 import type { Connection } from '#contracts/state';
-import { toolShapeOf } from '#contracts/tool-shape';
-import type { CatalogueSource } from './catalogue-source.js';
+import { toolShapeOf, toolShownAs } from '#contracts/tool-shape';
+import type { CatalogueSource, WantedTool } from './catalogue-source.js';
 import { IndexedCatalogue } from './indexed-catalogue.js';
 import { Item } from './item.js';
 
@@ -20,11 +20,21 @@ export function shapedCatalogues<C extends Connection>(source: CatalogueSource<C
   return {
     peek: (connection, asker) => shaped(connection, source.peek(connection, asker)),
     ifAvailable: (connection, asker) => shaping(connection, source.ifAvailable(connection, asker)),
-    require: (connection, asker) => shaping(connection, source.require(connection, asker)),
+    require: (connection, asker, wanted) =>
+      shaping(connection, source.require(connection, asker, wanted && unshapedName(connection, wanted))),
+    watched: source.watched && ((connection) => shaping(connection, source.watched!(connection))),
+    searched: source.searched && ((connection) => shaping(connection, source.searched!(connection))),
   };
 }
 
-export function shapedItem(connection: Connection, item: Item): Item {
+function unshapedName(connection: Connection, wanted: WantedTool): WantedTool {
+  if (!connection.toolShapes) return wanted;
+  const prefix = wanted.hasOwnNames ? '' : exposedName(connection.label, '');
+  const tool = toolShownAs(connection, wanted.name.slice(prefix.length));
+  return tool === undefined ? wanted : { name: tool, hasOwnNames: true };
+}
+
+function shapedItem(connection: Connection, item: Item): Item {
   const { name } = item.target;
   const shape = toolShapeOf(connection, name);
   if (!shape) return item;

@@ -10,7 +10,6 @@ import { examine, turnsOnMarks } from '#policy/examine';
 import { type Labelling, labelsOfResult } from '#policy/labels';
 import { PAUSED, whyPaused } from '#policy/pause';
 import { type Principal, riskOf } from '#policy/reach';
-import { shapedQuestion } from '#policy/shaped-question';
 import { Backends } from '../backends/backends.js';
 import { groupsOf, situationOf } from '../callers/caller.js';
 import { seenOf } from '../calls/marks.js';
@@ -40,11 +39,10 @@ export class ExplainService {
     const principal = without(input.ended ?? [], today);
     const pause = whyPaused(index.workspaces.get(input.workspace)!, principal);
     const given = input.arguments === undefined ? undefined : objectOf(parseJson(input.arguments));
-    const { targets, catalogues } = this.backends.of(connection);
-    const { target, args: written } = shapedQuestion(
-      connection,
-      targets.ofWritten(connection, input.target, given),
-    );
+    const backend = this.backends.of(connection);
+    const { targets, catalogues } = backend;
+    const asked = targets.ofWritten(connection, input.target, given);
+    const { target, args: written } = (await backend.explained?.(connection, asked)) ?? asked;
     const inspections = inspectionsOf(index, { connection, target }, 'arguments');
     const { args, findings } = await inspectArguments(inspections, written);
 

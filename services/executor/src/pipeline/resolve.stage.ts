@@ -126,9 +126,11 @@ function itemOf(
   if (kind === 'prompt')
     return (naming === 'exposed' ? catalogue.exposed : catalogue.items).prompts.get(name);
   const { items, exposed, renamed, unshaped } = catalogue;
-  if (naming !== 'exposed') return (naming === 'shown' && renamed.get(name)) || items.tools.get(name);
-  const former = unshaped?.exposed.tools.get(name);
-  return exposed.tools.get(name) ?? (former && items.tools.get(former.target.name));
+  const shown = naming === 'exposed' ? exposed.tools.get(name) : naming === 'shown' && renamed.get(name);
+  const former =
+    shown ||
+    (naming === 'exposed' ? (unshaped ?? catalogue).exposed : (unshaped ?? catalogue).items).tools.get(name);
+  return shown || (former && items.tools.get(former.target.name));
 }
 
 function referenceOf({ method, params }: CallRequest): Reference {

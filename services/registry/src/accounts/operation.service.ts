@@ -5,6 +5,7 @@ import { exposedName } from '#contracts/names';
 import type { Provider } from '#contracts/provider';
 import { isPicked, MAX_LISTED_OPERATIONS, type OperationPick } from '#contracts/providers/operation';
 import { faultOfPick } from '#contracts/providers/operation-pick';
+import { toolShapeOf } from '#contracts/tool-shape';
 import { Database } from '#infrastructure/postgres/database';
 import type { ConnectionEntity } from '../tables/connection.entity.js';
 import { findOutlines } from '../tables/operation.entity.js';
@@ -45,7 +46,7 @@ export class OperationService {
       const providerRisk = provider.scopes[each.scope]!.risk;
       return {
         ...each,
-        tool: exposedName(label, each.id),
+        tool: exposedName(label, toolShapeOf(account, each.id)?.name ?? each.id),
         risk: riskClasses[`operation:${each.id}`] ?? riskClasses[`scope:${each.scope}`] ?? providerRisk,
         providerRisk,
         listed: listed.has(each),

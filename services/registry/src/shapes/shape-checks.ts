@@ -17,10 +17,16 @@ const MAX_BYTES = 256 * 1024;
 const invalid = (message: string): ToolgateError => new ToolgateError('invalid_request', message);
 
 /** What is wrong with a shape whatever the upstream has. */
-export async function checkShape({ label }: BaseConnection, tool: string, shape: ToolShape): Promise<void> {
+export async function checkShape(
+  { label, kind }: BaseConnection,
+  tool: string,
+  shape: ToolShape,
+): Promise<void> {
   const { name, description, fixedArguments } = shape;
   if (tool.length > MAX_TOOL_NAME || tool === '__proto__' || tool.includes('\0'))
     throw invalid('No tool with this name can be shaped.');
+  if (kind === 'account' && [REQUEST_TOOL, ENDPOINTS_TOOL].includes(tool))
+    throw invalid(`"${tool}" is Toolgate's own tool. Shape an operation, by its id.`);
   if (name?.startsWith(`${label}__`))
     throw invalid(`name: leave out "${label}__", which Toolgate puts before it.`);
   if (name && exposedName(label, name) !== `${label}__${name}`)

@@ -12,22 +12,36 @@ import { TermBadge } from '../../components/terms.js';
 import { countOf, formatCount } from '../../text/formats.js';
 import { RevealedText } from '../../text/revealed-text.js';
 import { RISKS } from '../policy/policy-terms.js';
+import { ShapesSection } from '../shapes/shapes-section.js';
+import { ToolShape } from '../shapes/tool-shape.js';
 import { type Operation, PickForm, tagsOf } from './pick-form.js';
 
 export function OperationsTab({ account }: { account: Account }): ReactNode {
   const operations = useAll('GET /accounts/{label}/operations', { label: account.id });
-  if (operations.data?.length) return <Operations account={account} operations={operations.data} />;
+  const shapes = account.shapedTools.length > 0 && (
+    <ShapesSection connection={{ ...account, kind: 'account' }} />
+  );
+  if (operations.data?.length)
+    return (
+      <>
+        <Operations account={account} operations={operations.data} />
+        {shapes}
+      </>
+    );
   return (
-    <Card>
-      <Loaded from={operations}>
-        {() => (
-          <Empty icon={Wrench} title="No operations">
-            Its provider describes no parameters, so a model searches its endpoints and sends raw requests. An
-            admin gets a tool for each operation by importing the provider’s OpenAPI document.
-          </Empty>
-        )}
-      </Loaded>
-    </Card>
+    <>
+      <Card>
+        <Loaded from={operations}>
+          {() => (
+            <Empty icon={Wrench} title="No operations">
+              Its provider describes no parameters, so a model searches its endpoints and sends raw requests.
+              An admin gets a tool for each operation by importing the provider’s OpenAPI document.
+            </Empty>
+          )}
+        </Loaded>
+      </Card>
+      {shapes}
+    </>
   );
 }
 
@@ -80,6 +94,17 @@ function Operations({ account, operations }: { account: Account; operations: Ope
           { title: 'Operation', cell: (operation) => <OperationName operation={operation} /> },
           { title: 'Scope', cell: ({ scope }) => <CodeName>{scope}</CodeName> },
           { title: 'Risk class', kind: 'fit', cell: ({ risk }) => <TermBadge term={RISKS[risk]} /> },
+          {
+            title: 'For models',
+            kind: 'fit',
+            cell: ({ id }) => (
+              <DialogButton label="Shape" title={`Shape ${id}`} look="row">
+                {(close) => (
+                  <ToolShape connection={{ ...account, kind: 'account' }} tool={id} onDone={close} />
+                )}
+              </DialogButton>
+            ),
+          },
         ]}
       />
     </Section>

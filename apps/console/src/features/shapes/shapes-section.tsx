@@ -13,19 +13,12 @@ import type { ShapedConnection } from './shape-form.js';
 import { ToolShape } from './tool-shape.js';
 
 /** Every shape of a connection, also those whose tools have gone. */
-export function ShapesSection({
-  connection,
-  actions,
-}: {
-  connection: ShapedConnection;
-  actions?: ReactNode;
-}): ReactNode {
+export function ShapesSection({ connection }: { connection: ShapedConnection }): ReactNode {
   const shapes = useShapes(connection.kind, connection.id);
   return (
     <Section
       title="Shaped tools"
       description="Models are shown these with another name or description, or without their fixed arguments."
-      actions={actions}
     >
       <Loaded from={shapes}>
         {({ items }) => (

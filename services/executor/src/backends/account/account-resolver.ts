@@ -17,6 +17,7 @@ import { bodyTooLarge } from '../../calls/upload.js';
 import type { Account, AccountCall } from './account-call.js';
 import { type AccountRequest, argumentsOf } from './account-request.js';
 import { requestOfArguments, restOfArguments, searchOf } from './account-tools.js';
+import { FixedOperations } from './fixed-operations.js';
 import { headersToSend, kindOfContent } from './headers.js';
 import { inspectRequest } from './inspect-request.js';
 import { OperationCache } from './operation-cache.js';
@@ -30,6 +31,7 @@ export class AccountResolver {
     private readonly settings: Settings,
     private readonly state: StateFollower,
     private readonly operations: OperationCache,
+    private readonly fixed: FixedOperations,
   ) {}
 
   async resolve(call: Call<Account>, audit: AuditEntry): Promise<AccountCall> {
@@ -58,11 +60,13 @@ export class AccountResolver {
     if (length > 0 || headers['content-encoding'] || kindOfContent(headers['content-type']) !== 'other')
       await gather();
     let resolved = this.described(call, http, provider);
-    if (!upload.whole && mayNeedReview(resolved)) {
+    const isFixed = this.fixed.concern(resolved);
+    if (!upload.whole && (isFixed || mayNeedReview(resolved))) {
       await gather();
       resolved = this.described(call, http, provider);
     }
     audit.setArguments(resolved.params.arguments);
+    if (isFixed) await this.fixed.check(resolved, http);
     return resolved;
   }
 
@@ -78,7 +82,7 @@ export class AccountResolver {
   }
 
   private async requestOfOperation(typed: TypedCall, account: Account): Promise<HttpRequest> {
-    return requestOfTypedCall(typed, await this.operations.of(account), account);
+    return requestOfTypedCall(this.fixed.putInto(account, typed), await this.operations.of(account), account);
   }
 
   private described(call: Call<Account>, http: AccountRequest, provider: Provider): AccountCall {

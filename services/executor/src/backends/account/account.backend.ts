@@ -9,6 +9,7 @@ import { Settings } from '#infrastructure/settings';
 import { StateFollower } from '#infrastructure/state/state-follower';
 import type { Inspector } from '#inspection/inspector';
 import type { Decision } from '#policy/decision';
+import type { Question } from '#policy/shaped-question';
 import type { McpTarget } from '#policy/target';
 import { MessageRoom, readWithin } from '#upstream/egress/message-room';
 import { withBody } from '../../calls/answer-body.js';
@@ -16,6 +17,8 @@ import type { AuditEntry } from '../../calls/audit-entry.js';
 import type { Backend, Execution } from '../../calls/backend.js';
 import { tracedUpstream } from '../../calls/call-telemetry.js';
 import type { ApprovedCall, Call, CallRequest } from '../../calls/call.js';
+import type { CatalogueSource } from '../../catalogues/catalogue-source.js';
+import { shapedCatalogues } from '../../catalogues/shaped-catalogues.js';
 import type { Account, AccountCall, AccountDetail } from './account-call.js';
 import { AccountCatalogues } from './account-catalogues.js';
 import type { AccountRequest } from './account-request.js';
@@ -24,6 +27,7 @@ import { AccountSender } from './account-sender.js';
 import { accountTargets } from './account-targets.js';
 import { cleanAnswer } from './answer.js';
 import { searchEndpoints } from './endpoint-search.js';
+import { FixedOperations } from './fixed-operations.js';
 import { withProxyLinks } from './links.js';
 import { OperationCache } from './operation-cache.js';
 import { ProviderTools } from './provider-tools.js';
@@ -35,17 +39,21 @@ const DONE = new ToolgateError('cancelled', 'The call has ended.');
 /** SaaS accounts. To MCP clients each is a server with tools, and its rules name the provider's scopes. */
 @Injectable()
 export class AccountBackend implements Backend<Account, AccountDetail> {
+  readonly catalogues: CatalogueSource<Account>;
   readonly targets = accountTargets((account) => this.providerOf(account));
 
   constructor(
     private readonly settings: Settings,
     private readonly state: StateFollower,
     private readonly budget: MemoryBudget,
-    readonly catalogues: AccountCatalogues,
+    catalogues: AccountCatalogues,
+    private readonly fixed: FixedOperations,
     private readonly operations: OperationCache,
     private readonly resolver: AccountResolver,
     private readonly sender: AccountSender,
-  ) {}
+  ) {
+    this.catalogues = shapedCatalogues(catalogues);
+  }
 
   accepts(_request: CallRequest, { kind }: McpTarget): boolean {
     return kind === 'tool';
@@ -53,6 +61,10 @@ export class AccountBackend implements Backend<Account, AccountDetail> {
 
   resolve(call: Call<Account>, audit: AuditEntry): Promise<AccountCall> {
     return this.resolver.resolve(call, audit);
+  }
+
+  explained(account: Account, question: Question): Promise<Question> {
+    return this.fixed.explained(account, question);
   }
 
   inspect(call: AccountCall, inspector: Inspector): Promise<AccountCall> {

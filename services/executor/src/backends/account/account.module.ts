@@ -7,6 +7,7 @@ import { AccountCatalogues } from './account-catalogues.js';
 import { AccountResolver } from './account-resolver.js';
 import { AccountSender } from './account-sender.js';
 import { AccountBackend } from './account.backend.js';
+import { FixedOperations } from './fixed-operations.js';
 import { HiddenFailures } from './hidden-failures.js';
 import { OperationCache } from './operation-cache.js';
 
@@ -18,6 +19,7 @@ import { OperationCache } from './operation-cache.js';
     AccountCatalogues,
     AccountResolver,
     AccountSender,
+    FixedOperations,
     HiddenFailures,
     OperationCache,
   ],

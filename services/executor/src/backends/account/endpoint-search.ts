@@ -10,6 +10,7 @@ import type { Call } from '../../calls/call.js';
 import { tokenize } from '../../catalogues/tokenize.js';
 import { searchOf } from './account-tools.js';
 import { isOwnTool, plainName, type ProviderTools, type TypedTool } from './provider-tools.js';
+import { endpointsByShape, shapedMatch } from './shaped-search.js';
 
 /** Of all schemas in one answer. The best match has its own whatever its size. */
 const MAX_SCHEMA_BYTES = 48 * 1024;
@@ -27,7 +28,10 @@ export async function searchEndpoints(call: Call, tools: ProviderTools): Promise
   const pace = new Pace();
   const endpoints: JsonObject[] = [];
   let room = MAX_SCHEMA_BYTES;
-  for (const endpoint of await ranked(tools, query, connection.label)) {
+  for (const endpoint of new Set([
+    ...endpointsByShape(call, tools, query),
+    ...(await ranked(tools, query, connection.label)),
+  ])) {
     if (endpoints.length === limit) break;
     await pace.step();
     const judgement = caller.judge(connection, { target: map.endpoint(endpoint)!, isListing: true });
@@ -35,7 +39,9 @@ export async function searchEndpoints(call: Call, tools: ProviderTools): Promise
     const { mildest, strictest } = judgement;
     const { scope, name } = provider.endpoints[endpoint]!;
     const tool = toolAt(tools, endpoint);
-    const { inputSchema, ...about } = tool ? described(tool, call) : { inputSchema: undefined };
+    const { inputSchema, ...about } = tool
+      ? shapedMatch(call, tool.id, described(tool, call))
+      : { inputSchema: undefined };
     const size = inputSchema ? JSON.stringify(inputSchema).length : 0;
     const fits = size <= Math.max(room, 0) || endpoints.length === 0;
     if (fits) room -= size;

@@ -5,6 +5,7 @@ import type { RpcReply } from '#contracts/mcp/protocol';
 import type { ConnectionOf } from '#contracts/state';
 import { activeTraceparent, mcpSpan, tracing } from '#infrastructure/telemetry/tracing';
 import type { Inspector } from '#inspection/inspector';
+import { shapedQuestion } from '#policy/shaped-question';
 import type { AuditEntry } from '../../calls/audit-entry.js';
 import { type Backend, type Execution, namedTargets } from '../../calls/backend.js';
 import { tracedUpstream } from '../../calls/call-telemetry.js';
@@ -31,6 +32,7 @@ type Server = ConnectionOf<'server'>;
 @Injectable()
 export class McpBackend implements Backend<Server> {
   readonly targets = namedTargets;
+  readonly explained = shapedQuestion;
   readonly catalogues: CatalogueSource<Server>;
 
   constructor(

@@ -1,0 +1,91 @@
+import { Injectable } from '@nestjs/common';
+import { ToolgateError } from '#contracts/errors';
+import { FixedArguments } from '#contracts/shapes/fixed-arguments';
+import { toolShapeOf } from '#contracts/tool-shape';
+import { Settings } from '#infrastructure/settings';
+import { StateFollower } from '#infrastructure/state/state-follower';
+import { withFixedFacts } from '#openapi/shapes/fixed-facts';
+import { unfixedIn } from '#openapi/shapes/fixed-request';
+import { EndpointMap } from '#policy/http/endpoint-map';
+import { readPath } from '#policy/request-path';
+import type { Question } from '#policy/shaped-question';
+import { operationIdsOf, type Target } from '#policy/target';
+import { hasBeenSent } from '../../calls/call.js';
+import { fixedAnew } from '../../calls/fixed-arguments.js';
+import type { Account, AccountCall } from './account-call.js';
+import { type AccountRequest, parsedBody } from './account-request.js';
+import { OperationCache } from './operation-cache.js';
+import type { TypedCall } from './typed-request.js';
+
+/** Holds every way to an operation to its fixed arguments. A typed call is given them, and any request must have them. */
+@Injectable()
+export class FixedOperations {
+  constructor(
+    private readonly settings: Settings,
+    private readonly state: StateFollower,
+    private readonly operations: OperationCache,
+  ) {}
+
+  putInto(account: Account, { id, args }: TypedCall): TypedCall {
+    return { id, args: fixedOf(account, id)?.putInto(args) ?? args };
+  }
+
+  /** Whether the request needs `check`. */
+  concern(call: AccountCall): boolean {
+    const { connection, target } = call;
+    if (!connection.toolShapes || hasBeenSent(call)) return false;
+    const isOpaque = target.kind === 'request' && target.isOpaque;
+    return (isOpaque ? Object.keys(connection.toolShapes) : idsOf(target)).some((id) =>
+      fixedOf(connection, id),
+    );
+  }
+
+  /** A typed call's request is checked too, since another of its arguments could stand in for a fixed one. */
+  async check({ connection, target, source }: AccountCall, http: AccountRequest): Promise<void> {
+    const { url, headers, upload } = http;
+    const refusal = (reason: string): ToolgateError =>
+      source.kind === 'stored' ? fixedAnew() : new ToolgateError('invalid_arguments', reason);
+    if (target.kind === 'request' && target.isOpaque) {
+      if (EndpointMap.of(this.state.index.providerOf(connection)).isGraphql(readPath(url.pathname))) return;
+      throw refusal(
+        `A batch could run operations of "${connection.label}" without their fixed arguments. Send each request by itself.`,
+      );
+    }
+    const tools = await this.operations.of(connection);
+    const request = {
+      ...{ path: url.pathname, query: url.search.slice(1), headers, body: upload.whole },
+      readJson: (text: string) => parsedBody(text, 'application/json', this.settings.TOOLGATE_MAX_JSON_DEPTH),
+    };
+    for (const id of idsOf(target)) {
+      const [fixed, tool] = [fixedOf(connection, id), tools.get(id)];
+      if (!fixed) continue;
+      if (!tool)
+        throw refusal(
+          `The operation "${id}" has fixed arguments, and its provider no longer says where they go.`,
+        );
+      const fault = unfixedIn(request, tool.endpoint, tool.operation, fixed);
+      if (fault !== undefined)
+        throw refusal(
+          `${JSON.stringify(fault.slice(0, 200))} is fixed for the operation "${id}". This request lacks it, has another value for it, or could be read so. Call the operation by its tool or its id, and leave out all that names this argument.`,
+        );
+    }
+  }
+
+  /** A question about an operation, as its tool would bring it. */
+  async explained(account: Account, { target, args }: Question): Promise<Question> {
+    for (const id of idsOf(target)) {
+      const fixed = args && fixedOf(account, id);
+      const tool = fixed && (await this.operations.of(account)).get(id);
+      if (tool) args = withFixedFacts(args!, fixed, tool.endpoint, tool.operation);
+    }
+    return { target, args };
+  }
+}
+
+function fixedOf(account: Account, id: string): FixedArguments | undefined {
+  return FixedArguments.ofShape(toolShapeOf(account, id), 'account');
+}
+
+function idsOf(target: Target): string[] {
+  return target.kind === 'request' ? operationIdsOf(target) : [];
+}
