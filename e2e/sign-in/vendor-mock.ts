@@ -96,7 +96,7 @@ export class VendorMock {
 
   /** Adds a shipped provider to the workspace, with nothing changed but its hosts. */
   async standInFor(workspace, id) {
-    const { oauth, ...shipped } = await workspace.api(`GET /providers/${id}`);
+    const { oauth, ...shipped } = await workspace.api(`GET /providers/${id}?operations=false`);
     for (const field of ['authorizationUrl', 'tokenUrl', 'revocationUrl'])
       oauth[field] &&= oauth[field].replace(/^https:\/\/[^/]+/, this.origin);
     const own = { id: `mock-${id}`, scheme: 'http', hosts: [new URL(this.origin).host], oauth };

@@ -24,7 +24,7 @@ export const partOf = ({ properties = {}, required = [] }, test) =>
     required.filter(test),
   );
 
-export const isStructured = ({ type, anyOf, $ref }) =>
+const isStructured = ({ type, anyOf, $ref }) =>
   Boolean($ref) || type === 'object' || type === 'array' || Boolean(anyOf?.some(isStructured));
 
 /** A parameter for each property. `structured` says how those that are lists or objects are written. */
