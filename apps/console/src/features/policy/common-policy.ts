@@ -1,13 +1,13 @@
-// What the switch beside a tool or scope stands for: the rules in force for anyone that have no condition.
+// What the switch beside a tool, scope or operation stands for: the rules in force for anyone that have no condition.
 import type { Effect, Risk, Rule } from '../../api/api-types.js';
 import type { Item } from '../../api/route-types.js';
 import { EVERY_CONNECTION, isRisk } from './policy-terms.js';
 
-export type TargetKind = 'tool' | 'scope';
+export type TargetKind = 'tool' | 'scope' | 'operation';
 
 export interface CommonEffect {
   effect: Effect;
-  source: 'own' | 'risk' | 'former' | 'all' | 'workspace' | 'other' | 'default' | 'unmapped';
+  source: 'own' | 'scope' | 'risk' | 'former' | 'all' | 'workspace' | 'other' | 'default' | 'unmapped';
   /** When the rule that is shown expires, if it does. */
   until?: string;
   /** Those that name this very target, and that its switch changes. */
@@ -39,7 +39,8 @@ function spelledOut({ connection, target }: Rule, kind: TargetKind): string {
   if (isRisk(target)) return `risk:${target}`;
   const isWide = connection === EVERY_CONNECTION;
   if (target === '*' || (isWide && target.startsWith('scope:'))) return target;
-  const own = isWide ? 'tool' : kind;
+  if ((isWide || kind !== 'tool') && target.startsWith('operation:')) return target;
+  const own = isWide || kind === 'tool' ? 'tool' : 'scope';
   return own === 'tool' && /^(tool|prompt|resource):./s.test(target) ? target : `${own}:${target}`;
 }
 
@@ -54,10 +55,11 @@ function isOverruled(rule: Rule, effect: Effect, broaderBy: number): boolean {
   return broaderBy > 0 && rule.effect !== 'block';
 }
 
-function layerOf(rules: Rule[], kind: TargetKind): (name: string, risk: Risk) => Layer {
+function layerOf(rules: Rule[], kind: TargetKind): (name: string, risk: Risk, scope?: string) => Layer {
   const byTarget = Map.groupBy(rules, (rule) => spelledOut(rule, kind));
-  return (name, risk) => {
-    const levels = [`${kind}:${name}`, `risk:${risk}`, '*'].map((target) => byTarget.get(target) ?? []);
+  return (name, risk, scope = '') => {
+    const targets = [`${kind}:${name}`, `scope:${scope}`, `risk:${risk}`, '*'];
+    const levels = targets.map((target) => byTarget.get(target) ?? []);
     const common = levels.map((all) => all.filter(isCommon));
     const level = common.findIndex((some) => some.length > 0);
     const effect = STRICTEST_FIRST.find((each) => common[level]?.some((rule) => rule.effect === each));
@@ -77,14 +79,14 @@ export function commonPolicy(
   kind: TargetKind,
   defaultEffect: Effect,
   hasOwnDefault = false,
-): (name: string, risk: Risk, formerRisk?: Risk) => CommonEffect {
+): (name: string, risk: Risk, formerRisk?: Risk, scope?: string) => CommonEffect {
   const { own = [], wide = [] } = Object.groupBy(rules.filter(isInForce), ({ connection }) =>
     connection === EVERY_CONNECTION ? 'wide' : 'own',
   );
   const counting = wide.filter(({ effect }) => !hasOwnDefault || effect !== 'allow');
   const [ownLayer, wideLayer] = [layerOf(own, kind), layerOf(counting, kind)];
-  const inClass = (name: string, risk: Risk): CommonEffect => {
-    const [near, far] = [ownLayer(name, risk), wideLayer(name, risk)];
+  const inClass = (name: string, risk: Risk, scope?: string): CommonEffect => {
+    const [near, far] = [ownLayer(name, risk, scope), wideLayer(name, risk, scope)];
     const isOpen = !near.rule && !hasOwnDefault;
     const isByWorkspace =
       far.rule && (isOpen || isStricter(far.rule.effect, near.rule?.effect ?? defaultEffect));
@@ -97,7 +99,7 @@ export function commonPolicy(
       far.exceptions.filter((each) => isOpen || isStricter(each.effect, effect)).length;
     const found: CommonEffect = {
       effect,
-      source: isByWorkspace ? 'workspace' : ((['own', 'risk', 'all'] as const)[near.level] ?? 'default'),
+      source: isByWorkspace ? 'workspace' : ((['own', 'scope', 'risk', 'all'] as const)[near.level] ?? 'default'),
       until: rule?.expiresAt ?? undefined,
       ownRules: near.named,
       exceptions,
@@ -107,8 +109,8 @@ export function commonPolicy(
     const needsOwnRule = kind === 'scope' && name === 'unmapped' && effect === 'allow' && !isByName;
     return needsOwnRule ? { ...found, effect: 'review', source: 'unmapped', until: undefined } : found;
   };
-  return (name, risk, formerRisk) => {
-    const [now, former] = [inClass(name, risk), formerRisk && inClass(name, formerRisk)];
+  return (name, risk, formerRisk, scope) => {
+    const [now, former] = [inClass(name, risk, scope), formerRisk && inClass(name, formerRisk)];
     return former && isStricter(former.effect, now.effect) ? { ...former, source: 'former' } : now;
   };
 }

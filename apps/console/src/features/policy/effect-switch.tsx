@@ -17,6 +17,7 @@ import { describeRule } from './rule-columns.js';
 
 const SOURCES: Record<CommonEffect['source'], string> = {
   own: 'Its own rule',
+  scope: 'By its scope',
   risk: 'By its risk class',
   former: 'By its former risk class',
   all: 'By the rule for everything',

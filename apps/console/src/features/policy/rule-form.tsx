@@ -104,8 +104,8 @@ export function RuleForm({
               label="Target"
               description={
                 connection === EVERY_CONNECTION
-                  ? 'A tool, scope:NAME, a risk class, or * for everything.'
-                  : 'A tool, a scope, a risk class, or * for everything.'
+                  ? 'A tool, scope:NAME, operation:ID, a risk class, or * for everything.'
+                  : 'A tool, a scope, operation:ID, a risk class, or * for everything.'
               }
               required
               data={[...new Set(['*', ...Object.keys(RISKS), ...targets])]}

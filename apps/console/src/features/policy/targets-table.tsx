@@ -1,15 +1,14 @@
 import { type ReactNode, useState } from 'react';
-import type { Connection, Effect, Risk, Rule } from '../../api/api-types.js';
-import { useAll, useRead } from '../../api/reading-hooks.js';
+import type { Connection, Effect, Risk } from '../../api/api-types.js';
 import { DataTable, Subject } from '../../components/data-table.js';
-import { Loaded, together } from '../../components/loaded.js';
+import { Loaded } from '../../components/loaded.js';
 import { TermSelect } from '../../components/terms.js';
 import { shorten } from '../../text/formats.js';
 import { RevealedText } from '../../text/revealed-text.js';
-import { type CommonEffect, commonPolicy, type TargetKind, withDecided } from './common-policy.js';
+import { useCommonPolicy } from './common-policy-hook.js';
 import { EffectSwitch } from './effect-switch.js';
 import { TargetLabels } from './label-editor.js';
-import { EFFECTS, EVERY_CONNECTION, RISKS } from './policy-terms.js';
+import { EFFECTS, RISKS } from './policy-terms.js';
 import { RiskSelect } from './risk-select.js';
 
 /** A server's tool, or an account's scope. */
@@ -28,26 +27,14 @@ export interface Target {
 
 interface TargetsTableProps {
   connection: Connection;
-  kind: TargetKind;
+  kind: 'tool' | 'scope';
   targets: Target[];
   empty: ReactNode;
 }
 
 export function TargetsTable({ connection, kind, targets, empty }: TargetsTableProps): ReactNode {
   const { id } = connection;
-  const { personal } = connection;
-  const wide = useAll('GET /rules', { query: { connection: EVERY_CONNECTION } }, { enabled: !personal });
-  const decided = useRead(
-    'GET /people/{person}/servers/{label}/tools',
-    { person: 'me', label: id, query: { effects: 'true' } },
-    { enabled: personal },
-  );
-  const policy = together(
-    useAll('GET /rules', { query: { connection: id } }),
-    useRead('GET /', {}),
-    personal ? { ...wide, data: [] as Rule[] } : wide,
-    personal ? { ...decided, data: decided.data?.items } : { ...decided, data: [] },
-  );
+  const policy = useCommonPolicy(connection, kind);
   const [only, setOnly] = useState('');
   const filter = (
     <TermSelect
@@ -64,17 +51,7 @@ export function TargetsTable({ connection, kind, targets, empty }: TargetsTableP
   );
   return (
     <Loaded from={policy}>
-      {([rules, workspace, wideRules, decisions]) => {
-        const effectOf = commonPolicy(
-          [...rules, ...wideRules],
-          kind,
-          connection.defaultEffect ?? workspace.defaultEffect,
-          Boolean(connection.defaultEffect),
-        );
-        const byName = new Map(decisions.map((each) => [each.name, each]));
-        const ownIds = new Set(rules.map((rule) => rule.id));
-        const commonOf = ({ name, risk, formerRisk }: Target): CommonEffect =>
-          withDecided(effectOf(name, risk ?? 'destructive', formerRisk), byName.get(name), ownIds);
+      {(commonOf) => {
         const passes = (target: Target): boolean =>
           !only || (target.risk ?? 'none') === only || commonOf(target).effect === (only as Effect);
         return (
