@@ -77,5 +77,16 @@ test('of a thousand operations, some are picked by tag and by name', async () =>
   await button(dialog, 'Save').click();
   await page.getByText('Listed as tools: 11 of 1,000').waitFor();
   await page.getByLabel('Show only').selectOption('listed');
-  await row(page, 'getThing500').waitFor();
+  const thing = row(page, 'getThing500');
+  await thing.getByLabel('Risk class of getThing500').selectOption('destructive');
+  await thing.getByText('Suggested: read').waitFor();
+  await thing.getByText('Block', { exact: true }).click();
+  await thing.getByText('Its own rule').waitFor();
+  const asked = { connection: 'things', target: 'operation:getThing500', person: ann.email };
+  await workspace.api('PATCH /accounts/things', { availability: 'everyone' });
+  expect(await workspace.api('POST /policy/explain', asked)).toMatchObject({
+    effect: 'block',
+    risk: 'destructive',
+    operation: 'getThing500',
+  });
 });

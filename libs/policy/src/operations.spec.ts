@@ -120,6 +120,12 @@ describe('as people write it', () => {
       expect(readTarget(showTarget(stored, '*'), { label: '*' })).toBe(stored);
   });
 
+  test("the document's own spelling of an id is taken", () => {
+    expect(readTarget('operation:repos/get', { ...context, operations: ['repos_get'] })).toBe(
+      'operation:repos_get',
+    );
+  });
+
   test('it takes no labels', () => {
     expect(() => readLabelled('operation:addPet', context)).toThrow('Labels are set for a scope');
   });

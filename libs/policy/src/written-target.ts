@@ -70,7 +70,9 @@ function parseBuiltInTool(written: string): string {
 }
 
 function parseOperation(wanted: string, operations: string[], label: string): string {
-  const id = soleSpelling(wanted, operations);
+  // An import writes the document's `repos/get` as `repos_get`.
+  const tidied = wanted.match(/[\w-]+/g)?.join('_') ?? '';
+  const id = soleSpelling(wanted, operations) ?? soleSpelling(tidied, operations);
   if (id) return OPERATION + id;
   const nearest = nearestName(wanted, operations);
   throw new ToolgateError(

@@ -8,10 +8,11 @@ import { DialogButton } from '../../components/dialog-buttons.js';
 import { CodeName } from '../../components/facts.js';
 import { Empty, Loaded } from '../../components/loaded.js';
 import { Card, Section } from '../../components/page.js';
-import { TermBadge } from '../../components/terms.js';
 import { countOf, formatCount } from '../../text/formats.js';
 import { RevealedText } from '../../text/revealed-text.js';
-import { RISKS } from '../policy/policy-terms.js';
+import { useCommonPolicy } from '../policy/common-policy-hook.js';
+import { EffectSwitch } from '../policy/effect-switch.js';
+import { RiskSelect } from '../policy/risk-select.js';
 import { ShapesSection } from '../shapes/shapes-section.js';
 import { ToolShape } from '../shapes/tool-shape.js';
 import { type Operation, PickForm, tagsOf } from './pick-form.js';
@@ -47,6 +48,7 @@ export function OperationsTab({ account }: { account: Account }): ReactNode {
 
 function Operations({ account, operations }: { account: Account; operations: Operation[] }): ReactNode {
   const [only, setOnly] = useState('');
+  const policy = useCommonPolicy(account, 'operation');
   const listed = operations.filter((each) => each.listed).length;
   const filter = {
     control: (
@@ -83,30 +85,59 @@ function Operations({ account, operations }: { account: Account; operations: Ope
       }
       isFlush
     >
-      <DataTable
-        noun="operations"
-        rows={operations}
-        keyOf={({ id }) => id}
-        searchIn={({ id, endpoint, summary = '', tags }) => `${id} ${endpoint} ${summary} ${tags.join(' ')}`}
-        filter={filter}
-        empty={null}
-        columns={[
-          { title: 'Operation', cell: (operation) => <OperationName operation={operation} /> },
-          { title: 'Scope', cell: ({ scope }) => <CodeName>{scope}</CodeName> },
-          { title: 'Risk class', kind: 'fit', cell: ({ risk }) => <TermBadge term={RISKS[risk]} /> },
-          {
-            title: 'For models',
-            kind: 'fit',
-            cell: ({ id }) => (
-              <DialogButton label="Shape" title={`Shape ${id}`} look="row">
-                {(close) => (
-                  <ToolShape connection={{ ...account, kind: 'account' }} tool={id} onDone={close} />
-                )}
-              </DialogButton>
-            ),
-          },
-        ]}
-      />
+      <Loaded from={policy}>
+        {(commonOf) => (
+          <DataTable
+            noun="operations"
+            rows={operations}
+            keyOf={({ id }) => id}
+            searchIn={({ id, endpoint, summary = '', tags }) =>
+              `${id} ${endpoint} ${summary} ${tags.join(' ')}`
+            }
+            filter={filter}
+            empty={null}
+            columns={[
+              { title: 'Operation', cell: (operation) => <OperationName operation={operation} /> },
+              { title: 'Scope', cell: ({ scope }) => <CodeName>{scope}</CodeName> },
+              {
+                title: 'Risk class',
+                kind: 'fit',
+                cell: ({ id: name, risk, providerRisk }) => (
+                  <RiskSelect
+                    connectionId={account.id}
+                    kind="operation"
+                    {...{ name, risk }}
+                    suggestedRisk={providerRisk}
+                  />
+                ),
+              },
+              {
+                title: 'Policy',
+                kind: 'fit',
+                cell: ({ id: name, risk, scope }) => (
+                  <EffectSwitch
+                    connectionId={account.id}
+                    kind="operation"
+                    name={name}
+                    common={commonOf({ name, risk, scope })}
+                  />
+                ),
+              },
+              {
+                title: 'For models',
+                kind: 'fit',
+                cell: ({ id }) => (
+                  <DialogButton label="Shape" title={`Shape ${id}`} look="row">
+                    {(close) => (
+                      <ToolShape connection={{ ...account, kind: 'account' }} tool={id} onDone={close} />
+                    )}
+                  </DialogButton>
+                ),
+              },
+            ]}
+          />
+        )}
+      </Loaded>
     </Section>
   );
 }

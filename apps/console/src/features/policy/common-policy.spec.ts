@@ -170,7 +170,8 @@ test("on a personal connection, a rule that its owner cannot see is the workspac
 
 test("an operation's own rule comes before its scope's, and is no rule of the scope", () => {
   const all = rules(['pets.write', 'block'], ['operation:addPet', 'allow']);
-  const ofOperation = (name) => commonPolicy(all, 'operation', 'review')(name, 'write', undefined, 'pets.write');
+  const ofOperation = (name) =>
+    commonPolicy(all, 'operation', 'review')(name, 'write', undefined, 'pets.write');
   expect(ofOperation('addPet')).toMatchObject({ effect: 'allow', source: 'own' });
   expect(ofOperation('renamePet')).toMatchObject({ effect: 'block', source: 'scope', ownRules: [] });
   expect(commonPolicy(all, 'scope', 'review')('pets.write', 'write').ownRules).toHaveLength(1);

@@ -99,7 +99,9 @@ export function commonPolicy(
       far.exceptions.filter((each) => isOpen || isStricter(each.effect, effect)).length;
     const found: CommonEffect = {
       effect,
-      source: isByWorkspace ? 'workspace' : ((['own', 'scope', 'risk', 'all'] as const)[near.level] ?? 'default'),
+      source: isByWorkspace
+        ? 'workspace'
+        : ((['own', 'scope', 'risk', 'all'] as const)[near.level] ?? 'default'),
       until: rule?.expiresAt ?? undefined,
       ownRules: near.named,
       exceptions,
