@@ -48,7 +48,7 @@ test('an API is imported from its URL with another class, imported again, and it
   await workspace.api('POST /rules', { connection: 'pet-store', target: 'destructive', effect: 'block' });
   await workspace.api('PATCH /accounts/pet-store/risks', { 'operation:deletePet': 'write' });
   await page.goto(gallery);
-  dialog = await openDialog(page, 'Import Pet store again');
+  dialog = await openDialog(page, 'Import again: Pet store');
   await button(dialog, 'Preview').click();
   await notice(dialog, 'the changes are held').waitFor();
   await button(dialog, 'Import again').click();

@@ -75,7 +75,7 @@ export const providerChangeSchema = z.object({
   ),
 });
 
-export const importedProviderSchema = z.object({
+const importedProviderSchema = z.object({
   provider: definitionFieldsSchema,
   operations: z.array(
     z.object({

@@ -127,7 +127,7 @@ function ProviderCard({ provider, onChoose }: { provider: Provider; onChoose(): 
           </Group>
           <Group gap={0}>
             {isAdmin && (
-              <DialogButton isWide label="Import again" title={`Import ${name} again`} look="row">
+              <DialogButton isWide label="Import again" title={`Import again: ${name}`} look="row">
                 {(close) => <ImportForm provider={provider} onClose={close} />}
               </DialogButton>
             )}

@@ -13,11 +13,3 @@ export function splitDefinition(definition: ProviderDefinition): {
   }
   return { provider: { ...definition, endpoints }, operations };
 }
-
-export function joinDefinition(provider: Provider, operations: Operations): ProviderDefinition {
-  const endpoints = Object.entries(provider.endpoints).map(([key, endpoint]) => [
-    key,
-    operations[key] ? { ...endpoint, operation: operations[key] } : endpoint,
-  ]);
-  return { ...provider, endpoints: Object.fromEntries(endpoints) as ProviderDefinition['endpoints'] };
-}
