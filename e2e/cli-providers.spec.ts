@@ -53,3 +53,9 @@ test('a URL in a workspace file is exported as such, and what it changes is held
   expect(await ok(`apply ${file}`)).toMatch(/toolgate providers changes pets[^]*Nothing to change/);
   expect(await json('providers changes pets')).toHaveLength(3);
 });
+
+test("an import's notes name options, and not the API's fields", async () => {
+  const document = { ...petApi('https://pets.example.com', 1), components: undefined };
+  const file = saved('open.json', JSON.stringify(document));
+  expect(await ok(`providers import ${file} --dry-run`)).toContain('Give --key-header');
+});

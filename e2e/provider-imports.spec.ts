@@ -154,3 +154,48 @@ test('a URL is fetched with its references and remembered, and without accounts 
     JSON.stringify([await workspace.audit('kind=change'), await workspace.api('GET /providers')]),
   ).not.toContain('hunter2');
 });
+
+test('references start from where a redirect has led, and credentials stay with the host that was given', async () => {
+  const { origin } = await serveOnLoopback(({ url }, response) => {
+    const location = { '/latest': '/v2/api.json', '/v2/owners.json': '/parts/owners.json' }[url];
+    if (location) return response.writeHead(302, { location }).end();
+    const document = {
+      '/v2/api.json': {
+        openapi: '3.1.0',
+        servers: [{ url: '.' }],
+        paths: { '/owners': { $ref: 'owners.json' } },
+      },
+      '/parts/owners.json': { get: { parameters: [{ $ref: 'page.json' }] } },
+      '/parts/page.json': { name: 'page', in: 'query' },
+    }[url];
+    return response.writeHead(document ? 200 : 404).end(JSON.stringify(document));
+  });
+  const other = await serveOnLoopback((_request, response) =>
+    response.writeHead(302, { location: `${origin}/latest` }).end(),
+  );
+  for (const [from, endpoint] of [
+    [origin, 'GET /v2/owners'],
+    [other.origin, 'GET /owners'],
+  ]) {
+    const { provider } = await workspace.api('POST /providers/import', {
+      url: `${from}/latest`,
+      dryRun: true,
+    });
+    expect(provider.hosts).toEqual([new URL(from).host]);
+    expect(provider.endpoints[endpoint].operation.parameters).toMatchObject([{ name: 'page' }]);
+  }
+});
+
+test('the usual slips are named', async () => {
+  await importPets(1);
+  await addAccount();
+  const { changes } = await importPets(2);
+  const { id } = changes.find(({ name }) => name === 'listToys');
+  expect(await refusal(ACCEPT, { ids: ['listToys'] })).toContain(`Give the id of its change: ${id}`);
+  const slips = [
+    [{ id: 'pets' }, /"pets" was not imported from a URL/],
+    [{ document: '\n<!DOCTYPE html>\n<title>Swagger UI</title>' }, /a web page/],
+    [{ document: `${api.origin}/openapi.json` }, /Give that as url/],
+  ];
+  for (const [body, reason] of slips) expect(await refusal('POST /providers/import', body)).toMatch(reason);
+});

@@ -99,16 +99,21 @@ const pairs =
     throw new InvalidArgumentError(`Give NAME=${values?.join(', =') ?? 'VALUE'}.`);
   };
 
-/** For a `catch`: the API asks for fields, which here are options. */
+/** The API asks for fields, which here are options. */
+function withOptions(advice: string): string {
+  return advice
+    .replace(
+      /\b(give|or) (hosts|baseUrl|variables|id)\b/g,
+      (_all, word: string, field: string) =>
+        `${word} --${{ baseUrl: 'base-url', variables: 'variable' }[field] ?? field}`,
+    )
+    .replace(/(?<=give )oauth or apiKey/i, '--key-header, or oauth')
+    .replace(/(?<=give |--key-header, or )oauth\b/i, '--authorization-url and --token-url');
+}
+
+/** For a `catch`. */
 function hintAtOptions(error: unknown): never {
-  if (error instanceof CliError)
-    error.message = error.message
-      .replace(
-        /\b(give|or) (hosts|baseUrl|variables|id)\b/g,
-        (_all, word: string, field: string) =>
-          `${word} --${{ baseUrl: 'base-url', variables: 'variable' }[field] ?? field}`,
-      )
-      .replace('give oauth or apiKey', 'give --key-header, or --authorization-url and --token-url');
+  if (error instanceof CliError) error.message = withOptions(error.message);
   throw error;
 }
 
@@ -127,7 +132,7 @@ function linesOf(result: ImportResult, dryRun?: boolean): string[] {
       ? [...fieldsOf({ id, name, scheme, hosts, auth: authTypesOf(provider) }), '', ...table, '']
       : []),
     ...skipped.map(({ endpoint, reason }) => `Left out: ${endpoint}: ${reason}`),
-    ...notes,
+    ...notes.map(withOptions),
     ...changeLines(changes),
     ...(dryRun && !exists ? [] : [outcomeOf(result, dryRun)]),
   ];

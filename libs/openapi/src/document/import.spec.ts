@@ -91,7 +91,11 @@ describe('a reference', () => {
       'https://docs.example.com/v1/parts/age.json': '{"type": "integer"}',
     };
     const asked = [];
-    const load = async (url) => (asked.push(url), files[url] ?? Promise.reject(new Error('Refused.')));
+    const load = async (url) => {
+      asked.push(url);
+      if (!files[url]) throw new Error('Refused.');
+      return { content: files[url], url };
+    };
     const pet = { ...withBody({ $ref: 'parts/pet.yaml#/Pet' }), responses: { 404: { $ref: 'unused.json' } } };
     const item = {
       post: pet,

@@ -23,6 +23,8 @@ export type ImportFields = Pick<
 > & { id: string; document: string | Uint8Array | JsonObject };
 
 export interface ImportContext extends Source {
+  /** The URL that was asked for, if a redirect may have led from it to `documentUrl`. */
+  givenUrl?: string;
   /** The provider as it is now. Ids that were made up, and classes that were chosen, stay with their endpoints. */
   previous?: ProviderDefinition;
   /** The `risks` of earlier imports. The document may no longer have their operations. */
@@ -39,7 +41,7 @@ export async function importDocument(
   const { document, documentBytes } = opened(fields.document);
   const [skipped, notes]: [Skipped, string[]] = [[], []];
   const references = await References.of(document, context);
-  const options = { ...fields, documentUrl: context.documentUrl };
+  const options = { ...fields, documentUrl: serverBaseOf(context) };
   const all = operationsOf(
     { ...document, paths: await followedPaths(document, references, skipped) },
     options,
@@ -98,6 +100,11 @@ export async function importDocument(
     return { provider: provider.data, operations, skipped: skipped.slice(0, MAX_SKIPPED), notes };
   const { path, message } = provider.error.issues[0]!;
   throw badDocument(`the provider made from it is not valid (${path.join('.')}: ${message})`);
+}
+
+/** A relative server takes the credentials, so it follows no redirect to another host. */
+function serverBaseOf({ documentUrl, givenUrl }: ImportContext): string | undefined {
+  return givenUrl && new URL(givenUrl).host !== new URL(documentUrl!).host ? givenUrl : documentUrl;
 }
 
 function opened(given: ImportFields['document']): { document: JsonObject; documentBytes: number } {

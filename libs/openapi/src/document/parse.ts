@@ -13,6 +13,9 @@ const schema = CORE_SCHEMA.withTags(mergeTag);
 export function parseDocument(given: string | Uint8Array): unknown {
   const text = typeof given === 'string' ? given.replace(/^\ufeff/, '') : decoded(given);
   if (text.length > MAX_DOCUMENT_BYTES) throw badDocument(`it is larger than ${MAX_DOCUMENT_BYTES} bytes`);
+  if (/^\s*<(!doctype html|html|!--)/i.test(text))
+    throw badDocument('it is a web page. Give the JSON or YAML that the page shows, often at /openapi.json');
+  if (/^https?:\/\/\S{1,2000}\s?$/i.test(text)) throw badDocument('it is an address. Give that as url');
   if (/^\s*\{/.test(text)) {
     checkCount(text, /[,[{]/g);
     try {

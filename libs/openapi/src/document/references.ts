@@ -3,11 +3,11 @@ import { isObject, type JsonObject, objectOf } from '#contracts/json';
 import { BadOperation } from './faults.js';
 import { MAX_DOCUMENT_BYTES, parseDocument } from './parse.js';
 
-/** Fetches an http(s) URL. It must apply the egress guard. */
-type Load = (url: string) => Promise<string | Uint8Array>;
+/** Fetches an http(s) URL, and says where redirects have led. It must apply the egress guard. */
+export type Load = (url: string) => Promise<{ content: string | Uint8Array; url: string }>;
 
 export interface Source {
-  /** Where the document came from. */
+  /** Where the document came from, after redirects. */
   documentUrl?: string;
   /** Without it, no reference to another document is followed. */
   load?: Load;
@@ -108,15 +108,15 @@ export class References {
     if (this.others.size >= MAX_DOCUMENTS) return `at most ${MAX_DOCUMENTS} other documents are read`;
     if (this.loadedBytes > MAX_DOCUMENT_BYTES) return tooLarge;
     this.others.set(url, 'it is being loaded');
-    let content;
+    let loaded;
     try {
-      content = await this.source.load!(url);
+      loaded = await this.source.load!(url);
     } catch (error) {
       return (error as Error).message.replace(/\.$/, '');
     }
-    if ((this.loadedBytes += content.length) > MAX_DOCUMENT_BYTES) return tooLarge;
+    if ((this.loadedBytes += loaded.content.length) > MAX_DOCUMENT_BYTES) return tooLarge;
     try {
-      return await lookUpIn(withAbsoluteReferences(objectOf(parseDocument(content)), url));
+      return await lookUpIn(withAbsoluteReferences(objectOf(parseDocument(loaded.content)), loaded.url));
     } catch {
       // The parser's message would quote what the address answered.
       return 'it is not JSON or YAML';

@@ -26,7 +26,10 @@ async function attempt(url, head, body = '') {
       return Object.assign(ours, { ref() {}, unref() {} });
     },
   );
-  const outcome = await fetchDocument(egress, url, 10).then(String, ({ code }) => code);
+  const outcome = await fetchDocument(egress, url, 10).then(
+    ({ body }) => String(body),
+    ({ code }) => code,
+  );
   await egress.onApplicationShutdown();
   return [outcome, ...dialled];
 }

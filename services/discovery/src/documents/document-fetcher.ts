@@ -7,11 +7,17 @@ const TIMEOUT_SECONDS = 30;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 const headers = { accept: 'application/json, application/yaml;q=0.9, */*;q=0.8' };
 
+interface Fetched {
+  body: Buffer;
+  /** Where redirects have led. */
+  url: string;
+}
+
 /**
  * Nothing of ours is sent, so a redirect may lead to another origin, which passes the guard like the first. No error
  * has more of a URL than its host, since the rest may be a secret.
  */
-export async function fetchDocument(egress: Egress, given: string, maxBytes: number): Promise<Buffer> {
+export async function fetchDocument(egress: Egress, given: string, maxBytes: number): Promise<Fetched> {
   const signal = AbortSignal.timeout(TIMEOUT_SECONDS * 1000);
   try {
     return await follow(egress, new URL(given), maxBytes, signal);
@@ -21,7 +27,7 @@ export async function fetchDocument(egress: Egress, given: string, maxBytes: num
   }
 }
 
-async function follow(egress: Egress, first: URL, maxBytes: number, signal: AbortSignal): Promise<Buffer> {
+async function follow(egress: Egress, first: URL, maxBytes: number, signal: AbortSignal): Promise<Fetched> {
   for (let [url, redirects] = [first, 0]; redirects <= MAX_REDIRECTS; redirects++) {
     const response = await egress.send(url, { method: 'GET', headers, signal });
     const { location, 'content-encoding': coding } = response.headers;
@@ -31,7 +37,7 @@ async function follow(egress: Egress, first: URL, maxBytes: number, signal: Abor
         'upstream_too_large',
         `The document is larger than ${maxBytes} bytes.`,
       );
-      return readBody({ ...response, body }, maxBytes, () => tooLarge);
+      return { body: await readBody({ ...response, body }, maxBytes, () => tooLarge), url: url.href };
     }
     discard(response);
     if (!REDIRECTS.has(response.statusCode) || typeof location !== 'string')

@@ -16,8 +16,8 @@ export class DocumentController implements OnModuleInit {
   ) {}
 
   onModuleInit(): void {
-    this.rpc.handle('discovery.fetchDocument', async ({ workspace, url, maxBytes }) => ({
-      body: await this.turns.run([workspace, ''], () => fetchDocument(this.egress, url, maxBytes)),
-    }));
+    this.rpc.handle('discovery.fetchDocument', ({ workspace, url, maxBytes }) =>
+      this.turns.run([workspace, ''], () => fetchDocument(this.egress, url, maxBytes)),
+    );
   }
 }

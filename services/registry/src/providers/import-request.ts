@@ -4,13 +4,14 @@ import { ToolgateError } from '#contracts/errors';
 import { labelFromName } from '#contracts/names';
 import type { ProviderDefinition } from '#contracts/provider';
 import { importDocument, type ReadDocument } from '#openapi/document/import';
+import type { Load } from '#openapi/document/references';
 import { formerSettings, type ImportSettings, storedUrl } from './import-source.js';
 import { type GivenDefinition, pack } from './packed-definition.js';
 
 /** The I/O that an import needs. It is done on the main thread, wherever the document is read. */
 export interface Outside {
   /** Fetches the document at `url`, and those that a `$ref` names, through the egress guard. */
-  load?(url: string): Promise<string | Uint8Array>;
+  load?: Load;
   /** The JSON of `Previous`, if the workspace has a provider of its own with that id. */
   previous?(id: string): Promise<string | undefined>;
 }
@@ -35,14 +36,15 @@ export async function readImport(request: ProviderImport, outside: Outside): Pro
   const { id, document: sent, url: _url, dryRun, fresh, ...fields } = request;
   const json = id && (await outside.previous?.(id));
   const previous = json ? (JSON.parse(json) as Previous) : undefined;
-  const url = urlOf(request, previous?.source?.url);
-  const document = sent ?? (await outside.load!(url!));
+  const url = urlOf(request, previous);
+  const loaded = url === undefined ? undefined : await outside.load!(url);
+  const document = sent ?? loaded!.content;
 
   const kept = fresh ? undefined : previous;
   const { risks: formerRisks, ...former } = kept ? formerSettings(kept.definition, kept.source, fields) : {};
   const { provider, ...report } = await importDocument(
     { ...former, ...fields, id: id ?? FALLBACK_ID, document },
-    { documentUrl: url, load: outside.load, previous: kept?.definition, formerRisks },
+    { documentUrl: loaded?.url, givenUrl: url, load: outside.load, previous: kept?.definition, formerRisks },
   );
   if (!id) {
     provider.id = labelFromName(provider.name) || FALLBACK_ID;
@@ -64,9 +66,11 @@ export async function readImport(request: ProviderImport, outside: Outside): Pro
   return { given: await pack(provider), report, source, isUnnamed: !id, dryRun, fresh };
 }
 
-function urlOf({ document, url }: ProviderImport, remembered?: string | null): string | undefined {
+function urlOf({ id, document, url }: ProviderImport, previous?: Previous): string | undefined {
   if (document !== undefined && url === undefined) return undefined;
-  const wanted = url ?? remembered;
+  const wanted = url ?? previous?.source?.url;
+  if (previous && !wanted)
+    throw invalid(`The provider "${id}" was not imported from a URL. Give its document, or a URL.`);
   if (document !== undefined || !wanted) throw invalid('document: give either document or url.');
   if (wanted.includes(URL_MASK))
     throw invalid(`url: a part of ${wanted} was not kept, since it may be a secret. Give the whole URL.`);

@@ -46,13 +46,14 @@ export class ImportService {
   outside({ workspace }: Actor): Outside {
     return {
       load: async (url) => {
-        const { body } = await this.rpc.call('discovery.fetchDocument', {
+        const { body, url: reached } = await this.rpc.call('discovery.fetchDocument', {
           workspace,
           url,
           maxBytes: MAX_DOCUMENT_BYTES,
         });
         // A view would take the whole of a shared buffer to the other thread.
-        return body.byteLength === body.buffer.byteLength ? body : new Uint8Array(body);
+        const content = body.byteLength === body.buffer.byteLength ? body : new Uint8Array(body);
+        return { content, url: reached };
       },
       previous: (slug) =>
         this.database.inWorkspace(workspace, async (manager) => {
@@ -129,6 +130,12 @@ export class ImportService {
       const { chosen = [], left = [] } = Object.groupBy(await readChanges(manager, row), ({ id }) =>
         wanted.has(id) ? 'chosen' : 'left',
       );
+      const named = left.find(({ name }) => wanted.has(name));
+      if (named)
+        throw new ToolgateError(
+          'invalid_request',
+          `ids: "${named.name}" is what has changed. Give the id of its change: ${named.id}.`,
+        );
       if (chosen.length < wanted.size)
         throw new ToolgateError(
           'conflict',

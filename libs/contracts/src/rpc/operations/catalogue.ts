@@ -41,8 +41,8 @@ export const catalogueOperations = {
     input: catalogueRefSchema.extend({ userToken: z.string().optional() }),
     deadlineMs: DISCOVERY_MS,
   }),
-  /** The body is what the URL gives: an API's description, or a part of it. */
-  'discovery.fetchDocument': returning<Bytes>()({
+  /** The body is what the URL gives: an API's description, or a part of it. `url` is where redirects have led. */
+  'discovery.fetchDocument': returning<Bytes & { url: string }>()({
     callers: ['registry'],
     input: inWorkspace.extend({ url: z.url({ protocol: /^https?$/ }), maxBytes: z.int().min(0) }),
     deadlineMs: 40 * SECOND,
