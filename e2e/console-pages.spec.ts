@@ -341,7 +341,7 @@ test(
     await new ProxyClient(proxyUrl, key, name).send('POST /gmail/v1/users/me/drafts/send');
     await page.goto((await workspace.nextApproval()).url);
     expect(await page.locator('dl').innerText()).toMatch(
-      /Request\s+POST\s+\/gmail\/v1\/users\/me\/drafts\/send\s+Scope\s+gmail.send\s+Account\s+mock-mail/,
+      /Request\s+POST\s+\/gmail\/v1\/users\/me\/drafts\/send\s+Operation\s+gmail.users.drafts.send\s+Scope\s+gmail.send\s+Account\s+mock-mail/,
     );
     await (await openDialog(page, 'Always allow')).getByText('any request of the scope gmail.send').waitFor();
   },
