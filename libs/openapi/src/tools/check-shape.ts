@@ -22,8 +22,17 @@ type Fault = [key: string, fault: string];
  * could stall an executor. With `isText` the value will be sent as text, where 5 and "5" are the same.
  */
 export function checkShape(key: string, value: unknown, schema: JsonObject, isText: boolean): void {
-  const fault = new ShapeCheck(isText).faultOf(key, value, schema);
+  const fault = faultOfShape(key, value, schema, isText);
   if (fault) throw badArgument(...fault);
+}
+
+export function faultOfShape(
+  key: string,
+  value: unknown,
+  schema: JsonObject,
+  isText: boolean,
+): Fault | undefined {
+  return new ShapeCheck(isText).faultOf(key, value, schema);
 }
 
 class ShapeCheck {

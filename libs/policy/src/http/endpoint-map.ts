@@ -113,11 +113,20 @@ export class EndpointMap {
     return readings.some((reading) => this.graphql.find(reading, 'caseless').length > 0);
   }
 
+  isBatch({ readings }: RequestPath): boolean {
+    return readings.some((reading) => this.batch.find(reading, 'caseless').length > 0);
+  }
+
+  /** The ids of the operations that a path can be read as, whatever its body says. */
+  operationsAt(method: string, { canonical, readings }: RequestPath): string[] {
+    const found = [canonical, ...readings].flatMap((reading) => this.find(method, reading, 'caseless'));
+    return [...new Set(found.flatMap(({ operation }) => operation ?? []))];
+  }
+
   /** The endpoint's own scope first. There are more if the path can be read as another endpoint's, and for GraphQL. */
   scopesOf(request: ApiRequest): ScopeTarget[] {
     const { method, path } = request;
-    if (path.readings.some((reading) => this.batch.find(reading, 'caseless').length > 0))
-      return this.everything;
+    if (this.isBatch(path)) return this.everything;
 
     const own = [path.canonical, path.canonical.replace(/\.json$/, '')]
       .map((form) => this.find(method, form, 'exact'))

@@ -68,7 +68,7 @@ export class ApprovalGate {
       if (stored.state === 'ready' && !isOthersTurn && !context.unattended.aborted && !isOutdated) {
         const claimed = await this.claims.claim(call, stored, context);
         if (claimed) return claimed;
-        // This request has the catalogue and session of the old URL. Its repeat will have the new ones.
+        // This request has the old URL's catalogue and session, or the old map's scopes. Its repeat will have the new ones.
         isOutdated = hasMoved(call);
         hasChanged = true;
         continue;

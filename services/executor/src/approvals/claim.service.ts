@@ -1,26 +1,24 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { ToolgateError } from '#contracts/errors';
-import { type JsonObject, objectOf } from '#contracts/json';
 import { endpointVersion } from '#contracts/state';
 import { inBackground, log } from '#infrastructure/log';
 import { StateFollower } from '#infrastructure/state/state-follower';
 import { type CallContext, CANCELLED } from '../calls/call-context.js';
-import { splitMeta } from '../calls/call-identity.js';
 import { type ApprovedCall, type Call, type Claim, followedTask, type RoutedCall } from '../calls/call.js';
 import type { Answer } from '../calls/outcome.js';
-import { examinationOf, hasMoved } from '../calls/present-state.js';
+import { decisionOn, examinationOf, hasMoved } from '../calls/present-state.js';
 import { refusalOf } from '../calls/refusal.js';
 import { CatalogueCache } from '../catalogues/catalogue-cache.js';
 import { MarkService } from '../marks/mark.service.js';
 import { CallHeartbeat } from '../stored/call-heartbeat.js';
-import { CallPayloads } from '../stored/call-payloads.js';
 import { ClaimLog, MAY_HAVE_RUN } from '../stored/claim-log.js';
 import { finished, isPassing, keepsApproval } from '../stored/endings.js';
 import { StartedKeys } from '../stored/started-keys.js';
 import type { StoredCall } from '../stored/stored-call.entity.js';
 import { type CallChanged, StoredCallRepository } from '../stored/stored-call.repository.js';
 import { askedAgain, covers, isApprovedByPerson } from './approval-rules.js';
+import { ShownMeta } from './shown-meta.js';
 
 const RETRY_MS = 2000;
 /** The limit may be raised meanwhile. */
@@ -34,7 +32,7 @@ export class ClaimService {
     private readonly state: StateFollower,
     private readonly catalogues: CatalogueCache,
     private readonly storedCalls: StoredCallRepository,
-    private readonly payloads: CallPayloads,
+    private readonly shownMeta: ShownMeta,
     private readonly startedKeys: StartedKeys,
     private readonly claimLog: ClaimLog,
     private readonly heartbeat: CallHeartbeat,
@@ -44,9 +42,10 @@ export class ClaimService {
   /** Reach and policy are checked again at this moment. What the approver was not asked goes before a person again. */
   async claim(call: RoutedCall, ready: StoredCall, context: CallContext): Promise<ApprovedCall | undefined> {
     if (ready.task?.upstream) return this.claimToFollow(call, ready, context);
+    const shown = await this.shownMeta.putInto(call, ready.id, context.audit);
     // Answers count only if the upstream asked for them: the approver has not seen any.
-    const { inputResponses, ...params } = await this.paramsToSend(call, ready.id);
-    const present = await this.marks.recall(await this.asItIsNow(call));
+    const { inputResponses, ...params } = shown.params;
+    const present = await this.marks.recall(await this.asItIsNow(shown));
     context.audit.setLabels(present);
     const { strictest: decision, matched } = examinationOf(present);
     const ruled = { ...present, decision, matched };
@@ -60,12 +59,14 @@ export class ClaimService {
       isClaimed = true;
       return { state: 'running', rounds: now.rounds + 1, touchedAt: new Date() };
     });
-    return isClaimed ? this.hold({ ...call, params, marks: present.marks }, stored, context) : undefined;
+    return isClaimed ? this.hold({ ...shown, params, marks: present.marks }, stored, context) : undefined;
   }
 
   /** A 2026 upstream that asked for input is sent the same approved call again, once for each time that it asked. */
   async claimNextRound(call: RoutedCall, { id, round }: Claim, context: CallContext): Promise<ApprovedCall> {
-    const params = await this.paramsToSend(call, id);
+    const shown = await this.shownMeta.putInto(call, id, context.audit);
+    const decision = decisionOn(shown);
+    if (shown.findings !== call.findings && decision.effect === 'block') throw refusalOf(shown, decision);
     let isClaimed = false;
     const stored = await this.storedCalls.change({ workspace: call.caller.workspace, id }, (now) => {
       isClaimed = now.state === 'finished' && now.rounds === round;
@@ -75,7 +76,7 @@ export class ClaimService {
       throw new ToolgateError('invalid_request', 'This requestState has been used already.', {
         ran: 'unknown',
       });
-    return this.hold({ ...call, params }, stored, context);
+    return this.hold(shown, stored, context);
   }
 
   /** The call has been sent, so policy has no more say. Following its task twice would do no harm. */
@@ -103,17 +104,6 @@ export class ClaimService {
     const tools =
       target.kind === 'tool' ? (await this.catalogues.known(connection, caller))?.items.tools : undefined;
     return { ...call, connection, item: tools?.get(target.name) ?? call.item };
-  }
-
-  /** What goes upstream is what the approver was shown, whatever `_meta` came with this request. */
-  private async paramsToSend({ caller, params }: Call, id: string): Promise<JsonObject> {
-    // The request already has room for params of this size, and a second share could wait for the first.
-    const { _meta: shown } = await this.payloads.params(
-      { workspace: caller.workspace, id, callerId: caller.id },
-      undefined,
-    );
-    const _meta = { ...objectOf(shown), ...splitMeta(params).ofRequest };
-    return { ...params, _meta: Object.keys(_meta).length > 0 ? _meta : undefined };
   }
 
   /** Shows that the call is running until it has an outcome, and then stores that. */

@@ -1,9 +1,11 @@
 import { ToolgateError } from '#contracts/errors';
 import { BUILT_IN_LABEL } from '#contracts/names';
+import type { Provider } from '#contracts/provider';
 import { RIGHTS } from '#contracts/roles';
 import {
   type Agent,
   type Connection,
+  type ConnectionOf,
   type Group,
   hasLapsed,
   type Key,
@@ -162,6 +164,10 @@ export class Caller implements Principal {
   /** A connection as it is now, which may be newer than the one given. */
   current({ id }: Connection): Connection | undefined {
     return this.state.connections.get(id);
+  }
+
+  providerOf(account: ConnectionOf<'account'>): Provider {
+    return this.state.providerOf(account);
   }
 
   /** The connection of Toolgate's own tools. */

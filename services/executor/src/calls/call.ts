@@ -57,6 +57,8 @@ type Source =
 /** A request whose name has been looked up. Its `params` now use the upstream's own names. */
 export interface Call<C extends Connection = Connection, Detail = unknown> extends CallRequest {
   readonly connection: C;
+  /** Of the state in which its connection was found. Its body can take long to arrive after that. */
+  readonly revision: number;
   readonly catalogue: CatalogueHead;
   /** What policy is asked about. */
   readonly target: Target;
@@ -90,8 +92,6 @@ export interface DecidedCall extends Call {
   readonly decision: Decision;
   /** The rules that applied, whether or not they decided. */
   readonly matched: Rule[];
-  /** Of the state under which it was decided. */
-  readonly revision: number;
 }
 
 export interface RoutedCall extends DecidedCall {

@@ -1,8 +1,8 @@
 import { ToolgateError } from '#contracts/errors';
 import { objectOf } from '#contracts/json';
 import { FixedArguments } from '#contracts/shapes/fixed-arguments';
-import { toolShapeOf } from '#contracts/tool-shape';
-import { operationIdsOf } from '#policy/target';
+import { type Shaped, toolShapeOf } from '#contracts/tool-shape';
+import { operationIdsOf, type Target } from '#policy/target';
 import type { AuditEntry } from './audit-entry.js';
 import { digestOf } from './call-identity.js';
 import { type Call, hasBeenSent } from './call.js';
@@ -27,17 +27,21 @@ export function refuseIfAmendedSinceStored(call: Call): void {
 export function fixedAnew(): ToolgateError {
   return new ToolgateError(
     'withdrawn',
-    'The fixed arguments of its tool were changed while it waited, or an inspection has redacted one. The call was not made.',
+    'The fixed arguments of its tool were changed while it waited. The call was not made.',
   );
+}
+
+/** The tools or operations whose shapes bear on a call. A batch could run any. */
+export function toolsOf(target: Target, { toolShapes }: Shaped): string[] {
+  if (target.kind !== 'request') return target.kind === 'tool' ? [target.name] : [];
+  return target.isOpaque ? Object.keys(toolShapes ?? {}) : operationIdsOf(target);
 }
 
 /** Whether other arguments have been fixed for its tool or operation since the call was resolved. */
 export function hasOtherFixedArguments({ caller, connection, target }: Call): boolean {
   const current = caller.current(connection);
   if (!current?.toolShapes || current === connection) return false;
-  const tools =
-    target.kind === 'tool' ? [target.name] : target.kind === 'request' ? operationIdsOf(target) : [];
-  return tools.some((tool) => {
+  return toolsOf(target, current).some((tool) => {
     const fixed = toolShapeOf(current, tool)?.fixedArguments;
     return fixed !== undefined && fixed !== toolShapeOf(connection, tool)?.fixedArguments;
   });

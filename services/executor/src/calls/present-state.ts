@@ -1,9 +1,11 @@
+import { isDeepStrictEqual } from 'node:util';
 import { demandOf } from '#contracts/inspections';
 import { digestJson, objectOf } from '#contracts/json';
 import { type Connection, endpointVersion, originOf } from '#contracts/state';
 import { OUT_OF_REACH } from '#policy/decide';
 import type { Decision } from '#policy/decision';
 import { type Examination, examine } from '#policy/examine';
+import { targetOfArguments } from '#policy/http/request-target';
 import { operationIdsOf } from '#policy/target';
 import type { ApprovedCall, Call } from './call.js';
 import { seenOf } from './marks.js';
@@ -67,12 +69,15 @@ export function withPresentCredential({
   return current && originOf(current) === originOf(connection) ? current : connection;
 }
 
-/** Whether the connection has been given another URL since the call was resolved. */
-export function hasMoved({ caller, connection }: Call): boolean {
+/** Whether, since the call was resolved, its connection has been given another URL or its request another place in the map. */
+export function hasMoved({ caller, connection, target, params }: Call): boolean {
   const current = caller.current(connection);
-  return (
-    current !== undefined &&
-    current !== connection &&
-    endpointVersion(current) !== endpointVersion(connection)
+  if (!current) return false;
+  if (current !== connection && endpointVersion(current) !== endpointVersion(connection)) return true;
+  // A search has no scopes.
+  if (current.kind !== 'account' || target.kind !== 'request' || target.scopes.length === 0) return false;
+  return !isDeepStrictEqual(
+    target,
+    targetOfArguments(caller.providerOf(current), objectOf(params.arguments)),
   );
 }

@@ -19,7 +19,7 @@ export class DecideStage implements DecidingStage<Call, DecidedCall> {
 
   run(call: Call, { audit }: Pick<CallContext, 'audit'>): DecidedCall | Promise<DecidedCall> {
     const { caller, connection, source, params } = call;
-    const { revision, workspaces } = this.state.index;
+    const { workspaces } = this.state.index;
     const examination = examinationOf(call);
     const decision = examination.strictest;
     // A run that only follows an upstream's task is not decided: its call was, and has been sent.
@@ -28,7 +28,7 @@ export class DecideStage implements DecidingStage<Call, DecidedCall> {
     if (!isFollowing) audit.setRules(examination);
     audit.setLabels(call);
     if (call.isPersonal) audit.setPersonal(workspaces.get(caller.workspace)!);
-    const decided = { ...call, decision, matched: examination.matched, revision };
+    const decided = { ...call, decision, matched: examination.matched };
     if (isFollowing) return decided;
 
     const isRetry = params.requestState !== undefined;

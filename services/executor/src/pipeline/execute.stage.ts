@@ -44,7 +44,7 @@ export class ExecuteStage implements Stage<RecordedCall, ExecutedCall> {
       if (hasMoved(call))
         throw new ToolgateError(
           'unavailable',
-          'Its URL or headers were changed before the call had started. Try again.',
+          'Its URL, headers or provider were changed before the call had started. Try again.',
         );
     }
     context.stopsIfLeft = false;

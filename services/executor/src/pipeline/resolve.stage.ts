@@ -3,6 +3,7 @@ import { ToolgateError } from '#contracts/errors';
 import { isObject, type JsonObject, objectOf } from '#contracts/json';
 import { checkParams } from '#contracts/mcp/params';
 import { labelOfExposedName } from '#contracts/names';
+import { StateFollower } from '#infrastructure/state/state-follower';
 import type { McpTarget } from '#policy/target';
 import { Backends } from '../backends/backends.js';
 import type { AuditEntry } from '../calls/audit-entry.js';
@@ -25,6 +26,7 @@ interface Reference extends McpTarget {
 @Injectable()
 export class ResolveStage implements DecidingStage<CallRequest, Call> {
   constructor(
+    private readonly state: StateFollower,
     private readonly backends: Backends,
     private readonly resources: ResourceRouter,
     private readonly apps: AppRouter,
@@ -61,6 +63,7 @@ export class ResolveStage implements DecidingStage<CallRequest, Call> {
         : undefined;
     const label = ownLabel ?? routed?.label ?? labelOfExposedName(reference.name);
     const connection = label === undefined ? undefined : caller.connection(label);
+    const { revision } = this.state.index;
     // A stored call's label may since have gone to another connection.
     if (!connection || (source.kind === 'stored' && source.stored.connectionId !== connection.id))
       throw unknown(request, reference);
@@ -89,6 +92,7 @@ export class ResolveStage implements DecidingStage<CallRequest, Call> {
       ...request,
       params,
       connection,
+      revision,
       catalogue: catalogue.head,
       item,
       calledAs: reference.name,

@@ -1,4 +1,5 @@
 import { Any, type EntityManager } from 'typeorm';
+import { shapeOf } from '#contracts/endpoint';
 import { ToolgateError } from '#contracts/errors';
 import type { Provider } from '#contracts/provider';
 import { ConnectionEntity } from '../tables/connection.entity.js';
@@ -39,7 +40,8 @@ export async function vetReplacement(
       throw new ToolgateError('conflict', `${what} names ${found.target}, so it cannot be taken away.`);
   }
   const loosening =
-    lostSetting(accounts, gone) ?? (await findLoosening(manager, workspace, accounts, replacement));
+    lostSetting(accounts, gone, renamedIn(replacement)) ??
+    (await findLoosening(manager, workspace, accounts, replacement));
   if (loosening && !force)
     throw new ToolgateError(
       'conflict',
@@ -55,8 +57,22 @@ function targetsOf({ scopes, endpoints }: Provider): Set<string> {
   ]);
 }
 
+/** The ids whose endpoint stays, under another id or none. */
+function renamedIn({ before, after }: Replacement): Set<string> {
+  const names = new Map(Object.entries(after.endpoints).map(([key, { name }]) => [shapeOf(key), name ?? '']));
+  return new Set(
+    Object.entries(before.endpoints).flatMap(([key, { name }]) =>
+      name && (names.get(shapeOf(key)) ?? name) !== name ? name : [],
+    ),
+  );
+}
+
 /** These can be overruled, since no admin can take them off a personal account. */
-function lostSetting(accounts: ConnectionEntity[], gone: Set<string>): string | undefined {
+function lostSetting(
+  accounts: ConnectionEntity[],
+  gone: Set<string>,
+  renamed: Set<string>,
+): string | undefined {
   for (const { ownerId, label, riskClasses, toolShapes } of accounts) {
     const whose = ownerId ? 'a personal account' : `the account "${label}"`;
     const classed = Object.keys(riskClasses).find(
@@ -64,9 +80,10 @@ function lostSetting(accounts: ConnectionEntity[], gone: Set<string>): string | 
     );
     if (classed) return `On ${whose}, a risk class names ${classed}, which would be taken away`;
     const fixed = Object.entries(toolShapes ?? {}).find(
-      ([id, shape]) => shape.fixedArguments && gone.has(`operation:${id}`),
+      ([id, shape]) => shape.fixedArguments && (gone.has(`operation:${id}`) || renamed.has(id)),
     );
-    if (fixed) return `On ${whose}, operation:${fixed[0]} has fixed arguments, and would be taken away`;
+    if (fixed)
+      return `On ${whose}, operation:${fixed[0]} has fixed arguments, and would be taken away or get another id`;
   }
   return undefined;
 }

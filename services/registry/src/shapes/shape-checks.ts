@@ -1,4 +1,5 @@
 import { ToolgateError } from '#contracts/errors';
+import { type JsonObject, objectOf } from '#contracts/json';
 import { Pace } from '#contracts/large-json/pace';
 import { exposedName } from '#contracts/names';
 import { ENDPOINTS_TOOL, REQUEST_TOOL } from '#contracts/providers/proxy';
@@ -7,6 +8,7 @@ import { undescribedIn } from '#contracts/shapes/shaped-schema';
 import type { BaseConnection } from '#contracts/state';
 import { type ToolShape, toolShownAs } from '#contracts/tool-shape';
 import { describeHiddenText } from '#inspection/hidden-in-definition';
+import { faultOfShape } from '#openapi/tools/check-shape';
 import { nearestName } from '#policy/spelling';
 import { MAX_TOOL_NAME } from './tool-routing.js';
 import type { KnownTools } from './upstream-tools.js';
@@ -81,9 +83,23 @@ export function slipsOf(
     ];
   }
   const [schema, fixed] = [known?.schemas.get(tool), FixedArguments.ofShape(shape, kind)];
-  return (schema && fixed ? undescribedIn(schema, fixed) : []).map(({ path, known: names }) =>
-    invalid(`fixedArguments: "${tool}" has no argument "${path}".${hintAt(nearestName(path, names))}`),
+  if (!schema || !fixed) return [];
+  const unknown = undescribedIn(schema, fixed).map(
+    ({ path, known: names }) => `"${tool}" has no argument "${path}".${hintAt(nearestName(path, names))}`,
   );
+  return [...unknown, ...misfitsIn(schema, fixed, kind === 'account')].map((fault) =>
+    invalid(`fixedArguments: ${fault}`),
+  );
+}
+
+/** The fixed values that are not of their argument's type, or among its choices. */
+function misfitsIn(schema: JsonObject, fixed: FixedArguments, isText: boolean, prefix = ''): string[] {
+  return Object.entries(fixed.values).flatMap(([name, value]) => {
+    const [own, fields] = [objectOf(objectOf(schema.properties)[name]), fixed.merged.get(name)];
+    if (fields) return misfitsIn(own, fields, isText, `${prefix}${name}.`);
+    const fault = faultOfShape(prefix + name, value, own, isText);
+    return fault ? `"${fault[0]}" ${fault[1]}.` : [];
+  });
 }
 
 function hintAt(name?: string): string {

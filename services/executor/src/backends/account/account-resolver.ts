@@ -8,11 +8,13 @@ import { Settings } from '#infrastructure/settings';
 import { StateFollower } from '#infrastructure/state/state-follower';
 import type { Inspector } from '#inspection/inspector';
 import { turnsOnMarks } from '#policy/examine';
+import { EndpointMap } from '#policy/http/endpoint-map';
 import { targetOfArguments } from '#policy/http/request-target';
 import { readPath } from '#policy/request-path';
 import type { AuditEntry } from '../../calls/audit-entry.js';
 import type { Call, HttpRequest } from '../../calls/call.js';
 import { examinationOf } from '../../calls/present-state.js';
+import { refusalOf } from '../../calls/refusal.js';
 import { bodyTooLarge } from '../../calls/upload.js';
 import type { Account, AccountCall } from './account-call.js';
 import { type AccountRequest, argumentsOf } from './account-request.js';
@@ -45,7 +47,7 @@ export class AccountResolver {
     }
     const { TOOLGATE_MAX_REQUEST_BYTES: readable, TOOLGATE_MAX_PROXY_BODY_BYTES: sendable } = this.settings;
     const typed = typedCallOf(call);
-    const given = typed ? await this.requestOfOperation(typed, call.connection) : rawRequestOf(call);
+    const given = typed ? await this.requestOfOperation(typed, call, audit) : rawRequestOf(call);
     const provider = this.state.index.providerOf(call.connection);
     if (typed) audit.setTool(REQUEST_TOOL, call.connection);
     audit.setRequest(given);
@@ -81,8 +83,23 @@ export class AccountResolver {
     return this.described(call, passed, this.state.index.providerOf(call.connection));
   }
 
-  private async requestOfOperation(typed: TypedCall, account: Account): Promise<HttpRequest> {
-    return requestOfTypedCall(this.fixed.putInto(account, typed), await this.operations.of(account), account);
+  private async requestOfOperation(
+    typed: TypedCall,
+    call: Call<Account>,
+    audit: AuditEntry,
+  ): Promise<HttpRequest> {
+    const { caller, connection: account } = call;
+    const tools = await this.operations.of(account);
+    try {
+      return requestOfTypedCall(this.fixed.putInto(account, typed), tools, account);
+    } catch (error) {
+      // What is wrong with the arguments would describe an operation that lists and searches hide.
+      const target = EndpointMap.of(tools.provider).operation(typed.id);
+      const decision = target && caller.judge(account, { target, isListing: true })?.mildest;
+      if (!target || decision?.effect !== 'block') throw error;
+      audit.setDecision(decision);
+      throw refusalOf({ ...call, target: { kind: 'request', name: typed.id, scopes: [target] } }, decision);
+    }
   }
 
   private described(call: Call<Account>, http: AccountRequest, provider: Provider): AccountCall {

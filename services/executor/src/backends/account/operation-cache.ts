@@ -1,15 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { ToolgateError } from '#contracts/errors';
-import { detached } from '#contracts/catalogue-json';
-import { compactJson } from '#contracts/large-json/compact-json';
-import { Pace } from '#contracts/large-json/pace';
-import { membersOf, textOf } from '#contracts/large-json/split-json';
 import type { Provider } from '#contracts/provider';
 import type { CustomProvider } from '#contracts/state';
 import { CatalogueRoom } from '#infrastructure/catalogue-room';
 import { FairCache } from '#infrastructure/fair-cache';
 import { MemoryBudget } from '#infrastructure/memory-budget';
-import { builtInOperations } from '#infrastructure/providers/built-in-operations';
+import { builtInOperationBytes, splitOperations } from '#infrastructure/providers/built-in-operations';
 import { RpcClient } from '#infrastructure/rpc/rpc-client';
 import { StateFollower } from '#infrastructure/state/state-follower';
 import { SingleFlight } from '#infrastructure/timing';
@@ -59,22 +55,13 @@ export class OperationCache {
     provider: Provider,
     custom?: CustomProvider,
   ): Promise<Map<string, Buffer>> {
-    const operations = new Map<string, Buffer>();
-    const pace = new Pace();
-    if (!custom) {
-      await pace.each(Object.entries(await builtInOperations(provider.id)), ([key, operation]) =>
-        operations.set(key, detached(Buffer.from(JSON.stringify(operation)))),
-      );
-      return operations;
-    }
+    if (!custom) return builtInOperationBytes(provider.id);
     const { id: providerId, operationsDigest: digest } = custom;
-    if (digest === null) return operations;
+    if (digest === null) return new Map();
     const bytes = LOAD_BYTES * Object.keys(provider.endpoints).length;
     return this.room.during('catalogueLoads', [workspace, providerId], bytes, async () => {
       const { body } = await this.rpc.call('registry.operations', { workspace, providerId, digest });
-      for await (const [key, operation] of membersOf(await compactJson(body, Infinity), pace))
-        operations.set(textOf(key)!, operation);
-      return operations;
+      return splitOperations(body);
     });
   }
 }
