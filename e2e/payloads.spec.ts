@@ -110,14 +110,18 @@ test('arguments that no inspection has seen are kept masked, or not at all', asy
   status = 500;
   await client.call('s__shout', { message: 'Ann' });
 
-  expect((await workspace.audit()).map((item) => [item.tool, JSON.parse(item.arguments ?? 'null')])).toEqual([
-    ['call_tool', null],
-    ['check_call', { tool: 's__shout', arguments: { card: '[redacted:card]' } }],
-    ['shout', { message: 'seen' }],
-    ['large', null],
-    ['check_call', null],
-    ['shout', null],
-  ]);
+  // Two of these can start in one millisecond, and then have no order.
+  const kept = (await workspace.audit()).map((item) => [item.tool, JSON.parse(item.arguments ?? 'null')]);
+  expect(kept.sort()).toEqual(
+    [
+      ['call_tool', null],
+      ['check_call', { tool: 's__shout', arguments: { card: '[redacted:card]' } }],
+      ['shout', { message: 'seen' }],
+      ['large', null],
+      ['check_call', null],
+      ['shout', null],
+    ].sort(),
+  );
 });
 
 test('a check keeps no arguments that the connection itself would not keep', async () => {

@@ -22,7 +22,12 @@ describe.each([
       groups: new Map([['finance', { id: 'finance', name: 'Finance' }]]),
       keyById: () => undefined,
     };
-    const call = { connection, matched: [], decision: { effect: 'review', approvers } };
+    const call = {
+      connection,
+      target: { kind: 'tool' },
+      matched: [],
+      decision: { effect: 'review', approvers },
+    };
     expect(covers(stored, call, state)).toBe(counts);
   });
 });
