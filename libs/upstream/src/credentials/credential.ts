@@ -16,6 +16,8 @@ export interface Credential {
   headers: Record<string, string>;
   /** The server's settings, by lower-case name. They are no secret, and give way to all other headers. */
   plainHeaders?: Record<string, string>;
+  /** Each makes headers anew for every request, such as a signed statement. They come after all others. */
+  signers?: Signer[];
   /** Masked wherever the upstream echoes them; longest first. */
   secrets: string[];
   /** In place of `headers`, for an account whose token Composio withholds. */
@@ -24,6 +26,17 @@ export interface Credential {
   launch?: Launch;
   /** After a 401 or 403: throws a better explanation, or resolves to whether `headers` are now worth another try. */
   onRefused?(status: number, challenge: Challenge, isRetry: boolean): Promise<boolean>;
+}
+
+export type Signer = (request: { method: string; url: URL }) => Promise<Record<string, string>>;
+
+/** All that the credential adds to one request. */
+export async function headersFor(
+  { headers, signers = [] }: Credential,
+  request: Parameters<Signer>[0],
+): Promise<Record<string, string>> {
+  const signed = await Promise.all(signers.map((sign) => sign(request)));
+  return Object.assign({}, headers, ...signed) as Record<string, string>;
 }
 
 export function withHeaders(credential: Credential, headers: Record<string, string>): Credential {
@@ -40,7 +53,10 @@ export async function requestWith(
   url = credential.url,
 ): Promise<Response> {
   for (let isRetry = false; ; isRetry = true) {
-    const headers = { ...credential.plainHeaders, ...request.headers, ...credential.headers };
+    const own = credential.signers
+      ? await headersFor(credential, { method: request.method, url })
+      : credential.headers;
+    const headers = { ...credential.plainHeaders, ...request.headers, ...own };
     const response = await egress.request(
       url,
       { ...request, headers, isPersonal: credential.isPersonal },

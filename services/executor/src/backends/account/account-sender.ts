@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { ToolgateError } from '#contracts/errors';
 import type { HttpHeaders } from '#contracts/providers/proxy';
 import { Settings } from '#infrastructure/settings';
-import type { Credential } from '#upstream/credentials/credential';
+import { type Credential, headersFor } from '#upstream/credentials/credential';
 import { Egress } from '#upstream/egress/egress';
 import type { Execution } from '../../calls/backend.js';
 import type { HttpAnswer } from '../../calls/call.js';
@@ -64,7 +64,11 @@ export class AccountSender {
     const { method, url, headers, upload, beforeSend } = http;
     const response = await this.egress.send(url, {
       method,
-      headers: { ...headers, 'accept-encoding': 'identity', ...credential.headers },
+      headers: {
+        ...headers,
+        'accept-encoding': 'identity',
+        ...(await headersFor(credential, { method, url })),
+      },
       body: upload.whole ?? Readable.from(scanned(http), { objectMode: false }),
       signal,
       beforeSend,
