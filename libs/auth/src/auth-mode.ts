@@ -18,6 +18,8 @@ export interface AuthMode<Schema extends z.ZodObject = z.ZodObject> {
   signIn?: 'required' | 'offered';
   /** Each call must bring the person's own token, which then goes only to origins that the workspace lists. */
   forwardsUserToken?: boolean;
+  /** The person's token is traded for another, which goes only to listed origins. Only admins set it, on shared servers. */
+  exchangesUserToken?: boolean;
 }
 
 /** For whom an upstream is reached. */
@@ -27,7 +29,7 @@ export interface Person {
   memberId?: string;
   /** Names the caller's lasting home in a hosted server. */
   home?: string;
-  /** Goes only to a server whose mode forwards it. */
+  /** Used only by a mode that forwards or exchanges it. */
   userToken?: string;
 }
 
@@ -58,6 +60,8 @@ export interface Sources<Credential> {
   withHeaders(base: Credential, headers: Record<string, string>): Credential;
   /** Adds the token of the connection's OAuth grant, and renews it when it is refused. */
   withGrant(base: Credential): Promise<Credential>;
+  /** Adds the token that the person's own was exchanged for, and exchanges anew when it is refused. */
+  withExchangedToken(base: Credential): Promise<Credential>;
   /** Makes a 401 from a server that turns out to use OAuth say so. */
   noticingOAuth(base: Credential): Credential;
 }

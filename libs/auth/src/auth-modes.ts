@@ -8,6 +8,7 @@ import { clientCredentials } from './client-credentials.js';
 import { forwardUserToken } from './forward-user-token.js';
 import { customHeaders } from './headers.js';
 import { none } from './none.js';
+import { tokenExchange } from './token-exchange.js';
 
 /** The compiler demands a mode for every `AuthType`. */
 const authModes = {
@@ -15,6 +16,7 @@ const authModes = {
   client_credentials: clientCredentials,
   none,
   forward_user_token: forwardUserToken,
+  token_exchange: tokenExchange,
   bearer,
   headers: customHeaders,
 } satisfies { [Type in AuthType]: { schema: z.ZodType<{ type: Type }> } };
@@ -31,9 +33,15 @@ export function authModeOf({ authType }: { authType: AuthType }): AuthMode {
   return authModes[authType] as AuthMode;
 }
 
+/** Whether the token that a platform sends for its person is used, as it is or in exchange for another. */
+export function usesUserToken(connection: { authType: AuthType }): boolean {
+  const { forwardsUserToken, exchangesUserToken } = authModeOf(connection);
+  return Boolean(forwardsUserToken ?? exchangesUserToken);
+}
+
 /** Whether each person reaches the server with a credential of their own, and so has their own catalogue. */
 export function isPerPerson(connection: BaseConnection): boolean {
-  return authModeOf(connection).forwardsUserToken === true || connection.oauth?.grant === 'per_person';
+  return usesUserToken(connection) || connection.oauth?.grant === 'per_person';
 }
 
 /** Whose catalogue and grant a call uses. Undefined if each person has their own, and there is no person. */

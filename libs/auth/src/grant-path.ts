@@ -6,7 +6,8 @@ import { authModeOf } from './auth-modes.js';
 /** Changes when what was obtained for a connection would go to another server, or belongs to another client. */
 export function grantVersion(connection: BaseConnection): string {
   const { clientId, broker, issuer = broker, authorizationEndpoint, tokenEndpoint } = connection.oauth ?? {};
-  const own = authModeOf(connection).renewal === 'client_credentials' && [
+  const { renewal, exchangesUserToken = false } = authModeOf(connection);
+  const own = (renewal === 'client_credentials' || exchangesUserToken) && [
     connection.authSecretId,
     connection.oauth,
   ];
@@ -16,7 +17,7 @@ export function grantVersion(connection: BaseConnection): string {
   return digestJson(parts.map((part) => part ?? null));
 }
 
-export type OAuthSecretKind = 'grant' | 'flow' | 'client';
+export type OAuthSecretKind = 'grant' | 'flow' | 'client' | 'exchange';
 
 export function oauthSecretPath(kind: OAuthSecretKind, connection: BaseConnection, owner: string): string {
   const id = digestJson([connection.id, owner, grantVersion(connection)]);

@@ -15,7 +15,10 @@ export const authSecretSchema = z.object({
   key: z.string().optional(),
 });
 
-export const clientSecretSchema = z.object({ clientSecret: z.string() });
+export const clientSecretSchema = z.object({
+  clientSecret: z.string(),
+  idpClientSecret: z.string().optional(),
+});
 
 export const webhookSecretSchema = z.object({ url: z.string(), signingKey: z.string() });
 

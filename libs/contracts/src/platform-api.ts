@@ -10,7 +10,7 @@ const actingFor = {
 const userToken = z
   .string()
   .optional()
-  .describe("The person's token, for servers in forward_user_token mode");
+  .describe("The person's token, for servers in forward_user_token or token_exchange mode");
 const anyObject = z.record(z.string(), z.unknown());
 const aboutCall = z.strictObject({ ...actingFor, id: z.uuid() });
 

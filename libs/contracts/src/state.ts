@@ -9,6 +9,7 @@ import { programSchema } from './hosted.js';
 import { digestJson } from './json.js';
 import { providerFieldsSchema } from './provider.js';
 import { operationPickSchema } from './providers/operation.js';
+import { exchangeSettings } from './token-exchange.js';
 import { toolShapeSchema } from './tool-shape.js';
 
 export const effectSchema = z.enum(['allow', 'review', 'block']);
@@ -24,6 +25,7 @@ export const authTypeSchema = z.enum([
   'oauth',
   'client_credentials',
   'forward_user_token',
+  'token_exchange',
 ]);
 export const grantKindSchema = z.enum(['shared', 'per_person']);
 export const acceptChangesSchema = z.enum(['manual', 'automatic']);
@@ -95,6 +97,7 @@ export const oauthSettingsSchema = z.object({
   authorizationEndpoint: z.string().optional(),
   tokenEndpoint: z.string().optional(),
   sendResource: z.boolean(),
+  ...exchangeSettings,
   /** Of an account that Composio connects: the client's id is then an auth config's, and its secret the API key. */
   broker: z.literal('composio').optional(),
 });

@@ -106,6 +106,7 @@ export const settingsSchema = z.object({
   TOOLGATE_REGISTRATIONS_PER_MINUTE: positive(30),
   TOOLGATE_SSO_RECHECK_SECONDS: positive(300, 86_400),
   TOOLGATE_SSO_MAX_AGE_SECONDS: positive(12 * 3600, 90 * 86_400),
+  TOOLGATE_SSO_EXCHANGE_ORIGINS: list.pipe(z.array(webUrl)),
 
   TOOLGATE_HOSTING: z
     .string()

@@ -3,10 +3,11 @@ import { CredentialReader } from './credentials/credential-reader.js';
 import { Egress } from './egress/egress.js';
 import { Connector } from './mcp/connector.js';
 import { MessageReader } from './mcp/message-reader.js';
+import { ExchangeReader } from './oauth/exchange-reader.js';
 import { GrantReader } from './oauth/grant-reader.js';
 
 @Module({
-  providers: [Egress.provider, GrantReader, CredentialReader, MessageReader, Connector],
+  providers: [Egress.provider, ExchangeReader, GrantReader, CredentialReader, MessageReader, Connector],
   exports: [Egress, CredentialReader, Connector],
 })
 export class UpstreamModule {}

@@ -11,6 +11,7 @@ export const SECRET_FIELDS = {
   bearer: 'token',
   oauth: 'clientSecret',
   client_credentials: 'clientSecret',
+  token_exchange: 'clientSecret',
   api_key: 'key',
   composio: 'apiKey',
 } as const satisfies { [Type in (AuthInput | AccountAuth)['type']]?: FieldOf<Type> };

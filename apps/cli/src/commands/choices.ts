@@ -45,6 +45,7 @@ export const SERVER_AUTH_TYPES = valuesOf<AuthInput['type']>({
   oauth: true,
   client_credentials: true,
   forward_user_token: true,
+  token_exchange: true,
 });
 export const ACCOUNT_AUTH_TYPES = valuesOf<AccountAuth['type']>({
   oauth: true,

@@ -22,6 +22,7 @@ import {
   settingsOf,
   withConnectionOptions,
 } from './connection.command.js';
+import { exchangeFieldsOf, type ExchangeOptions, withExchangeOptions } from './exchange-options.js';
 import { defineHostedCommands, showStarted } from './hosted.command.js';
 import { choice, list, requireChange } from './options.js';
 import { editedHeaders, plainHeader } from './plain-headers.js';
@@ -38,6 +39,7 @@ import { withStoredAuth } from './stored-auth.js';
 
 type ServerOptions = ConnectionOptions &
   ProgramOptions &
+  ExchangeOptions &
   Pick<NewServer, 'personal' | 'allowedTools' | 'acceptChanges' | 'sessionMode'> &
   Pick<ServerAuth<'oauth'>, 'clientId' | 'scope' | 'grant' | 'authorizationEndpoint' | 'tokenEndpoint'> & {
     issuer?: string | false;
@@ -181,7 +183,7 @@ export function define(servers: Command, context: CommandContext): void {
 }
 
 function withServerOptions(command: Command): Command {
-  return withProgramOptions(withConnectionOptions(command))
+  return withExchangeOptions(withProgramOptions(withConnectionOptions(command)))
     .addOption(
       choice('--auth <type>', 'a token or client secret is asked for, or read from stdin', AUTH_TYPES),
     )
@@ -232,23 +234,34 @@ async function bodyOf({ terminal }: CommandContext, options: ServerOptions): Pro
   if (
     type !== 'oauth' &&
     type !== 'client_credentials' &&
+    type !== 'token_exchange' &&
     (askClientSecret || Object.values(client).some((value) => value !== undefined))
   )
-    throw new CliError('invalid', 'The OAuth options go with --auth oauth or --auth client_credentials.');
+    throw new CliError(
+      'invalid',
+      'The OAuth options go with --auth oauth, client_credentials or token_exchange.',
+    );
   if (header.some((name) => /[\s:=]/.test(name)))
     throw new CliError('invalid', '--header takes only a name. The value is asked for, or read from stdin.');
 
+  const exchange = exchangeFieldsOf(options);
   const hasSecret =
-    type === 'bearer' || type === 'client_credentials' || (type === 'oauth' && askClientSecret);
+    type === 'bearer' ||
+    type === 'token_exchange' ||
+    type === 'client_credentials' ||
+    (type === 'oauth' && askClientSecret);
   const field = hasSecret && SECRET_FIELDS[type];
   const secrets = await requireSecrets(terminal, [
     ...(url === '-' ? ['url'] : []),
     ...(field ? [field] : header),
+    ...(options.askIdpClientSecret ? ['idpClientSecret'] : []),
   ]);
+  if (options.askIdpClientSecret) exchange.idpClientSecret = secrets.pop();
   const address = url === '-' ? secrets.shift() : url;
   const headers = Object.fromEntries(header.map((name, at) => [name, secrets[at]!]));
   // The API says which option is missing, or does not go with this type.
-  const ofType = type && ({ type, ...client, ...(field && { [field]: secrets[0] }) } as AuthInput);
+  const ofType =
+    type && ({ ...exchange, type, ...client, ...(field && { [field]: secrets[0] }) } as AuthInput);
   const auth: ServerPatch['auth'] = header.length > 0 ? { type: 'headers', headers } : ofType;
   return {
     ...settingsOf(settings),

@@ -8,7 +8,8 @@ export async function withStoredAuth(
   path: string,
   patch: ServerPatch | AccountPatch,
 ): Promise<object> {
-  if (!patch.auth || !['oauth', 'client_credentials', 'composio'].includes(patch.auth.type)) return patch;
+  if (!patch.auth || !['oauth', 'client_credentials', 'token_exchange', 'composio'].includes(patch.auth.type))
+    return patch;
   const stored = (await api.get<ServerView | AccountView>(path)).auth;
   if (stored.type !== patch.auth.type) return patch;
   const kept = Object.entries(stored).filter(([field]) => field !== 'hasClientSecret');

@@ -10,6 +10,7 @@ import type { AuthInput } from '#auth/auth-modes';
 import { authorizationCode } from '#auth/authorization-code';
 import { clientCredentials } from '#auth/client-credentials';
 import { customHeaders } from '#auth/headers';
+import { tokenExchange } from '#auth/token-exchange';
 import { isObject } from '#contracts/json';
 import { HEADER_NAME } from '#contracts/names';
 import { sameName } from '#policy/spelling';
@@ -20,6 +21,7 @@ export type Auth = Omit<ServerView['auth'], 'type'> &
   Omit<AccountView['auth'], 'type'> & { type: (ServerView | AccountView)['auth']['type'] };
 
 const oauth = authorizationCode.schema.shape;
+const exchange = tokenExchange.schema.shape;
 const accountOAuth = accountOAuthSchema.shape;
 
 const grant = or(oneOf(given(oauth.grant)), 'shared');
@@ -67,6 +69,17 @@ export const AUTH_FIELDS: Record<'server' | 'account', Record<string, z.ZodRawSh
     },
     client_credentials: { clientId: text(clientCredentials.schema.shape.clientId), ...client },
     forward_user_token: {},
+    token_exchange: {
+      flow: or(oneOf(given(exchange.flow)), 'rfc8693'),
+      clientId: text(exchange.clientId),
+      audience: optional(text(given(exchange.audience))),
+      resource: optional(text(given(exchange.resource))),
+      subjectTokenType: optional(oneOf(given(exchange.subjectTokenType))),
+      idpTokenEndpoint: optional(text(given(exchange.idpTokenEndpoint))),
+      idpClientId: optional(text(given(exchange.idpClientId))),
+      hasIdpClientSecret: or(flag, false),
+      ...client,
+    },
   } satisfies Record<AuthInput['type'], z.ZodRawShape>,
   account: {
     oauth: { grant, clientId: text(accountOAuth.clientId), scope: optional(text(given(accountOAuth.scope))) },

@@ -1,3 +1,4 @@
+import { exchangeFaults } from '#auth/token-exchange';
 import { URL_MASK } from '#contracts/credentials';
 import { type Provider, type ProviderDefinition, readTenant } from '#contracts/provider';
 import { faultOfPick } from '#contracts/providers/operation-pick';
@@ -40,7 +41,11 @@ function* serverFaults(
   { tokenForwardingOrigins }: Setting,
 ): Faults {
   const { origin } = new URL(url!);
-  const forwards = auth.type === 'forward_user_token';
+  const exchanges = auth.type === 'token_exchange';
+  const forwards = exchanges || auth.type === 'forward_user_token';
+  if (exchanges) for (const [field, message] of exchangeFaults(auth)) yield [['auth', field], message];
+  if (auth.hasIdpClientSecret && !auth.idpClientId)
+    yield [['auth', 'hasIdpClientSecret'], 'give idpClientId with it'];
   if (url!.includes('${'))
     yield [
       ['url'],

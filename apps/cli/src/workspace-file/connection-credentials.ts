@@ -73,6 +73,7 @@ export function urlAndAuthOf(
       ...Object.fromEntries(removed),
       ...values,
       ...(hasClientSecret === false && { clientSecret: null }),
+      ...(auth.hasIdpClientSecret === false && { idpClientSecret: null }),
     },
   };
 }
@@ -97,11 +98,12 @@ function secretFieldsOf({ kind, auth }: Connection): string[] {
   if (auth.headerNames) return auth.headerNames.map((name) => `header.${name}`);
   // A server's OAuth client may be a public one.
   if (auth.type === 'oauth' && kind === 'server' && !auth.hasClientSecret) return [];
-  return Object.entries(SECRET_FIELDS).flatMap(([type, field]) => (type === auth.type ? [field] : []));
+  const own = Object.entries(SECRET_FIELDS).flatMap(([type, field]) => (type === auth.type ? [field] : []));
+  return auth.hasIdpClientSecret ? [...own, 'idpClientSecret'] : own;
 }
 
 /** The settings that decide where a secret is sent. If one changes, the secret must be given again. */
 function destinationOf(connection: Connection): [Partial<Auth>, string | undefined] {
-  const { grant, scope, sendResource, ...auth } = connection.auth;
+  const { grant, scope, sendResource, flow, audience, resource, subjectTokenType, ...auth } = connection.auth;
   return [auth, auth.clientId ? shownUrl(connection) : originOf(connection)];
 }

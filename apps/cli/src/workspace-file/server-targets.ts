@@ -7,7 +7,11 @@ import type { Workspace } from './workspace-model.js';
 export async function readListedTargets(api: AdminApi, label: string): Promise<Set<string> | undefined> {
   const { health, auth } = await api.get<ServerView>(route('servers', label));
   // Only the registry knows everybody's catalogue. It checks a name when the rule or class is sent.
-  if (health.toolCount === null || auth.grant === 'per_person' || auth.type === 'forward_user_token')
+  if (
+    health.toolCount === null ||
+    auth.grant === 'per_person' ||
+    ['forward_user_token', 'token_exchange'].includes(auth.type)
+  )
     return undefined;
   const catalogue = await api.get<CatalogueView>(route('servers', label, 'catalogue')).catch(() => undefined);
   return catalogue && listedTargets(catalogue);

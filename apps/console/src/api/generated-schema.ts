@@ -14672,7 +14672,14 @@ export interface operations {
               };
               auth: {
                 /** @enum {string} */
-                type: 'none' | 'bearer' | 'headers' | 'oauth' | 'client_credentials' | 'forward_user_token';
+                type:
+                  | 'none'
+                  | 'bearer'
+                  | 'headers'
+                  | 'oauth'
+                  | 'client_credentials'
+                  | 'forward_user_token'
+                  | 'token_exchange';
                 headerNames?: string[];
                 /** @enum {string} */
                 grant?: 'shared' | 'per_person';
@@ -14682,12 +14689,28 @@ export interface operations {
                 authorizationEndpoint?: string;
                 tokenEndpoint?: string;
                 sendResource?: boolean;
+                /** @enum {string} */
+                flow?: 'rfc8693' | 'on_behalf_of' | 'id_jag';
+                audience?: string;
+                resource?: string;
+                /** @enum {string} */
+                subjectTokenType?: 'access_token' | 'id_token' | 'jwt';
+                idpTokenEndpoint?: string;
+                idpClientId?: string;
+                hasIdpClientSecret?: boolean;
                 hasClientSecret?: boolean;
               };
               /** @description What it had before a single sign-on dropped its credential, until it is given one again */
               droppedAuth: {
                 /** @enum {string} */
-                type: 'none' | 'bearer' | 'headers' | 'oauth' | 'client_credentials' | 'forward_user_token';
+                type:
+                  | 'none'
+                  | 'bearer'
+                  | 'headers'
+                  | 'oauth'
+                  | 'client_credentials'
+                  | 'forward_user_token'
+                  | 'token_exchange';
                 headerNames?: string[];
                 /** @enum {string} */
                 grant?: 'shared' | 'per_person';
@@ -14697,6 +14720,15 @@ export interface operations {
                 authorizationEndpoint?: string;
                 tokenEndpoint?: string;
                 sendResource?: boolean;
+                /** @enum {string} */
+                flow?: 'rfc8693' | 'on_behalf_of' | 'id_jag';
+                audience?: string;
+                resource?: string;
+                /** @enum {string} */
+                subjectTokenType?: 'access_token' | 'id_token' | 'jwt';
+                idpTokenEndpoint?: string;
+                idpClientId?: string;
+                hasIdpClientSecret?: boolean;
                 hasClientSecret?: boolean;
               } | null;
               /** @description The classes that a manager has set */
@@ -14868,6 +14900,43 @@ export interface operations {
               }
             | {
                 /** @enum {string} */
+                type: 'token_exchange';
+                clientId: string;
+                /** @description Missing or blank keeps the stored one; null removes it */
+                clientSecret?: string | null;
+                /** @description Asked for in place of what the server suggests */
+                scope?: string | null;
+                /** @description Pins the authorization server. It also confirms an issuer that the metadata names unexpectedly */
+                issuer?: string | null;
+                tokenEndpoint?: string | null;
+                /** @description True at first. False for an authorization server that rejects RFC 8707 */
+                sendResource?: boolean;
+                /** @description Ignored, so that an answer can be sent back as it is */
+                hasClientSecret?: boolean;
+                /**
+                 * @description As it was, or rfc8693, unless given
+                 * @enum {string}
+                 */
+                flow?: 'rfc8693' | 'on_behalf_of' | 'id_jag';
+                /** @description The name of the server at the authorization server */
+                audience?: string | null;
+                /** @description The server's URL, unless this or audience is given */
+                resource?: string | null;
+                /**
+                 * @description Which of the person's tokens is exchanged: access_token unless given
+                 * @enum {string|null}
+                 */
+                subjectTokenType?: 'access_token' | 'id_token' | 'jwt' | null;
+                /** @description For id_jag with another client than that of single sign-on */
+                idpTokenEndpoint?: string | null;
+                idpClientId?: string | null;
+                /** @description Missing or blank keeps the stored one; null removes it */
+                idpClientSecret?: string | null;
+                /** @description Ignored, so that an answer can be sent back as it is */
+                hasIdpClientSecret?: boolean;
+              }
+            | {
+                /** @enum {string} */
                 type: 'bearer';
                 token?: string | null;
               }
@@ -14992,7 +15061,14 @@ export interface operations {
             };
             auth: {
               /** @enum {string} */
-              type: 'none' | 'bearer' | 'headers' | 'oauth' | 'client_credentials' | 'forward_user_token';
+              type:
+                | 'none'
+                | 'bearer'
+                | 'headers'
+                | 'oauth'
+                | 'client_credentials'
+                | 'forward_user_token'
+                | 'token_exchange';
               headerNames?: string[];
               /** @enum {string} */
               grant?: 'shared' | 'per_person';
@@ -15002,12 +15078,28 @@ export interface operations {
               authorizationEndpoint?: string;
               tokenEndpoint?: string;
               sendResource?: boolean;
+              /** @enum {string} */
+              flow?: 'rfc8693' | 'on_behalf_of' | 'id_jag';
+              audience?: string;
+              resource?: string;
+              /** @enum {string} */
+              subjectTokenType?: 'access_token' | 'id_token' | 'jwt';
+              idpTokenEndpoint?: string;
+              idpClientId?: string;
+              hasIdpClientSecret?: boolean;
               hasClientSecret?: boolean;
             };
             /** @description What it had before a single sign-on dropped its credential, until it is given one again */
             droppedAuth: {
               /** @enum {string} */
-              type: 'none' | 'bearer' | 'headers' | 'oauth' | 'client_credentials' | 'forward_user_token';
+              type:
+                | 'none'
+                | 'bearer'
+                | 'headers'
+                | 'oauth'
+                | 'client_credentials'
+                | 'forward_user_token'
+                | 'token_exchange';
               headerNames?: string[];
               /** @enum {string} */
               grant?: 'shared' | 'per_person';
@@ -15017,6 +15109,15 @@ export interface operations {
               authorizationEndpoint?: string;
               tokenEndpoint?: string;
               sendResource?: boolean;
+              /** @enum {string} */
+              flow?: 'rfc8693' | 'on_behalf_of' | 'id_jag';
+              audience?: string;
+              resource?: string;
+              /** @enum {string} */
+              subjectTokenType?: 'access_token' | 'id_token' | 'jwt';
+              idpTokenEndpoint?: string;
+              idpClientId?: string;
+              hasIdpClientSecret?: boolean;
               hasClientSecret?: boolean;
             } | null;
             /** @description The classes that a manager has set */
@@ -15179,7 +15280,14 @@ export interface operations {
             };
             auth: {
               /** @enum {string} */
-              type: 'none' | 'bearer' | 'headers' | 'oauth' | 'client_credentials' | 'forward_user_token';
+              type:
+                | 'none'
+                | 'bearer'
+                | 'headers'
+                | 'oauth'
+                | 'client_credentials'
+                | 'forward_user_token'
+                | 'token_exchange';
               headerNames?: string[];
               /** @enum {string} */
               grant?: 'shared' | 'per_person';
@@ -15189,12 +15297,28 @@ export interface operations {
               authorizationEndpoint?: string;
               tokenEndpoint?: string;
               sendResource?: boolean;
+              /** @enum {string} */
+              flow?: 'rfc8693' | 'on_behalf_of' | 'id_jag';
+              audience?: string;
+              resource?: string;
+              /** @enum {string} */
+              subjectTokenType?: 'access_token' | 'id_token' | 'jwt';
+              idpTokenEndpoint?: string;
+              idpClientId?: string;
+              hasIdpClientSecret?: boolean;
               hasClientSecret?: boolean;
             };
             /** @description What it had before a single sign-on dropped its credential, until it is given one again */
             droppedAuth: {
               /** @enum {string} */
-              type: 'none' | 'bearer' | 'headers' | 'oauth' | 'client_credentials' | 'forward_user_token';
+              type:
+                | 'none'
+                | 'bearer'
+                | 'headers'
+                | 'oauth'
+                | 'client_credentials'
+                | 'forward_user_token'
+                | 'token_exchange';
               headerNames?: string[];
               /** @enum {string} */
               grant?: 'shared' | 'per_person';
@@ -15204,6 +15328,15 @@ export interface operations {
               authorizationEndpoint?: string;
               tokenEndpoint?: string;
               sendResource?: boolean;
+              /** @enum {string} */
+              flow?: 'rfc8693' | 'on_behalf_of' | 'id_jag';
+              audience?: string;
+              resource?: string;
+              /** @enum {string} */
+              subjectTokenType?: 'access_token' | 'id_token' | 'jwt';
+              idpTokenEndpoint?: string;
+              idpClientId?: string;
+              hasIdpClientSecret?: boolean;
               hasClientSecret?: boolean;
             } | null;
             /** @description The classes that a manager has set */
@@ -15415,6 +15548,43 @@ export interface operations {
               }
             | {
                 /** @enum {string} */
+                type: 'token_exchange';
+                clientId: string;
+                /** @description Missing or blank keeps the stored one; null removes it */
+                clientSecret?: string | null;
+                /** @description Asked for in place of what the server suggests */
+                scope?: string | null;
+                /** @description Pins the authorization server. It also confirms an issuer that the metadata names unexpectedly */
+                issuer?: string | null;
+                tokenEndpoint?: string | null;
+                /** @description True at first. False for an authorization server that rejects RFC 8707 */
+                sendResource?: boolean;
+                /** @description Ignored, so that an answer can be sent back as it is */
+                hasClientSecret?: boolean;
+                /**
+                 * @description As it was, or rfc8693, unless given
+                 * @enum {string}
+                 */
+                flow?: 'rfc8693' | 'on_behalf_of' | 'id_jag';
+                /** @description The name of the server at the authorization server */
+                audience?: string | null;
+                /** @description The server's URL, unless this or audience is given */
+                resource?: string | null;
+                /**
+                 * @description Which of the person's tokens is exchanged: access_token unless given
+                 * @enum {string|null}
+                 */
+                subjectTokenType?: 'access_token' | 'id_token' | 'jwt' | null;
+                /** @description For id_jag with another client than that of single sign-on */
+                idpTokenEndpoint?: string | null;
+                idpClientId?: string | null;
+                /** @description Missing or blank keeps the stored one; null removes it */
+                idpClientSecret?: string | null;
+                /** @description Ignored, so that an answer can be sent back as it is */
+                hasIdpClientSecret?: boolean;
+              }
+            | {
+                /** @enum {string} */
                 type: 'bearer';
                 token?: string | null;
               }
@@ -15536,7 +15706,14 @@ export interface operations {
             };
             auth: {
               /** @enum {string} */
-              type: 'none' | 'bearer' | 'headers' | 'oauth' | 'client_credentials' | 'forward_user_token';
+              type:
+                | 'none'
+                | 'bearer'
+                | 'headers'
+                | 'oauth'
+                | 'client_credentials'
+                | 'forward_user_token'
+                | 'token_exchange';
               headerNames?: string[];
               /** @enum {string} */
               grant?: 'shared' | 'per_person';
@@ -15546,12 +15723,28 @@ export interface operations {
               authorizationEndpoint?: string;
               tokenEndpoint?: string;
               sendResource?: boolean;
+              /** @enum {string} */
+              flow?: 'rfc8693' | 'on_behalf_of' | 'id_jag';
+              audience?: string;
+              resource?: string;
+              /** @enum {string} */
+              subjectTokenType?: 'access_token' | 'id_token' | 'jwt';
+              idpTokenEndpoint?: string;
+              idpClientId?: string;
+              hasIdpClientSecret?: boolean;
               hasClientSecret?: boolean;
             };
             /** @description What it had before a single sign-on dropped its credential, until it is given one again */
             droppedAuth: {
               /** @enum {string} */
-              type: 'none' | 'bearer' | 'headers' | 'oauth' | 'client_credentials' | 'forward_user_token';
+              type:
+                | 'none'
+                | 'bearer'
+                | 'headers'
+                | 'oauth'
+                | 'client_credentials'
+                | 'forward_user_token'
+                | 'token_exchange';
               headerNames?: string[];
               /** @enum {string} */
               grant?: 'shared' | 'per_person';
@@ -15561,6 +15754,15 @@ export interface operations {
               authorizationEndpoint?: string;
               tokenEndpoint?: string;
               sendResource?: boolean;
+              /** @enum {string} */
+              flow?: 'rfc8693' | 'on_behalf_of' | 'id_jag';
+              audience?: string;
+              resource?: string;
+              /** @enum {string} */
+              subjectTokenType?: 'access_token' | 'id_token' | 'jwt';
+              idpTokenEndpoint?: string;
+              idpClientId?: string;
+              hasIdpClientSecret?: boolean;
               hasClientSecret?: boolean;
             } | null;
             /** @description The classes that a manager has set */
@@ -16391,6 +16593,43 @@ export interface operations {
               }
             | {
                 /** @enum {string} */
+                type: 'token_exchange';
+                clientId: string;
+                /** @description Missing or blank keeps the stored one; null removes it */
+                clientSecret?: string | null;
+                /** @description Asked for in place of what the server suggests */
+                scope?: string | null;
+                /** @description Pins the authorization server. It also confirms an issuer that the metadata names unexpectedly */
+                issuer?: string | null;
+                tokenEndpoint?: string | null;
+                /** @description True at first. False for an authorization server that rejects RFC 8707 */
+                sendResource?: boolean;
+                /** @description Ignored, so that an answer can be sent back as it is */
+                hasClientSecret?: boolean;
+                /**
+                 * @description As it was, or rfc8693, unless given
+                 * @enum {string}
+                 */
+                flow?: 'rfc8693' | 'on_behalf_of' | 'id_jag';
+                /** @description The name of the server at the authorization server */
+                audience?: string | null;
+                /** @description The server's URL, unless this or audience is given */
+                resource?: string | null;
+                /**
+                 * @description Which of the person's tokens is exchanged: access_token unless given
+                 * @enum {string|null}
+                 */
+                subjectTokenType?: 'access_token' | 'id_token' | 'jwt' | null;
+                /** @description For id_jag with another client than that of single sign-on */
+                idpTokenEndpoint?: string | null;
+                idpClientId?: string | null;
+                /** @description Missing or blank keeps the stored one; null removes it */
+                idpClientSecret?: string | null;
+                /** @description Ignored, so that an answer can be sent back as it is */
+                hasIdpClientSecret?: boolean;
+              }
+            | {
+                /** @enum {string} */
                 type: 'bearer';
                 token?: string | null;
               }
@@ -16891,7 +17130,14 @@ export interface operations {
             };
             auth: {
               /** @enum {string} */
-              type: 'none' | 'bearer' | 'headers' | 'oauth' | 'client_credentials' | 'forward_user_token';
+              type:
+                | 'none'
+                | 'bearer'
+                | 'headers'
+                | 'oauth'
+                | 'client_credentials'
+                | 'forward_user_token'
+                | 'token_exchange';
               headerNames?: string[];
               /** @enum {string} */
               grant?: 'shared' | 'per_person';
@@ -16901,12 +17147,28 @@ export interface operations {
               authorizationEndpoint?: string;
               tokenEndpoint?: string;
               sendResource?: boolean;
+              /** @enum {string} */
+              flow?: 'rfc8693' | 'on_behalf_of' | 'id_jag';
+              audience?: string;
+              resource?: string;
+              /** @enum {string} */
+              subjectTokenType?: 'access_token' | 'id_token' | 'jwt';
+              idpTokenEndpoint?: string;
+              idpClientId?: string;
+              hasIdpClientSecret?: boolean;
               hasClientSecret?: boolean;
             };
             /** @description What it had before a single sign-on dropped its credential, until it is given one again */
             droppedAuth: {
               /** @enum {string} */
-              type: 'none' | 'bearer' | 'headers' | 'oauth' | 'client_credentials' | 'forward_user_token';
+              type:
+                | 'none'
+                | 'bearer'
+                | 'headers'
+                | 'oauth'
+                | 'client_credentials'
+                | 'forward_user_token'
+                | 'token_exchange';
               headerNames?: string[];
               /** @enum {string} */
               grant?: 'shared' | 'per_person';
@@ -16916,6 +17178,15 @@ export interface operations {
               authorizationEndpoint?: string;
               tokenEndpoint?: string;
               sendResource?: boolean;
+              /** @enum {string} */
+              flow?: 'rfc8693' | 'on_behalf_of' | 'id_jag';
+              audience?: string;
+              resource?: string;
+              /** @enum {string} */
+              subjectTokenType?: 'access_token' | 'id_token' | 'jwt';
+              idpTokenEndpoint?: string;
+              idpClientId?: string;
+              hasIdpClientSecret?: boolean;
               hasClientSecret?: boolean;
             } | null;
             /** @description The classes that a manager has set */

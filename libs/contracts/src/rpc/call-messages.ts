@@ -22,7 +22,7 @@ export const callerAuthSchema = z.object({
   /** Whom a platform key acts for. */
   agent: z.string().optional(),
   person: z.string().optional(),
-  /** For servers in forward_user_token mode. It travels by RPC only, so NATS never stores it. */
+  /** For servers that forward or exchange it. It travels by RPC only, so NATS never stores it. */
   userToken: z.string().optional(),
   /** The client's, or with tracing on, that of the span that sends this. */
   traceparent: z.string().optional(),

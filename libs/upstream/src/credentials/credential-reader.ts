@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import type { Person, Sources } from '#auth/auth-mode';
-import { authModeOf, isPerPerson, ownerOf } from '#auth/auth-modes';
+import { authModeOf, isPerPerson, ownerOf, usesUserToken } from '#auth/auth-modes';
 import { SHARED } from '#contracts/catalogue';
 import { authSecretSchema, credentialPath, urlSecretSchema } from '#contracts/credentials';
 import { ToolgateError } from '#contracts/errors';
+import { lacksToken } from '#contracts/token-exchange';
 import { type Connection, plainHeadersOf } from '#contracts/state';
 import type { UpstreamTenant } from '#infrastructure/memory-budget';
 import { StateFollower } from '#infrastructure/state/state-follower';
@@ -11,6 +12,7 @@ import { SingleFlight } from '#infrastructure/timing';
 import { Vault } from '#infrastructure/vault/vault';
 import { Egress } from '../egress/egress.js';
 import { findProtection } from '../oauth/authorization-server.js';
+import { ExchangeReader } from '../oauth/exchange-reader.js';
 import { GrantReader } from '../oauth/grant-reader.js';
 import type { Grant } from '../oauth/grant.js';
 import { type Credential, withHeaders } from './credential.js';
@@ -28,6 +30,7 @@ export class CredentialReader {
     private readonly state: StateFollower,
     private readonly egress: Egress,
     private readonly grants: GrantReader,
+    private readonly exchanges: ExchangeReader,
   ) {}
 
   async read(connection: Connection, person: Person = {}): Promise<Credential> {
@@ -51,6 +54,7 @@ export class CredentialReader {
       storedHeaders: () => this.readStored(connection, connection.authSecretId).then(forCaller),
       withHeaders,
       withGrant: (base) => this.withGrant(base, connection, ownerOf(connection, person.memberId)!),
+      withExchangedToken: (base) => this.withExchangedToken(base, connection, person),
       noticingOAuth: (base) => this.noticingOAuth(base, connection),
     };
     return authModeOf(connection).apply(sources, person);
@@ -64,20 +68,20 @@ export class CredentialReader {
   /** Throws if a person or their token is needed and is missing, or the token may not go to this server. */
   check(connection: Connection, { memberId, userToken }: Person): void {
     const { workspace, url, label } = connection;
-    const { signIn, forwardsUserToken } = authModeOf(connection);
-    if (signIn === 'required' && isPerPerson(connection) && !memberId)
+    const { signIn, forwardsUserToken, exchangesUserToken } = authModeOf(connection);
+    if ((signIn === 'required' || exchangesUserToken) && isPerPerson(connection) && !memberId)
       throw new ToolgateError(
         'credential_required',
         `"${label}" acts as a person, and this call is made for none.`,
       );
-    if (!forwardsUserToken) return;
+    if (!usesUserToken(connection)) return;
     if (!this.state.index.workspaces.get(workspace)?.tokenForwardingOrigins.includes(new URL(url).origin)) {
       throw new ToolgateError(
         'forbidden',
         `The origin of "${label}" is not among the workspace's tokenForwardingOrigins.`,
       );
     }
-    if (!userToken)
+    if (forwardsUserToken && !userToken)
       throw new ToolgateError(
         'credential_required',
         `"${label}" needs the person's token, and none came with the call.`,
@@ -86,9 +90,10 @@ export class CredentialReader {
 
   /** Throws if somebody must first sign in to the upstream. Other faults may have passed by the time of the call. */
   async checkConnected(connection: Connection, person: Person): Promise<void> {
-    if (authModeOf(connection).signIn !== 'required') return;
+    const { signIn, exchangesUserToken } = authModeOf(connection);
+    if (signIn !== 'required' && !exchangesUserToken) return;
     await this.read(connection, person).catch((error: ToolgateError) => {
-      if (error.connect) throw error;
+      if (error.connect || (exchangesUserToken && lacksToken(error))) throw error;
     });
   }
 
@@ -116,6 +121,31 @@ export class CredentialReader {
         const renewed = status === 401 && (await replacement(isRetry));
         if (!renewed) return false;
         grant = renewed;
+        Object.assign(credential, bearing(credential));
+        return true;
+      },
+    };
+    return credential;
+  }
+
+  private async withExchangedToken(
+    stored: Credential,
+    connection: Connection,
+    person: Person,
+  ): Promise<Credential> {
+    let token = await this.exchanges.read(connection, person);
+    const bearing = (credential: Credential): Credential =>
+      withHeaders(credential, { authorization: `Bearer ${token.accessToken}` });
+    const credential: Credential = {
+      ...bearing(stored),
+      onRefused: async (status, _challenge, isRetry) => {
+        if (status !== 401) return false;
+        if (isRetry)
+          throw new ToolgateError(
+            'upstream_unauthorized',
+            'It refuses even a newly exchanged token. An admin must check auth.audience and auth.scope.',
+          ).withRan('no');
+        token = await this.exchanges.exchange(connection, person, token);
         Object.assign(credential, bearing(credential));
         return true;
       },

@@ -78,7 +78,7 @@ function readResourceMetadata(
   );
 }
 
-async function readServer(
+export async function readServer(
   advertised: string[],
   { issuer: pinned, authorizationEndpoint, tokenEndpoint }: Partial<OAuthSettings>,
   fetchFn: typeof fetch,

@@ -1,6 +1,7 @@
 import { type Catalogue, type DiscoveredHealth, listKinds, lists, SHARED } from '#contracts/catalogue';
 import { objectOf } from '#contracts/json';
 import { Pace } from '#contracts/large-json/pace';
+import { lacksToken } from '#contracts/token-exchange';
 import type { CatalogueEntity } from './catalogue.entity.js';
 import { digestsOf } from './digests.js';
 
@@ -28,7 +29,8 @@ export function healthOf(rows: CatalogueEntity[]): DiscoveredHealth {
   const circuitFailure = rows.find((each) => each.circuitFailure)?.circuitFailure;
   // That one person has to connect, or has lost the access that they had, says nothing of the server.
   const hasLostAccess = row.discoveredAt !== null && row.failure?.code === 'upstream_unauthorized';
-  const isOnePersons = row.owner !== SHARED && (row.failure?.connect !== undefined || hasLostAccess);
+  const mustSignIn = row.failure && (row.failure.connect !== undefined || lacksToken(row.failure));
+  const isOnePersons = row.owner !== SHARED && (mustSignIn || hasLostAccess);
   const failure = circuitFailure ?? (isOnePersons ? null : row.failure);
   return {
     status: failure ? 'unhealthy' : row.discoveredAt ? 'healthy' : 'unknown',

@@ -14,6 +14,7 @@ import {
 import { ToolgateError } from '#contracts/errors';
 import type { Outgoing } from '#contracts/rpc/operations';
 import { accessVersion, type Connection, endpointVersion } from '#contracts/state';
+import { lacksToken } from '#contracts/token-exchange';
 import { subjects } from '#contracts/subjects';
 import { tenantOf } from '#infrastructure/catalogue-room';
 import { asToolgateError, log } from '#infrastructure/log';
@@ -144,7 +145,7 @@ export class CatalogueService extends EventEmitter<{ stored: [] }> {
       return this.merged.names(connection, request.knownDigest);
     const isUsable = (row?: Pick<CatalogueEntity, 'digest' | 'endpointVersion'> | null): boolean =>
       Boolean(row?.digest) && row?.endpointVersion === endpointVersion(connection);
-    const { forwardsUserToken, signIn } = authModeOf(connection);
+    const { forwardsUserToken, exchangesUserToken, signIn } = authModeOf(connection);
     // A disabled personal server may be one that the workspace has stopped.
     const isStopped = connection.ownerId !== null && !connection.enabled;
     const canDiscover = !isStopped && (!forwardsUserToken || request.userToken !== undefined);
@@ -162,8 +163,10 @@ export class CatalogueService extends EventEmitter<{ stored: [] }> {
       const lackedGrant = signIn === 'required' && known?.failure?.connect !== undefined;
       const mayRetry =
         request.ifMissing === 'retry' && (lackedGrant || Date.now() - (triedAt ?? 0) > RETRY_ON_USE_MS);
-      // A person's next token may be a good one.
-      if (!triedAt || mayRetry || request.userToken || (isPersons && known!.refreshAt <= new Date()))
+      // A person's next token may be a good one, and they may have signed in since.
+      const mayHaveToken =
+        request.userToken ?? (exchangesUserToken && known?.failure && lacksToken(known.failure));
+      if (!triedAt || mayRetry || mayHaveToken || (isPersons && known!.refreshAt <= new Date()))
         await this.refresh(connection, request).catch(() => undefined);
     }
 

@@ -7,6 +7,7 @@ import type { Connection } from '#contracts/state';
 import { Database } from '#infrastructure/postgres/database';
 import { StateFollower } from '#infrastructure/state/state-follower';
 import { Vault } from '#infrastructure/vault/vault';
+import type { ExchangedTokens } from '#upstream/oauth/exchange-reader';
 import type { Grant, Issuance } from '#upstream/oauth/grant';
 import { GrantLocks } from './grant-locks.js';
 
@@ -45,6 +46,7 @@ interface Secrets extends Record<OAuthSecretKind, object> {
   grant: Grant;
   flow: Flow;
   client: Registration;
+  exchange: ExchangedTokens;
 }
 
 /** What Postgres knows of a secret: enough to find it when its connection or person has gone. */

@@ -1,5 +1,6 @@
 import { Controller } from '@nestjs/common';
 import { RpcServer } from '#infrastructure/rpc/rpc-server';
+import { ExchangeService } from './exchange.service.js';
 import { FlowService } from './flow.service.js';
 import { GrantViewer } from './grant-viewer.js';
 import { GrantService } from './grant.service.js';
@@ -16,6 +17,7 @@ export class OAuthController {
     viewer: GrantViewer,
     sweeper: OrphanSweeper,
     store: OAuthStore,
+    exchanges: ExchangeService,
   ) {
     rpc.handle('executor.startConnecting', (input) => flows.start(input));
     rpc.handle('executor.finishConnecting', (input) => flows.finish(input));
@@ -26,6 +28,7 @@ export class OAuthController {
     );
     rpc.handle('executor.disconnect', (input) => grants.disconnect(input));
     rpc.handle('executor.renewGrant', (input) => grants.renew(input));
+    rpc.handle('executor.exchangeToken', (input) => exchanges.exchange(input));
     rpc.handle('executor.wantScope', (input) => grants.wantScope(input));
     rpc.handle('executor.grantsOfPeople', async ({ memberIds }) => ({
       grants: await store.grantsHeldBy(memberIds),

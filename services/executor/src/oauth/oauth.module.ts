@@ -3,6 +3,8 @@ import { UpstreamModule } from '#upstream/upstream.module';
 import { HealthModule } from '../health/health.module.js';
 import { AccountAuthorizer } from './account-authorizer.js';
 import { ClientChooser } from './client-chooser.js';
+import { ExchangeFlows } from './exchange-flows.js';
+import { ExchangeService } from './exchange.service.js';
 import { FlowService } from './flow.service.js';
 import { GrantLocks } from './grant-locks.js';
 import { GrantRemover } from './grant-remover.js';
@@ -21,6 +23,8 @@ import { ServerAuthorizer } from './server-authorizer.js';
   providers: [
     AccountAuthorizer,
     ClientChooser,
+    ExchangeFlows,
+    ExchangeService,
     FlowService,
     GrantLocks,
     GrantRemover,

@@ -76,8 +76,9 @@ export class OrphanSweeper implements OnApplicationBootstrap, OnModuleDestroy {
     if (!connection || grantVersion(connection) !== version || (owner !== SHARED && !members.get(owner)))
       return true;
     // A flow and its client come just before a server that was added by its URL alone turns to OAuth.
-    const { renewal, signIn } = authModeOf(connection);
-    if (kind !== 'grant') return !renewal && !signIn;
+    const { renewal, signIn, exchangesUserToken } = authModeOf(connection);
+    if (kind === 'exchange') return !exchangesUserToken || members.get(owner)!.suspended;
+    if (kind !== 'grant') return !renewal && !signIn && !exchangesUserToken;
     return !renewal || isPerPerson(connection) === (owner === SHARED);
   }
 

@@ -76,15 +76,19 @@ export class TokenEndpoint {
   }
 
   clientCredentials(): Promise<Tokens> {
+    return this.grant({ grant_type: 'client_credentials' });
+  }
+
+  /** Any grant that can be repeated. `sent` is the token among its parameters, which errors must not show. */
+  grant(parameters: Record<string, string>, sent?: string): Promise<Tokens> {
     const { server, client, scope } = this.issuance;
     const provider: Partial<OAuthClientProvider> = {
       clientMetadata: { redirect_uris: [] },
       clientInformation: () => client,
-      prepareTokenRequest: () =>
-        new URLSearchParams({ grant_type: 'client_credentials', ...(scope && { scope }) }),
+      prepareTokenRequest: () => new URLSearchParams({ ...parameters, ...(scope && { scope }) }),
     };
     return this.persistently(() =>
-      this.tokensOf(fetchToken(provider as OAuthClientProvider, server.issuer, this.options)),
+      this.tokensOf(fetchToken(provider as OAuthClientProvider, server.issuer, this.options), sent),
     );
   }
 

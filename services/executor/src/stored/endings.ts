@@ -131,6 +131,7 @@ export function keepsApproval(failure: Failure): boolean {
     (errorStatus[failure.code] >= 500 ||
       isPassing(failure) ||
       Boolean(failure.connect) ||
+      failure.code === 'authorization_required' ||
       failure.code === 'paused')
   );
 }

@@ -9,7 +9,7 @@ import {
   Not,
   type QueryDeepPartialEntity,
 } from 'typeorm';
-import { authModeOf } from '#auth/auth-modes';
+import { usesUserToken } from '#auth/auth-modes';
 import { POLICY } from '#contracts/approvals';
 import { auditText } from '#contracts/audit';
 import { credentialPath } from '#contracts/credentials';
@@ -147,7 +147,7 @@ export class StoredCallRepository {
     };
     const digest = digestOf(call);
     const isJoinable = decision.effect === 'review' && !idempotencyKey;
-    const token = authModeOf(connection).forwardsUserToken ? caller.userToken : undefined;
+    const token = usesUserToken(connection) ? caller.userToken : undefined;
     const now = Date.now();
     const { index } = this.state;
     const isReviewed = decision.effect === 'review';

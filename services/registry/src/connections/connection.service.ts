@@ -26,6 +26,7 @@ import { findPage } from '../tables/queries.js';
 import type { CredentialPlan, StoredCredential } from './credential-plan.js';
 import { changesOrigin, changesScope } from './edit-effects.js';
 import { vetEvidenceSettings } from './evidence-settings.js';
+import { guardExchange } from './exchange-guard.js';
 import { PersonalLimits } from './personal-limits.js';
 
 const MAX_PERSONAL_CONNECTIONS = 100;
@@ -163,6 +164,7 @@ export class ConnectionService {
       return await this.changes.write(actor, async (manager) => {
         const connection = await load(manager);
         vetEvidenceSettings(actor, connection, draft.settings);
+        guardExchange(actor, connection, { ...draft.settings, ...credential });
         if (authSecret) connection.authEnteredBy = actor.memberId ?? null;
         await draft.amend?.(manager, connection);
         return this.save(manager, connection, credential, draft, verb);

@@ -4,7 +4,7 @@ import type { PageQuery } from '#admin/common.schema';
 import type { EditPreview } from '#admin/connection.schema';
 import type { ProgramInput, ProgramView } from '#admin/hosted.schema';
 import type { NewServer, ServerPatch, ServerView } from '#admin/server.schema';
-import { authModeOf, isPerPerson } from '#auth/auth-modes';
+import { authModeOf, isPerPerson, usesUserToken } from '#auth/auth-modes';
 import { ToolgateError } from '#contracts/errors';
 import type { JsonObject } from '#contracts/json';
 import type { Page } from '#contracts/page';
@@ -157,7 +157,7 @@ async function checkPersonalAuth(manager: EntityManager, connection: ConnectionE
       'sessionMode: people with credentials of their own cannot share a session.',
     );
   }
-  if (!authModeOf(connection).forwardsUserToken || !connection.enabled) return;
+  if (!usesUserToken(connection) || !connection.enabled) return;
   const { origin } = new URL(connection.url);
   const { tokenForwardingOrigins } = await manager.findOneByOrFail(WorkspaceEntity, {
     id: connection.workspace,

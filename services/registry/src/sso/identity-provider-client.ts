@@ -4,6 +4,12 @@ import * as oidc from 'openid-client';
 import { emailSchema } from '#admin/common.schema';
 import { ToolgateError } from '#contracts/errors';
 import { text } from '#contracts/text.schema';
+import {
+  idJagRequest,
+  type IdJagTarget,
+  TOKEN_EXCHANGE_GRANT,
+  tokenTypeUri,
+} from '#contracts/token-exchange';
 import { Vault } from '#infrastructure/vault/vault';
 import { Egress } from '#upstream/egress/egress';
 import { quote } from '#upstream/egress/quote';
@@ -96,6 +102,24 @@ export class IdentityProviderClient {
       if (error instanceof oidc.ResponseBodyError && error.error === 'invalid_grant') return undefined;
       throw error;
     }
+  }
+
+  async idJag(sso: SsoEntity, idToken: string, target: IdJagTarget): Promise<string> {
+    const configuration = await this.configurationOf(sso);
+    const answer = await oidc.genericGrantRequest(
+      configuration,
+      TOKEN_EXCHANGE_GRANT,
+      idJagRequest(idToken, target),
+    );
+    // A provider that ignores the requested type would give a token that is not meant for another party.
+    if (answer.issued_token_type !== tokenTypeUri('id-jag')) throw new Error('it gave no ID-JAG');
+    return answer.access_token;
+  }
+
+  /** Those of its issuer and of its token endpoint. */
+  async originsOf(sso: SsoEntity): Promise<string[]> {
+    const { token_endpoint: endpoint = sso.issuer } = (await this.configurationOf(sso)).serverMetadata();
+    return [sso.issuer, endpoint].map((url) => new URL(url).origin);
   }
 
   /** Providers differ in what they put in the ID token, and what only in the UserInfo answer. */

@@ -16,7 +16,13 @@ import { UserEntity } from '../tables/user.entity.js';
 import type { Profile } from './identity-provider-client.js';
 import { type FirstSignIn, LossService } from './loss.service.js';
 import { MembershipService, SSO_ACTOR } from './membership.service.js';
+import { signOnPurposeOf, type SignOnTokens } from './sign-on-tokens.js';
 import { UserHandoverService } from './user-handover.service.js';
+
+export interface SignInTokens {
+  refreshToken?: string;
+  signOn?: SignOnTokens;
+}
 
 /** Decides which user a person from the identity provider is. */
 @Injectable()
@@ -39,16 +45,20 @@ export class IdentityService {
   }
 
   /** A repeat changes nothing, since the provider may have said more since it gave this profile. */
-  async confirmFirstSignIn(sso: SsoEntity, profile: Profile, refreshToken?: string): Promise<UserEntity> {
+  async confirmFirstSignIn(sso: SsoEntity, profile: Profile, tokens: SignInTokens): Promise<UserEntity> {
     const known = await this.identityOf(sso, profile);
-    if (!known) return this.signIn(sso, profile, refreshToken);
+    if (!known) return this.signIn(sso, profile, tokens);
     await this.memberships.apply(known.userId);
     return this.database.acrossWorkspaces((manager) =>
       manager.findOneByOrFail(UserEntity, { id: known.userId }),
     );
   }
 
-  async signIn(sso: SsoEntity, profile: Profile, refreshToken?: string): Promise<UserEntity> {
+  async signIn(
+    sso: SsoEntity,
+    profile: Profile,
+    { refreshToken, signOn = {} }: SignInTokens,
+  ): Promise<UserEntity> {
     const { groups } = profile;
     const known = await this.identityOf(sso, profile);
     const userId = known?.userId ?? (await this.link(sso, profile));
@@ -66,6 +76,7 @@ export class IdentityService {
           lapsed: false,
           confirmedAt: new Date(),
           checkAt: new Date(Date.now() + this.settings.TOOLGATE_SSO_RECHECK_SECONDS * 1000),
+          sealedSignOn: this.sealer.seal(signOnPurposeOf(userId), signOn),
           // Some providers give a refresh token only the first time.
           ...(refreshToken && { sealedToken: this.sealer.seal(tokenPurposeOf(userId), refreshToken) }),
         },
@@ -81,7 +92,13 @@ export class IdentityService {
       const user = await manager.findOneBy(UserEntity, { email });
       if (!user || !(await manager.existsBy(IdentityEntity, { userId: user.id })))
         throw new ToolgateError('not_found', `There is no account "${email}" that uses single sign-on.`);
-      const unlinked = { issuer: null, sealedToken: null, lapsed: true, checkAt: new Date() };
+      const unlinked = {
+        issuer: null,
+        sealedToken: null,
+        sealedSignOn: null,
+        lapsed: true,
+        checkAt: new Date(),
+      };
       await manager.update(IdentityEntity, { userId: user.id }, unlinked);
       await manager.update(MemberEntity, { userId: user.id }, { heldSince: new Date() });
       return { value: user, change: {}, action: 'sso.unlinked', subject: email };

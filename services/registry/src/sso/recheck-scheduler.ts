@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { log } from '#infrastructure/log';
 import { Database } from '#infrastructure/postgres/database';
@@ -8,16 +9,22 @@ import { IdentityEntity, tokenPurposeOf } from '../tables/identity.entity.js';
 import { findSso, type SsoEntity } from '../tables/sso.entity.js';
 import { IdentityProviderClient, providerFailure } from './identity-provider-client.js';
 import { MembershipService } from './membership.service.js';
+import { signOnPurposeOf, type SignOnTokens, signOnTokensOf } from './sign-on-tokens.js';
 
 const MAX_TICK_MS = 5000;
 const AT_ONCE = 4;
 /** Longer than a check can take. If a replica dies in one, another takes over after this. */
 const LEASE_SECONDS = 60;
+const LEASE_WAIT_MS = 15_000;
+const LEASE_POLL_MS = 50;
+const DUE_COLUMNS =
+  'account_id AS "userId", subject, sealed_token AS "sealedToken", sealed_sign_on AS "sealedSignOn", check_at::text AS "checkAt"';
 
 interface Due {
   userId: string;
   subject: string;
   sealedToken: string | null;
+  sealedSignOn: string | null;
   /** This is PostgreSQL's text, since a `Date` would lose the microseconds. */
   checkAt: string;
 }
@@ -50,6 +57,30 @@ export class RecheckScheduler implements OnApplicationBootstrap, OnModuleDestroy
     await Promise.all(this.loops.map((loop) => loop.stop()));
   }
 
+  /**
+   * Checks a person ahead of time, unless somebody replaces these tokens first. It takes the same lease as any check,
+   * since a refresh token may be good only once.
+   */
+  async renew({ userId, sealedSignOn }: IdentityEntity): Promise<void> {
+    for (const deadline = Date.now() + LEASE_WAIT_MS; Date.now() < deadline; await delay(LEASE_POLL_MS)) {
+      const { sso, due, present } = await this.database.acrossWorkspaces(async (manager) => {
+        const [[due]] = await manager.query<[Due[]]>(
+          `UPDATE registry.identities SET leased_until = now() + make_interval(secs => $1)
+           WHERE account_id = $2 AND sealed_sign_on IS NOT DISTINCT FROM $3 AND (leased_until > now()) IS NOT TRUE
+           RETURNING ${DUE_COLUMNS}`,
+          [LEASE_SECONDS, userId, sealedSignOn],
+        );
+        return {
+          due,
+          sso: await findSso(manager),
+          present: await manager.findOneBy(IdentityEntity, { userId }),
+        };
+      });
+      if (due) return this.check(sso, due);
+      if (present?.sealedSignOn !== sealedSignOn) return;
+    }
+  }
+
   private async lapseOverdue(): Promise<void> {
     const [overdue] = await this.database.acrossWorkspaces((manager) =>
       manager.query<[Pick<Due, 'userId'>[]]>(
@@ -70,7 +101,7 @@ export class RecheckScheduler implements OnApplicationBootstrap, OnModuleDestroy
            WHERE account_id IN (
              SELECT account_id FROM registry.identities WHERE check_at <= now() AND (leased_until > now()) IS NOT TRUE
              ORDER BY check_at LIMIT $2 FOR UPDATE SKIP LOCKED
-           ) RETURNING account_id AS "userId", subject, sealed_token AS "sealedToken", check_at::text AS "checkAt"`,
+           ) RETURNING ${DUE_COLUMNS}`,
           [LEASE_SECONDS, AT_ONCE],
         );
         return { due, sso: due.length > 0 ? await findSso(manager) : null };
@@ -99,7 +130,11 @@ export class RecheckScheduler implements OnApplicationBootstrap, OnModuleDestroy
     );
   }
 
-  private async ask(sso: SsoEntity, { userId, subject }: Due, sealedToken: string): Promise<void> {
+  private async ask(
+    sso: SsoEntity,
+    { userId, subject, sealedSignOn }: Due,
+    sealedToken: string,
+  ): Promise<void> {
     // If a sign-in or an unlinking has replaced the token meanwhile, that is more recent, and nothing is recorded.
     const record = (news: Partial<IdentityEntity>): Promise<unknown> =>
       this.database.acrossWorkspaces((manager) =>
@@ -109,7 +144,7 @@ export class RecheckScheduler implements OnApplicationBootstrap, OnModuleDestroy
     const purpose = tokenPurposeOf(userId);
     const refreshToken = this.sealer.open<string>(purpose, sealedToken);
     const tokens = refreshToken && (await this.provider.refresh(sso, refreshToken));
-    if (!tokens) return void (await record({ lapsed: true, sealedToken: null }));
+    if (!tokens) return void (await record({ lapsed: true, sealedToken: null, sealedSignOn: null }));
     if (tokens.refresh_token) {
       // Stored before anything else can fail, since the old one may be spent.
       const rotated = this.sealer.seal(purpose, tokens.refresh_token);
@@ -117,6 +152,9 @@ export class RecheckScheduler implements OnApplicationBootstrap, OnModuleDestroy
       sealedToken = rotated;
     }
     const { groups } = await this.provider.profileOf(sso, tokens, subject);
-    await record({ groups, lapsed: false, confirmedAt: new Date() });
+    // A refresh need not bring an ID token, and the earlier one may still be good.
+    const earlier = this.sealer.open<SignOnTokens>(signOnPurposeOf(userId), sealedSignOn ?? '');
+    const signOn = this.sealer.seal(signOnPurposeOf(userId), { ...earlier, ...signOnTokensOf(tokens) });
+    await record({ groups, lapsed: false, confirmedAt: new Date(), sealedSignOn: signOn });
   }
 }

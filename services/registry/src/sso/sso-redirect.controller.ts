@@ -20,8 +20,9 @@ import {
   IdentityProviderClient,
   type Profile,
 } from './identity-provider-client.js';
-import { IdentityService } from './identity.service.js';
+import { IdentityService, type SignInTokens } from './identity.service.js';
 import { firstSignInPage, testResultPage } from './pages.js';
+import { signOnTokensOf } from './sign-on-tokens.js';
 import { SsoTestService } from './sso-test.service.js';
 import { SsoService } from './sso.service.js';
 import { STEP_SECONDS, StepRepository } from './step.repository.js';
@@ -44,9 +45,8 @@ interface PendingSignIn {
 }
 
 /** A first sign-in that waits for the person to accept what it ends. */
-interface Unconfirmed {
+interface Unconfirmed extends SignInTokens {
   profile: Profile;
-  refreshToken?: string;
   target: Target;
 }
 
@@ -122,12 +122,12 @@ export class SsoRedirectController {
     const callback = new URL(`${this.urlsOf(target).redirectUri}?${query}`);
     const tokens = await this.provider.finish(sso, callback, checks).catch(failAsProvider);
     const profile = await this.provider.profileOf(sso, tokens).catch(failAsProvider);
-    const refreshToken = tokens.refresh_token;
+    const kept = { refreshToken: tokens.refresh_token, signOn: signOnTokensOf(tokens) };
     // That it replaces a password is said on the sign-in form, so that alone needs no page.
     if (!(await this.identities.firstSignIn(sso, profile))?.losses.length)
-      return this.openSession(reply, await this.identities.signIn(sso, profile, refreshToken), target);
+      return this.openSession(reply, await this.identities.signIn(sso, profile, kept), target);
     const state = checks.expectedState;
-    await this.steps.save(`first ${state}`, { profile, refreshToken, target } satisfies Unconfirmed);
+    await this.steps.save(`first ${state}`, { profile, target, ...kept } satisfies Unconfirmed);
     return reply.redirect(`confirm?state=${state}`, 303);
   }
 
@@ -135,7 +135,7 @@ export class SsoRedirectController {
   private async confirm(request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> {
     const unconfirmed = await this.steps.find<Unconfirmed>(`first ${stateOf(request)}`);
     if (!unconfirmed) throw expired();
-    const { profile, refreshToken, target } = unconfirmed;
+    const { profile, target, ...kept } = unconfirmed;
     const { base, returnTo } = this.urlsOf(target);
     // After a first click the browser has a session in place of the sign-in's cookie.
     if (!this.pendingOf(request) && (await this.sessions.find(request))) return reply.redirect(returnTo, 303);
@@ -148,11 +148,7 @@ export class SsoRedirectController {
     const { origin } = request.headers;
     if (origin !== undefined && origin !== new URL(base).origin)
       throw forbidden('This request comes from another site.');
-    return this.openSession(
-      reply,
-      await this.identities.confirmFirstSignIn(sso, profile, refreshToken),
-      target,
-    );
+    return this.openSession(reply, await this.identities.confirmFirstSignIn(sso, profile, kept), target);
   }
 
   private async openSession(reply: FastifyReply, user: UserEntity, target: Target): Promise<FastifyReply> {

@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { ChangesModule } from '../changes/changes.module.js';
+import { SecretsModule } from '../secrets/secrets.module.js';
 import { SessionsModule } from '../sessions/sessions.module.js';
 import { IdentityProviderClient } from './identity-provider-client.js';
 import { IdentityService } from './identity.service.js';
@@ -9,6 +10,7 @@ import { PreviewService } from './preview.service.js';
 import { RecheckScheduler } from './recheck-scheduler.js';
 import { RemovalController } from './removal.controller.js';
 import { RemovalService } from './removal.service.js';
+import { SignOnTokenService } from './sign-on-token.service.js';
 import { SsoClientController } from './sso-client.controller.js';
 import { SsoRedirectController } from './sso-redirect.controller.js';
 import { SsoTestService } from './sso-test.service.js';
@@ -19,7 +21,7 @@ import { UserHandoverService } from './user-handover.service.js';
 
 /** Single sign-on through an OpenID Connect provider. */
 @Module({
-  imports: [ChangesModule, SessionsModule],
+  imports: [ChangesModule, SecretsModule, SessionsModule],
   controllers: [RemovalController, SsoClientController, SsoController],
   providers: [
     IdentityProviderClient,
@@ -29,6 +31,7 @@ import { UserHandoverService } from './user-handover.service.js';
     PreviewService,
     RecheckScheduler,
     RemovalService,
+    SignOnTokenService,
     SsoRedirectController,
     SsoService,
     SsoTestService,

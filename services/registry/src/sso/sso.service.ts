@@ -150,7 +150,10 @@ function secretNeeded(): ToolgateError {
 
 /** One provider's tokens must never be sent to another, so without the same client everybody signs in anew. */
 async function recheckEverybody(manager: EntityManager, keepsClient: boolean): Promise<void> {
-  if (!keepsClient) await manager.query('UPDATE registry.identities SET sealed_token = NULL, lapsed = true');
+  if (!keepsClient)
+    await manager.query(
+      'UPDATE registry.identities SET sealed_token = NULL, sealed_sign_on = NULL, lapsed = true',
+    );
   await manager.query('UPDATE registry.identities SET check_at = now()');
 }
 

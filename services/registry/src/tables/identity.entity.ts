@@ -10,6 +10,8 @@ export class IdentityEntity {
   @Column('text', { array: true }) groups!: string[];
   /** The provider's refresh token, with which it is asked again. */
   @Column('text', { nullable: true }) sealedToken!: string | null;
+  /** The provider's latest access and ID token, for token exchange. */
+  @Column('text', { nullable: true }) sealedSignOn!: string | null;
   /** The provider has refused them, or has not confirmed them for too long. */
   @Column('boolean') lapsed!: boolean;
   @Column('timestamptz') confirmedAt!: Date;

@@ -200,7 +200,7 @@ function PerPersonWarning({ labels }: { labels: string[] }): ReactNode {
     ({ label, personal, auth }) =>
       !personal &&
       labels.includes(label) &&
-      (auth.grant === 'per_person' || auth.type === 'forward_user_token'),
+      (auth.grant === 'per_person' || ['forward_user_token', 'token_exchange'].includes(auth.type)),
   );
   if (unusable.length === 0) return null;
   return (

@@ -3,10 +3,12 @@ import type { UseFormReturnType } from '@mantine/form';
 import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Server } from '../../api/api-types.js';
+import { useWorkspace } from '../../api/workspace-context.js';
 import { FieldRow, MoreFields, SecretInput } from '../../components/form.js';
 import { type Term, TermSelect } from '../../components/terms.js';
 import { GRANT_KINDS } from '../connections/connection-values.js';
 import { RedirectUri } from '../grants/redirect-uri.js';
+import { ExchangeFields } from './exchange-fields.js';
 import type { ServerValues } from './server-values.js';
 
 export const AUTH_TYPES: Record<ServerValues['authType'], Term> = {
@@ -20,6 +22,11 @@ export const AUTH_TYPES: Record<ServerValues['authType'], Term> = {
     description:
       'A platform sends it with each call. An admin must list the server’s origin in the settings.',
   },
+  token_exchange: {
+    label: 'Token exchange',
+    description:
+      'Each person’s sign-in is traded for a token for this server. Only admins set it, and must list the server’s origin in the settings.',
+  },
 };
 
 interface FieldsProps {
@@ -30,10 +37,14 @@ interface FieldsProps {
 export function AuthFields({ form, stored, isPersonal }: FieldsProps & { isPersonal: boolean }): ReactNode {
   const { authType } = form.values;
   const kept = stored?.type === authType ? stored : undefined;
+  const { isAdmin } = useWorkspace();
+  const { token_exchange: _exchange, ...forAll } = AUTH_TYPES;
+  const types =
+    (isAdmin && !isPersonal) || [authType, stored?.type].includes('token_exchange') ? AUTH_TYPES : forAll;
   return (
     <>
       <FieldRow>
-        <TermSelect label="Authentication" terms={AUTH_TYPES} {...form.getInputProps('authType')} />
+        <TermSelect label="Authentication" terms={types} {...form.getInputProps('authType')} />
         {authType === 'bearer' && (
           <SecretInput label="Token" isStored={Boolean(kept)} {...form.getInputProps('token')} />
         )}
@@ -43,6 +54,11 @@ export function AuthFields({ form, stored, isPersonal }: FieldsProps & { isPerso
       </FieldRow>
       {authType === 'headers' && <HeaderFields form={form} stored={kept} />}
       {authType === 'client_credentials' && <ClientFields form={form} stored={kept} />}
+      {authType === 'token_exchange' && (
+        <ExchangeFields form={form} stored={kept}>
+          <ClientFields form={form} stored={kept} />
+        </ExchangeFields>
+      )}
       {authType === 'oauth' && (
         <MoreFields label="Use a client of your own">
           <RedirectUri />
@@ -100,7 +116,9 @@ function HeaderFields({ form, stored }: FieldsProps): ReactNode {
 function ClientFields({ form, stored }: FieldsProps): ReactNode {
   const signsIn = form.values.authType === 'oauth';
   const isStored = Boolean(stored?.hasClientSecret);
-  const discovered = { placeholder: 'Found by Toolgate' };
+  // The server has no say in where a person's token is exchanged, or for what.
+  const asksServer = form.values.authType !== 'token_exchange' || form.values.flow === 'id_jag';
+  const discovered = { placeholder: asksServer ? 'Found by Toolgate' : undefined };
   return (
     <>
       <FieldRow>
@@ -116,7 +134,11 @@ function ClientFields({ form, stored }: FieldsProps): ReactNode {
           required={!signsIn && !isStored}
           {...form.getInputProps('clientSecret')}
         />
-        <TextInput label="Scope" placeholder="What the server suggests" {...form.getInputProps('scope')} />
+        <TextInput
+          label="Scope"
+          placeholder={asksServer ? 'What the server suggests' : undefined}
+          {...form.getInputProps('scope')}
+        />
         <TextInput label="Issuer" {...discovered} {...form.getInputProps('issuer')} />
         {signsIn && (
           <TextInput

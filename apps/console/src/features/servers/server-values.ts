@@ -5,6 +5,7 @@ import {
   type ConnectionValues,
   connectionValuesOf,
 } from '../connections/connection-values.js';
+import { exchangeSettingsOf, type ExchangeValues, exchangeValuesOf } from './exchange-values.js';
 import { programSettingsOf, type ProgramValues, programValuesOf } from './program-values.js';
 
 type Settings = Body<'PATCH /servers/{label}'>;
@@ -18,6 +19,7 @@ export interface ServerValues
   extends
     ConnectionValues,
     ProgramValues,
+    ExchangeValues,
     Pick<Server, 'acceptChanges' | 'sessionMode'>,
     Record<ClientField, string> {
   url: string;
@@ -36,6 +38,7 @@ export function serverValuesOf(server?: Server): ServerValues {
   return {
     ...connectionValuesOf(server),
     ...programValuesOf(server),
+    ...exchangeValuesOf(auth),
     // The hidden part of a URL is dropped with the credential.
     url: server?.droppedAuth && server.url?.includes('***') ? '' : (server?.url ?? ''),
     acceptChanges: server?.acceptChanges ?? 'manual',
@@ -94,6 +97,8 @@ function authOf(values: ServerValues): Settings['auth'] {
       };
     case 'client_credentials':
       return { type, clientId, ...client };
+    case 'token_exchange':
+      return { type, clientId, ...client, ...exchangeSettingsOf(values) };
     default:
       return { type };
   }

@@ -21,7 +21,9 @@ const MAX_NOTES_SHOWN = 10;
 export function ToolsTab({ server }: { server: Server }): ReactNode {
   const catalogue = useCatalogue(server.id);
   const isPerPerson =
-    !server.personal && (server.auth.grant === 'per_person' || server.auth.type === 'forward_user_token');
+    !server.personal &&
+    (server.auth.grant === 'per_person' ||
+      ['forward_user_token', 'token_exchange'].includes(server.auth.type));
   if (catalogue.data) return <Tools server={server} catalogue={catalogue.data} />;
   return (
     <Card>

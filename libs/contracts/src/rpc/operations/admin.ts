@@ -214,6 +214,16 @@ export const adminOperations = {
     input: catalogueRefSchema.extend({ stale: z.string().optional() }),
     deadlineMs: OAUTH_MS,
   }),
+  /** Resolves when Vault holds a token for this subject token, other than the `stale` one. */
+  'executor.exchangeToken': returning<void>()({
+    callers: ['executor', 'discovery'],
+    input: catalogueRefSchema.extend({
+      version: z.string(),
+      userToken: z.string().optional(),
+      stale: z.string().optional(),
+    }),
+    deadlineMs: OAUTH_MS,
+  }),
   'executor.wantScope': returning<void>()({
     callers: ['executor', 'discovery'],
     input: catalogueRefSchema.extend({ scope: z.string() }),

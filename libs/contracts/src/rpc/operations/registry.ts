@@ -2,8 +2,11 @@ import type { JSONWebKeySet } from 'jose';
 import { z } from 'zod';
 import { authoringSchema } from '../../built-in.js';
 import type { JsonObject } from '../../json.js';
+import { type HandedToken, idJagTargetSchema, subjectTokenTypeSchema } from '../../token-exchange.js';
 import { returning } from '../operation.js';
 import { type Bytes, nothing, SECOND } from './common.js';
+
+const person = z.object({ workspace: z.string(), memberId: z.uuid() });
 
 /** What the registry answers. */
 export const registryOperations = {
@@ -29,6 +32,18 @@ export const registryOperations = {
     callers: ['executor'],
     input: nothing,
     deadlineMs: 10 * SECOND,
+  }),
+  /** A person's token from single sign-on, if it may be sent to this token endpoint. */
+  'registry.signOnToken': returning<HandedToken>()({
+    callers: ['executor'],
+    input: person.extend({ type: subjectTokenTypeSchema, endpoint: z.url() }),
+    deadlineMs: 30 * SECOND,
+  }),
+  /** An ID-JAG that the client of single sign-on obtains, for a forwarded ID token or else the person's own. */
+  'registry.idJag': returning<HandedToken>()({
+    callers: ['executor'],
+    input: person.extend({ target: idJagTargetSchema, userToken: z.string().optional() }),
+    deadlineMs: 30 * SECOND,
   }),
   /** When keys were last used, as pairs of an id and a time in milliseconds. */
   'registry.keysUsed': returning<void>()({

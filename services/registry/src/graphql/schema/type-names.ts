@@ -52,6 +52,7 @@ import {
 import { markedCallerSchema, markSchema } from '#contracts/marks';
 import { definitionFieldsSchema } from '#contracts/provider';
 import * as state from '#contracts/state';
+import { exchangeFlowSchema, subjectTokenTypeSchema } from '#contracts/token-exchange';
 import { fingerprintOf, type JsonSchema, type Shape, slotOf } from '../rest/json-shape.js';
 
 // A type is named after the first field that has it. These are shared by several, or would get a poor name that way.
@@ -73,6 +74,7 @@ const enums = {
   Decision: verdictSchema.shape.decision,
   Effect: state.effectSchema,
   EventName: newWebhookSchema.shape.events.unwrap().element,
+  ExchangeFlow: exchangeFlowSchema,
   FinalOutcome: auditFilterSchema.shape.outcome,
   GrantKind: state.grantKindSchema,
   GrantStatus: grantStatusSchema.shape.status,
@@ -124,6 +126,7 @@ const outputs = {
   StartedConnection: startedSchema,
   SubjectList: natsAccessSchema.shape.permissions.shape.publish,
   SuggestedRule: ruleViewSchema.shape.suggestedRule,
+  SubjectTokenType: subjectTokenTypeSchema,
   ToolShape: shapeViewSchema,
 };
 
