@@ -34,7 +34,7 @@ const layers = {
   ],
   'services/registry': [
     // Other faces on the features below.
-    ['authoring', 'console', 'graphql'],
+    ['authoring', 'console', 'graphql', 'signing-keys'],
     // The features, each with its routes: first those that build on other features.
     ['agents', 'approvals', 'expiries', 'grants', 'marks', 'oauth', 'shapes', 'sign-in'],
     ['policy', 'sso'],
@@ -69,7 +69,7 @@ const layers = {
     ['approvals', 'listing', 'quotas', 'tasks', 'webhooks'],
     ['backends'],
     ['sessions', 'stored', 'oauth'],
-    ['clients', 'health', 'inspection', 'marks'],
+    ['clients', 'health', 'identity', 'inspection', 'marks'],
     ['calls'],
     ['catalogues'],
     ['callers', 'translation', 'migrations'],

@@ -82,7 +82,7 @@ services:
     volumes: ['nats:/toolgate']
     networks: [servers, hosting]
     # NATS reads its users at start. `npm run generate` changes this with their permissions, so that `up` replaces the container.
-    labels: { toolgate.permissions: 'bbd3adb7ea449f32' }
+    labels: { toolgate.permissions: '8128eabfca6e4fa9' }
 
   vault:
     <<: *confined

@@ -267,6 +267,7 @@ const table = [
   ['admin DELETE ~/removals/{email}', admins, removedPerson],
   ['admin DELETE /api/v1/sso', operator, withSso],
 
+  ['admin POST /api/v1/signing-keys/rotate', operator, sending({ only: ['identity_assertions'] })],
   ['admin GET /api/v1/workspaces', operator],
   ['admin POST /api/v1/workspaces', operator, () => ({ body: { id: `${cast.workspace.id}-${fresh()}` } })],
   ['admin GET /api/v1/audit', operator],
@@ -570,6 +571,7 @@ const table = [
   ['admin GET ~/webhooks/{id}/deliveries', admins, newWebhook],
 
   ['edge GET /oauth/client.json', anyone],
+  ['edge GET /.well-known/toolgate/jwks.json', anyone],
   ['edge GET /healthz', anyone],
   ['edge GET /readyz', anyone],
   ['edge GET /.well-known/oauth-protected-resource', anyone],

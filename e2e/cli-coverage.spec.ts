@@ -42,6 +42,10 @@ async function signInAt(link) {
   await visit(headers.get('location'));
 }
 
+test('signing keys', async () => {
+  expect(await ok('signing-keys rotate --only audit')).toContain('the key v2');
+});
+
 test('servers, agents, keys and approvals', async () => {
   const tools = { echo: () => 'hi' };
   const upstream = await ScriptedUpstream.start({ tools });

@@ -41,6 +41,10 @@ const COMMANDS: Record<string, [description: string, load: Loader]> = {
   providers: ['list SaaS APIs, and describe your own', () => import('./commands/providers.command.js')],
   workspaces: ['add workspaces, and change their settings', () => import('./commands/workspaces.command.js')],
   sso: ['set up single sign-on, with the admin key', () => import('./commands/sso.command.js')],
+  'signing-keys': [
+    "rotate Toolgate's own signing keys, with the admin key",
+    () => import('./commands/signing-keys.command.js'),
+  ],
   call: ['call a tool as an agent', () => import('./commands/call.command.js')],
   import: [
     "add the servers of an MCP client's configuration file",

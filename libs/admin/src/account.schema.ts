@@ -6,7 +6,12 @@ import { MAX_LISTED_OPERATIONS, operationPickSchema } from '#contracts/providers
 import { grantKindSchema, riskSchema } from '#contracts/state';
 import { text } from '#contracts/text.schema';
 import { pageQuerySchema } from './common.schema.js';
-import { connectionSettings, connectionStatusSchema, hidesSharedSchema } from './connection.schema.js';
+import {
+  connectionSettings,
+  connectionStatusSchema,
+  hidesSharedSchema,
+  identityAssertionSchema,
+} from './connection.schema.js';
 import { labelsViewSchema } from './mark.schema.js';
 import { stopReasonSchema } from './personal-connection.schema.js';
 import { shapedToolsSchema } from './shape.schema.js';
@@ -76,6 +81,7 @@ export const accountViewSchema = z.object({
     scope: z.string().optional(),
     authConfigId: z.string().optional(),
   }),
+  identityAssertion: identityAssertionSchema,
   shapedTools: shapedToolsSchema,
   risks: z.record(z.string(), riskSchema).describe("The classes set in place of the provider's"),
   labels: labelsViewSchema.describe("Set in place of the provider's, or on a personal account beside them"),

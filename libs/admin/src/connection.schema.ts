@@ -21,7 +21,16 @@ export const connectionSettings = {
     .boolean()
     .nullable()
     .describe("Keep the result of every call; null for the workspace's setting. Only admins change it"),
+  assertIdentity: z
+    .boolean()
+    .describe('Send a signed statement of who calls, as the header Toolgate-Identity. Only admins change it'),
 };
+
+export const identityAssertionSchema = z
+  .object({ issuer: z.string(), audience: z.string(), jwksUrl: z.string() })
+  .nullable()
+  .describe('What the upstream must check the statement against. Null without assertIdentity');
+export type IdentityAssertion = z.infer<typeof identityAssertionSchema>;
 
 export const hidesSharedSchema = z
   .boolean()

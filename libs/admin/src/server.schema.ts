@@ -11,7 +11,12 @@ import {
   sessionModeSchema,
 } from '#contracts/state';
 import { text, webUrlSchema } from '#contracts/text.schema';
-import { connectionSettings, connectionStatusSchema, hidesSharedSchema } from './connection.schema.js';
+import {
+  connectionSettings,
+  connectionStatusSchema,
+  hidesSharedSchema,
+  identityAssertionSchema,
+} from './connection.schema.js';
 import { programFields, programViewSchema } from './hosted.schema.js';
 import { labelsViewSchema } from './mark.schema.js';
 import { stopReasonSchema } from './personal-connection.schema.js';
@@ -93,6 +98,7 @@ export const serverViewSchema = z.object({
   unconfirmedLabels: z
     .array(z.string())
     .describe('The keys of labels from before the server moved to another origin. They permit no call'),
+  identityAssertion: identityAssertionSchema,
   shapedTools: shapedToolsSchema,
   createdAt: z.iso.datetime(),
   status: connectionStatusSchema,

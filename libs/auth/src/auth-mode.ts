@@ -27,6 +27,8 @@ export interface Person {
   /** Of the caller, if the upstream is reached for one. */
   id?: string;
   memberId?: string;
+  /** What a statement of who calls is made from. */
+  ids?: { keyId: string; agentId?: string | null; memberId?: string | null };
   /** Names the caller's lasting home in a hosted server. */
   home?: string;
   /** Used only by a mode that forwards or exchanges it. */

@@ -1,4 +1,5 @@
-import { decodeJwt } from 'jose';
+import { decodeJwt, decodeProtectedHeader } from 'jose';
+import { STATEMENT_TYPE } from './identity-assertions.js';
 import { labelSchema } from './names.js';
 
 /** What the registry, which issues access tokens, and the edge, which checks them, agree on. */
@@ -30,10 +31,11 @@ export function mcpResourceNamed(edgeUrl: string, indicator: string): McpResourc
   return given?.startsWith(base) ? mcpResourceAt(edgeUrl, given.slice(base.length - 1)) : undefined;
 }
 
-/** Whether this claims to be one of Toolgate's tokens. It verifies nothing, so use it only to refuse. */
+/** Whether this claims to be one of Toolgate's tokens or statements. It verifies nothing, so use it only to refuse. */
 export function isAccessToken(token: string): boolean {
   try {
-    return KEY_CLAIM in decodeJwt(token.replace(/^Bearer +/i, ''));
+    const jwt = token.replace(/^Bearer +/i, '');
+    return KEY_CLAIM in decodeJwt(jwt) || decodeProtectedHeader(jwt).typ === STATEMENT_TYPE;
   } catch {
     return false;
   }

@@ -28,6 +28,7 @@ const broadcasts: Record<FixedSubject, [publishers: ServiceName[], subscribers: 
   callFailed: [['executor'], ['executor']],
   usage: [['executor'], ['executor']],
   resourcesLinked: [['executor'], ['executor']],
+  identityKeysChanged: [['executor'], ['executor']],
   clientSessionChanged: [['mcp-edge'], ['mcp-edge', 'executor']],
   edgeAlive: [['mcp-edge'], ['mcp-edge']],
   clientCancelled: [['mcp-edge'], ['mcp-edge']],

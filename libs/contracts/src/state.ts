@@ -6,6 +6,7 @@ import {
   inspectionActionSchema,
 } from './inspections.js';
 import { programSchema } from './hosted.js';
+import { withoutIdentityHeader } from './identity-assertions.js';
 import { digestJson } from './json.js';
 import { providerFieldsSchema } from './provider.js';
 import { operationPickSchema } from './providers/operation.js';
@@ -83,6 +84,8 @@ export const memberSchema = z.object({
   switches: z.record(z.string(), z.boolean()),
   /** The identity provider no longer vouches for them here. Nothing acts in their name until it does again. */
   suspended: z.boolean(),
+  /** The identity provider has verified the address. Kept only while a connection of the workspace asserts identity. */
+  emailVerified: unlessUnused(z.literal(true)),
   pause,
 });
 
@@ -122,6 +125,8 @@ const connectionFields = z.object({
   oauth: oauthSettingsSchema.nullable(),
   /** Grants from before this time are not used, since they were given for other scopes. */
   scopeChangedAt: z.iso.datetime().nullable().default(null),
+  /** Each request gets a signed statement of who calls. */
+  assertIdentity: unlessUnused(z.literal(true)),
   enabled: z.boolean(),
   availability: availabilitySchema,
   allowedTools: z.array(z.string()).nullable(),
@@ -366,7 +371,8 @@ export function plainHeadersOf({
   headers,
 }: Pick<BaseConnection, 'headers'>): Record<string, string> | undefined {
   if (!headers) return undefined;
-  return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
+  const sent = Object.entries(withoutIdentityHeader(headers));
+  return Object.fromEntries(sent.map(([name, value]) => [name.toLowerCase(), value]));
 }
 
 /** Stored versions were made without headers, so these count only where there are some. */
@@ -391,7 +397,8 @@ export function endpointVersion(connection: BaseConnection): string {
 export function accessVersion(connection: BaseConnection): string {
   const { url, urlSecretId, authType, authSecretId, oauth, program } = connection;
   const run = program ? [{ ...program, pinnedVersion: null }] : [];
-  return versionOf(connection, [url, urlSecretId, authType, authSecretId, oauth, ...run]);
+  const asserts = connection.assertIdentity ? ['assertIdentity'] : [];
+  return versionOf(connection, [url, urlSecretId, authType, authSecretId, oauth, ...run, ...asserts]);
 }
 
 export function hasLapsed({ revokedAt, expiresAt }: Key): boolean {

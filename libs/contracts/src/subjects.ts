@@ -28,6 +28,7 @@ export const subjects = {
   callFailed: `${INTERNAL}.executor.failed`,
   usage: `${INTERNAL}.executor.usage`,
   resourcesLinked: `${INTERNAL}.executor.links`,
+  identityKeysChanged: `${INTERNAL}.executor.identity-keys`,
 
   clientSessionChanged: `${INTERNAL}.client.changed`,
   edgeAlive: `${INTERNAL}.edge.alive`,

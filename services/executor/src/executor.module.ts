@@ -10,6 +10,7 @@ import { MessageOutline, relayedMessage } from '#upstream/mcp/message-outline';
 import { ControllersModule } from './controllers/controllers.module.js';
 import { EdgeStorageModule } from './edge-storage/edge-storage.module.js';
 import { ExplainModule } from './explain/explain.module.js';
+import { IdentityModule } from './identity/identity.module.js';
 import { CreateStoredCalls1798675200000 } from './migrations/1798675200000-create-stored-calls.js';
 import { CreateOAuthSecrets1798700000000 } from './migrations/1798700000000-create-oauth-secrets.js';
 import { GuardStoredCalls1798740000000 } from './migrations/1798740000000-guard-stored-calls.js';
@@ -63,6 +64,7 @@ import { WebhooksModule } from './webhooks/webhooks.module.js';
     ControllersModule,
     EdgeStorageModule,
     ExplainModule,
+    IdentityModule,
     SinksModule,
     SlackModule,
     WebhooksModule,

@@ -28,6 +28,7 @@ import { RulesModule } from './rules/rules.module.js';
 import { ServersModule } from './servers/servers.module.js';
 import { ShapesModule } from './shapes/shapes.module.js';
 import { SignInModule } from './sign-in/sign-in.module.js';
+import { SigningKeysModule } from './signing-keys/signing-keys.module.js';
 import { SinksModule } from './sinks/sinks.module.js';
 import { SlackModule } from './slack/slack.module.js';
 import { SsoModule } from './sso/sso.module.js';
@@ -53,6 +54,7 @@ import { WorkspacesModule } from './workspaces/workspaces.module.js';
     SignInModule,
     SsoModule,
     OAuthModule,
+    SigningKeysModule,
     ServersModule,
     AccountsModule,
     ShapesModule,

@@ -18,7 +18,7 @@ import { remarkEnded } from './save-edit.js';
 
 type ConnectionView = ServerView | AccountView;
 type Settings = Pick<ServerPatch & AccountPatch, Exclude<keyof typeof connectionSettings, 'enabled'>>;
-type Flag = 'auditArguments' | 'auditResults';
+type Flag = 'auditArguments' | 'auditResults' | 'assertIdentity';
 export type ConnectionOptions = WithNone<Omit<Settings, Flag>> &
   Pick<Settings, Flag> & { auditAsWorkspace?: boolean };
 
@@ -32,6 +32,8 @@ export function withConnectionOptions(command: Command): Command {
     .option('--rate-limit-per-second <n>', 'for all callers together, or "none"', countOrNone)
     .option('--call-timeout-seconds <n>', 'or "none" for the configured one', countOrNone)
     .option('--max-concurrent-calls <n>', 'or "none" for the configured limit', countOrNone)
+    .option('--assert-identity', 'send a signed statement of who calls')
+    .option('--no-assert-identity', 'send none')
     .option('--audit-arguments', "keep every call's arguments, whatever the workspace does")
     .option('--no-audit-arguments', 'only those of reviewed calls')
     .option('--audit-results', "keep every call's result, whatever the workspace does")
@@ -51,6 +53,7 @@ export function settingsOf(options: ConnectionOptions): Settings {
     maxConcurrentCalls: nullIfNone(options.maxConcurrentCalls),
     auditArguments: options.auditArguments ?? otherwise,
     auditResults: options.auditResults ?? otherwise,
+    assertIdentity: options.assertIdentity,
   };
 }
 

@@ -81,7 +81,14 @@ export class TestCallReader {
     const member =
       names &&
       ({
-        ...{ id: idOf('person', email), workspace, email, suspended: false, pause: null },
+        ...{
+          id: idOf('person', email),
+          workspace,
+          email,
+          suspended: false,
+          emailVerified: null,
+          pause: null,
+        },
         role: caller.role ?? this.resolver.known.people?.get(email)?.role ?? 'member',
         groupIds: groups.map(({ id }) => id),
         // They have switched on what they try.

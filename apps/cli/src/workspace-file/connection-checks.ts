@@ -25,6 +25,7 @@ export function* connectionFaults(connection: Connection, setting: Setting): Fau
       fixed === 'kind' ? [] : [fixed],
       `its ${fixed} cannot change from ${before[fixed]}; remove it first, or use another label`,
     ];
+  if (connection.assertIdentity) yield* assertionFaults(connection, setting);
   if (connection.kind === 'account') return yield* accountFaults(connection, setting);
   if (!connection.url && !connection.command)
     return yield [['url'], 'a value is required, or a command for a hosted server'];
@@ -34,6 +35,18 @@ export function* connectionFaults(connection: Connection, setting: Setting): Fau
   for (const field of ['args', 'env', 'allowedHosts', 'mounts'] as const)
     if (Object.keys(connection[field]!).length > 0) yield [[field], 'only a server with a command has this'];
   yield* serverFaults(connection, setting);
+}
+
+function* assertionFaults(
+  { kind, command, sessionMode, auth }: Connection,
+  { ownProvider }: Setting,
+): Faults {
+  const field = ['assertIdentity'];
+  if (command) yield [field, 'a hosted server gets no HTTP requests'];
+  if (sessionMode === 'shared') yield [field, 'it does not go with a shared session'];
+  if (auth.type === 'composio') yield [field, 'it does not go with Composio'];
+  if (kind === 'account' && !ownProvider)
+    yield [field, "it is for an account of the workspace's own provider"];
 }
 
 function* serverFaults(

@@ -167,6 +167,8 @@ function stricterOf(
     ...settingsOf(after),
     availability: after.availability === 'everyone' ? before.availability : after.availability,
     defaultEffect: defaultEffect ?? (needsOwn ? workspaceDefault : null),
+    // No statement goes to a URL or a session that is about to be replaced.
+    assertIdentity: before.assertIdentity && after.assertIdentity,
     // The new pick may name operations that the provider has yet to get.
     listedOperations: before.listedOperations,
     allowedTools: old && fresh ? fresh.filter((name) => old.includes(name)) : (old ?? fresh),

@@ -66,6 +66,7 @@ const connection = {
   maxConcurrentCalls: or(wholeNumber(given(connectionSettings.maxConcurrentCalls)), null),
   auditArguments: or(flag, null),
   auditResults: or(flag, null),
+  assertIdentity: or(flag, false),
   risks: section(text(riskPatchSchema.keyType), oneOf(given(riskPatchSchema.valueType))),
   labels: section(text(labelPatchSchema.keyType), setOf(labelListSchema)),
   shapes: shapesSchema,

@@ -190,6 +190,23 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  '/api/v1/signing-keys/rotate': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Rotate Toolgate's own signing keys */
+    post: operations['SigningKeyController_rotate'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/api/v1/sso': {
     parameters: {
       query?: never;
@@ -3007,6 +3024,66 @@ export interface operations {
       };
     };
   };
+  SigningKeyController_rotate: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          /** @description All of them, unless given */
+          only?: ('access_tokens' | 'identity_assertions' | 'audit')[];
+          /** @description After a leak: the access tokens and statements that were signed before are refused at once */
+          dropOld?: boolean;
+        };
+      };
+    };
+    responses: {
+      /** @description Rotate Toolgate's own signing keys */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            keys: {
+              keyId: string;
+              /**
+               * Format: date-time
+               * @description Up to a minute ahead, if verifiers may not know the key yet
+               */
+              signsFrom: string;
+              /** @enum {string} */
+              purpose: 'access_tokens' | 'identity_assertions' | 'audit';
+            }[];
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
   SsoController_get: {
     parameters: {
       query?: never;
@@ -3951,6 +4028,8 @@ export interface operations {
               auditArguments: boolean | null;
               /** @description Keep the result of every call; null for the workspace's setting. Only admins change it */
               auditResults: boolean | null;
+              /** @description Send a signed statement of who calls, as the header Toolgate-Identity. Only admins change it */
+              assertIdentity: boolean;
               /** @description Up to 50 operations to list as tools. Null lists all of the workspace's own provider if it has no more, and otherwise none */
               listedOperations: {
                 /** @default [] */
@@ -3967,6 +4046,12 @@ export interface operations {
                 scope?: string;
                 authConfigId?: string;
               };
+              /** @description What the upstream must check the statement against. Null without assertIdentity */
+              identityAssertion: {
+                issuer: string;
+                audience: string;
+                jwksUrl: string;
+              } | null;
               /** @description The own names of the tools that have a shape */
               shapedTools: string[];
               /** @description The classes set in place of the provider's */
@@ -4064,6 +4149,8 @@ export interface operations {
           auditArguments?: boolean | null;
           /** @description Keep the result of every call; null for the workspace's setting. Only admins change it */
           auditResults?: boolean | null;
+          /** @description Send a signed statement of who calls, as the header Toolgate-Identity. Only admins change it */
+          assertIdentity?: boolean;
           auth:
             | {
                 /** @enum {string} */
@@ -4156,6 +4243,8 @@ export interface operations {
             auditArguments: boolean | null;
             /** @description Keep the result of every call; null for the workspace's setting. Only admins change it */
             auditResults: boolean | null;
+            /** @description Send a signed statement of who calls, as the header Toolgate-Identity. Only admins change it */
+            assertIdentity: boolean;
             /** @description Up to 50 operations to list as tools. Null lists all of the workspace's own provider if it has no more, and otherwise none */
             listedOperations: {
               /** @default [] */
@@ -4172,6 +4261,12 @@ export interface operations {
               scope?: string;
               authConfigId?: string;
             };
+            /** @description What the upstream must check the statement against. Null without assertIdentity */
+            identityAssertion: {
+              issuer: string;
+              audience: string;
+              jwksUrl: string;
+            } | null;
             /** @description The own names of the tools that have a shape */
             shapedTools: string[];
             /** @description The classes set in place of the provider's */
@@ -4284,6 +4379,8 @@ export interface operations {
             auditArguments: boolean | null;
             /** @description Keep the result of every call; null for the workspace's setting. Only admins change it */
             auditResults: boolean | null;
+            /** @description Send a signed statement of who calls, as the header Toolgate-Identity. Only admins change it */
+            assertIdentity: boolean;
             /** @description Up to 50 operations to list as tools. Null lists all of the workspace's own provider if it has no more, and otherwise none */
             listedOperations: {
               /** @default [] */
@@ -4300,6 +4397,12 @@ export interface operations {
               scope?: string;
               authConfigId?: string;
             };
+            /** @description What the upstream must check the statement against. Null without assertIdentity */
+            identityAssertion: {
+              issuer: string;
+              audience: string;
+              jwksUrl: string;
+            } | null;
             /** @description The own names of the tools that have a shape */
             shapedTools: string[];
             /** @description The classes set in place of the provider's */
@@ -4437,6 +4540,8 @@ export interface operations {
           auditArguments?: boolean | null;
           /** @description Keep the result of every call; null for the workspace's setting. Only admins change it */
           auditResults?: boolean | null;
+          /** @description Send a signed statement of who calls, as the header Toolgate-Identity. Only admins change it */
+          assertIdentity?: boolean;
           auth?:
             | {
                 /** @enum {string} */
@@ -4523,6 +4628,8 @@ export interface operations {
             auditArguments: boolean | null;
             /** @description Keep the result of every call; null for the workspace's setting. Only admins change it */
             auditResults: boolean | null;
+            /** @description Send a signed statement of who calls, as the header Toolgate-Identity. Only admins change it */
+            assertIdentity: boolean;
             /** @description Up to 50 operations to list as tools. Null lists all of the workspace's own provider if it has no more, and otherwise none */
             listedOperations: {
               /** @default [] */
@@ -4539,6 +4646,12 @@ export interface operations {
               scope?: string;
               authConfigId?: string;
             };
+            /** @description What the upstream must check the statement against. Null without assertIdentity */
+            identityAssertion: {
+              issuer: string;
+              audience: string;
+              jwksUrl: string;
+            } | null;
             /** @description The own names of the tools that have a shape */
             shapedTools: string[];
             /** @description The classes set in place of the provider's */
@@ -5052,6 +5165,8 @@ export interface operations {
           auditArguments?: boolean | null;
           /** @description Keep the result of every call; null for the workspace's setting. Only admins change it */
           auditResults?: boolean | null;
+          /** @description Send a signed statement of who calls, as the header Toolgate-Identity. Only admins change it */
+          assertIdentity?: boolean;
           auth?:
             | {
                 /** @enum {string} */
@@ -14634,6 +14749,8 @@ export interface operations {
               auditArguments: boolean | null;
               /** @description Keep the result of every call; null for the workspace's setting. Only admins change it */
               auditResults: boolean | null;
+              /** @description Send a signed statement of who calls, as the header Toolgate-Identity. Only admins change it */
+              assertIdentity: boolean;
               /** @description The upstream's own names; null for all */
               allowedTools: string[] | null;
               /**
@@ -14745,6 +14862,12 @@ export interface operations {
               };
               /** @description The keys of labels from before the server moved to another origin. They permit no call */
               unconfirmedLabels: string[];
+              /** @description What the upstream must check the statement against. Null without assertIdentity */
+              identityAssertion: {
+                issuer: string;
+                audience: string;
+                jwksUrl: string;
+              } | null;
               /** @description The own names of the tools that have a shape */
               shapedTools: string[];
               /** Format: date-time */
@@ -14840,6 +14963,8 @@ export interface operations {
           auditArguments?: boolean | null;
           /** @description Keep the result of every call; null for the workspace's setting. Only admins change it */
           auditResults?: boolean | null;
+          /** @description Send a signed statement of who calls, as the header Toolgate-Identity. Only admins change it */
+          assertIdentity?: boolean;
           /** @description The upstream's own names; null for all */
           allowedTools?: string[] | null;
           /**
@@ -15023,6 +15148,8 @@ export interface operations {
             auditArguments: boolean | null;
             /** @description Keep the result of every call; null for the workspace's setting. Only admins change it */
             auditResults: boolean | null;
+            /** @description Send a signed statement of who calls, as the header Toolgate-Identity. Only admins change it */
+            assertIdentity: boolean;
             /** @description The upstream's own names; null for all */
             allowedTools: string[] | null;
             /**
@@ -15134,6 +15261,12 @@ export interface operations {
             };
             /** @description The keys of labels from before the server moved to another origin. They permit no call */
             unconfirmedLabels: string[];
+            /** @description What the upstream must check the statement against. Null without assertIdentity */
+            identityAssertion: {
+              issuer: string;
+              audience: string;
+              jwksUrl: string;
+            } | null;
             /** @description The own names of the tools that have a shape */
             shapedTools: string[];
             /** Format: date-time */
@@ -15242,6 +15375,8 @@ export interface operations {
             auditArguments: boolean | null;
             /** @description Keep the result of every call; null for the workspace's setting. Only admins change it */
             auditResults: boolean | null;
+            /** @description Send a signed statement of who calls, as the header Toolgate-Identity. Only admins change it */
+            assertIdentity: boolean;
             /** @description The upstream's own names; null for all */
             allowedTools: string[] | null;
             /**
@@ -15353,6 +15488,12 @@ export interface operations {
             };
             /** @description The keys of labels from before the server moved to another origin. They permit no call */
             unconfirmedLabels: string[];
+            /** @description What the upstream must check the statement against. Null without assertIdentity */
+            identityAssertion: {
+              issuer: string;
+              audience: string;
+              jwksUrl: string;
+            } | null;
             /** @description The own names of the tools that have a shape */
             shapedTools: string[];
             /** Format: date-time */
@@ -15488,6 +15629,8 @@ export interface operations {
           auditArguments?: boolean | null;
           /** @description Keep the result of every call; null for the workspace's setting. Only admins change it */
           auditResults?: boolean | null;
+          /** @description Send a signed statement of who calls, as the header Toolgate-Identity. Only admins change it */
+          assertIdentity?: boolean;
           /** @description The upstream's own names; null for all */
           allowedTools?: string[] | null;
           /**
@@ -15668,6 +15811,8 @@ export interface operations {
             auditArguments: boolean | null;
             /** @description Keep the result of every call; null for the workspace's setting. Only admins change it */
             auditResults: boolean | null;
+            /** @description Send a signed statement of who calls, as the header Toolgate-Identity. Only admins change it */
+            assertIdentity: boolean;
             /** @description The upstream's own names; null for all */
             allowedTools: string[] | null;
             /**
@@ -15779,6 +15924,12 @@ export interface operations {
             };
             /** @description The keys of labels from before the server moved to another origin. They permit no call */
             unconfirmedLabels: string[];
+            /** @description What the upstream must check the statement against. Null without assertIdentity */
+            identityAssertion: {
+              issuer: string;
+              audience: string;
+              jwksUrl: string;
+            } | null;
             /** @description The own names of the tools that have a shape */
             shapedTools: string[];
             /** Format: date-time */
@@ -16533,6 +16684,8 @@ export interface operations {
           auditArguments?: boolean | null;
           /** @description Keep the result of every call; null for the workspace's setting. Only admins change it */
           auditResults?: boolean | null;
+          /** @description Send a signed statement of who calls, as the header Toolgate-Identity. Only admins change it */
+          assertIdentity?: boolean;
           /** @description The upstream's own names; null for all */
           allowedTools?: string[] | null;
           /**
@@ -17092,6 +17245,8 @@ export interface operations {
             auditArguments: boolean | null;
             /** @description Keep the result of every call; null for the workspace's setting. Only admins change it */
             auditResults: boolean | null;
+            /** @description Send a signed statement of who calls, as the header Toolgate-Identity. Only admins change it */
+            assertIdentity: boolean;
             /** @description The upstream's own names; null for all */
             allowedTools: string[] | null;
             /**
@@ -17203,6 +17358,12 @@ export interface operations {
             };
             /** @description The keys of labels from before the server moved to another origin. They permit no call */
             unconfirmedLabels: string[];
+            /** @description What the upstream must check the statement against. Null without assertIdentity */
+            identityAssertion: {
+              issuer: string;
+              audience: string;
+              jwksUrl: string;
+            } | null;
             /** @description The own names of the tools that have a shape */
             shapedTools: string[];
             /** Format: date-time */

@@ -4,6 +4,7 @@ const LABELS: Record<string, string> = {
   apiKey: 'API key',
   approvalExpirySeconds: 'Seconds until an approval expires',
   args: 'Arguments',
+  assertIdentity: 'Tell it who calls',
   callTimeoutSeconds: 'Seconds for a call',
   email: 'Email address',
   env: 'Variables',

@@ -33,6 +33,7 @@ const VAULT_GRANTS: Record<ServiceName, Grants> = {
   audit: {
     [`${TRANSIT_MOUNT}/sign/${AUDIT_KEY}`]: ['update'],
     [`${TRANSIT_MOUNT}/keys/${AUDIT_KEY}`]: ['read'],
+    [`${TRANSIT_MOUNT}/keys/${AUDIT_KEY}/rotate`]: ['update'],
     ...ownKeys('audit'),
   },
   'mcp-edge': ownKeys('mcp-edge'),

@@ -3,9 +3,9 @@ import { HEADER_NAME } from '../names.js';
 
 const BASE64_FORM = /^=\?base64\?(.*)\?=$/;
 const PLAIN_FORM = /^([\x21-\x7e]([\t\x20-\x7e]*[\x21-\x7e])?)?$/;
-/** Headers that belong to HTTP or MCP itself. */
+/** Headers that belong to HTTP, MCP or Toolgate itself. */
 export const RESERVED_HEADER =
-  /^(host|connection|keep-alive|upgrade|expect|te|trailer|transfer-encoding|last-event-id|(content|accept|proxy|mcp)(-.*)?)$/i;
+  /^(host|connection|keep-alive|upgrade|expect|te|trailer|transfer-encoding|last-event-id|toolgate[^a-z\d]identity|(content|accept|proxy|mcp)(-.*)?)$/i;
 /** Well-known settings, most of them of GitHub's server. Their values are no secret, and turn up in honest answers. */
 export const SETTING_HEADER =
   /^(x-mcp-(toolsets|tools|exclude-tools|readonly|lockdown|insiders|features)|x-goog-user-project|user-agent)$/i;

@@ -8,6 +8,7 @@ import { catalogueOperations } from './operations/catalogue.js';
 import { registryOperations } from './operations/registry.js';
 import type { Bytes } from './operations/common.js';
 import { runnerOperations } from './operations/runner.js';
+import { signingOperations } from './operations/signing.js';
 
 /** Everything that one service can ask of another. The part of a name before the dot is the service that answers. */
 export const operations = {
@@ -17,6 +18,7 @@ export const operations = {
   ...catalogueOperations,
   ...registryOperations,
   ...runnerOperations,
+  ...signingOperations,
 } satisfies Record<`${ServiceName}.${string}`, unknown>;
 
 type Operations = typeof operations;

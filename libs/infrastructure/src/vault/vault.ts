@@ -15,6 +15,7 @@ import { loginRequest } from './vault-login.js';
 const MOUNT = 'toolgate';
 const TRANSIT_MOUNT = 'toolgate-transit';
 const TIMEOUT_MS = 5000;
+const MAX_UPDATE_ATTEMPTS = 20;
 
 interface VaultRequest {
   method: string;
@@ -79,6 +80,37 @@ export class Vault implements OnApplicationShutdown {
   /** Fails if the path already holds a secret. */
   async create(path: string, data: object): Promise<void> {
     await this.authenticated(() => this.client.write(`${MOUNT}/data/${path}`, { data, options: { cas: 0 } }));
+  }
+
+  /** Writes what `change` makes of the secret, if anything. If another replica writes first, it starts again. */
+  async update<Secret extends object>(
+    path: string,
+    change: (stored?: Secret) => Promise<Secret | undefined>,
+  ): Promise<Secret> {
+    const place = `${MOUNT}/data/${path}`;
+    for (let attempt = 1; ; attempt++) {
+      const answer = await this.authenticated(() => this.client.read(place)).catch((error: VaultError) => {
+        if (error.status !== 404) throw error;
+      });
+      const stored = (answer as { data: { data: Secret; metadata: { version: number } } } | undefined)?.data;
+      const data = await change(stored?.data);
+      if (!data) return stored!.data;
+      try {
+        const options = { cas: stored?.metadata.version ?? 0 };
+        await this.authenticated(() => this.client.write(place, { data, options }));
+        return data;
+      } catch (error) {
+        if ((error as VaultError).status !== 400 || attempt === MAX_UPDATE_ATTEMPTS) throw error;
+      }
+    }
+  }
+
+  /** Resolves to false if this service's role may not. */
+  rotateTransitKey(key: string): Promise<boolean> {
+    return this.authenticated(() => this.client.write(`${TRANSIT_MOUNT}/keys/${key}/rotate`, {})).then(
+      () => true,
+      (error: VaultError) => (error.status === 403 ? false : Promise.reject(error)),
+    );
   }
 
   /** Removes every version for good. */

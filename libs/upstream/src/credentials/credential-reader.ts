@@ -5,6 +5,7 @@ import { SHARED } from '#contracts/catalogue';
 import { authSecretSchema, credentialPath, urlSecretSchema } from '#contracts/credentials';
 import { ToolgateError } from '#contracts/errors';
 import { lacksToken } from '#contracts/token-exchange';
+import { withoutIdentityHeader } from '#contracts/identity-assertions';
 import { type Connection, plainHeadersOf } from '#contracts/state';
 import type { UpstreamTenant } from '#infrastructure/memory-budget';
 import { StateFollower } from '#infrastructure/state/state-follower';
@@ -17,6 +18,7 @@ import { GrantReader } from '../oauth/grant-reader.js';
 import type { Grant } from '../oauth/grant.js';
 import { type Credential, withHeaders } from './credential.js';
 import { hostedCredential, readHostedSecrets } from './hosted-credential.js';
+import { assertIdentity, Statements } from './identity-assertion.js';
 import { secretsOfHeaders, secretsOfUrl } from './masking.js';
 
 /** Reads a credential from Vault for each call, and applies it as the connection's auth mode says. */
@@ -31,9 +33,18 @@ export class CredentialReader {
     private readonly egress: Egress,
     private readonly grants: GrantReader,
     private readonly exchanges: ExchangeReader,
+    private readonly statements: Statements,
   ) {}
 
-  async read(connection: Connection, person: Person = {}): Promise<Credential> {
+  /** `approval` is the id of the one under which a call runs. */
+  read(connection: Connection, person: Person = {}, approval?: string): Promise<Credential> {
+    const reading = this.readByMode(connection, person);
+    if (!connection.assertIdentity) return reading;
+    const subject = { ids: person.ids, approval };
+    return reading.then((credential) => assertIdentity(credential, connection, subject, this.statements));
+  }
+
+  private async readByMode(connection: Connection, person: Person): Promise<Credential> {
     const { workspace, id, program } = connection;
     if (program) {
       const key = [id, ...Object.values(program.secrets).map(({ secretId }) => secretId)].join(' ');
@@ -62,7 +73,8 @@ export class CredentialReader {
 
   /** The server's whole URL and its plain headers, with no credential beside it. */
   async readUrl(connection: Connection): Promise<Credential> {
-    return { ...(await this.readStored(connection, null)), plainHeaders: plainHeadersOf(connection) };
+    const url = { ...(await this.readStored(connection, null)), plainHeaders: plainHeadersOf(connection) };
+    return connection.assertIdentity ? assertIdentity(url, connection, {}, this.statements) : url;
   }
 
   /** Throws if a person or their token is needed and is missing, or the token may not go to this server. */
@@ -203,7 +215,7 @@ export class CredentialReader {
         headers: {},
         secrets,
       },
-      authSecret?.headers ?? {},
+      withoutIdentityHeader(authSecret?.headers ?? {}),
     );
   }
 }

@@ -13,6 +13,7 @@ import type { Share } from '#infrastructure/fair-limiter';
 import { MemoryBudget } from '#infrastructure/memory-budget';
 import { Settings } from '#infrastructure/settings';
 import type { Credential } from '../credentials/credential.js';
+import { maskStatements } from '../credentials/identity-assertion.js';
 import { maskJson } from '../credentials/mask-json.js';
 import { maskSecrets } from '../credentials/masking.js';
 import { brokenConnection, readBody, type Response } from '../egress/egress.js';
@@ -208,7 +209,8 @@ export class MessageReader {
     }
   }
 
-  private async parse(given: Buffer, { secrets }: Credential): Promise<JsonObject[]> {
+  private async parse(sent: Buffer, { secrets, signers }: Credential): Promise<JsonObject[]> {
+    const given = signers ? maskStatements(sent) : sent;
     const { TOOLGATE_MAX_JSON_DEPTH: maxDepth } = this.settings;
     const isSmall = given.length <= SMALL_JSON_BYTES;
     const bytes = isSmall || isUtf8(given) ? given : await this.withReplacementCharacters(given);

@@ -3,6 +3,8 @@ import type { KV } from '@nats-io/kv';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import { type ChainBounds, type Checkpoint, signedText } from '#contracts/audit-chain';
+import { ToolgateError } from '#contracts/errors';
+import type { RotatedKey } from '#contracts/signing-keys';
 import { Bus } from '#infrastructure/nats/bus';
 import { Database } from '#infrastructure/postgres/database';
 import { Vault } from '#infrastructure/vault/vault';
@@ -31,6 +33,17 @@ export class CheckpointService implements OnModuleInit {
       return createPublicKey({ key, format: 'jwk' }).export({ type: 'spki', format: 'pem' }) as string;
     };
     return (await this.vault.publicKeys(AUDIT_KEY)).map(pemOf).join('');
+  }
+
+  /** Earlier versions stay, since the checkpoints that they signed must verify for as long as the log is kept. */
+  async rotateKey(): Promise<RotatedKey> {
+    if (!(await this.vault.rotateTransitKey(AUDIT_KEY)))
+      throw new ToolgateError(
+        'unavailable',
+        'Vault\'s policy does not allow it yet. Run "toolgate provision vault" again.',
+      );
+    const { length: version } = await this.vault.publicKeys(AUDIT_KEY);
+    return { keyId: `v${version}`, signsFrom: new Date().toISOString() };
   }
 
   bounds(workspace: string): Promise<ChainBounds> {

@@ -23,6 +23,7 @@ export class ProofController implements OnModuleInit {
       return this.verifications.start(workspace);
     });
     this.rpc.handle('audit.publicKeys', async () => ({ pem: await this.checkpoints.publicKeys() }));
+    this.rpc.handle('audit.rotateKey', () => this.checkpoints.rotateKey());
     this.rpc.handle('audit.openChain', ({ workspace }) => this.openChain(workspace));
     this.rpc.handle('audit.readChain', (stretch) => this.reader.exportPage(stretch));
   }

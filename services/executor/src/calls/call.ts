@@ -131,6 +131,11 @@ export interface Claim {
   isApprovedWithMarks?: boolean;
 }
 
+/** The id of the approval under which a call runs, if a person gave one. */
+export function approvalOf({ claim }: Pick<ApprovedCall, 'claim'>): string | undefined {
+  return claim?.isApproved ? claim.id : undefined;
+}
+
 /** What the pipeline needs to know of a stored call. */
 export interface StoredCallFacts {
   id: string;

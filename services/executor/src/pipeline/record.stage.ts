@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { CredentialReader } from '#upstream/credentials/credential-reader';
 import type { CallContext } from '../calls/call-context.js';
-import type { ApprovedCall, RecordedCall } from '../calls/call.js';
+import { approvalOf, type ApprovedCall, type RecordedCall } from '../calls/call.js';
 import { failure, type Outcome } from '../calls/outcome.js';
 import { withPresentCredential } from '../calls/present-state.js';
 import type { Stage } from './stage.js';
@@ -15,7 +15,10 @@ export class RecordStage implements Stage<ApprovedCall, RecordedCall> {
     // The credential may have been replaced while the call waited for a person.
     const connection = call.claim ? withPresentCredential(call) : call.connection;
     try {
-      const [credential] = await Promise.all([this.credentials.read(connection, call.caller), audit.start()]);
+      const [credential] = await Promise.all([
+        this.credentials.read(connection, call.caller, approvalOf(call)),
+        audit.start(),
+      ]);
       return { ...call, credential };
     } catch (error) {
       return failure(call, error);

@@ -306,6 +306,7 @@ export class UpstreamSession {
 
   private readCredential(): Promise<Credential> {
     return this.credentials.read(withPresentCredential(this.origin), {
+      ids: this.origin.caller.ids,
       memberId: this.origin.caller.memberId,
       userToken: this.userToken,
     });

@@ -1,20 +1,23 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { createLocalJWKSet, errors, jwtVerify, type JWTVerifyGetKey } from 'jose';
+import { createLocalJWKSet, errors, type JSONWebKeySet, jwtVerify, type JWTVerifyGetKey } from 'jose';
 import { KEY_CLAIM, type McpResource, TOKEN_ALGORITHM } from '#contracts/access-tokens';
 import { ToolgateError } from '#contracts/errors';
 import { RpcClient } from '#infrastructure/rpc/rpc-client';
 import { oauthUrlOf, Settings } from '#infrastructure/settings';
 import { repeat, type Repetition, SingleFlight } from '#infrastructure/timing';
 
-const RETRY_MS = 1000;
-const RELOAD_MS = 60_000;
+/** A key that has been dropped after a leak is accepted for no longer than this. */
+const RELOAD_MS = 1000;
+/** Tokens that name unknown keys make the registry read Vault at most this often. */
+const LOOK_UP_MS = 500;
 
 /** Checks access tokens against the registry's public keys, which it keeps through an outage of the registry. */
 @Injectable()
 export class TokenVerifier implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly loads = new SingleFlight<JWTVerifyGetKey>();
   private keys?: JWTVerifyGetKey;
-  private loadedAt = 0;
+  private lookedUpAt = 0;
   private reloads?: Repetition;
 
   constructor(
@@ -24,9 +27,7 @@ export class TokenVerifier implements OnApplicationBootstrap, OnModuleDestroy {
 
   onApplicationBootstrap(): void {
     // The registry may start later than this edge. If the keys are still missing when needed, that request says so.
-    this.reloads = repeat('load the token keys', RETRY_MS, async () => {
-      if (Date.now() - this.loadedAt > RELOAD_MS) await this.load().catch(() => undefined);
-    });
+    this.reloads = repeat('load the token keys', RELOAD_MS, () => this.load().catch(() => undefined));
   }
 
   onModuleDestroy(): void {
@@ -37,7 +38,7 @@ export class TokenVerifier implements OnApplicationBootstrap, OnModuleDestroy {
   async keyHashOf(token: string, resource: McpResource | undefined): Promise<string> {
     if (!resource) throw invalidToken();
     try {
-      const keyFor: JWTVerifyGetKey = async (...parts) => (this.keys ?? (await this.load()))(...parts);
+      const keyFor: JWTVerifyGetKey = (...parts) => this.keyFor(...parts);
       const { payload } = await jwtVerify<{ [KEY_CLAIM]: string }>(token, keyFor, {
         algorithms: [TOKEN_ALGORITHM],
         typ: 'at+jwt',
@@ -51,12 +52,31 @@ export class TokenVerifier implements OnApplicationBootstrap, OnModuleDestroy {
     }
   }
 
-  private load(): Promise<JWTVerifyGetKey> {
-    return this.loads.run('', async () => {
-      const keySet = await this.rpc.call('registry.tokenKeys', {});
-      this.loadedAt = Date.now();
-      return (this.keys = createLocalJWKSet(keySet));
+  /** The key that follows a leak is not published ahead, and a client whose new token is refused gives up. */
+  private async keyFor(...parts: Parameters<JWTVerifyGetKey>): Promise<Awaited<ReturnType<JWTVerifyGetKey>>> {
+    const keys = this.keys ?? (await this.load());
+    try {
+      return await keys(...parts);
+    } catch (error) {
+      if (!(error instanceof errors.JWKSNoMatchingKey) || parts[0].typ !== 'at+jwt') throw error;
+      return (await this.lookUp().catch(() => keys))(...parts);
+    }
+  }
+
+  private lookUp(): Promise<JWTVerifyGetKey> {
+    return this.loads.run('fresh', async () => {
+      await delay(Math.max(0, this.lookedUpAt + LOOK_UP_MS - Date.now()));
+      this.lookedUpAt = Date.now();
+      return this.take(await this.rpc.call('registry.tokenKeys', { fresh: true }));
     });
+  }
+
+  private load(): Promise<JWTVerifyGetKey> {
+    return this.loads.run('', async () => this.take(await this.rpc.call('registry.tokenKeys', {})));
+  }
+
+  private take(keySet: JSONWebKeySet): JWTVerifyGetKey {
+    return (this.keys = createLocalJWKSet(keySet));
   }
 }
 

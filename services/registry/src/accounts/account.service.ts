@@ -14,6 +14,7 @@ import { labelsOf } from '#policy/labels';
 import { showKeys } from '#policy/written-target';
 import type { Actor } from '../access/actor.js';
 import { ConnectionService, type Draft } from '../connections/connection.service.js';
+import { assertionView } from '../connections/identity-assertion.js';
 import { LossService } from '../connections/loss.service.js';
 import type { Condition } from '../status/status-of.js';
 import { StatusService } from '../status/status.service.js';
@@ -166,6 +167,8 @@ export class AccountService {
       maxConcurrentCalls,
       auditArguments,
       auditResults,
+      assertIdentity: account.assertIdentity ?? false,
+      identityAssertion: assertionView(this.settings, account, originsOf(provider, tenant)[0]!),
       listedOperations: account.listedOperations,
       auth: authOf(account, provider),
       shapedTools: Object.keys(account.toolShapes ?? {}),

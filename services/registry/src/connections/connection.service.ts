@@ -27,6 +27,7 @@ import type { CredentialPlan, StoredCredential } from './credential-plan.js';
 import { changesOrigin, changesScope } from './edit-effects.js';
 import { vetEvidenceSettings } from './evidence-settings.js';
 import { guardExchange } from './exchange-guard.js';
+import { vetAssertion, vetAssertionAuthor } from './identity-assertion.js';
 import { PersonalLimits } from './personal-limits.js';
 
 const MAX_PERSONAL_CONNECTIONS = 100;
@@ -34,7 +35,7 @@ const MAX_PERSONAL_CONNECTIONS = 100;
 /** A write to a server or an account. */
 export interface Draft {
   plan: CredentialPlan;
-  settings: Partial<ConnectionEntity>;
+  settings: Partial<Omit<ConnectionEntity, 'assertIdentity'>> & { assertIdentity?: boolean | null };
   /** Runs in the transaction, on the connection as it was stored, for what depends on that. */
   amend?(manager: EntityManager, connection: ConnectionEntity): Promise<void>;
   /**
@@ -164,6 +165,7 @@ export class ConnectionService {
       return await this.changes.write(actor, async (manager) => {
         const connection = await load(manager);
         vetEvidenceSettings(actor, connection, draft.settings);
+        setAssertion(actor, connection, draft);
         guardExchange(actor, connection, { ...draft.settings, ...credential });
         if (authSecret) connection.authEnteredBy = actor.memberId ?? null;
         await draft.amend?.(manager, connection);
@@ -179,7 +181,7 @@ export class ConnectionService {
     manager: EntityManager,
     connection: ConnectionEntity,
     credential: StoredCredential,
-    { settings, vet }: Draft,
+    { settings: { assertIdentity, ...settings }, vet }: Draft,
     verb: string,
   ): Promise<Written<ConnectionEntity>> {
     const credentialChanged = secretIdsOf(connection).join() !== secretIdsOf(credential).join();
@@ -188,6 +190,7 @@ export class ConnectionService {
     Object.assign(connection, settings, credential);
     const isMoved = accessVersion(connection) !== before;
     await this.limits.admit(manager, connection, { isMoved, enabled: settings.enabled });
+    await vetAssertion(manager, connection);
     await manager.save(connection);
     return {
       value: connection,
@@ -209,10 +212,7 @@ function refuseMovedCredential(
   { plan: { credential, authSecret }, settings: { headers = connection.headers } }: Draft,
 ): void {
   const isKept = !authSecret && credential.authSecretId !== null;
-  const isMoved =
-    credential.url !== connection.url ||
-    credential.urlSecretId !== connection.urlSecretId ||
-    routingOf({ headers }) !== routingOf(connection);
+  const isMoved = isRerouted(connection, credential, headers);
   const isTheirs = memberId === (connection.ownerId ?? connection.authEnteredBy);
   if (isKept && isMoved && role !== 'admin' && !isTheirs)
     throw new ToolgateError(
@@ -233,6 +233,35 @@ function refuseMovedGrants(
     throw forbidden(
       'Only an admin can edit these headers of a server that people connect by OAuth, since their tokens go with them.',
     );
+}
+
+/** The state has null while it is off, which a replica of an earlier release can read. */
+function setAssertion(
+  actor: Actor,
+  connection: ConnectionEntity,
+  { plan: { credential }, settings }: Draft,
+): void {
+  const assertIdentity = (settings.assertIdentity ?? connection.assertIdentity) || null;
+  const { headers = connection.headers } = settings;
+  vetAssertionAuthor(
+    actor,
+    connection,
+    { ...credential, assertIdentity },
+    isRerouted(connection, credential, headers),
+  );
+  connection.assertIdentity = assertIdentity;
+}
+
+function isRerouted(
+  connection: ConnectionEntity,
+  { url, urlSecretId }: StoredCredential,
+  headers: ConnectionEntity['headers'],
+): boolean {
+  return (
+    url !== connection.url ||
+    urlSecretId !== connection.urlSecretId ||
+    routingOf({ headers }) !== routingOf(connection)
+  );
 }
 
 function routingOf(connection: Pick<ConnectionEntity, 'headers'>): string {

@@ -8,7 +8,7 @@ import type { ConnectionEntity } from '../tables/connection.entity.js';
 export function vetEvidenceSettings(
   { role }: Actor,
   connection: ConnectionEntity,
-  settings: Partial<ConnectionEntity>,
+  settings: Partial<Pick<ConnectionEntity, 'auditArguments' | 'auditResults'>>,
 ): void {
   for (const name of ['auditArguments', 'auditResults'] as const) {
     if (settings[name] === undefined || settings[name] === connection[name]) continue;

@@ -7,7 +7,7 @@ import type { ConnectionEntity } from '../tables/connection.entity.js';
 export function guardExchange(
   { role }: Actor,
   before: ConnectionEntity,
-  changes: Partial<ConnectionEntity>,
+  changes: Partial<Omit<ConnectionEntity, 'assertIdentity'>>,
 ): void {
   const after = { ...before, ...changes };
   if (![before, after].some((each) => each.authType && authModeOf(each).exchangesUserToken)) return;

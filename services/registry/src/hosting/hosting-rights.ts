@@ -1,5 +1,6 @@
 import { sortedJson } from '#contracts/json';
 import { type Actor, forbidden } from '../access/actor.js';
+import type { Draft } from '../connections/connection.service.js';
 import type { ConnectionEntity } from '../tables/connection.entity.js';
 
 export function requireAdmin({ role }: Actor, action: string): void {
@@ -10,8 +11,8 @@ export function requireAdmin({ role }: Actor, action: string): void {
  * A power user governs its calls, so they can set the default effect and switch it off. Anybody may repeat a present
  * value, as a form or a file does.
  */
-export function vetHostedEdit(actor: Actor, server: ConnectionEntity, edit: Partial<ConnectionEntity>): void {
-  const { defaultEffect, ...others } = edit;
+export function vetHostedEdit(actor: Actor, server: ConnectionEntity, edit: Draft['settings']): void {
+  const { defaultEffect, assertIdentity, ...others } = edit;
   const changed = Object.entries(others).filter(
     ([name, value]) => sortedJson([value]) !== sortedJson([server[name as keyof typeof others]]),
   );

@@ -108,7 +108,7 @@ export class HostingService {
   private async write(
     actor: Actor,
     { program, newSecrets }: ProgramPlan,
-    settings: Partial<ConnectionEntity>,
+    settings: Draft['settings'],
     vet: Vet,
     save: (draft: Draft) => Promise<ConnectionEntity>,
   ): Promise<ConnectionEntity> {
@@ -143,7 +143,7 @@ export class HostingService {
   }
 }
 
-function split(body: ServerPatch): { input: ProgramInput; settings: Partial<ConnectionEntity> } {
+function split(body: ServerPatch): { input: ProgramInput; settings: Draft['settings'] } {
   const { command, args, env, allowedHosts, mounts, url, auth, headers, ...settings } = body;
   const remote = url
     ? 'url'

@@ -9,6 +9,8 @@ import Provider, {
 import { KEY_CLAIM, MCP_SCOPE, mcpResourceNamed, TOKEN_ALGORITHM } from '#contracts/access-tokens';
 import { log } from '#infrastructure/log';
 import { oauthUrlOf, Settings } from '#infrastructure/settings';
+import { type KeySchedule, signerOf } from '#infrastructure/vault/key-schedule';
+import { Vault } from '#infrastructure/vault/vault';
 import { Egress } from '#upstream/egress/egress';
 import { PAGE_HEADERS } from '../http/page-layout.js';
 import { normaliseClient } from './client-metadata.js';
@@ -17,7 +19,7 @@ import { lifetimes } from './lifetimes.js';
 import { errorPage } from './pages.js';
 import { RecordRepository } from './record.repository.js';
 import { RegistrationLimiter } from './registration-limiter.js';
-import { type Secrets, SigningKeys } from './signing-keys.js';
+import { SigningKeys } from './signing-keys.js';
 import { isUnread, mayRedirectUnread, withStandIns } from './unread-documents.js';
 
 /** Every client gets these, whatever it asks for. */
@@ -25,11 +27,17 @@ export const GRANTED_SCOPES = [MCP_SCOPE, 'offline_access'];
 
 const RESUME_COOKIE = 'toolgate_resume';
 
+interface Built {
+  keyIds: string;
+  provider: Provider;
+  respond: ReturnType<Provider['callback']>;
+}
+
 /** oidc-provider, set up as the authorization server of the MCP endpoints. */
 @Injectable()
 export class AuthorizationServer implements OnModuleInit {
-  provider!: Provider;
-  private respond!: ReturnType<Provider['callback']>;
+  private built?: Built;
+  private cookieKey!: string;
   private readonly issuer: string;
 
   constructor(
@@ -39,19 +47,19 @@ export class AuthorizationServer implements OnModuleInit {
     private readonly consents: ConsentService,
     private readonly limiter: RegistrationLimiter,
     private readonly egress: Egress,
+    private readonly vault: Vault,
   ) {
     this.issuer = oauthUrlOf(settings);
   }
 
   async onModuleInit(): Promise<void> {
-    this.provider = new Provider(this.issuer, this.configuration(await this.keys.read()));
-    this.provider.proxy = true;
-    this.provider.on('server_error', (_context, error) =>
-      log.error({ err: error }, 'An OAuth request failed'),
-    );
-    this.provider.use(keepResumeCookie);
-    judgeUnreadRedirects(this.provider);
-    this.respond = this.provider.callback();
+    await this.keys.load();
+    this.cookieKey = (await this.vault.serviceKey('registry', 'cookies')).toString('base64');
+    this.current();
+  }
+
+  get provider(): Provider {
+    return this.current().provider;
   }
 
   /** The provider builds URLs and cookies from the request, so it is shown the configured public URL as that. */
@@ -59,20 +67,33 @@ export class AuthorizationServer implements OnModuleInit {
     const { protocol, host, pathname } = new URL(this.issuer);
     Object.assign(request.headers, { 'x-forwarded-proto': protocol.slice(0, -1), 'x-forwarded-host': host });
     Object.assign(request, { url, originalUrl: undefined, baseUrl: pathname.replace(/\/$/, '') });
-    return this.respond(request, response);
+    return this.current().respond(request, response);
   }
 
-  private configuration({ signing, cookies }: Secrets): Configuration {
+  /** A provider's keys are fixed, so other keys take another provider. All that it must remember is in PostgreSQL. */
+  private current(): Built {
+    const keys = this.keys.live;
+    const keyIds = keys.map(({ jwk }) => jwk.kid).join();
+    if (this.built?.keyIds === keyIds) return this.built;
+    const provider = new Provider(this.issuer, this.configuration(keys));
+    provider.proxy = true;
+    provider.on('server_error', (_context, error) => log.error({ err: error }, 'An OAuth request failed'));
+    provider.use(keepResumeCookie);
+    judgeUnreadRedirects(provider);
+    return (this.built = { keyIds, provider, respond: provider.callback() });
+  }
+
+  private configuration(keys: KeySchedule): Configuration {
     return {
       adapter: (model) => this.records.adapterFor(model),
-      jwks: { keys: [signing] },
+      jwks: { keys: keys.map(({ jwk }) => jwk) },
       cookies: {
-        keys: [cookies],
+        keys: [this.cookieKey],
         // Cookies ignore ports, so the default names would collide with an identity provider's on the same host.
         names: { session: 'toolgate_oauth', interaction: 'toolgate_interaction', resume: RESUME_COOKIE },
       },
       routes: { authorization: '/authorize', registration: '/register', revocation: '/revoke' },
-      features: this.features(),
+      features: this.features(keys),
       fetch: withStandIns(this.egress.fetcher({ isPersonal: true })),
 
       responseTypes: ['code'],
@@ -123,7 +144,7 @@ export class AuthorizationServer implements OnModuleInit {
     };
   }
 
-  private features(): Configuration['features'] {
+  private features(keys: KeySchedule): Configuration['features'] {
     const off = { enabled: false };
     return {
       devInteractions: off,
@@ -146,12 +167,12 @@ export class AuthorizationServer implements OnModuleInit {
         enabled: true,
         // Clients of the 2025-03-26 revision name none.
         defaultResource: (_context, _client, oneOf) => oneOf ?? `${this.settings.TOOLGATE_EDGE_URL}/mcp`,
-        getResourceServerInfo: (_context, indicator) => this.resourceServer(indicator),
+        getResourceServerInfo: (_context, indicator) => this.resourceServer(indicator, keys),
       },
     };
   }
 
-  private resourceServer(indicator: string): ResourceServer {
+  private resourceServer(indicator: string, keys: KeySchedule): ResourceServer {
     const edgeUrl = this.settings.TOOLGATE_EDGE_URL;
     const resource = mcpResourceNamed(edgeUrl, indicator);
     if (!resource)
@@ -160,7 +181,7 @@ export class AuthorizationServer implements OnModuleInit {
       scope: MCP_SCOPE,
       audience: resource.url,
       accessTokenFormat: 'jwt',
-      jwt: { sign: { alg: TOKEN_ALGORITHM } },
+      jwt: { sign: { alg: TOKEN_ALGORITHM, kid: signerOf(keys).jwk.kid } },
     };
   }
 }

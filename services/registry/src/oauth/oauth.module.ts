@@ -27,5 +27,6 @@ import { TokenKeyController } from './token-key.controller.js';
     ReuseDetector,
     SigningKeys,
   ],
+  exports: [SigningKeys],
 })
 export class OAuthModule {}

@@ -1,35 +1,24 @@
-import { Injectable } from '@nestjs/common';
-import { calculateJwkThumbprint, exportJWK, generateKeyPair, type JWK } from 'jose';
-import { TOKEN_ALGORITHM } from '#contracts/access-tokens';
+import { Injectable, type OnModuleDestroy } from '@nestjs/common';
+import { subjects } from '#contracts/subjects';
+import { inBackground } from '#infrastructure/log';
+import { Bus } from '#infrastructure/nats/bus';
+import { Settings } from '#infrastructure/settings';
+import { KeyRing } from '#infrastructure/vault/key-ring';
 import { Vault } from '#infrastructure/vault/vault';
 
-const PATH = 'services/registry/token-signing';
+export const ROTATED = 'signing_keys.rotated';
 
-export interface Secrets {
-  signing: JWK;
-  cookies: string;
-}
-
-/** The authorization server's keys, which all replicas share through Vault.  */
+/** The keys that sign access tokens. */
 @Injectable()
-export class SigningKeys {
-  private secrets?: Promise<Secrets>;
-
-  constructor(private readonly vault: Vault) {}
-
-  read(): Promise<Secrets> {
-    return (this.secrets ??= this.load());
+export class SigningKeys extends KeyRing implements OnModuleDestroy {
+  constructor(vault: Vault, settings: Settings, bus: Bus) {
+    super(vault, 'services/registry/token-signing', settings.TOOLGATE_ACCESS_TOKEN_SECONDS * 1000);
+    bus.subscribe<{ action: string }>(subjects.workspaceChanged, ({ action }) => {
+      if (action === ROTATED) inBackground('read the rotated keys', this.reload());
+    });
   }
 
-  private async load(): Promise<Secrets> {
-    const { privateKey } = await generateKeyPair(TOKEN_ALGORITHM, { extractable: true });
-    const jwk = await exportJWK(privateKey);
-    const candidate = { ...jwk, kid: await calculateJwkThumbprint(jwk), alg: TOKEN_ALGORITHM, use: 'sig' };
-    // Only the very first write succeeds. Any other fault shows in the read.
-    await this.vault.create(PATH, candidate).catch(() => undefined);
-    return {
-      signing: (await this.vault.read(PATH)) as JWK,
-      cookies: (await this.vault.serviceKey('registry', 'cookies')).toString('base64'),
-    };
+  onModuleDestroy(): void {
+    this.stop();
   }
 }

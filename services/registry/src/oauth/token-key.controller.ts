@@ -2,7 +2,7 @@ import { Controller, type OnModuleInit } from '@nestjs/common';
 import { RpcServer } from '#infrastructure/rpc/rpc-server';
 import { SigningKeys } from './signing-keys.js';
 
-/** Gives the edges the public key with which they verify access tokens. */
+/** Gives the edges the public keys with which they verify access tokens. */
 @Controller()
 export class TokenKeyController implements OnModuleInit {
   constructor(
@@ -10,8 +10,10 @@ export class TokenKeyController implements OnModuleInit {
     private readonly rpc: RpcServer,
   ) {}
 
-  async onModuleInit(): Promise<void> {
-    const { kty, crv, x, y, kid, alg } = (await this.keys.read()).signing;
-    this.rpc.handle('registry.tokenKeys', () => ({ keys: [{ kty, crv, x, y, kid, alg }] }));
+  onModuleInit(): void {
+    this.rpc.handle('registry.tokenKeys', async ({ fresh }) => {
+      if (fresh) await this.keys.reload().catch(() => undefined);
+      return this.keys.publicKeys();
+    });
   }
 }

@@ -6,15 +6,18 @@ import type { ProgramInput, ProgramView } from '#admin/hosted.schema';
 import type { NewServer, ServerPatch, ServerView } from '#admin/server.schema';
 import { authModeOf, isPerPerson, usesUserToken } from '#auth/auth-modes';
 import { ToolgateError } from '#contracts/errors';
+import { audienceOf } from '#contracts/identity-assertions';
 import type { JsonObject } from '#contracts/json';
 import type { Page } from '#contracts/page';
 import { connectionSchema } from '#contracts/state';
 import { toolShownAs } from '#contracts/tool-shape';
+import { Settings } from '#infrastructure/settings';
 import { shownNameError } from '#policy/listed-targets';
 import { showKeys, showTarget } from '#policy/written-target';
 import { type Actor, forbidden } from '../access/actor.js';
 import { ConnectionService } from '../connections/connection.service.js';
 import { planCredentials } from '../connections/credential-plan.js';
+import { assertionView } from '../connections/identity-assertion.js';
 import { LossService } from '../connections/loss.service.js';
 import { HostingService } from '../hosting/hosting.service.js';
 import { programDetails, programView } from '../hosting/program-view.js';
@@ -30,6 +33,7 @@ export class ServerService {
     private readonly statuses: StatusService,
     private readonly losses: LossService,
     private readonly hosting: HostingService,
+    private readonly settings: Settings,
   ) {}
 
   async list(actor: Actor, query: PageQuery): Promise<Page<ServerView>> {
@@ -102,6 +106,7 @@ export class ServerService {
       ...settingsOf(connection),
       ...programView(connection.program),
       hidesShared: hiding.has(connection.id),
+      identityAssertion: assertionView(this.settings, connection, audienceOf(connection)),
       ...conditionOf(connection),
     }));
   }
@@ -171,7 +176,7 @@ async function checkPersonalAuth(manager: EntityManager, connection: ConnectionE
 
 function settingsOf(
   connection: ConnectionEntity,
-): Omit<ServerView, keyof Condition | keyof ProgramView | 'hidesShared'> {
+): Omit<ServerView, keyof Condition | keyof ProgramView | 'hidesShared' | 'identityAssertion'> {
   const { droppedAuth: dropped } = connection;
   const { workspace, kind, ownerId, scopeChangedAt, program, toolShapes, listedOperations, ...own } =
     connectionSchema.parse(connection);
@@ -181,6 +186,7 @@ function settingsOf(
     ...shown,
     url: program ? null : shown.url,
     headers: shown.headers ?? {},
+    assertIdentity: shown.assertIdentity ?? false,
     personal: ownerId !== null,
     stopReason: connection.stop?.reason ?? null,
     auth: { type: authType, ...authModeOf(connection).show(connection) },

@@ -12,6 +12,7 @@ import { MemberEntity } from '../tables/member.entity.js';
 import { RemovalEntity } from '../tables/removal.entity.js';
 import { findSso, mappingsFor, roleFrom } from '../tables/sso.entity.js';
 import { UserEntity } from '../tables/user.entity.js';
+import { workspacesToReverify } from './verified-addresses.js';
 
 export const SSO_ACTOR = 'single sign-on';
 
@@ -68,7 +69,7 @@ async function outdated(manager: EntityManager, userId: string): Promise<string[
   const workspaces: string[] = [];
   for (const workspace of new Set(candidates.map(({ workspace }) => workspace)))
     if (await changedMember(manager, userId, workspace)) workspaces.push(workspace);
-  return workspaces;
+  return [...new Set([...workspaces, ...(await workspacesToReverify(manager, userId))])];
 }
 
 async function changedMember(

@@ -18,6 +18,7 @@ import { SsoController } from './sso.controller.js';
 import { SsoService } from './sso.service.js';
 import { StepRepository } from './step.repository.js';
 import { UserHandoverService } from './user-handover.service.js';
+import { VerifiedAddresses } from './verified-addresses.js';
 
 /** Single sign-on through an OpenID Connect provider. */
 @Module({
@@ -37,6 +38,7 @@ import { UserHandoverService } from './user-handover.service.js';
     SsoTestService,
     StepRepository,
     UserHandoverService,
+    VerifiedAddresses,
   ],
   exports: [SsoRedirectController, SsoService],
 })

@@ -35,6 +35,7 @@ export class ConnectionEntity extends OwnedEntity implements BaseConnection {
   @Column('text', { nullable: true }) scopeChangedAt!: string | null;
   /** How it authenticated before its credential was taken from it, without any secret. */
   @Column('jsonb', { nullable: true }) droppedAuth!: DroppedAuth | null;
+  @Column('boolean', { nullable: true }) assertIdentity!: true | null;
   @Column('boolean') enabled!: boolean;
   @Column('jsonb', { nullable: true }) stop!: Stop | null;
   @Column('text') availability!: BaseConnection['availability'];
@@ -64,6 +65,7 @@ export const connectionDefaults = {
   program: null,
   scopeChangedAt: null,
   droppedAuth: null,
+  assertIdentity: null,
   enabled: true,
   stop: null,
   availability: 'granted',

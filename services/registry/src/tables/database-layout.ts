@@ -28,6 +28,7 @@ import { AddPrograms1798830000000 } from '../migrations/1798830000000-add-progra
 import { AddHostedSecrets1798830100000 } from '../migrations/1798830100000-add-hosted-secrets.js';
 import { AddTypedTools1798840000000 } from '../migrations/1798840000000-add-typed-tools.js';
 import { CreateOperations1798840100000 } from '../migrations/1798840100000-create-operations.js';
+import { AddIdentityAssertions1798850200000 } from '../migrations/1798850200000-add-identity-assertions.js';
 import { AddSignOnTokens1798850300000 } from '../migrations/1798850300000-add-sign-on-tokens.js';
 import { AgentEntity } from './agent.entity.js';
 import { AssignmentEntity } from './assignment.entity.js';
@@ -108,6 +109,7 @@ export const databaseLayout: DatabaseLayout = {
     AddHostedSecrets1798830100000,
     AddTypedTools1798840000000,
     CreateOperations1798840100000,
+    AddIdentityAssertions1798850200000,
     AddSignOnTokens1798850300000,
   ],
 };

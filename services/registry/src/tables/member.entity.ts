@@ -14,6 +14,8 @@ export class MemberEntity extends OwnedEntity implements Member {
   @Column('uuid', { array: true }) groupIds!: string[];
   @Column('jsonb') switches!: Record<string, boolean>;
   @Column('boolean') suspended!: boolean;
+  /** Only `VerifiedAddresses` writes it. */
+  @Column({ type: 'boolean', nullable: true, insert: false, update: false }) emailVerified!: true | null;
   @Column('jsonb', { nullable: true }) pause!: Pause | null;
   /** When the operator last freed this address for another person. Calls before then were somebody else's. */
   @Column('timestamptz', { nullable: true }) heldSince!: Date | null;

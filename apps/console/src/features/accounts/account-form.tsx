@@ -15,6 +15,7 @@ import { AccessFields, LimitFields, NamingFields } from '../connections/connecti
 import { GRANT_KINDS, labelOf } from '../connections/connection-values.js';
 import { EditForm } from '../connections/edit-form.js';
 import { EvidenceFields } from '../connections/evidence-fields.js';
+import { IdentityFields } from '../connections/identity-fields.js';
 import { RedirectUri } from '../grants/redirect-uri.js';
 import {
   ACCOUNT_AUTH_TYPES,
@@ -41,6 +42,7 @@ export function NewAccountForm({ provider, startsPersonal, onClose }: NewAccount
     label: labelOf(form.values),
     tenant: form.values.tenant || undefined,
     personal,
+    assertIdentity: form.values.assertIdentity && !personal,
   };
   const submit = (): void => add.mutate({ body: { ...accountSettingsOf(form.values), ...fixed } });
   return (
@@ -167,6 +169,7 @@ function AccountFields({ form, provider, account, isPersonal }: AccountFieldsPro
           <SecretInput label="Composio API key" isStored={isStored} {...form.getInputProps('apiKey')} />
         </FieldRow>
       )}
+      {provider.custom && !isPersonal && <IdentityFields form={form} connection={account} />}
       <AccessFields form={form} isPersonal={isPersonal} />
     </>
   );

@@ -13,6 +13,7 @@ export interface ConnectionValues extends Record<Limit, number | string>, Record
   description: string;
   availability: Connection['availability'];
   defaultEffect: Effect | '';
+  assertIdentity: boolean;
 }
 
 export const AVAILABILITIES: Record<Connection['availability'], Term> = {
@@ -42,6 +43,7 @@ export function connectionValuesOf(connection?: Connection): ConnectionValues {
     rateLimitPerSecond: connection?.rateLimitPerSecond ?? '',
     callTimeoutSeconds: connection?.callTimeoutSeconds ?? '',
     maxConcurrentCalls: connection?.maxConcurrentCalls ?? '',
+    assertIdentity: connection?.assertIdentity ?? false,
     auditArguments: String(connection?.auditArguments ?? ''),
     auditResults: String(connection?.auditResults ?? ''),
   };
@@ -49,7 +51,7 @@ export function connectionValuesOf(connection?: Connection): ConnectionValues {
 
 export type ConnectionSettings = Pick<
   Connection,
-  'name' | 'description' | 'availability' | 'defaultEffect' | Limit | Evidence
+  'name' | 'description' | 'availability' | 'defaultEffect' | 'assertIdentity' | Limit | Evidence
 >;
 
 export function connectionSettingsOf(values: ConnectionValues): ConnectionSettings {
@@ -61,6 +63,7 @@ export function connectionSettingsOf(values: ConnectionValues): ConnectionSettin
     rateLimitPerSecond: numberOrNull(values.rateLimitPerSecond),
     callTimeoutSeconds: numberOrNull(values.callTimeoutSeconds),
     maxConcurrentCalls: numberOrNull(values.maxConcurrentCalls),
+    assertIdentity: values.assertIdentity,
     auditArguments: values.auditArguments ? values.auditArguments === 'true' : null,
     auditResults: values.auditResults ? values.auditResults === 'true' : null,
   };

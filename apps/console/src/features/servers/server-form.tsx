@@ -17,6 +17,7 @@ import { AccessFields, LimitFields, NamingFields } from '../connections/connecti
 import { labelOf } from '../connections/connection-values.js';
 import { EditForm } from '../connections/edit-form.js';
 import { EvidenceFields } from '../connections/evidence-fields.js';
+import { IdentityFields } from '../connections/identity-fields.js';
 import { AuthFields } from './auth-fields.js';
 import { PlainHeaderFields } from './plain-header-fields.js';
 import { ProgramFields } from './program-fields.js';
@@ -157,6 +158,7 @@ function MainFields({
           />
           <AuthFields form={form} stored={server?.auth} isPersonal={isPersonal} />
           <PlainHeaderFields form={form} />
+          {!isPersonal && <IdentityFields form={form} connection={server} />}
         </>
       )}
       <AccessFields form={form} isPersonal={isPersonal} />

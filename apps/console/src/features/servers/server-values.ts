@@ -65,6 +65,7 @@ export function serverSettingsOf(values: ServerValues): Settings {
   const headers = Object.fromEntries(values.plainHeaders.map(({ name, value }) => [name.trim(), value]));
   return {
     ...connectionSettingsOf(values),
+    assertIdentity: values.assertIdentity && !values.isHosted,
     acceptChanges,
     sessionMode,
     allowedTools: hasToolList ? allowedTools : null,

@@ -22,9 +22,10 @@ export const registryOperations = {
     input: z.object({ workspace: z.string(), providerId: z.uuid(), digest: z.string() }),
     deadlineMs: 30 * SECOND,
   }),
+  /** `fresh` has them read from Vault, for a token whose key another replica may just have made. */
   'registry.tokenKeys': returning<JSONWebKeySet>()({
     callers: ['mcp-edge'],
-    input: nothing,
+    input: z.object({ fresh: z.boolean().optional() }),
     deadlineMs: 10 * SECOND,
   }),
   /** The id of the client that single sign-on uses, if it is set up. */

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { httpMethods } from '#contracts/endpoint';
 import { ToolgateError } from '#contracts/errors';
+import { withoutIdentityHeader } from '#contracts/identity-assertions';
 import type { JsonObject } from '#contracts/json';
 import type { Provider } from '#contracts/provider';
 import { ENDPOINTS_TOOL, originsOf, REQUEST_TOOL } from '#contracts/providers/proxy';
@@ -148,6 +149,9 @@ function checked(
   const [, path, query = ''] = /^([^?]*)(.*)$/s.exec(target)!;
   const url = new URL(readPath(path || '/').canonical, origin);
   url.search = query;
-  const sent = { ...provider.headers, ...headersToSend(headers, provider.apiKey?.header) };
+  const sent = {
+    ...withoutIdentityHeader(provider.headers),
+    ...headersToSend(headers, provider.apiKey?.header),
+  };
   return { method, url, headers: sent, upload };
 }

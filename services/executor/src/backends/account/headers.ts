@@ -1,7 +1,7 @@
 import type { HttpHeaders } from '#contracts/providers/proxy';
 
 const HOP_BY_HOP = 'connection|keep-alive|te|trailer|transfer-encoding|upgrade|proxy-.*';
-const OURS = '(x-)?toolgate-.*';
+const OURS = '(x-)?toolgate-.*|toolgate[^a-z\\d]identity';
 
 /** Credentials, and what describes the way to Toolgate or could make a server route the request elsewhere. */
 const NOT_SENT = new RegExp(

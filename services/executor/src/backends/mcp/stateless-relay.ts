@@ -12,7 +12,7 @@ import { answerUnattended } from '#upstream/mcp/unattended';
 import type { Listener } from '#upstream/mcp/upstream-client';
 import type { Execution } from '../../calls/backend.js';
 import { type CallContext, CANCELLED } from '../../calls/call-context.js';
-import { type ApprovedCall, type Call, SUBSCRIBE } from '../../calls/call.js';
+import { approvalOf, type ApprovedCall, type Call, SUBSCRIBE } from '../../calls/call.js';
 import { withPresentCredential } from '../../calls/present-state.js';
 import { RequestStates } from '../../clients/request-states.js';
 import { deliverUpdate, RESOURCE_UPDATED } from '../../sessions/resource-updates.js';
@@ -71,7 +71,7 @@ export class StatelessRelay {
       params = { ...call.params, inputResponses: inputRequests && answers.result, requestState };
       execution = {
         ...execution,
-        credential: await this.credentials.read(withPresentCredential(call), call.caller),
+        credential: await this.credentials.read(withPresentCredential(call), call.caller, approvalOf(call)),
       };
     }
   }

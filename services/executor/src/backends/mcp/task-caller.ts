@@ -7,7 +7,7 @@ import { asToolgateError, inBackground } from '#infrastructure/log';
 import { CredentialReader } from '#upstream/credentials/credential-reader';
 import type { Execution } from '../../calls/backend.js';
 import { HANDED_OVER } from '../../calls/call-context.js';
-import { type ApprovedCall, followedTask } from '../../calls/call.js';
+import { approvalOf, type ApprovedCall, followedTask } from '../../calls/call.js';
 import { hasMoved, withPresentCredential } from '../../calls/present-state.js';
 import { TASK_LIMIT_SECONDS, type Unfinished, type UpstreamTask } from '../../calls/task.js';
 import { followLegacyTask } from './legacy-task.js';
@@ -79,7 +79,7 @@ export class TaskCaller {
     return async (method, params, signal) => {
       // At another URL, or with other headers, this id could be that of somebody else's task.
       if (call.caller.current(call.connection) && !hasMoved(call))
-        credential = await this.credentials.read(withPresentCredential(call), call.caller);
+        credential = await this.credentials.read(withPresentCredential(call), call.caller, approvalOf(call));
       const request = { ...withTasks(call), method, params: { taskId, ...params } };
       // The call has started, so what could still have kept it back no longer applies.
       return relay.relay(request, { ...execution, credential, signal, beforeSend: () => undefined });
