@@ -22,15 +22,22 @@ function openDesk(stack) {
   });
 }
 
-export const clientRuns = REVISIONS.map((revision) => ({
-  name: `client-${revision}`,
-  title: `${revision} client suite, Toolgate's discovery and executor as the client`,
+const choices = [
+  ...REVISIONS.map((revision) => ({ name: revision, revision })),
+  // No requirement set scores these.
+  { name: 'extensions', revision: REVISIONS.at(-1), scenarios: ['auth/enterprise-managed-authorization'] },
+];
+
+export const clientRuns = choices.map(({ name, revision, scenarios }) => ({
+  name: `client-${name}`,
+  title: `${name} client suite, Toolgate's discovery and executor as the client`,
   run: async ({ stack, folder, signal }) => {
     const started = await stack();
     const desk = await openDesk(started);
     return runSuite({
       leg: 'client',
       revision,
+      scenarios,
       target: ['--command', `"${process.execPath}" "${here('hand-over.mjs')}"`, '--timeout', '240000'],
       preload: here('confine.mjs'),
       env: { SCENARIO_DESK: desk.origin, CLIENT_DOCUMENT, EDGE_URL: started.edgeUrl },

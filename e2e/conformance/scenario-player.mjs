@@ -2,6 +2,7 @@
 // tools through the edge. Only Toolgate speaks MCP and OAuth to the scenario's servers.
 import { connectServer } from '#testing/connecting';
 import { TestWorkspace } from '#testing/test-workspace';
+import { playEnterpriseScenario } from './enterprise-player.mjs';
 
 const LABEL = 'scenario';
 /** How often a patient person follows a link to connect. */
@@ -58,6 +59,7 @@ async function useServer(workspace, toolCalls, transcript) {
 /** Adds what Toolgate answered to `transcript`. */
 export async function playScenario(stack, { url, context }, transcript) {
   const workspace = await TestWorkspace.create(stack);
+  if (context.idp_id_token) return playEnterpriseScenario(workspace, { url, context }, transcript);
   const type = context.name?.includes('client-credentials') ? 'client_credentials' : 'oauth';
   const auth = context.client_id && {
     type,

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { decodeProtectedHeader } from 'jose';
 import { LRUCache } from 'lru-cache';
 import { grantVersion } from '#auth/grant-path';
 import { credentialPath, URL_MASK } from '#contracts/credentials';
@@ -22,6 +23,7 @@ import type { Grant, Issuance } from '#upstream/oauth/grant';
 import { entraScope } from '#upstream/oauth/vendors';
 import { ClientChooser } from './client-chooser.js';
 import { ProtectionFinder } from './protection-finder.js';
+import type { Words } from './refusal-words.js';
 import { Refusal, TokenEndpoint } from './token-endpoint.js';
 
 interface Exchange {
@@ -32,6 +34,19 @@ interface Exchange {
 }
 
 const METADATA_MS = 600_000;
+/** RFC 8693 answers a bad subject token with `invalid_request`. None of these is worth a repeat. */
+const REFUSALS: Words = {
+  fields: ['error'],
+  grant: [
+    'invalid_request',
+    'invalid_target',
+    'invalid_scope',
+    'invalid_token',
+    'access_denied',
+    'unsupported_grant_type',
+  ],
+  client: [],
+};
 
 /** The three ways of trading a person's token for one that a server takes. */
 @Injectable()
@@ -105,6 +120,9 @@ export class ExchangeFlows {
     const scope = connection.oauth!.scope ?? found.defaultScope;
     const client = await this.clients.choose(connection, { server });
     const assertion = await this.obtainIdJag(exchange, { audience: server.issuer, resource, scope });
+    // A provider that ignores the requested type gives a token that is not meant for another party.
+    if (!isIdJag(assertion))
+      throw new ToolgateError('upstream_oauth', 'The identity provider gave no ID-JAG.');
     return this.ask(connection, { server, client, resource, scope }, assertion, {
       grant_type: JWT_BEARER_GRANT,
       assertion,
@@ -161,7 +179,7 @@ export class ExchangeFlows {
     sent: string,
     parameters: Record<string, string>,
   ): Promise<Grant> {
-    const endpoint = new TokenEndpoint(issuance, this.clients.fetcher(connection));
+    const endpoint = new TokenEndpoint(issuance, this.clients.fetcher(connection), REFUSALS);
     const { refreshToken, ...tokens } = await endpoint.grant(parameters, sent);
     if (tokens.accessToken === sent)
       throw new ToolgateError('upstream_oauth', 'Its authorization server gave the same token back.');
@@ -208,6 +226,14 @@ export class ExchangeFlows {
     const found = await find();
     this.known.set(key, found);
     return found;
+  }
+}
+
+function isIdJag(token: string): boolean {
+  try {
+    return /^(application\/)?oauth-id-jag\+jwt$/i.test(decodeProtectedHeader(token).typ ?? '');
+  } catch {
+    return false;
   }
 }
 

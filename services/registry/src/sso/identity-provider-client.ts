@@ -4,12 +4,7 @@ import * as oidc from 'openid-client';
 import { emailSchema } from '#admin/common.schema';
 import { ToolgateError } from '#contracts/errors';
 import { text } from '#contracts/text.schema';
-import {
-  idJagRequest,
-  type IdJagTarget,
-  TOKEN_EXCHANGE_GRANT,
-  tokenTypeUri,
-} from '#contracts/token-exchange';
+import { idJagRequest, type IdJagTarget, TOKEN_EXCHANGE_GRANT } from '#contracts/token-exchange';
 import { Vault } from '#infrastructure/vault/vault';
 import { Egress } from '#upstream/egress/egress';
 import { quote } from '#upstream/egress/quote';
@@ -111,8 +106,6 @@ export class IdentityProviderClient {
       TOKEN_EXCHANGE_GRANT,
       idJagRequest(idToken, target),
     );
-    // A provider that ignores the requested type would give a token that is not meant for another party.
-    if (answer.issued_token_type !== tokenTypeUri('id-jag')) throw new Error('it gave no ID-JAG');
     return answer.access_token;
   }
 
