@@ -572,6 +572,7 @@ const table = [
 
   ['edge GET /oauth/client.json', anyone],
   ['edge GET /.well-known/toolgate/jwks.json', anyone],
+  ['edge GET /oauth/clients/:id/jwks.json', anyone],
   ['edge GET /healthz', anyone],
   ['edge GET /readyz', anyone],
   ['edge GET /.well-known/oauth-protected-resource', anyone],

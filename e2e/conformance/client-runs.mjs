@@ -25,7 +25,17 @@ function openDesk(stack) {
 const choices = [
   ...REVISIONS.map((revision) => ({ name: revision, revision })),
   // No requirement set scores these.
-  { name: 'extensions', revision: REVISIONS.at(-1), scenarios: ['auth/enterprise-managed-authorization'] },
+  {
+    name: 'extensions',
+    revision: REVISIONS.at(-1),
+    scenarios: [
+      'auth/client-credentials-basic',
+      'auth/client-credentials-jwt',
+      'auth/dpop',
+      'auth/dpop-nonce',
+      'auth/enterprise-managed-authorization',
+    ],
+  },
 ];
 
 export const clientRuns = choices.map(({ name, revision, scenarios }) => ({

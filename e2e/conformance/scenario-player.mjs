@@ -65,6 +65,7 @@ export async function playScenario(stack, { url, context }, transcript) {
     type,
     clientId: context.client_id,
     clientSecret: context.client_secret,
+    ...(context.private_key_pem && { clientAuth: 'private_key_jwt', privateKey: context.private_key_pem }),
   };
   await workspace.api('POST /servers', { label: LABEL, url, defaultEffect: 'allow', auth });
   await useServer(workspace, context.toolCalls, transcript).finally(() =>

@@ -1,10 +1,12 @@
 import { z } from 'zod';
+import { clientCertificateSchema } from '#auth/client-certificate';
 import { clientIdSchema, oauthScopeSchema, secretText } from '#auth/fields.schema';
 import { healthSchema } from '#contracts/catalogue';
 import { labelSchema } from '#contracts/names';
 import { MAX_LISTED_OPERATIONS, operationPickSchema } from '#contracts/providers/operation';
 import { grantKindSchema, riskSchema } from '#contracts/state';
 import { text } from '#contracts/text.schema';
+import { certificateViewSchema } from './client-key.schema.js';
 import { pageQuerySchema } from './common.schema.js';
 import {
   connectionSettings,
@@ -50,7 +52,12 @@ const listedOperations = operationPickSchema
   );
 
 export const accountPatchSchema = z
-  .strictObject({ ...connectionSettings, auth: authSchema, listedOperations })
+  .strictObject({
+    ...connectionSettings,
+    auth: authSchema,
+    clientCertificate: clientCertificateSchema,
+    listedOperations,
+  })
   .partial();
 export const newAccountSchema = accountPatchSchema.extend({
   provider: text(63).toLowerCase(),
@@ -82,6 +89,7 @@ export const accountViewSchema = z.object({
     authConfigId: z.string().optional(),
   }),
   identityAssertion: identityAssertionSchema,
+  clientCertificate: certificateViewSchema,
   shapedTools: shapedToolsSchema,
   risks: z.record(z.string(), riskSchema).describe("The classes set in place of the provider's"),
   labels: labelsViewSchema.describe("Set in place of the provider's, or on a personal account beside them"),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { authSchema } from '#auth/auth-modes';
+import { clientCertificateSchema } from '#auth/client-certificate';
 import { checkHeaderNames } from '#auth/headers';
 import { healthSchema } from '#contracts/catalogue';
 import { HEADER_NAME, labelSchema } from '#contracts/names';
@@ -11,6 +12,7 @@ import {
   sessionModeSchema,
 } from '#contracts/state';
 import { text, webUrlSchema } from '#contracts/text.schema';
+import { certificateViewSchema, clientKeyViewSchema } from './client-key.schema.js';
 import {
   connectionSettings,
   connectionStatusSchema,
@@ -56,6 +58,7 @@ export const serverPatchSchema = z
     ...settings,
     url: webUrlSchema,
     auth: authSchema,
+    clientCertificate: clientCertificateSchema,
     headers: plainHeadersSchema.nullable(),
     ...programFields,
   })
@@ -69,7 +72,7 @@ export const newServerSchema = serverPatchSchema.extend({
 const authViewSchema = z.object({
   type: authTypeSchema,
   headerNames: z.array(z.string()).optional(),
-  ...oauthSettingsSchema.omit({ broker: true }).partial().shape,
+  ...oauthSettingsSchema.omit({ publicKey: true, broker: true }).partial().shape,
   hasClientSecret: z.boolean().optional(),
 });
 
@@ -87,6 +90,8 @@ export const serverViewSchema = z.object({
   ...programViewSchema.shape,
   headers: z.record(z.string(), z.string()),
   auth: authViewSchema,
+  clientKey: clientKeyViewSchema,
+  clientCertificate: certificateViewSchema,
   droppedAuth: authViewSchema
     .nullable()
     .describe('What it had before a single sign-on dropped its credential, until it is given one again'),

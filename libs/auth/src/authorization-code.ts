@@ -3,7 +3,7 @@ import { ToolgateError } from '#contracts/errors';
 import { grantKindSchema } from '#contracts/state';
 import { authMode } from './auth-mode.js';
 import { clientIdSchema } from './fields.schema.js';
-import { clientFields, endpointSchema, storeClient } from './oauth-client.js';
+import { clientFields, endpointSchema, showClient, storeClient } from './oauth-client.js';
 
 /** A person signs in to the upstream, for everybody or for themselves. */
 export const authorizationCode = authMode({
@@ -23,7 +23,7 @@ export const authorizationCode = authMode({
       'auth.tokenEndpoint: give auth.authorizationEndpoint or auth.issuer with it.',
     );
   },
-  show: ({ oauth, authSecretId }) => ({ ...oauth, hasClientSecret: authSecretId !== null }),
+  show: showClient,
   apply: async (sources) => sources.withGrant(await sources.url()),
   renewal: 'refresh_token',
   signIn: 'required',

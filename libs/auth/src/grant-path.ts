@@ -10,6 +10,7 @@ export function grantVersion(connection: BaseConnection): string {
   const own = (renewal === 'client_credentials' || exchangesUserToken) && [
     connection.authSecretId,
     connection.oauth,
+    ...(connection.clientCertificate ? [connection.clientCertificate.secretId] : []),
   ];
   // A token is for the server's URL, so an edit of its plain headers signs nobody out.
   const server = endpointVersion({ ...connection, headers: null });

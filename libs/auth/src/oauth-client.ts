@@ -3,6 +3,7 @@ import { ToolgateError } from '#contracts/errors';
 import { type AuthType, type OAuthSettings, oauthSettingsSchema } from '#contracts/state';
 import { webUrlSchema } from '#contracts/text.schema';
 import type { AuthPlan, Place } from './auth-mode.js';
+import { type KeyInput, proofFields, storeKey, withoutKey } from './client-key.js';
 import { IGNORED, oauthScopeSchema, secretText } from './fields.schema.js';
 
 export const endpointSchema = webUrlSchema.refine(
@@ -25,25 +26,39 @@ export const clientFields = {
     .optional()
     .describe('True at first. False for an authorization server that rejects RFC 8707'),
   hasClientSecret: z.boolean().optional().describe(IGNORED),
+  ...proofFields,
 };
 
-interface ClientInput {
+interface ClientInput extends KeyInput {
   type: AuthType;
   clientSecret?: string | null;
   hasClientSecret?: boolean;
+  importedKey?: boolean;
 }
 
 /** What to store for an OAuth client, in either of the modes that have one. */
 export function storeClient(
-  { type, clientSecret, hasClientSecret, ...patch }: ClientInput,
-  { url, before, hasNewUrlSecret }: Place,
+  { type, clientSecret, hasClientSecret, importedKey, ...patch }: ClientInput,
+  place: Place,
 ): AuthPlan & { oauth: OAuthSettings } {
-  const oauth = patched(before?.authType === type ? before.oauth : null, patch);
+  const { url, before, hasNewUrlSecret } = place;
+  const settings = patched(before?.authType === type ? before.oauth : null, patch);
+  if (settings.clientAuth && !settings.clientId)
+    throw new ToolgateError('invalid_request', 'auth.clientAuth: give auth.clientId with it.');
+  if (settings.clientAuth && clientSecret)
+    throw new ToolgateError(
+      'invalid_request',
+      `auth.clientSecret: a client with ${settings.clientAuth} has none.`,
+    );
+  if (settings.clientAuth === 'private_key_jwt') return storeKey(settings, patch, place);
+  const oauth = withoutKey(settings, patch);
+  if (oauth.clientAuth) return { oauth };
   if (clientSecret && !oauth.clientId)
     throw new ToolgateError('invalid_request', 'auth.clientSecret: give auth.clientId with it.');
   if (clientSecret) return { oauth, secret: { clientSecret } };
 
-  const kept = clientSecret !== null && oauth.clientId && before?.oauth ? before.authSecretId : null;
+  const hadSecret = before?.oauth && !before.oauth.clientAuth;
+  const kept = clientSecret !== null && oauth.clientId && hadSecret ? before.authSecretId : null;
   if (
     kept &&
     (hasNewUrlSecret ||
@@ -55,6 +70,11 @@ export function storeClient(
       'The stored client secret is for another client or server. Give auth.clientSecret again, or null for none.',
     );
   return { oauth, authSecretId: kept };
+}
+
+/** What the admin API shows of an OAuth client. Its public key has a place of its own in the view. */
+export function showClient({ oauth, authSecretId }: Pick<AuthPlan, 'oauth' | 'authSecretId'>): object {
+  return { ...oauth, publicKey: undefined, hasClientSecret: Boolean(authSecretId) && !oauth?.clientAuth };
 }
 
 /** Each of these has a say in where the client's secret is sent. */

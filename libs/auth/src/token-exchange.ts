@@ -68,6 +68,12 @@ function withIdpSecret(
   if (given && !oauth.idpClientId)
     throw new ToolgateError('invalid_request', 'auth.idpClientSecret: give auth.idpClientId with it.');
   const isKept = Boolean(wasStored) && !given && given !== null && oauth.idpClientId !== undefined;
+  // Vault holds no secret of such a client, beside which the other could be stored.
+  if (oauth.clientAuth && (given || isKept))
+    throw new ToolgateError(
+      'invalid_request',
+      `auth.idpClientSecret: it cannot be combined with ${oauth.clientAuth}. Use the client of single sign-on.`,
+    );
   const isMoved =
     before?.oauth?.idpClientId !== oauth.idpClientId ||
     before?.oauth?.idpTokenEndpoint !== oauth.idpTokenEndpoint;

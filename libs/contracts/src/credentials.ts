@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { KeyOrder } from './client-keys.js';
 
 /** What people enter is never edited: a change writes a new one, and Postgres says which is current. */
 export function credentialPath(workspace: string, secretId: string): string {
@@ -24,7 +25,7 @@ export const webhookSecretSchema = z.object({ url: z.string(), signingKey: z.str
 
 export type WebhookSecret = z.infer<typeof webhookSecretSchema>;
 export type UrlSecret = z.infer<typeof urlSecretSchema>;
-export type AuthSecret = z.infer<typeof authSecretSchema | typeof clientSecretSchema>;
+export type AuthSecret = z.infer<typeof authSecretSchema | typeof clientSecretSchema> | KeyOrder;
 
 export const URL_MASK = '***';
 

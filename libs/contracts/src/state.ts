@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { proofSettings, storedCertificateSchema } from './client-keys.js';
 import {
   binaryHandlingSchema,
   detectorSchema,
@@ -103,6 +104,7 @@ export const oauthSettingsSchema = z.object({
   ...exchangeSettings,
   /** Of an account that Composio connects: the client's id is then an auth config's, and its secret the API key. */
   broker: z.literal('composio').optional(),
+  ...proofSettings,
 });
 
 const connectionFields = z.object({
@@ -123,6 +125,8 @@ const connectionFields = z.object({
   /** Holds headers, or with `oauth` the secret of a pre-registered client. */
   authSecretId: optionalId,
   oauth: oauthSettingsSchema.nullable(),
+  /** For mutual TLS, beside any auth mode. */
+  clientCertificate: unlessUnused(storedCertificateSchema),
   /** Grants from before this time are not used, since they were given for other scopes. */
   scopeChangedAt: z.iso.datetime().nullable().default(null),
   /** Each request gets a signed statement of who calls. */
@@ -397,8 +401,9 @@ export function endpointVersion(connection: BaseConnection): string {
 export function accessVersion(connection: BaseConnection): string {
   const { url, urlSecretId, authType, authSecretId, oauth, program } = connection;
   const run = program ? [{ ...program, pinnedVersion: null }] : [];
+  const tls = connection.clientCertificate ? [connection.clientCertificate.secretId] : [];
   const asserts = connection.assertIdentity ? ['assertIdentity'] : [];
-  return versionOf(connection, [url, urlSecretId, authType, authSecretId, oauth, ...run, ...asserts]);
+  return versionOf(connection, [url, urlSecretId, authType, authSecretId, oauth, ...run, ...asserts, ...tls]);
 }
 
 export function hasLapsed({ revokedAt, expiresAt }: Key): boolean {

@@ -14,12 +14,14 @@ import {
 } from './connection.command.js';
 import { defineOperationCommands } from './operations.command.js';
 import { choice, requireChange } from './options.js';
+import { type CertificateOptions, certificateOf, withCertificateOptions } from './proof-options.js';
 import { defineChangeCommands } from './provider-changes.js';
 import { listProviders } from './providers.command.js';
 import { saveEdit } from './save-edit.js';
 import { withStoredAuth } from './stored-auth.js';
 
 type AccountOptions = ConnectionOptions &
+  CertificateOptions &
   Pick<NewAccount, 'tenant' | 'personal'> &
   Partial<Pick<Extract<AccountAuth, { type: 'oauth' }>, 'clientId' | 'scope' | 'grant'>> &
   Partial<Pick<Extract<AccountAuth, { type: 'composio' }>, 'authConfigId'>> & { auth?: AccountAuth['type'] };
@@ -94,7 +96,7 @@ export function define(accounts: Command, context: CommandContext): void {
 }
 
 function withAccountOptions(command: Command): Command {
-  return withConnectionOptions(command)
+  return withCertificateOptions(withConnectionOptions(command))
     .addOption(choice('--auth <type>', 'its secret is asked for, or read from stdin', ACCOUNT_AUTH_TYPES))
     .option('--client-id <id>', 'oauth: of your app at the provider')
     .option('--scope <scopes>', "oauth: in place of the provider's usual ones")
@@ -102,7 +104,15 @@ function withAccountOptions(command: Command): Command {
     .addOption(choice('--grant <whose>', 'one sign-in for all, or one each', GRANTS));
 }
 
-async function bodyOf({ terminal }: CommandContext, options: AccountOptions): Promise<AccountPatch> {
+async function bodyOf(context: CommandContext, options: AccountOptions): Promise<AccountPatch> {
+  const clientCertificate = await certificateOf(options);
+  return { ...(await settingsAndAuthOf(context, options)), clientCertificate };
+}
+
+async function settingsAndAuthOf(
+  { terminal }: CommandContext,
+  options: AccountOptions,
+): Promise<AccountPatch> {
   const { auth: type, clientId, authConfigId, scope, grant, ...settings } = options;
   const client = { clientId, authConfigId, scope, grant };
   if (!type) {

@@ -6,11 +6,11 @@ import type { CommandContext } from './command-context.js';
 export async function saveEdit(
   context: CommandContext,
   path: string,
-  patch: { url?: string; auth?: object; command?: string },
+  patch: { url?: string; auth?: object; clientCertificate?: object | null; command?: string },
   yes?: boolean,
 ): Promise<unknown> {
   const { api, output, terminal } = context;
-  if (patch.url || patch.auth || patch.command) {
+  if (patch.url || patch.auth || patch.clientCertificate === null || patch.command) {
     const { endedSignIns, dropsCredential, lapsedRisks, leavesHomes } = await api.request<EditPreview>(
       'POST',
       `${path}/preview`,

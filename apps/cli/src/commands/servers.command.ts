@@ -33,6 +33,14 @@ import {
   withProgramOptions,
   withRemovalOptions,
 } from './program-options.js';
+import {
+  type CertificateOptions,
+  certificateOf,
+  proofOf,
+  type ProofOptions,
+  withCertificateOptions,
+  withProofOptions,
+} from './proof-options.js';
 import { saveEdit } from './save-edit.js';
 import { commandLineOf } from './shown-server.js';
 import { withStoredAuth } from './stored-auth.js';
@@ -40,6 +48,8 @@ import { withStoredAuth } from './stored-auth.js';
 type ServerOptions = ConnectionOptions &
   ProgramOptions &
   ExchangeOptions &
+  ProofOptions &
+  CertificateOptions &
   Pick<NewServer, 'personal' | 'allowedTools' | 'acceptChanges' | 'sessionMode'> &
   Pick<ServerAuth<'oauth'>, 'clientId' | 'scope' | 'grant' | 'authorizationEndpoint' | 'tokenEndpoint'> & {
     issuer?: string | false;
@@ -103,6 +113,7 @@ export function define(servers: Command, context: CommandContext): void {
       const server = await context.api.request<ServerView>('POST', '/servers', body);
       const next = server.auth.type === 'oauth' ? 'connect' : 'discover';
       context.output.result(server, [
+        ...keyLines(server),
         `Added the server ${server.label}. Next: toolgate servers ${next} ${server.label}`,
       ]);
     });
@@ -123,7 +134,12 @@ export function define(servers: Command, context: CommandContext): void {
         { allTools, removePlainHeader, yes, ...options }: UpdateOptions,
       ) => {
         const path = route('servers', label);
-        const settings = await bodyOf(context, options);
+        const present = options.auth && (await context.api.get<ServerView>(path)).auth;
+        const settings = await bodyOf(
+          context,
+          options,
+          present?.type === options.auth ? present?.clientAuth : undefined,
+        );
         if (options.plainHeader || removePlainHeader) {
           const { headers } = await context.api.get<ServerView>(path);
           settings.headers = editedHeaders(headers, options.plainHeader, removePlainHeader);
@@ -139,7 +155,10 @@ export function define(servers: Command, context: CommandContext): void {
         const allowedTools = settings.allowedTools ?? (allTools ? null : undefined);
         const body = requireChange<ServerPatch>({ ...settings, allowedTools });
         const server = await saveEdit(context, path, await withStoredAuth(context, path, body), yes);
-        context.output.result(server, [`Changed the server ${label}.`]);
+        context.output.result(server, [
+          ...(options.newKey || options.clientAuth ? keyLines(server as ServerView) : []),
+          `Changed the server ${label}.`,
+        ]);
       },
     );
 
@@ -183,7 +202,9 @@ export function define(servers: Command, context: CommandContext): void {
 }
 
 function withServerOptions(command: Command): Command {
-  return withExchangeOptions(withProgramOptions(withConnectionOptions(command)))
+  return withProofOptions(
+    withCertificateOptions(withExchangeOptions(withProgramOptions(withConnectionOptions(command)))),
+  )
     .addOption(
       choice('--auth <type>', 'a token or client secret is asked for, or read from stdin', AUTH_TYPES),
     )
@@ -205,7 +226,11 @@ function withServerOptions(command: Command): Command {
     .addOption(choice('--session-mode <mode>', 'who shares an upstream session', SESSION_MODES));
 }
 
-async function bodyOf({ terminal }: CommandContext, options: ServerOptions): Promise<ServerPatch> {
+async function bodyOf(
+  { terminal }: CommandContext,
+  options: ServerOptions,
+  storedClientAuth?: string,
+): Promise<ServerPatch> {
   const {
     url,
     auth: type,
@@ -227,6 +252,7 @@ async function bodyOf({ terminal }: CommandContext, options: ServerOptions): Pro
     clientId,
     scope,
     grant,
+    ...(await proofOf(options)),
     issuer: issuer === false ? null : issuer,
     authorizationEndpoint,
     tokenEndpoint,
@@ -250,7 +276,10 @@ async function bodyOf({ terminal }: CommandContext, options: ServerOptions): Pro
     type === 'token_exchange' ||
     type === 'client_credentials' ||
     (type === 'oauth' && askClientSecret);
-  const field = hasSecret && SECRET_FIELDS[type];
+  const field =
+    hasSecret &&
+    !(client.clientAuth === undefined ? storedClientAuth : client.clientAuth) &&
+    SECRET_FIELDS[type];
   const secrets = await requireSecrets(terminal, [
     ...(url === '-' ? ['url'] : []),
     ...(field ? [field] : header),
@@ -270,8 +299,17 @@ async function bodyOf({ terminal }: CommandContext, options: ServerOptions): Pro
     sessionMode,
     url: address,
     auth,
+    clientCertificate: await certificateOf(options),
     headers: plain,
   };
+}
+
+function keyLines({ clientKey }: ServerView): string[] {
+  if (!clientKey) return [];
+  return [
+    `Register this key at the authorization server, or ${clientKey.jwksUrl}`,
+    ...clientKey.publicKey.trim().split('\n'),
+  ];
 }
 
 function showCatalogue({ output }: CommandContext, label: string, catalogue: CatalogueView): void {

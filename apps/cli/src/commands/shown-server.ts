@@ -7,7 +7,7 @@ export const commandLineOf = ({ command, args }: ServerView): string =>
 
 /** For a person to read: without the fields of the other kind of server. */
 export function shownServer(server: ServerView): object {
-  const { url, auth, headers, droppedAuth, ...hosted } = server;
+  const { url, auth, headers, droppedAuth, clientKey, clientCertificate, ...hosted } = server;
   const { command, args, env, allowedHosts, mounts, package: name, pinnedVersion, ...remote } = server;
   if (!command) return remote;
   const { args: inCommand, ...others } = hosted;

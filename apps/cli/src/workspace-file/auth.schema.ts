@@ -14,6 +14,7 @@ import { tokenExchange } from '#auth/token-exchange';
 import { isObject } from '#contracts/json';
 import { HEADER_NAME } from '#contracts/names';
 import { sameName } from '#policy/spelling';
+import { proofShape } from './client-proof.js';
 import { fields, flag, given, oneOf, optional, or, setOf, text, word } from './field.schema.js';
 
 /** The `auth` of a server or an account as the API shows it, which is without its secrets. */
@@ -30,6 +31,7 @@ const client = {
   issuer: optional(text(given(oauth.issuer))),
   tokenEndpoint: optional(text(given(oauth.tokenEndpoint))),
   sendResource: or(flag, true),
+  ...proofShape,
 };
 
 /** The file has only the names of headers, so they are checked as the API checks headers with blank values. */

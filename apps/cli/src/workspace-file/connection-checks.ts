@@ -26,6 +26,8 @@ export function* connectionFaults(connection: Connection, setting: Setting): Fau
       `its ${fixed} cannot change from ${before[fixed]}; remove it first, or use another label`,
     ];
   if (connection.assertIdentity) yield* assertionFaults(connection, setting);
+  if (connection.hasClientCertificate && (connection.command || connection.url?.startsWith('http:')))
+    yield [['hasClientCertificate'], 'it needs an upstream with https'];
   if (connection.kind === 'account') return yield* accountFaults(connection, setting);
   if (!connection.url && !connection.command)
     return yield [['url'], 'a value is required, or a command for a hosted server'];
@@ -50,7 +52,7 @@ function* assertionFaults(
 }
 
 function* serverFaults(
-  { url, auth, headers = {}, sessionMode, enabled }: Connection,
+  { url, auth, hasClientCertificate, headers = {}, sessionMode, enabled }: Connection,
   { tokenForwardingOrigins }: Setting,
 ): Faults {
   const { origin } = new URL(url!);
@@ -73,6 +75,19 @@ function* serverFaults(
     if (value.includes('${'))
       yield [['headers', name], 'placeholders are not filled in; a secret belongs in auth'];
   }
+  if (auth.clientAuth && (!auth.clientId || auth.hasClientSecret))
+    yield [['auth', 'clientAuth'], 'give clientId with it, and no client secret'];
+  if (auth.clientAuth === 'tls_client_auth' && !hasClientCertificate)
+    yield [['auth', 'clientAuth'], 'give hasClientCertificate with it'];
+  for (const field of [
+    'importedKey',
+    'signingAlgorithm',
+    'keyId',
+    'certificateThumbprint',
+    'assertionAudience',
+  ] as const)
+    if (auth[field] && auth.clientAuth !== 'private_key_jwt')
+      yield [['auth', field], 'this goes with clientAuth: private_key_jwt'];
   if (auth.hasClientSecret && !auth.clientId) yield [['auth', 'hasClientSecret'], 'give clientId with it'];
   if (auth.type === 'oauth' && auth.tokenEndpoint && !auth.authorizationEndpoint && !auth.issuer)
     yield [['auth', 'tokenEndpoint'], 'give authorizationEndpoint or issuer with it'];

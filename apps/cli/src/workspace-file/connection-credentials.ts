@@ -3,6 +3,7 @@ import { secretText } from '#auth/fields.schema';
 import { maskUrl, URL_MASK } from '#contracts/credentials';
 import { SECRET_FIELDS } from '../api/auth-types.js';
 import type { Auth } from './auth.schema.js';
+import { faultOfPem } from './client-proof.js';
 import { faultOfVariable, programOf, programRequestOf, variablesNeeded } from './hosted-servers.js';
 import { type Connection, isSame } from './workspace-model.js';
 
@@ -32,6 +33,7 @@ export function mayHaveOtherTools(before?: Connection, after?: Connection): bool
 export function hasSameUrlAndAuth(before: Connection, after: Connection): boolean {
   return (
     shownUrl(before) === shownUrl(after) &&
+    before.hasClientCertificate === after.hasClientCertificate &&
     isSame([before.auth, programOf(before)], [after.auth, programOf(after)])
   );
 }
@@ -41,7 +43,10 @@ export function secretsNeeded(label: string, after: Connection, before?: Connect
   if (after.command) return variablesNeeded(after, before).map((name) => `${label}.env.${name}`);
   const needsUrl = after.url?.includes(URL_MASK) && (!before || shownUrl(before) !== shownUrl(after));
   const isKept = before && isSame(destinationOf(before), destinationOf(after));
-  return [...(needsUrl ? ['url'] : []), ...(isKept ? [] : secretFieldsOf(after))].map(
+  const hasCertificate = before?.hasClientCertificate && originOf(before) === originOf(after);
+  const certificate =
+    after.hasClientCertificate && !hasCertificate ? ['clientCertificate', 'clientCertificateKey'] : [];
+  return [...(needsUrl ? ['url'] : []), ...(isKept ? [] : secretFieldsOf(after)), ...certificate].map(
     (field) => `${label}.${field}`,
   );
 }
@@ -66,7 +71,11 @@ export function urlAndAuthOf(
   const removed = Object.entries(stored).flatMap(([field, value]) =>
     value !== undefined && after.auth[field as keyof Auth] === undefined ? [[field, null] as const] : [],
   );
+  const certificate = secret('clientCertificate');
+  const dropsCertificate = before?.hasClientCertificate && !after.hasClientCertificate;
   return {
+    ...(certificate && { clientCertificate: { certificate, privateKey: secret('clientCertificateKey') } }),
+    ...(dropsCertificate && { clientCertificate: null }),
     url: before && shownUrl(before) === shownUrl(after) ? undefined : (secret('url') ?? after.url),
     auth: {
       ...auth,
@@ -74,6 +83,11 @@ export function urlAndAuthOf(
       ...values,
       ...(hasClientSecret === false && { clientSecret: null }),
       ...(auth.hasIdpClientSecret === false && { idpClientSecret: null }),
+      ...(before?.auth.importedKey &&
+        !auth.importedKey && {
+          importedKey: undefined,
+          newKey: auth.clientAuth === 'private_key_jwt' || undefined,
+        }),
     },
   };
 }
@@ -87,7 +101,7 @@ export function faultOfSecret(
   if (connection.command) return faultOfVariable(name, value, connection);
   if (!/(?<!\.header)\.url$/.test(name))
     return value && secretText.safeParse(value).success
-      ? undefined
+      ? faultOfPem(name, value)
       : `${name} must be printable ASCII on one line`;
   const fits =
     URL.canParse(value) && !value.includes(URL_MASK) && shownUrl({ url: value }) === shownUrl(connection);
@@ -96,6 +110,7 @@ export function faultOfSecret(
 
 function secretFieldsOf({ kind, auth }: Connection): string[] {
   if (auth.headerNames) return auth.headerNames.map((name) => `header.${name}`);
+  if (auth.clientAuth) return auth.importedKey ? ['privateKey'] : [];
   // A server's OAuth client may be a public one.
   if (auth.type === 'oauth' && kind === 'server' && !auth.hasClientSecret) return [];
   const own = Object.entries(SECRET_FIELDS).flatMap(([type, field]) => (type === auth.type ? [field] : []));
@@ -104,6 +119,17 @@ function secretFieldsOf({ kind, auth }: Connection): string[] {
 
 /** The settings that decide where a secret is sent. If one changes, the secret must be given again. */
 function destinationOf(connection: Connection): [Partial<Auth>, string | undefined] {
-  const { grant, scope, sendResource, flow, audience, resource, subjectTokenType, ...auth } = connection.auth;
+  const {
+    grant,
+    scope,
+    sendResource,
+    dpop,
+    signingAlgorithm,
+    flow,
+    audience,
+    resource,
+    subjectTokenType,
+    ...auth
+  } = connection.auth;
   return [auth, auth.clientId ? shownUrl(connection) : originOf(connection)];
 }

@@ -18,6 +18,7 @@ type Settings = Omit<
   | 'kind'
   | 'url'
   | 'auth'
+  | 'hasClientCertificate'
   | 'headers'
   | 'provider'
   | 'tenant'
@@ -55,6 +56,7 @@ const settingsOf = ({
   kind,
   url,
   auth,
+  hasClientCertificate,
   headers,
   provider,
   tenant,

@@ -17,6 +17,7 @@ import { labelListSchema } from '#contracts/marks';
 import { HEADER_NAME, labelSchema, slugSchema } from '#contracts/names';
 import { text as apiText } from '#contracts/text.schema';
 import { AUTH_FIELDS, authSchema } from './auth.schema.js';
+import { mark } from './client-proof.js';
 import {
   decimal,
   fields,
@@ -42,9 +43,10 @@ type FieldsOf<Request, Elsewhere extends keyof Request = never> = {
   [Name in Exclude<keyof Request, Elsewhere>]: z.ZodType<Request[Name] | undefined>;
 };
 /** The file has `auth` without its secrets. Risk classes, labels and shapes have routes of their own in the API. */
-type ConnectionFieldsOf<Request extends Pick<NewServer | NewAccount, 'label' | 'personal' | 'auth'>> =
-  FieldsOf<Request, 'label' | 'personal' | 'auth'> &
-    Record<'auth' | 'risks' | 'labels' | 'shapes', z.ZodType>;
+type ConnectionFieldsOf<
+  Request extends Pick<NewServer | NewAccount, 'label' | 'personal' | 'auth' | 'clientCertificate'>,
+> = FieldsOf<Request, 'label' | 'personal' | 'auth' | 'clientCertificate'> &
+  Record<'auth' | 'hasClientCertificate' | 'risks' | 'labels' | 'shapes', z.ZodType>;
 
 const workspace = workspaceViewSchema.shape;
 const server = newServerSchema.shape;
@@ -67,6 +69,7 @@ const connection = {
   auditArguments: or(flag, null),
   auditResults: or(flag, null),
   assertIdentity: or(flag, false),
+  hasClientCertificate: mark,
   risks: section(text(riskPatchSchema.keyType), oneOf(given(riskPatchSchema.valueType))),
   labels: section(text(labelPatchSchema.keyType), setOf(labelListSchema)),
   shapes: shapesSchema,

@@ -112,7 +112,8 @@ export async function readWorkspace(api: AdminApi): Promise<Workspace> {
 function connectionOf(view: ConnectionView, kind: Connection['kind']): Connection {
   const { type } = view.auth;
   const auth = { type, ...pick<Omit<Auth, 'type'>>(view.auth, AUTH_FIELDS[kind][type]!) };
-  const connection = { ...pick<Connection>(view, shapes[kind]), kind, auth };
+  const hasClientCertificate = view.clientCertificate ? (true as const) : undefined;
+  const connection = { ...pick<Connection>(view, shapes[kind]), kind, auth, hasClientCertificate };
   if (!('url' in view))
     return {
       ...connection,

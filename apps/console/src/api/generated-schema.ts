@@ -4052,6 +4052,15 @@ export interface operations {
                 audience: string;
                 jwksUrl: string;
               } | null;
+              /** @description For mutual TLS */
+              clientCertificate: {
+                subject: string;
+                issuer: string;
+                /** Format: date-time */
+                expiresAt: string;
+                /** @description SHA-256 */
+                fingerprint: string;
+              } | null;
               /** @description The own names of the tools that have a shape */
               shapedTools: string[];
               /** @description The classes set in place of the provider's */
@@ -4189,6 +4198,13 @@ export interface operations {
                 /** @enum {string} */
                 type: 'none';
               };
+          /** @description For an upstream that wants mutual TLS. Missing keeps the stored one; null removes it */
+          clientCertificate?: {
+            /** @description In PEM, with any intermediate certificates */
+            certificate: string;
+            /** @description In PEM, without a passphrase */
+            privateKey: string;
+          } | null;
           /** @description Up to 50 operations to list as tools. Null lists all of the workspace's own provider if it has no more, and otherwise none */
           listedOperations?: {
             /** @default [] */
@@ -4266,6 +4282,15 @@ export interface operations {
               issuer: string;
               audience: string;
               jwksUrl: string;
+            } | null;
+            /** @description For mutual TLS */
+            clientCertificate: {
+              subject: string;
+              issuer: string;
+              /** Format: date-time */
+              expiresAt: string;
+              /** @description SHA-256 */
+              fingerprint: string;
             } | null;
             /** @description The own names of the tools that have a shape */
             shapedTools: string[];
@@ -4402,6 +4427,15 @@ export interface operations {
               issuer: string;
               audience: string;
               jwksUrl: string;
+            } | null;
+            /** @description For mutual TLS */
+            clientCertificate: {
+              subject: string;
+              issuer: string;
+              /** Format: date-time */
+              expiresAt: string;
+              /** @description SHA-256 */
+              fingerprint: string;
             } | null;
             /** @description The own names of the tools that have a shape */
             shapedTools: string[];
@@ -4580,6 +4614,13 @@ export interface operations {
                 /** @enum {string} */
                 type: 'none';
               };
+          /** @description For an upstream that wants mutual TLS. Missing keeps the stored one; null removes it */
+          clientCertificate?: {
+            /** @description In PEM, with any intermediate certificates */
+            certificate: string;
+            /** @description In PEM, without a passphrase */
+            privateKey: string;
+          } | null;
           /** @description Up to 50 operations to list as tools. Null lists all of the workspace's own provider if it has no more, and otherwise none */
           listedOperations?: {
             /** @default [] */
@@ -4651,6 +4692,15 @@ export interface operations {
               issuer: string;
               audience: string;
               jwksUrl: string;
+            } | null;
+            /** @description For mutual TLS */
+            clientCertificate: {
+              subject: string;
+              issuer: string;
+              /** Format: date-time */
+              expiresAt: string;
+              /** @description SHA-256 */
+              fingerprint: string;
             } | null;
             /** @description The own names of the tools that have a shape */
             shapedTools: string[];
@@ -5205,6 +5255,13 @@ export interface operations {
                 /** @enum {string} */
                 type: 'none';
               };
+          /** @description For an upstream that wants mutual TLS. Missing keeps the stored one; null removes it */
+          clientCertificate?: {
+            /** @description In PEM, with any intermediate certificates */
+            certificate: string;
+            /** @description In PEM, without a passphrase */
+            privateKey: string;
+          } | null;
           /** @description Up to 50 operations to list as tools. Null lists all of the workspace's own provider if it has no more, and otherwise none */
           listedOperations?: {
             /** @default [] */
@@ -14815,8 +14872,37 @@ export interface operations {
                 idpTokenEndpoint?: string;
                 idpClientId?: string;
                 hasIdpClientSecret?: boolean;
+                /** @enum {string} */
+                clientAuth?: 'private_key_jwt' | 'tls_client_auth';
+                /** @enum {string} */
+                signingAlgorithm?: 'ES256' | 'RS256' | 'PS256';
+                keyId?: string;
+                certificateThumbprint?: string;
+                /** @enum {string} */
+                assertionAudience?: 'issuer' | 'token_endpoint';
+                importedKey?: boolean;
+                dpop?: boolean;
                 hasClientSecret?: boolean;
               };
+              /** @description With private_key_jwt: what to register at the authorization server */
+              clientKey: {
+                /** @description In PEM */
+                publicKey: string;
+                jwk: {
+                  [key: string]: string;
+                };
+                /** @description On the edge. It follows a replacement of the key */
+                jwksUrl: string;
+              } | null;
+              /** @description For mutual TLS */
+              clientCertificate: {
+                subject: string;
+                issuer: string;
+                /** Format: date-time */
+                expiresAt: string;
+                /** @description SHA-256 */
+                fingerprint: string;
+              } | null;
               /** @description What it had before a single sign-on dropped its credential, until it is given one again */
               droppedAuth: {
                 /** @enum {string} */
@@ -14846,6 +14932,16 @@ export interface operations {
                 idpTokenEndpoint?: string;
                 idpClientId?: string;
                 hasIdpClientSecret?: boolean;
+                /** @enum {string} */
+                clientAuth?: 'private_key_jwt' | 'tls_client_auth';
+                /** @enum {string} */
+                signingAlgorithm?: 'ES256' | 'RS256' | 'PS256';
+                keyId?: string;
+                certificateThumbprint?: string;
+                /** @enum {string} */
+                assertionAudience?: 'issuer' | 'token_endpoint';
+                importedKey?: boolean;
+                dpop?: boolean;
                 hasClientSecret?: boolean;
               } | null;
               /** @description The classes that a manager has set */
@@ -14998,6 +15094,33 @@ export interface operations {
                 sendResource?: boolean;
                 /** @description Ignored, so that an answer can be sent back as it is */
                 hasClientSecret?: boolean;
+                /**
+                 * @description In place of a client secret
+                 * @enum {string|null}
+                 */
+                clientAuth?: 'private_key_jwt' | 'tls_client_auth' | null;
+                /** @description A key in PEM to import. Without one, Vault makes the key */
+                privateKey?: string | null;
+                /** @description Has Vault make a key in place of the present one */
+                newKey?: boolean;
+                /**
+                 * @description ES256, or RS256 for an RSA key, unless given
+                 * @enum {string|null}
+                 */
+                signingAlgorithm?: 'ES256' | 'RS256' | 'PS256' | null;
+                /** @description The assertion's kid, if the authorization server has chosen it */
+                keyId?: string | null;
+                /** @description Of the key's certificate, as Entra shows it */
+                certificateThumbprint?: string | null;
+                /**
+                 * @description The issuer, except at Entra, unless given
+                 * @enum {string|null}
+                 */
+                assertionAudience?: 'issuer' | 'token_endpoint' | null;
+                /** @description Ignored, so that an answer can be sent back as it is */
+                importedKey?: boolean;
+                /** @description Whether new grants use DPoP. Null leaves it to the server */
+                dpop?: boolean | null;
               }
             | {
                 /** @enum {string} */
@@ -15014,6 +15137,33 @@ export interface operations {
                 sendResource?: boolean;
                 /** @description Ignored, so that an answer can be sent back as it is */
                 hasClientSecret?: boolean;
+                /**
+                 * @description In place of a client secret
+                 * @enum {string|null}
+                 */
+                clientAuth?: 'private_key_jwt' | 'tls_client_auth' | null;
+                /** @description A key in PEM to import. Without one, Vault makes the key */
+                privateKey?: string | null;
+                /** @description Has Vault make a key in place of the present one */
+                newKey?: boolean;
+                /**
+                 * @description ES256, or RS256 for an RSA key, unless given
+                 * @enum {string|null}
+                 */
+                signingAlgorithm?: 'ES256' | 'RS256' | 'PS256' | null;
+                /** @description The assertion's kid, if the authorization server has chosen it */
+                keyId?: string | null;
+                /** @description Of the key's certificate, as Entra shows it */
+                certificateThumbprint?: string | null;
+                /**
+                 * @description The issuer, except at Entra, unless given
+                 * @enum {string|null}
+                 */
+                assertionAudience?: 'issuer' | 'token_endpoint' | null;
+                /** @description Ignored, so that an answer can be sent back as it is */
+                importedKey?: boolean;
+                /** @description Whether new grants use DPoP. Null leaves it to the server */
+                dpop?: boolean | null;
               }
             | {
                 /** @enum {string} */
@@ -15038,6 +15188,33 @@ export interface operations {
                 sendResource?: boolean;
                 /** @description Ignored, so that an answer can be sent back as it is */
                 hasClientSecret?: boolean;
+                /**
+                 * @description In place of a client secret
+                 * @enum {string|null}
+                 */
+                clientAuth?: 'private_key_jwt' | 'tls_client_auth' | null;
+                /** @description A key in PEM to import. Without one, Vault makes the key */
+                privateKey?: string | null;
+                /** @description Has Vault make a key in place of the present one */
+                newKey?: boolean;
+                /**
+                 * @description ES256, or RS256 for an RSA key, unless given
+                 * @enum {string|null}
+                 */
+                signingAlgorithm?: 'ES256' | 'RS256' | 'PS256' | null;
+                /** @description The assertion's kid, if the authorization server has chosen it */
+                keyId?: string | null;
+                /** @description Of the key's certificate, as Entra shows it */
+                certificateThumbprint?: string | null;
+                /**
+                 * @description The issuer, except at Entra, unless given
+                 * @enum {string|null}
+                 */
+                assertionAudience?: 'issuer' | 'token_endpoint' | null;
+                /** @description Ignored, so that an answer can be sent back as it is */
+                importedKey?: boolean;
+                /** @description Whether new grants use DPoP. Null leaves it to the server */
+                dpop?: boolean | null;
                 /**
                  * @description As it was, or rfc8693, unless given
                  * @enum {string}
@@ -15074,6 +15251,13 @@ export interface operations {
                 /** @description Ignored, so that an answer can be sent back as it is */
                 headerNames?: string[];
               };
+          /** @description For an upstream that wants mutual TLS. Missing keeps the stored one; null removes it */
+          clientCertificate?: {
+            /** @description In PEM, with any intermediate certificates */
+            certificate: string;
+            /** @description In PEM, without a passphrase */
+            privateKey: string;
+          } | null;
           /** @description Settings that go with every request. They are readable, so a secret belongs in auth */
           headers?: {
             [key: string]: string;
@@ -15214,8 +15398,37 @@ export interface operations {
               idpTokenEndpoint?: string;
               idpClientId?: string;
               hasIdpClientSecret?: boolean;
+              /** @enum {string} */
+              clientAuth?: 'private_key_jwt' | 'tls_client_auth';
+              /** @enum {string} */
+              signingAlgorithm?: 'ES256' | 'RS256' | 'PS256';
+              keyId?: string;
+              certificateThumbprint?: string;
+              /** @enum {string} */
+              assertionAudience?: 'issuer' | 'token_endpoint';
+              importedKey?: boolean;
+              dpop?: boolean;
               hasClientSecret?: boolean;
             };
+            /** @description With private_key_jwt: what to register at the authorization server */
+            clientKey: {
+              /** @description In PEM */
+              publicKey: string;
+              jwk: {
+                [key: string]: string;
+              };
+              /** @description On the edge. It follows a replacement of the key */
+              jwksUrl: string;
+            } | null;
+            /** @description For mutual TLS */
+            clientCertificate: {
+              subject: string;
+              issuer: string;
+              /** Format: date-time */
+              expiresAt: string;
+              /** @description SHA-256 */
+              fingerprint: string;
+            } | null;
             /** @description What it had before a single sign-on dropped its credential, until it is given one again */
             droppedAuth: {
               /** @enum {string} */
@@ -15245,6 +15458,16 @@ export interface operations {
               idpTokenEndpoint?: string;
               idpClientId?: string;
               hasIdpClientSecret?: boolean;
+              /** @enum {string} */
+              clientAuth?: 'private_key_jwt' | 'tls_client_auth';
+              /** @enum {string} */
+              signingAlgorithm?: 'ES256' | 'RS256' | 'PS256';
+              keyId?: string;
+              certificateThumbprint?: string;
+              /** @enum {string} */
+              assertionAudience?: 'issuer' | 'token_endpoint';
+              importedKey?: boolean;
+              dpop?: boolean;
               hasClientSecret?: boolean;
             } | null;
             /** @description The classes that a manager has set */
@@ -15441,8 +15664,37 @@ export interface operations {
               idpTokenEndpoint?: string;
               idpClientId?: string;
               hasIdpClientSecret?: boolean;
+              /** @enum {string} */
+              clientAuth?: 'private_key_jwt' | 'tls_client_auth';
+              /** @enum {string} */
+              signingAlgorithm?: 'ES256' | 'RS256' | 'PS256';
+              keyId?: string;
+              certificateThumbprint?: string;
+              /** @enum {string} */
+              assertionAudience?: 'issuer' | 'token_endpoint';
+              importedKey?: boolean;
+              dpop?: boolean;
               hasClientSecret?: boolean;
             };
+            /** @description With private_key_jwt: what to register at the authorization server */
+            clientKey: {
+              /** @description In PEM */
+              publicKey: string;
+              jwk: {
+                [key: string]: string;
+              };
+              /** @description On the edge. It follows a replacement of the key */
+              jwksUrl: string;
+            } | null;
+            /** @description For mutual TLS */
+            clientCertificate: {
+              subject: string;
+              issuer: string;
+              /** Format: date-time */
+              expiresAt: string;
+              /** @description SHA-256 */
+              fingerprint: string;
+            } | null;
             /** @description What it had before a single sign-on dropped its credential, until it is given one again */
             droppedAuth: {
               /** @enum {string} */
@@ -15472,6 +15724,16 @@ export interface operations {
               idpTokenEndpoint?: string;
               idpClientId?: string;
               hasIdpClientSecret?: boolean;
+              /** @enum {string} */
+              clientAuth?: 'private_key_jwt' | 'tls_client_auth';
+              /** @enum {string} */
+              signingAlgorithm?: 'ES256' | 'RS256' | 'PS256';
+              keyId?: string;
+              certificateThumbprint?: string;
+              /** @enum {string} */
+              assertionAudience?: 'issuer' | 'token_endpoint';
+              importedKey?: boolean;
+              dpop?: boolean;
               hasClientSecret?: boolean;
             } | null;
             /** @description The classes that a manager has set */
@@ -15664,6 +15926,33 @@ export interface operations {
                 sendResource?: boolean;
                 /** @description Ignored, so that an answer can be sent back as it is */
                 hasClientSecret?: boolean;
+                /**
+                 * @description In place of a client secret
+                 * @enum {string|null}
+                 */
+                clientAuth?: 'private_key_jwt' | 'tls_client_auth' | null;
+                /** @description A key in PEM to import. Without one, Vault makes the key */
+                privateKey?: string | null;
+                /** @description Has Vault make a key in place of the present one */
+                newKey?: boolean;
+                /**
+                 * @description ES256, or RS256 for an RSA key, unless given
+                 * @enum {string|null}
+                 */
+                signingAlgorithm?: 'ES256' | 'RS256' | 'PS256' | null;
+                /** @description The assertion's kid, if the authorization server has chosen it */
+                keyId?: string | null;
+                /** @description Of the key's certificate, as Entra shows it */
+                certificateThumbprint?: string | null;
+                /**
+                 * @description The issuer, except at Entra, unless given
+                 * @enum {string|null}
+                 */
+                assertionAudience?: 'issuer' | 'token_endpoint' | null;
+                /** @description Ignored, so that an answer can be sent back as it is */
+                importedKey?: boolean;
+                /** @description Whether new grants use DPoP. Null leaves it to the server */
+                dpop?: boolean | null;
               }
             | {
                 /** @enum {string} */
@@ -15680,6 +15969,33 @@ export interface operations {
                 sendResource?: boolean;
                 /** @description Ignored, so that an answer can be sent back as it is */
                 hasClientSecret?: boolean;
+                /**
+                 * @description In place of a client secret
+                 * @enum {string|null}
+                 */
+                clientAuth?: 'private_key_jwt' | 'tls_client_auth' | null;
+                /** @description A key in PEM to import. Without one, Vault makes the key */
+                privateKey?: string | null;
+                /** @description Has Vault make a key in place of the present one */
+                newKey?: boolean;
+                /**
+                 * @description ES256, or RS256 for an RSA key, unless given
+                 * @enum {string|null}
+                 */
+                signingAlgorithm?: 'ES256' | 'RS256' | 'PS256' | null;
+                /** @description The assertion's kid, if the authorization server has chosen it */
+                keyId?: string | null;
+                /** @description Of the key's certificate, as Entra shows it */
+                certificateThumbprint?: string | null;
+                /**
+                 * @description The issuer, except at Entra, unless given
+                 * @enum {string|null}
+                 */
+                assertionAudience?: 'issuer' | 'token_endpoint' | null;
+                /** @description Ignored, so that an answer can be sent back as it is */
+                importedKey?: boolean;
+                /** @description Whether new grants use DPoP. Null leaves it to the server */
+                dpop?: boolean | null;
               }
             | {
                 /** @enum {string} */
@@ -15704,6 +16020,33 @@ export interface operations {
                 sendResource?: boolean;
                 /** @description Ignored, so that an answer can be sent back as it is */
                 hasClientSecret?: boolean;
+                /**
+                 * @description In place of a client secret
+                 * @enum {string|null}
+                 */
+                clientAuth?: 'private_key_jwt' | 'tls_client_auth' | null;
+                /** @description A key in PEM to import. Without one, Vault makes the key */
+                privateKey?: string | null;
+                /** @description Has Vault make a key in place of the present one */
+                newKey?: boolean;
+                /**
+                 * @description ES256, or RS256 for an RSA key, unless given
+                 * @enum {string|null}
+                 */
+                signingAlgorithm?: 'ES256' | 'RS256' | 'PS256' | null;
+                /** @description The assertion's kid, if the authorization server has chosen it */
+                keyId?: string | null;
+                /** @description Of the key's certificate, as Entra shows it */
+                certificateThumbprint?: string | null;
+                /**
+                 * @description The issuer, except at Entra, unless given
+                 * @enum {string|null}
+                 */
+                assertionAudience?: 'issuer' | 'token_endpoint' | null;
+                /** @description Ignored, so that an answer can be sent back as it is */
+                importedKey?: boolean;
+                /** @description Whether new grants use DPoP. Null leaves it to the server */
+                dpop?: boolean | null;
                 /**
                  * @description As it was, or rfc8693, unless given
                  * @enum {string}
@@ -15740,6 +16083,13 @@ export interface operations {
                 /** @description Ignored, so that an answer can be sent back as it is */
                 headerNames?: string[];
               };
+          /** @description For an upstream that wants mutual TLS. Missing keeps the stored one; null removes it */
+          clientCertificate?: {
+            /** @description In PEM, with any intermediate certificates */
+            certificate: string;
+            /** @description In PEM, without a passphrase */
+            privateKey: string;
+          } | null;
           /** @description Settings that go with every request. They are readable, so a secret belongs in auth */
           headers?: {
             [key: string]: string;
@@ -15877,8 +16227,37 @@ export interface operations {
               idpTokenEndpoint?: string;
               idpClientId?: string;
               hasIdpClientSecret?: boolean;
+              /** @enum {string} */
+              clientAuth?: 'private_key_jwt' | 'tls_client_auth';
+              /** @enum {string} */
+              signingAlgorithm?: 'ES256' | 'RS256' | 'PS256';
+              keyId?: string;
+              certificateThumbprint?: string;
+              /** @enum {string} */
+              assertionAudience?: 'issuer' | 'token_endpoint';
+              importedKey?: boolean;
+              dpop?: boolean;
               hasClientSecret?: boolean;
             };
+            /** @description With private_key_jwt: what to register at the authorization server */
+            clientKey: {
+              /** @description In PEM */
+              publicKey: string;
+              jwk: {
+                [key: string]: string;
+              };
+              /** @description On the edge. It follows a replacement of the key */
+              jwksUrl: string;
+            } | null;
+            /** @description For mutual TLS */
+            clientCertificate: {
+              subject: string;
+              issuer: string;
+              /** Format: date-time */
+              expiresAt: string;
+              /** @description SHA-256 */
+              fingerprint: string;
+            } | null;
             /** @description What it had before a single sign-on dropped its credential, until it is given one again */
             droppedAuth: {
               /** @enum {string} */
@@ -15908,6 +16287,16 @@ export interface operations {
               idpTokenEndpoint?: string;
               idpClientId?: string;
               hasIdpClientSecret?: boolean;
+              /** @enum {string} */
+              clientAuth?: 'private_key_jwt' | 'tls_client_auth';
+              /** @enum {string} */
+              signingAlgorithm?: 'ES256' | 'RS256' | 'PS256';
+              keyId?: string;
+              certificateThumbprint?: string;
+              /** @enum {string} */
+              assertionAudience?: 'issuer' | 'token_endpoint';
+              importedKey?: boolean;
+              dpop?: boolean;
               hasClientSecret?: boolean;
             } | null;
             /** @description The classes that a manager has set */
@@ -16719,6 +17108,33 @@ export interface operations {
                 sendResource?: boolean;
                 /** @description Ignored, so that an answer can be sent back as it is */
                 hasClientSecret?: boolean;
+                /**
+                 * @description In place of a client secret
+                 * @enum {string|null}
+                 */
+                clientAuth?: 'private_key_jwt' | 'tls_client_auth' | null;
+                /** @description A key in PEM to import. Without one, Vault makes the key */
+                privateKey?: string | null;
+                /** @description Has Vault make a key in place of the present one */
+                newKey?: boolean;
+                /**
+                 * @description ES256, or RS256 for an RSA key, unless given
+                 * @enum {string|null}
+                 */
+                signingAlgorithm?: 'ES256' | 'RS256' | 'PS256' | null;
+                /** @description The assertion's kid, if the authorization server has chosen it */
+                keyId?: string | null;
+                /** @description Of the key's certificate, as Entra shows it */
+                certificateThumbprint?: string | null;
+                /**
+                 * @description The issuer, except at Entra, unless given
+                 * @enum {string|null}
+                 */
+                assertionAudience?: 'issuer' | 'token_endpoint' | null;
+                /** @description Ignored, so that an answer can be sent back as it is */
+                importedKey?: boolean;
+                /** @description Whether new grants use DPoP. Null leaves it to the server */
+                dpop?: boolean | null;
               }
             | {
                 /** @enum {string} */
@@ -16735,6 +17151,33 @@ export interface operations {
                 sendResource?: boolean;
                 /** @description Ignored, so that an answer can be sent back as it is */
                 hasClientSecret?: boolean;
+                /**
+                 * @description In place of a client secret
+                 * @enum {string|null}
+                 */
+                clientAuth?: 'private_key_jwt' | 'tls_client_auth' | null;
+                /** @description A key in PEM to import. Without one, Vault makes the key */
+                privateKey?: string | null;
+                /** @description Has Vault make a key in place of the present one */
+                newKey?: boolean;
+                /**
+                 * @description ES256, or RS256 for an RSA key, unless given
+                 * @enum {string|null}
+                 */
+                signingAlgorithm?: 'ES256' | 'RS256' | 'PS256' | null;
+                /** @description The assertion's kid, if the authorization server has chosen it */
+                keyId?: string | null;
+                /** @description Of the key's certificate, as Entra shows it */
+                certificateThumbprint?: string | null;
+                /**
+                 * @description The issuer, except at Entra, unless given
+                 * @enum {string|null}
+                 */
+                assertionAudience?: 'issuer' | 'token_endpoint' | null;
+                /** @description Ignored, so that an answer can be sent back as it is */
+                importedKey?: boolean;
+                /** @description Whether new grants use DPoP. Null leaves it to the server */
+                dpop?: boolean | null;
               }
             | {
                 /** @enum {string} */
@@ -16759,6 +17202,33 @@ export interface operations {
                 sendResource?: boolean;
                 /** @description Ignored, so that an answer can be sent back as it is */
                 hasClientSecret?: boolean;
+                /**
+                 * @description In place of a client secret
+                 * @enum {string|null}
+                 */
+                clientAuth?: 'private_key_jwt' | 'tls_client_auth' | null;
+                /** @description A key in PEM to import. Without one, Vault makes the key */
+                privateKey?: string | null;
+                /** @description Has Vault make a key in place of the present one */
+                newKey?: boolean;
+                /**
+                 * @description ES256, or RS256 for an RSA key, unless given
+                 * @enum {string|null}
+                 */
+                signingAlgorithm?: 'ES256' | 'RS256' | 'PS256' | null;
+                /** @description The assertion's kid, if the authorization server has chosen it */
+                keyId?: string | null;
+                /** @description Of the key's certificate, as Entra shows it */
+                certificateThumbprint?: string | null;
+                /**
+                 * @description The issuer, except at Entra, unless given
+                 * @enum {string|null}
+                 */
+                assertionAudience?: 'issuer' | 'token_endpoint' | null;
+                /** @description Ignored, so that an answer can be sent back as it is */
+                importedKey?: boolean;
+                /** @description Whether new grants use DPoP. Null leaves it to the server */
+                dpop?: boolean | null;
                 /**
                  * @description As it was, or rfc8693, unless given
                  * @enum {string}
@@ -16795,6 +17265,13 @@ export interface operations {
                 /** @description Ignored, so that an answer can be sent back as it is */
                 headerNames?: string[];
               };
+          /** @description For an upstream that wants mutual TLS. Missing keeps the stored one; null removes it */
+          clientCertificate?: {
+            /** @description In PEM, with any intermediate certificates */
+            certificate: string;
+            /** @description In PEM, without a passphrase */
+            privateKey: string;
+          } | null;
           /** @description Settings that go with every request. They are readable, so a secret belongs in auth */
           headers?: {
             [key: string]: string;
@@ -17311,8 +17788,37 @@ export interface operations {
               idpTokenEndpoint?: string;
               idpClientId?: string;
               hasIdpClientSecret?: boolean;
+              /** @enum {string} */
+              clientAuth?: 'private_key_jwt' | 'tls_client_auth';
+              /** @enum {string} */
+              signingAlgorithm?: 'ES256' | 'RS256' | 'PS256';
+              keyId?: string;
+              certificateThumbprint?: string;
+              /** @enum {string} */
+              assertionAudience?: 'issuer' | 'token_endpoint';
+              importedKey?: boolean;
+              dpop?: boolean;
               hasClientSecret?: boolean;
             };
+            /** @description With private_key_jwt: what to register at the authorization server */
+            clientKey: {
+              /** @description In PEM */
+              publicKey: string;
+              jwk: {
+                [key: string]: string;
+              };
+              /** @description On the edge. It follows a replacement of the key */
+              jwksUrl: string;
+            } | null;
+            /** @description For mutual TLS */
+            clientCertificate: {
+              subject: string;
+              issuer: string;
+              /** Format: date-time */
+              expiresAt: string;
+              /** @description SHA-256 */
+              fingerprint: string;
+            } | null;
             /** @description What it had before a single sign-on dropped its credential, until it is given one again */
             droppedAuth: {
               /** @enum {string} */
@@ -17342,6 +17848,16 @@ export interface operations {
               idpTokenEndpoint?: string;
               idpClientId?: string;
               hasIdpClientSecret?: boolean;
+              /** @enum {string} */
+              clientAuth?: 'private_key_jwt' | 'tls_client_auth';
+              /** @enum {string} */
+              signingAlgorithm?: 'ES256' | 'RS256' | 'PS256';
+              keyId?: string;
+              certificateThumbprint?: string;
+              /** @enum {string} */
+              assertionAudience?: 'issuer' | 'token_endpoint';
+              importedKey?: boolean;
+              dpop?: boolean;
               hasClientSecret?: boolean;
             } | null;
             /** @description The classes that a manager has set */

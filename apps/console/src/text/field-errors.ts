@@ -6,6 +6,8 @@ const LABELS: Record<string, string> = {
   args: 'Arguments',
   assertIdentity: 'Tell it who calls',
   callTimeoutSeconds: 'Seconds for a call',
+  clientAuth: 'The client proves itself by',
+  dpop: 'DPoP',
   email: 'Email address',
   env: 'Variables',
   expiresAt: 'Expires',
@@ -35,6 +37,9 @@ const NESTED_NAME = /(?<=^| )auth\.([a-z][A-Za-z]*)\b(?![.-]\w)/g;
 
 /** Advice that is worded for programs, and what stands for it in the console. */
 const ADVICE: [RegExp, string][] = [
+  [/(?<=auth\.dpop) to true/g, ' to “Always”'],
+  [/, with auth\.newKey or auth\.privateKey/g, ''],
+  [/(?<=Give )clientCertificate/g, 'the certificate'],
   [/(?<=auth\.sendResource) to false/g, ' to off'],
   [/the server's auth\b/g, 'its authentication'],
   [

@@ -22,6 +22,9 @@ const VAULT_GRANTS: Record<ServiceName, Grants> = {
     [CREDENTIALS]: ['create', 'update', 'patch'],
     ...deleteCredentials,
     ...ownKeys('registry'),
+    // It makes and destroys the keys of OAuth clients, and can neither export one nor sign with it.
+    [`${TRANSIT_MOUNT}/keys/client-*`]: ['create', 'read', 'update', 'delete'],
+    [`${TRANSIT_MOUNT}/wrapping_key`]: ['read'],
     [`${SECRETS_MOUNT}/metadata/services/registry/sso/*`]: ['delete'],
   },
   discovery: { [CREDENTIALS]: ['read'] },
@@ -29,6 +32,7 @@ const VAULT_GRANTS: Record<ServiceName, Grants> = {
     [CREDENTIALS]: ['create', 'read', 'update', 'patch'],
     ...deleteCredentials,
     ...ownKeys('executor'),
+    [`${TRANSIT_MOUNT}/sign/client-*`]: ['update'],
   },
   audit: {
     [`${TRANSIT_MOUNT}/sign/${AUDIT_KEY}`]: ['update'],

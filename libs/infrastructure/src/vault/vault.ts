@@ -138,6 +138,12 @@ export class Vault implements OnApplicationShutdown {
     return (answer as { data: { signature: string } }).data.signature;
   }
 
+  /** Any other request to the transit mount. Resolves to the answer's data. */
+  async transit<Data>(verb: 'read' | 'write' | 'delete', path: string, body: object = {}): Promise<Data> {
+    const answer = await this.authenticated(() => this.client[verb](`${TRANSIT_MOUNT}/${path}`, body));
+    return (answer as { data: Data } | undefined)?.data as Data;
+  }
+
   /** Of each version of a transit key, in base64. */
   async publicKeys(key: string): Promise<string[]> {
     const answer = await this.authenticated(() => this.client.read(`${TRANSIT_MOUNT}/keys/${key}`));

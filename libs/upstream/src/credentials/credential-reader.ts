@@ -15,8 +15,10 @@ import { Egress } from '../egress/egress.js';
 import { findProtection } from '../oauth/authorization-server.js';
 import { ExchangeReader } from '../oauth/exchange-reader.js';
 import { GrantReader } from '../oauth/grant-reader.js';
-import type { Grant } from '../oauth/grant.js';
+import { authorizationOf, type Grant } from '../oauth/grant.js';
+import { checkCertificate, readClientCertificate } from './client-certificate.js';
 import { type Credential, withHeaders } from './credential.js';
+import { DpopProver } from './dpop-prover.js';
 import { hostedCredential, readHostedSecrets } from './hosted-credential.js';
 import { assertIdentity, Statements } from './identity-assertion.js';
 import { secretsOfHeaders, secretsOfUrl } from './masking.js';
@@ -24,6 +26,7 @@ import { secretsOfHeaders, secretsOfUrl } from './masking.js';
 /** Reads a credential from Vault for each call, and applies it as the connection's auth mode says. */
 @Injectable()
 export class CredentialReader {
+  private readonly dpop = new DpopProver();
   private readonly reads = new SingleFlight<Credential>();
   private readonly hostedReads = new SingleFlight<string[]>();
 
@@ -114,7 +117,9 @@ export class CredentialReader {
     const bearing = (credential: Credential): Credential =>
       grant.accessToken
         ? {
-            ...withHeaders(credential, { authorization: `Bearer ${grant.accessToken}` }),
+            ...withHeaders(credential, {
+              authorization: authorizationOf(grant),
+            }),
             brokered: undefined,
           }
         : { ...withHeaders(credential, { key: grant.client.client_secret! }), headers: {}, brokered: grant };
@@ -126,7 +131,7 @@ export class CredentialReader {
         : undefined;
     };
     const credential: Credential = {
-      ...bearing(stored),
+      ...bearing(this.dpop.addTo(stored, () => grant)),
       onRefused: async (status, { error, scope }, isRetry) => {
         if (error === 'insufficient_scope' && scope)
           throw await this.grants.lacksScope(connection, owner, scope);
@@ -147,9 +152,9 @@ export class CredentialReader {
   ): Promise<Credential> {
     let token = await this.exchanges.read(connection, person);
     const bearing = (credential: Credential): Credential =>
-      withHeaders(credential, { authorization: `Bearer ${token.accessToken}` });
+      withHeaders(credential, { authorization: authorizationOf(token) });
     const credential: Credential = {
-      ...bearing(stored),
+      ...bearing(this.dpop.addTo(stored, () => token)),
       onRefused: async (status, _challenge, isRetry) => {
         if (status !== 401) return false;
         if (isRetry)
@@ -184,19 +189,22 @@ export class CredentialReader {
 
   private readStored(connection: Connection, authSecretId: string | null): Promise<Credential> {
     const { id, url, urlSecretId } = connection;
-    return this.reads.run(`${id} ${url} ${urlSecretId} ${authSecretId}`, () =>
-      this.readFromVault(connection, authSecretId),
+    return this.reads.run(
+      `${id} ${url} ${urlSecretId} ${authSecretId} ${connection.clientCertificate?.secretId}`,
+      () => this.readFromVault(connection, authSecretId),
     );
   }
 
   private async readFromVault(connection: Connection, authSecretId: string | null): Promise<Credential> {
     const read = (id: string): Promise<unknown> => this.vault.read(credentialPath(connection.workspace, id));
     const { urlSecretId } = connection;
-    const [urlSecret, authSecret] = await Promise.all([
+    const [urlSecret, authSecret, certificate] = await Promise.all([
       urlSecretId ? read(urlSecretId).then(urlSecretSchema.parse) : undefined,
       authSecretId ? read(authSecretId).then(authSecretSchema.parse) : undefined,
+      connection.clientCertificate ? readClientCertificate(this.vault, connection) : undefined,
     ]);
     const url = new URL(urlSecret?.url ?? connection.url);
+    if (certificate) checkCertificate(connection, certificate, url);
     if (authSecret && !authSecret.origins.includes(url.origin)) {
       throw new ToolgateError(
         'credential_required',
@@ -212,6 +220,7 @@ export class CredentialReader {
         url,
         tenant: [connection.workspace, connection.id, connection.id],
         isPersonal: connection.ownerId !== null,
+        certificate,
         headers: {},
         secrets,
       },

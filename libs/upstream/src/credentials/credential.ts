@@ -1,3 +1,5 @@
+import type { ClientCertificate } from '#contracts/client-keys';
+import { ToolgateError } from '#contracts/errors';
 import type { Launch } from '#contracts/hosted';
 import type { UpstreamTenant } from '#infrastructure/memory-budget';
 import type { CookieJar } from '../egress/cookie-jar.js';
@@ -18,6 +20,10 @@ export interface Credential {
   plainHeaders?: Record<string, string>;
   /** Each makes headers anew for every request, such as a signed statement. They come after all others. */
   signers?: Signer[];
+  /** Sees every answer. True if the upstream refused the request only for want of the nonce that it has now given. */
+  takeNonce?(response: Response): boolean;
+  /** For mutual TLS. */
+  certificate?: ClientCertificate;
   /** Masked wherever the upstream echoes them; longest first. */
   secrets: string[];
   /** In place of `headers`, for an account whose token Composio withholds. */
@@ -44,7 +50,7 @@ export function withHeaders(credential: Credential, headers: Record<string, stri
   return { ...credential, headers, secrets: secrets.sort((one, other) => other.length - one.length) };
 }
 
-/** A request with the upstream's credential. One that was refused did not run, so a renewed token may repeat it. */
+/** A request with the upstream's credential. One that was refused did not run, so a renewed token or a nonce may repeat it, each once. */
 export async function requestWith(
   egress: Egress,
   credential: Credential,
@@ -52,16 +58,24 @@ export async function requestWith(
   cookies: CookieJar,
   url = credential.url,
 ): Promise<Response> {
-  for (let isRetry = false; ; isRetry = true) {
-    const own = credential.signers
-      ? await headersFor(credential, { method: request.method, url })
-      : credential.headers;
-    const headers = { ...credential.plainHeaders, ...request.headers, ...own };
+  const { isPersonal, certificate } = credential;
+  const headersAt =
+    credential.signers && ((at: URL) => headersFor(credential, { method: request.method, url: at }));
+  for (let isRetry = false, hasNonce = false; ;) {
+    const headers = { ...credential.plainHeaders, ...request.headers, ...credential.headers };
     const response = await egress.request(
       url,
-      { ...request, headers, isPersonal: credential.isPersonal },
+      { ...request, headers, isPersonal, certificate },
       cookies,
+      headersAt,
     );
+    if (credential.takeNonce?.(response)) {
+      discard(response);
+      if (hasNonce)
+        throw new ToolgateError('upstream_failed', 'It refuses the DPoP nonce that it has just given.');
+      hasNonce = true;
+      continue;
+    }
     const status = response.statusCode;
     if ((status !== 401 && status !== 403) || !credential.onRefused) return response;
 
@@ -72,5 +86,6 @@ export async function requestWith(
     });
     if (!isRenewed || isRetry) return response;
     discard(response);
+    isRetry = true;
   }
 }

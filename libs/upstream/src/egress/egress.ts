@@ -1,13 +1,16 @@
 import { addAbortSignal, type Readable } from 'node:stream';
+import type { SecureContext } from 'node:tls';
 import type { OnApplicationShutdown, Provider } from '@nestjs/common';
 import { Agent, type Dispatcher } from 'undici';
+import type { ClientCertificate } from '#contracts/client-keys';
 import { ToolgateError } from '#contracts/errors';
 import { implementation } from '#contracts/mcp/protocol';
 import { Settings } from '#infrastructure/settings';
+import { CertificatePools } from './certificate-pools.js';
 import { decodeBody } from './content-coding.js';
 import type { CookieJar } from './cookie-jar.js';
 import type { Resolver } from './egress-guard.js';
-import { type Dialler, GuardedConnector } from './guarded-connector.js';
+import { type Dialler, GuardedConnector, systemDialler } from './guarded-connector.js';
 
 export interface Response extends Pick<Dispatcher.ResponseData, 'statusCode' | 'headers'> {
   body: Readable & Partial<Pick<Dispatcher.ResponseData['body'], 'dump'>>;
@@ -20,9 +23,14 @@ export interface Request {
   signal?: AbortSignal;
   /** The destination was chosen by somebody other than a manager. */
   isPersonal?: boolean;
+  /** Presented only to its own origins. */
+  certificate?: ClientCertificate;
   /** Runs when the connection is open and the first byte is about to leave. If it throws, nothing is sent. */
   beforeSend?(): void;
 }
+
+/** Makes headers for each URL that a request is sent to, since a signed one may name it. */
+type HeadersAt = (url: URL) => Promise<Record<string, string>>;
 
 const MAX_REDIRECTS = 3;
 const USER_AGENT = `${implementation.name}/${implementation.version}`;
@@ -34,6 +42,7 @@ export class Egress implements OnApplicationShutdown {
   /** Two pools, so that a personal server cannot ride on a connection that only a shared one may open. */
   private readonly shared: Dispatcher;
   private readonly personal: Dispatcher;
+  private readonly withCertificates: CertificatePools;
   private readonly forWebSockets: GuardedConnector;
 
   static readonly provider: Provider = {
@@ -43,8 +52,8 @@ export class Egress implements OnApplicationShutdown {
   };
 
   constructor(settings: Settings, resolver?: Resolver, dial?: Dialler) {
-    const agent = (isPersonal: boolean): Dispatcher => {
-      const connector = new GuardedConnector(settings, isPersonal, resolver, dial);
+    const agent = (isPersonal: boolean, context?: SecureContext): Dispatcher => {
+      const connector = new GuardedConnector(settings, isPersonal, resolver, dial ?? systemDialler(context));
       return new Agent({
         // Each call has its own deadline, which may be far longer than undici's defaults.
         headersTimeout: 0,
@@ -59,12 +68,16 @@ export class Egress implements OnApplicationShutdown {
     };
     this.shared = agent(false);
     this.personal = agent(true);
+    this.withCertificates = new CertificatePools(agent);
     this.forWebSockets = new GuardedConnector(settings, false, resolver, dial);
   }
 
   /** Throws a ToolgateError that says whether the request may have arrived. The answer's body is decoded. */
-  async request(url: URL, request: Request, cookies?: CookieJar): Promise<Response> {
+  async request(url: URL, given: Request, cookies?: CookieJar, headersAt?: HeadersAt): Promise<Response> {
     for (let redirects = 0; ; redirects++) {
+      const request = headersAt
+        ? { ...given, headers: { ...given.headers, ...(await headersAt(url)) } }
+        : given;
       const cookie = cookies?.headerFor(url, request.headers.cookie);
       const response = await this.send(
         url,
@@ -92,7 +105,7 @@ export class Egress implements OnApplicationShutdown {
 
   /** A `fetch` for the OAuth libraries. It is for small documents, and follows no redirect. */
   fetcher(
-    { isPersonal }: { isPersonal: boolean },
+    { isPersonal, certificate }: { isPersonal: boolean; certificate?: ClientCertificate },
     timeoutMs = DOCUMENT_TIMEOUT_MS,
     maxBytes = MAX_DOCUMENT_BYTES,
   ): typeof fetch {
@@ -105,6 +118,7 @@ export class Egress implements OnApplicationShutdown {
         body: (await given.text()) || undefined,
         signal,
         isPersonal,
+        certificate,
       };
       const response = decoded(await this.send(new URL(given.url), request));
       const tooLarge = new ToolgateError(
@@ -137,19 +151,24 @@ export class Egress implements OnApplicationShutdown {
     const stopping = new ToolgateError('unavailable', 'Toolgate stopped before the answer came.', {
       ran: 'unknown',
     });
-    await Promise.all([this.shared.destroy(stopping), this.personal.destroy(stopping)]);
+    await Promise.all(
+      [this.shared, this.personal, this.withCertificates].map((pool) => pool.destroy(stopping)),
+    );
   }
 
   /** One request, whatever its answer: a redirect is not followed, and the body is not decoded. */
-  send(url: URL, { isPersonal, headers, ...request }: Request): Promise<Response> {
-    return (isPersonal ? this.personal : this.shared)
+  send(url: URL, { isPersonal = false, certificate, headers, ...request }: Request): Promise<Response> {
+    const plain = isPersonal ? this.personal : this.shared;
+    return (
+      certificate?.origins.includes(url.origin) ? this.withCertificates.of(certificate, isPersonal) : plain
+    )
       .request({
         origin: url.origin,
         path: url.pathname + url.search,
         headers: { 'user-agent': USER_AGENT, ...headers },
         ...request,
       })
-      .catch((error: unknown) => Promise.reject(brokenConnection(error)));
+      .catch((error: unknown) => Promise.reject(unanswered(url, error)));
   }
 }
 
@@ -171,10 +190,22 @@ const checkingBeforeSend: Dispatcher.DispatcherComposeInterceptor = (dispatch) =
   return dispatch(options, handler);
 };
 
+/** Some servers refuse a client certificate, or the lack of one, by hanging up. */
+function unanswered({ protocol }: URL, error: unknown): ToolgateError {
+  const broken = brokenConnection(error);
+  const wasSilent = (error as { socket?: { bytesRead?: number } }).socket?.bytesRead === 0;
+  if (protocol !== 'https:' || !wasSilent) return broken;
+  const message = `${broken.message} It may want a client certificate that it trusts.`;
+  return new ToolgateError(broken.code, message, { ran: 'unknown' });
+}
+
 /** Errors from connecting are ours and mean that nothing was sent. After any other, nobody can tell. */
 export function brokenConnection(error: unknown): ToolgateError {
   if (error instanceof ToolgateError) return error;
   const { code, name } = error as NodeJS.ErrnoException;
+  // In TLS 1.3 a server judges the client's certificate only after the client has finished its handshake.
+  if (/ALERT_.*(CERTIFICATE|UNKNOWN_CA)/.test(String(code)))
+    return new ToolgateError('upstream_tls', `It wants a client certificate that it trusts (${code}).`);
   return new ToolgateError(
     'upstream_unreachable',
     `The connection broke before the answer came (${typeof code === 'string' ? code : name}).`,

@@ -1,5 +1,6 @@
 import { lookup } from 'node:dns/promises';
 import { isIPv6, type Socket } from 'node:net';
+import type { SecureContext } from 'node:tls';
 import { promisify } from 'node:util';
 import { buildConnector, Client } from 'undici';
 import { ToolgateError } from '#contracts/errors';
@@ -15,6 +16,11 @@ const CONNECT_TIMEOUT_MS = 5000;
 export const systemResolver: Resolver = async (hostname) =>
   (await lookup(hostname, { all: true })).map(({ address }) => address);
 
+/** Each has its own cache of TLS sessions. */
+export function systemDialler(secureContext?: SecureContext): Dialler {
+  return promisify(buildConnector({ timeout: CONNECT_TIMEOUT_MS, secureContext })) as Dialler;
+}
+
 /** Opens sockets to what the guard permits, directly or through the operator's proxy. */
 export class GuardedConnector {
   private readonly guard: EgressGuard;
@@ -23,7 +29,7 @@ export class GuardedConnector {
     private readonly settings: Settings,
     private readonly isPersonal: boolean,
     resolver = systemResolver,
-    private readonly dial = promisify(buildConnector({ timeout: CONNECT_TIMEOUT_MS })) as Dialler,
+    private readonly dial = systemDialler(),
   ) {
     this.guard = new EgressGuard(
       settings,

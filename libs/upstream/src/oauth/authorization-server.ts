@@ -13,20 +13,24 @@ import { oauthFailure } from './oauth-errors.js';
 import { findMetadata, secure } from './server-metadata.js';
 import { OFFLINE_SCOPE, vendorOf } from './vendors.js';
 
-export type Challenge = ReturnType<typeof extractWWWAuthenticateParams>;
+export type Challenge = ReturnType<typeof extractWWWAuthenticateParams> & { takesOnlyDpop?: boolean };
 
 export interface Protection extends Pick<Issuance, 'server' | 'resource'> {
   /** What the upstream asks of a client that has no scope in mind. */
   defaultScope?: string;
   /** In place of `resource` at Entra, where the scopes must name it. */
   scopedResource?: string;
+  /** Whether a new grant is to use DPoP. */
+  usesDpop?: boolean;
 }
 
 export function parseChallenge(header: string | string[] | undefined): Challenge {
-  const bearer = /\bBearer .*/i.exec([header].flat().join(', '))?.[0];
-  return bearer
-    ? extractWWWAuthenticateParams(new Response(null, { headers: { 'www-authenticate': bearer } }))
-    : {};
+  const offered = /\b(Bearer|DPoP)( .*|,.*|$)/i.exec([header].flat().join(', '))?.[0];
+  if (!offered) return {};
+  // The SDK reads the parameters of all challenges, if the first has a scheme that it knows.
+  const headers = { 'www-authenticate': offered.replace(/^\w+,?/, 'Bearer') };
+  const challenge = extractWWWAuthenticateParams(new Response(null, { headers }));
+  return /(^|,)\s*Bearer\b/i.test(offered) ? challenge : { ...challenge, takesOnlyDpop: true };
 }
 
 /** Who issues an upstream's tokens, by RFC 9728 and then RFC 8414 or OpenID discovery. Undefined if it names nobody. */
@@ -58,8 +62,21 @@ export async function findProtection(
     server && {
       server,
       ...(server.vendor === 'entra' ? { scopedResource: resource } : { resource }),
+      usesDpop: overrides.dpop ?? callsForDpop(challenge, declared, server),
       defaultScope: challenge.scope ?? (declared?.scopes_supported?.join(' ') || undefined),
     }
+  );
+}
+
+/** Many authorization servers offer DPoP to resources that take only bearer tokens, so their word alone is not enough. */
+function callsForDpop(
+  { takesOnlyDpop }: Challenge,
+  declared: OAuthProtectedResourceMetadata | undefined,
+  server: Issuance['server'],
+): boolean {
+  if (takesOnlyDpop || declared?.dpop_bound_access_tokens_required) return true;
+  return Boolean(
+    declared?.dpop_signing_alg_values_supported?.length && server.dpop_signing_alg_values_supported?.length,
   );
 }
 
@@ -80,7 +97,7 @@ function readResourceMetadata(
 
 export async function readServer(
   advertised: string[],
-  { issuer: pinned, authorizationEndpoint, tokenEndpoint }: Partial<OAuthSettings>,
+  { issuer: pinned, authorizationEndpoint, tokenEndpoint, clientAuth }: Partial<OAuthSettings>,
   fetchFn: typeof fetch,
 ): Promise<Issuance['server'] | undefined> {
   const issuer = pinned ?? advertised[0]!;
@@ -99,15 +116,21 @@ export async function readServer(
     // With another token endpoint, the rest of what was found is about another server.
     const known = token === found?.token_endpoint ? found : undefined;
     const vendor = known?.vendor ?? vendorOf({ issuer, authorization_endpoint: authorization });
+    // A server may ask for certificates only at other addresses than its usual ones (RFC 8705).
+    const aliases = (clientAuth === 'tls_client_auth' && known?.mtls_endpoint_aliases) || {};
+    const aliasOf = (name: string): string | undefined =>
+      typeof aliases[name] === 'string' ? aliases[name] : undefined;
+    const revocation = aliasOf('revocation_endpoint') ?? known?.revocation_endpoint;
     const server = {
       issuer: found?.issuer ?? issuer,
       tenantIssuer: found?.tenantIssuer,
       borrowedFrom: found?.borrowedFrom,
       vendor,
-      token_endpoint: secure(token),
+      token_endpoint: secure(tokenEndpoint ?? aliasOf('token_endpoint') ?? token),
       authorization_endpoint: authorization,
       registration_endpoint: known?.registration_endpoint && secure(known.registration_endpoint),
-      revocation_endpoint: known?.revocation_endpoint && secure(known.revocation_endpoint),
+      revocation_endpoint: revocation && secure(revocation),
+      dpop_signing_alg_values_supported: known?.dpop_signing_alg_values_supported,
       response_types_supported: known?.response_types_supported ?? ['code'],
       // Entra supports PKCE without saying so.
       code_challenge_methods_supported:

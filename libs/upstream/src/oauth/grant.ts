@@ -1,11 +1,35 @@
-import type { AuthorizationServerMetadata, OAuthClientInformationMixed } from '@modelcontextprotocol/client';
+import type {
+  AuthorizationServerMetadata,
+  DpopAlg,
+  OAuthClientInformationMixed,
+} from '@modelcontextprotocol/client';
+import type { JWK } from 'jose';
+import type { ClientCertificate, SigningAlgorithm } from '#contracts/client-keys';
 import { hashKey } from '#contracts/keys';
 import type { Vendor } from './vendors.js';
+
+/** A grant's own key for DPoP (RFC 9449). */
+export interface DpopKey {
+  alg: DpopAlg;
+  publicJwk: JWK;
+  privateJwk: JWK;
+}
+
+/** What a client proves itself with, other than a secret. */
+export interface ClientProof {
+  /** Its key in Vault's transit engine, and the header of its assertions. */
+  key?: { name: string; header: { alg: SigningAlgorithm }; audience?: 'issuer' | 'token_endpoint' };
+  certificate?: ClientCertificate;
+  /** The authorization server knows the client by that certificate (RFC 8705). */
+  isKnownByCertificate?: boolean;
+}
 
 /** Where tokens come from, and what they are for. */
 export interface Issuance {
   server: AuthorizationServerMetadata & {
     revocation_endpoint?: string;
+    dpop_signing_alg_values_supported?: string[];
+    mtls_endpoint_aliases?: Record<string, unknown>;
     vendor?: Vendor;
     /** Where the metadata came from, if the issuer's own origin has none. */
     borrowedFrom?: string;
@@ -13,7 +37,8 @@ export interface Issuance {
     tenantIssuer?: string;
   };
   /** With its secret, so that the grant can still be revoked when the connection has gone. */
-  client: OAuthClientInformationMixed;
+  client: OAuthClientInformationMixed & ClientProof;
+  dpopKey?: DpopKey;
   /** Composio stands in for the authorization server. A grant's refresh token is then the id of its connected account. */
   broker?: 'composio';
   /** Where a provider departs from the OAuth specifications. */
@@ -28,6 +53,8 @@ export interface Issuance {
 export interface Grant extends Issuance {
   /** Empty if Composio withholds it. */
   accessToken: string;
+  /** The access token works only with proofs by `dpopKey`. */
+  isBound?: boolean;
   refreshToken?: string;
   connectedAt: string;
   /** Of the sign-in that made it, by which a reloaded page is recognised. */
@@ -46,6 +73,10 @@ export interface Grant extends Issuance {
 /** Names a token between services, without the token travelling. */
 export function fingerprintOf({ accessToken }: Grant): string {
   return hashKey(accessToken);
+}
+
+export function authorizationOf({ isBound, accessToken }: Grant): string {
+  return `${isBound ? 'DPoP' : 'Bearer'} ${accessToken}`;
 }
 
 export function isPast(time?: number): boolean {

@@ -54,11 +54,18 @@ async function readMetadata(place: string, send: typeof fetch): Promise<Metadata
     skipIssuerValidation: true,
   });
   if (!found) return undefined;
-  const { revocation_endpoint: given, cloud_instance_name } = objectOf(await lastAnswer!.json());
+  const document = objectOf(await lastAnswer!.json());
+  const {
+    revocation_endpoint: given,
+    dpop_signing_alg_values_supported: algorithms,
+    cloud_instance_name,
+  } = document;
   const whole = {
     ...found,
     cloud_instance_name,
     revocation_endpoint: typeof given === 'string' ? given : undefined,
+    dpop_signing_alg_values_supported: Array.isArray(algorithms) ? algorithms.map(String) : undefined,
+    mtls_endpoint_aliases: objectOf(document.mtls_endpoint_aliases),
     // These are Toolgate's own notes, which the document must not be able to set.
     borrowedFrom: undefined,
     tenantIssuer: undefined,

@@ -1,18 +1,19 @@
 import { registerClient, RegistrationRejectedError } from '@modelcontextprotocol/client';
 import { Injectable } from '@nestjs/common';
 import { SHARED } from '#contracts/catalogue';
-import { clientSecretSchema, credentialPath } from '#contracts/credentials';
 import { ToolgateError } from '#contracts/errors';
 import { clientDocumentUrl, clientMetadata, redirectUri } from '#contracts/grants';
 import type { Connection } from '#contracts/state';
 import { Settings } from '#infrastructure/settings';
 import { StateFollower } from '#infrastructure/state/state-follower';
 import { Vault } from '#infrastructure/vault/vault';
+import { readClientCertificate } from '#upstream/credentials/client-certificate';
 import { Egress } from '#upstream/egress/egress';
 import { quote } from '#upstream/egress/quote';
 import type { Grant, Issuance } from '#upstream/oauth/grant';
 import { oauthFailure } from '#upstream/oauth/oauth-errors';
 import { HealthRecorder } from '../health/health-recorder.js';
+import { ClientAuthenticator } from './client-authenticator.js';
 import { ComposioBroker } from './composio-broker.js';
 import { OAuthStore } from './oauth-store.js';
 import { issuanceAt } from './provider-issuance.js';
@@ -31,6 +32,7 @@ export class ClientChooser {
     private readonly store: OAuthStore,
     private readonly state: StateFollower,
     private readonly health: HealthRecorder,
+    private readonly authenticator: ClientAuthenticator,
   ) {}
 
   async choose(connection: Connection, wanted: Omit<Issuance, 'client'>): Promise<Client> {
@@ -65,7 +67,7 @@ export class ClientChooser {
     timeoutMs?: number,
   ): Promise<TokenEndpoint | ComposioBroker> {
     const client = await this.withPresentSecret(connection, issuance.client);
-    const send = this.fetcher(connection, timeoutMs);
+    const send = this.fetcherAs(connection, { ...issuance, client }, timeoutMs);
     if (issuance.broker) return new ComposioBroker({ ...issuance, client }, send);
     const words = connection.kind === 'account' ? this.state.index.providerOf(connection).errors : undefined;
     return new TokenEndpoint({ ...issuance, client }, send, words);
@@ -80,7 +82,10 @@ export class ClientChooser {
       return value;
     } catch (error) {
       if (error instanceof Refusal && error.reason === 'invalid_client')
-        this.health.noteClient(connection, `${error.message} Its client ID or secret is wrong.`);
+        this.health.noteClient(
+          connection,
+          `${error.message} Its client ID or ${proofOf(connection)} is wrong.`,
+        );
       throw error;
     }
   }
@@ -93,16 +98,28 @@ export class ClientChooser {
   }
 
   /** A pre-registered client's secret can be replaced while its grants live on. */
-  async withPresentSecret({ workspace, authSecretId }: Connection, client: Client): Promise<Client> {
-    if (!authSecretId) return client;
-    const { clientSecret } = clientSecretSchema.parse(
-      await this.vault.read(credentialPath(workspace, authSecretId)),
-    );
-    return { ...client, client_secret: clientSecret };
+  withPresentSecret(connection: Connection, client: Client): Promise<Client> {
+    return this.authenticator.present(connection, client);
   }
 
-  fetcher({ ownerId }: Connection, timeoutMs?: number): typeof fetch {
-    return this.egress.fetcher({ isPersonal: ownerId !== null }, timeoutMs);
+  /** For requests in the client's name. `issuance.client` must have its present secret. */
+  fetcherAs(
+    { ownerId }: Connection,
+    issuance: Pick<Issuance, 'server' | 'client'>,
+    timeoutMs?: number,
+  ): typeof fetch {
+    return this.authenticator.fetcher(issuance, { isPersonal: ownerId !== null }, timeoutMs);
+  }
+
+  /** A server that wants a client certificate may be its own authorization server. */
+  fetcher(connection: Connection, timeoutMs?: number): typeof fetch {
+    return async (...request) => {
+      const certificate = await readClientCertificate(this.vault, connection);
+      return this.egress.fetcher(
+        { isPersonal: connection.ownerId !== null, certificate },
+        timeoutMs,
+      )(...request);
+    };
   }
 
   /** Metadata from elsewhere only claims its issuer. The manager's word for that holds for the place where it first was. */
@@ -168,6 +185,13 @@ export class ClientChooser {
     await this.remember(connection, wanted.server, client);
     return client;
   }
+}
+
+/** What the connection's client proves itself with, in a word. */
+export function proofOf({ oauth }: Connection): string {
+  return oauth?.clientAuth
+    ? { private_key_jwt: 'key', tls_client_auth: 'certificate' }[oauth.clientAuth]
+    : 'secret';
 }
 
 /** A server may hold a client to the scope that it registered with. */

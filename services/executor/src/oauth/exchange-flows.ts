@@ -19,9 +19,10 @@ import { RpcClient } from '#infrastructure/rpc/rpc-client';
 import { Vault } from '#infrastructure/vault/vault';
 import { quote } from '#upstream/egress/quote';
 import { type Protection, readServer } from '#upstream/oauth/authorization-server';
+import { newDpopKey } from '#upstream/oauth/dpop';
 import type { Grant, Issuance } from '#upstream/oauth/grant';
 import { entraScope } from '#upstream/oauth/vendors';
-import { ClientChooser } from './client-chooser.js';
+import { ClientChooser, proofOf } from './client-chooser.js';
 import { ProtectionFinder } from './protection-finder.js';
 import type { Words } from './refusal-words.js';
 import { Refusal, TokenEndpoint } from './token-endpoint.js';
@@ -72,7 +73,7 @@ export class ExchangeFlows {
       if (!(error instanceof ToolgateError)) throw error;
       const whose = userToken ? 'The forwarded token' : "The person's single-sign-on token";
       const isOfClient = error instanceof Refusal && error.reason === 'invalid_client';
-      const advice = isOfClient ? " An admin must check the client's id and secret." : '';
+      const advice = isOfClient ? ` An admin must check the client's id and ${proofOf(connection)}.` : '';
       throw new ToolgateError(error.code, `${whose} could not be exchanged. ${error.message}${advice}`);
     });
   }
@@ -85,7 +86,8 @@ export class ExchangeFlows {
     const token = await this.subjectToken(exchange, subjectTokenType, server.token_endpoint);
     // A token that names no target may be good for anything.
     const target = resource ?? (audience || !sendResource ? undefined : nameOf(connection));
-    return this.ask(connection, { server, client, scope, resource: target }, token, {
+    const dpopKey = connection.oauth!.dpop ? await newDpopKey(server) : undefined;
+    return this.ask(connection, { server, client, scope, resource: target, dpopKey }, token, {
       grant_type: TOKEN_EXCHANGE_GRANT,
       subject_token: token,
       subject_token_type: tokenTypeUri(subjectTokenType),
@@ -104,7 +106,8 @@ export class ExchangeFlows {
       ...(await this.clients.choose(connection, { server })),
     };
     const assertion = await this.subjectToken(exchange, subjectTokenType, server.token_endpoint);
-    const issuance = { server, client, scope: audience ? entraScope(scope, audience) : scope };
+    const dpopKey = connection.oauth!.dpop ? await newDpopKey(server) : undefined;
+    const issuance = { server, client, dpopKey, scope: audience ? entraScope(scope, audience) : scope };
     return this.ask(connection, issuance, assertion, {
       grant_type: JWT_BEARER_GRANT,
       assertion,
@@ -123,7 +126,8 @@ export class ExchangeFlows {
     // A provider that ignores the requested type gives a token that is not meant for another party.
     if (!isIdJag(assertion))
       throw new ToolgateError('upstream_oauth', 'The identity provider gave no ID-JAG.');
-    return this.ask(connection, { server, client, resource, scope }, assertion, {
+    const dpopKey = found.usesDpop ? await newDpopKey(server) : undefined;
+    return this.ask(connection, { server, client, resource, scope, dpopKey }, assertion, {
       grant_type: JWT_BEARER_GRANT,
       assertion,
     });
@@ -179,13 +183,14 @@ export class ExchangeFlows {
     sent: string,
     parameters: Record<string, string>,
   ): Promise<Grant> {
-    const endpoint = new TokenEndpoint(issuance, this.clients.fetcher(connection), REFUSALS);
+    const endpoint = new TokenEndpoint(issuance, this.clients.fetcherAs(connection, issuance), REFUSALS);
     const { refreshToken, ...tokens } = await endpoint.grant(parameters, sent);
     if (tokens.accessToken === sent)
       throw new ToolgateError('upstream_oauth', 'Its authorization server gave the same token back.');
     // Nothing is refreshed or revoked later, so the client's secret is not stored beside the token.
     const client = { client_id: issuance.client.client_id };
-    return { server: issuance.server, client, ...tokens, connectedAt: new Date().toISOString() };
+    const { server, dpopKey } = issuance;
+    return { server, client, dpopKey, ...tokens, connectedAt: new Date().toISOString() };
   }
 
   private async subjectToken(

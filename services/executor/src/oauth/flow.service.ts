@@ -17,7 +17,7 @@ import { oauthFailure } from '#upstream/oauth/oauth-errors';
 import { withAnyTenant } from '#upstream/oauth/vendors';
 import { HealthRecorder } from '../health/health-recorder.js';
 import { AccountAuthorizer } from './account-authorizer.js';
-import { ClientChooser } from './client-chooser.js';
+import { ClientChooser, proofOf } from './client-chooser.js';
 import { ComposioBroker } from './composio-broker.js';
 import { type Flow, OAuthStore } from './oauth-store.js';
 import { endsOtherGrants, revokeGrant } from './revocation.js';
@@ -104,7 +104,11 @@ export class FlowService {
       const { replaced: older = [], ...earlier } = (await this.store.find('grant', connection, owner)) ?? {};
       const replaced = 'accessToken' in earlier ? [...older, earlier as Grant] : [];
       const oldest = replaced.length > MAX_REPLACED && replaced.shift();
-      if (oldest && !endsOtherGrants(oldest)) await revokeGrant(oldest, this.clients.fetcher(connection));
+      if (oldest && !endsOtherGrants(oldest))
+        await revokeGrant(
+          { ...oldest, client: await this.clients.withPresentSecret(connection, oldest.client) },
+          (each) => this.clients.fetcherAs(connection, each),
+        );
       await this.store.put('grant', connection, owner, {
         replaced,
         ...issuance,
@@ -140,7 +144,7 @@ export class FlowService {
         throw error;
       throw new ToolgateError(
         error.code,
-        `${error.message} The client ID or secret in its settings is wrong.`,
+        `${error.message} The client ID or ${proofOf(connection)} in its settings is wrong.`,
       );
     });
   }
@@ -161,7 +165,8 @@ export class FlowService {
 
 /** It is the same before and after a server that was added by its URL alone turns to OAuth. */
 function settingsDigestOf({ oauth, authSecretId, scopeChangedAt }: Connection): string {
-  return digestJson([oauth?.scope ?? null, oauth?.sendResource ?? true, authSecretId, scopeChangedAt]);
+  const { scope = null, sendResource = true, dpop = null } = oauth ?? {};
+  return digestJson([scope, sendResource, authSecretId, scopeChangedAt, dpop]);
 }
 
 function isRepeatOf(flow: Flow, asking: Pick<Flow, 'startedBy' | 'sessionHost' | 'settingsDigest'>): boolean {

@@ -7,9 +7,9 @@ import { log } from '#infrastructure/log';
 import { RpcClient } from '#infrastructure/rpc/rpc-client';
 import { StateFollower } from '#infrastructure/state/state-follower';
 import { Vault } from '#infrastructure/vault/vault';
-import { Egress } from '#upstream/egress/egress';
 import type { Grant } from '#upstream/oauth/grant';
 import { googleProjectOf } from '#upstream/oauth/vendors';
+import { ClientAuthenticator } from './client-authenticator.js';
 import { type Entry, OAuthStore } from './oauth-store.js';
 import { endsOtherGrants, revokeGrant } from './revocation.js';
 
@@ -22,13 +22,14 @@ export class GrantRemover {
   constructor(
     private readonly state: StateFollower,
     private readonly vault: Vault,
-    private readonly egress: Egress,
+    private readonly authenticator: ClientAuthenticator,
     private readonly rpc: RpcClient,
     private readonly store: OAuthStore,
   ) {}
 
   async remove(entry: Omit<Entry, 'kind' | 'version'>, grant: Grant): Promise<Output<'executor.disconnect'>> {
-    const revoke = (): Promise<boolean> => revokeGrant(grant, this.egress.fetcher(entry));
+    const revoke = (): Promise<boolean> =>
+      revokeGrant(grant, (each) => this.authenticator.fetcher(each, entry));
     if (!endsOtherGrants(grant)) {
       const revokedUpstream = await revoke();
       await this.store.destroy(entry);

@@ -12,9 +12,10 @@ import { log } from '#infrastructure/log';
 import { Bus } from '#infrastructure/nats/bus';
 import { SingleFlight, within } from '#infrastructure/timing';
 import type { Protection } from '#upstream/oauth/authorization-server';
+import { newDpopKey } from '#upstream/oauth/dpop';
 import { fingerprintOf, type Grant } from '#upstream/oauth/grant';
 import { entraClientScope } from '#upstream/oauth/vendors';
-import { ClientChooser } from './client-chooser.js';
+import { ClientChooser, proofOf } from './client-chooser.js';
 import { GrantRemover } from './grant-remover.js';
 import { OAuthStore } from './oauth-store.js';
 import { ProtectionFinder } from './protection-finder.js';
@@ -147,6 +148,11 @@ export class GrantService {
       log.warn({ connectionId: connection.id, err: error }, 'Could not refresh a token');
       if (!(error instanceof Refusal)) throw error;
       // With the right secret, a pre-registered client's grants are good again.
+      if (error.reason === 'invalid_client' && connection.oauth?.clientAuth)
+        throw new ToolgateError(
+          error.code,
+          `${error.message} A manager must register the client's ${proofOf(connection)} there.`,
+        );
       if (error.reason === 'invalid_client' && connection.authSecretId)
         throw new ToolgateError(error.code, `${error.message} A manager must update auth.clientSecret.`);
       return { refusal: error.message };
@@ -159,14 +165,18 @@ export class GrantService {
       connection.oauth?.scope ??
       ('accessToken' in found ? (found.refreshScope ?? found.scope) : ownScope(found));
     const refreshScope = server.vendor === 'entra' ? scope : undefined;
+    const dpopKey =
+      'accessToken' in found ? found.dpopKey : found.usesDpop ? await newDpopKey(server) : undefined;
     const issuance = {
       server,
       resource,
       scope,
       refreshScope,
+      dpopKey,
       client: await this.clients.choose(connection, { server }),
     };
-    const tokens = await new TokenEndpoint(issuance, this.clients.fetcher(connection)).clientCredentials();
+    const send = this.clients.fetcherAs(connection, issuance);
+    const tokens = await new TokenEndpoint(issuance, send).clientCredentials();
     const grant = { ...issuance, ...tokens, connectedAt: earlier?.connectedAt ?? new Date().toISOString() };
     await (earlier
       ? this.store.updateGrant(connection, owner, grant)

@@ -2,7 +2,9 @@ import { Module } from '@nestjs/common';
 import { UpstreamModule } from '#upstream/upstream.module';
 import { HealthModule } from '../health/health.module.js';
 import { AccountAuthorizer } from './account-authorizer.js';
+import { ClientAuthenticator } from './client-authenticator.js';
 import { ClientChooser } from './client-chooser.js';
+import { ClientKeysController } from './client-keys.controller.js';
 import { ExchangeFlows } from './exchange-flows.js';
 import { ExchangeService } from './exchange.service.js';
 import { FlowService } from './flow.service.js';
@@ -19,9 +21,10 @@ import { ServerAuthorizer } from './server-authorizer.js';
 /** Obtains, renews and revokes OAuth grants for upstreams. */
 @Module({
   imports: [HealthModule, UpstreamModule],
-  controllers: [OAuthController],
+  controllers: [ClientKeysController, OAuthController],
   providers: [
     AccountAuthorizer,
+    ClientAuthenticator,
     ClientChooser,
     ExchangeFlows,
     ExchangeService,

@@ -1,8 +1,10 @@
+import { isDeepStrictEqual } from 'node:util';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { authModeOf, isPerPerson } from '#auth/auth-modes';
 import { grantVersion } from '#auth/grant-path';
 import { SHARED } from '#contracts/catalogue';
 import type { GrantRef } from '#contracts/grants';
+import { digestJson } from '#contracts/json';
 import { subjects } from '#contracts/subjects';
 import { log } from '#infrastructure/log';
 import { Bus } from '#infrastructure/nats/bus';
@@ -56,7 +58,10 @@ export class OrphanSweeper implements OnApplicationBootstrap, OnModuleDestroy {
     if (revision === this.sweptRevision && Date.now() - this.sweptAt < FULL_SWEEP_MS) return;
     const secretIds = new Set<string>();
     for (const entry of await this.store.entries()) {
-      const secretId = this.state.index.connections.get(entry.connectionId)?.authSecretId;
+      const { authSecretId, clientCertificate, oauth } =
+        this.state.index.connections.get(entry.connectionId) ?? {};
+      const secretId =
+        (authSecretId ?? clientCertificate) && digestJson([authSecretId, clientCertificate, oauth]);
       if (this.isOrphan(entry))
         await this.store.locked(entry, async () => this.isOrphan(entry) && this.remove(entry));
       else if (entry.kind === 'grant' && secretId) {
@@ -90,7 +95,7 @@ export class OrphanSweeper implements OnApplicationBootstrap, OnModuleDestroy {
     ]);
     if (!grant || grantVersion(connection) !== entry.version) return;
     const client = await this.clients.withPresentSecret(connection, grant.client);
-    if (client.client_secret !== grant.client.client_secret)
+    if (!isDeepStrictEqual(JSON.parse(JSON.stringify(client)), grant.client))
       await this.vault.write(entry.path, { ...grant, client });
   }
 

@@ -14,13 +14,13 @@ export function endsOtherGrants({ server }: Grant): boolean {
 }
 
 /** RFC 7009, for a grant and those that it replaced. Resolves to whether every one was confirmed. */
-export async function revokeGrant(grant: Grant, send: typeof fetch): Promise<boolean> {
+export async function revokeGrant(grant: Grant, senderOf: (grant: Grant) => typeof fetch): Promise<boolean> {
   const isOfSameClient = ({ server, client }: Grant): boolean =>
     server.issuer === grant.server.issuer && client.client_id === grant.client.client_id;
   // The newest has the client's present secret.
   const earlier =
     grant.replaced?.map((each) => (isOfSameClient(each) ? { ...each, client: grant.client } : each)) ?? [];
-  const outcomes = await Promise.all([grant, ...earlier].map((each) => revokeTokens(each, send)));
+  const outcomes = await Promise.all([grant, ...earlier].map((each) => revokeTokens(each, senderOf(each))));
   return outcomes.every(Boolean);
 }
 

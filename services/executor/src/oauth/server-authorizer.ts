@@ -5,6 +5,7 @@ import { predatesScope, redirectUri } from '#contracts/grants';
 import type { Connection } from '#contracts/state';
 import { Settings } from '#infrastructure/settings';
 import type { Protection } from '#upstream/oauth/authorization-server';
+import { newDpopKey } from '#upstream/oauth/dpop';
 import type { Grant } from '#upstream/oauth/grant';
 import { oauthFailure } from '#upstream/oauth/oauth-errors';
 import { entraScope, OFFLINE_SCOPE } from '#upstream/oauth/vendors';
@@ -39,7 +40,8 @@ export class ServerAuthorizer {
     const scope = needed && forRefreshToken(needed, server);
     const client = await this.clients.choose(connection, { server, resource, scope });
     const refreshScope = server.vendor === 'entra' ? scope : undefined;
-    const issuance = { server, client, resource, scope, refreshScope };
+    const dpopKey = protection.usesDpop ? await newDpopKey(server) : undefined;
+    const issuance = { server, client, resource, scope, refreshScope, dpopKey };
 
     const { url, codeVerifier } = await authorizationRequest(
       issuance,

@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import {
+  type DpopSession,
   exchangeAuthorization,
   fetchToken,
   type OAuthClientProvider,
@@ -12,6 +13,7 @@ import { ToolgateError } from '#contracts/errors';
 import { objectOf } from '#contracts/json';
 import { maskSecrets } from '#upstream/credentials/masking';
 import { quote } from '#upstream/egress/quote';
+import { dpopSessionOf } from '#upstream/oauth/dpop';
 import type { Grant, Issuance } from '#upstream/oauth/grant';
 import { oauthFailure } from '#upstream/oauth/oauth-errors';
 import { COMMON_WORDS, verdictOf, type Words } from './refusal-words.js';
@@ -19,6 +21,11 @@ import { COMMON_WORDS, verdictOf, type Words } from './refusal-words.js';
 const RETRY_PAUSES_MS = [200, 600, 1500];
 const MAX_RETRY_AFTER_MS = 5000;
 const MAX_EARLY_MS = 60_000;
+
+const ADVICE = new Map([
+  ['invalid_target', ' If it takes no "resource", set auth.sendResource to false.'],
+  ['invalid_dpop_proof', ' If it wants DPoP, set auth.dpop to true.'],
+]);
 
 /** An odd optional field must not cost the new refresh token that came beside it. */
 const oddMeansMissing = z.string().optional().catch(undefined);
@@ -47,12 +54,16 @@ function withQuirks(request: RequestInit, { hasPkce, isJson }: NonNullable<Issua
   return { ...request, headers, body: isJson ? JSON.stringify(Object.fromEntries(fields)) : fields };
 }
 
-export type Tokens = Pick<Grant, 'accessToken' | 'refreshToken' | 'scope' | 'renewAt' | 'expiresAt'>;
+export type Tokens = Pick<
+  Grant,
+  'accessToken' | 'isBound' | 'refreshToken' | 'scope' | 'renewAt' | 'expiresAt'
+>;
 
 /** One client's dealings with the token endpoint of one authorization server. */
 export class TokenEndpoint {
   private lastAnswer?: Response;
   private lastBody?: unknown;
+  private session?: Promise<DpopSession>;
 
   constructor(
     private readonly issuance: Issuance,
@@ -60,14 +71,18 @@ export class TokenEndpoint {
     private readonly words: Words = COMMON_WORDS,
   ) {}
 
-  /** Never repeated: a code that is presented twice may cost the tokens that it gave. */
-  exchange(answer: {
+  /** Repeated only for a DPoP nonce: a code that is redeemed twice may cost the tokens that it gave. */
+  async exchange(answer: {
     authorizationCode: string;
     iss?: string;
     codeVerifier: string;
     redirectUri: string;
   }): Promise<Tokens> {
-    const asking = exchangeAuthorization(this.issuance.server.issuer, { ...this.options, ...answer });
+    const asking = exchangeAuthorization(this.issuance.server.issuer, {
+      ...this.options,
+      ...answer,
+      dpop: await this.dpop(),
+    });
     return this.tokensOf(asking, answer.authorizationCode);
   }
 
@@ -85,6 +100,7 @@ export class TokenEndpoint {
     const provider: Partial<OAuthClientProvider> = {
       clientMetadata: { redirect_uris: [] },
       clientInformation: () => client,
+      dpop: () => this.dpop(),
       prepareTokenRequest: () => new URLSearchParams({ ...parameters, ...(scope && { scope }) }),
     };
     return this.persistently(() =>
@@ -113,9 +129,19 @@ export class TokenEndpoint {
     return { metadata: server, clientInformation: client, resource, fetchFn };
   }
 
-  private refreshOnce(refreshToken: string): Promise<Tokens> {
+  private async dpop(): Promise<DpopSession | undefined> {
+    const { dpopKey } = this.issuance;
+    return dpopKey && (this.session ??= dpopSessionOf(dpopKey));
+  }
+
+  private async refreshOnce(refreshToken: string): Promise<Tokens> {
     const { server, refreshScope: scope } = this.issuance;
-    const asking = refreshAuthorization(server.issuer, { ...this.options, refreshToken, scope });
+    const asking = refreshAuthorization(server.issuer, {
+      ...this.options,
+      refreshToken,
+      scope,
+      dpop: await this.dpop(),
+    });
     return this.tokensOf(asking, refreshToken);
   }
 
@@ -139,13 +165,15 @@ export class TokenEndpoint {
     const askedAt = Date.now();
     this.lastAnswer = this.lastBody = undefined;
     const tokens = await asking.catch((error: unknown) => Promise.reject(this.failureOf(error, sent)));
-    if (!/^[!-~]+$/.test(tokens.access_token) || tokens.token_type.toLowerCase() === 'dpop')
+    const isBound = tokens.token_type.toLowerCase() === 'dpop' || undefined;
+    if (!/^[!-~]+$/.test(tokens.access_token) || (isBound && !this.issuance.dpopKey))
       throw new ToolgateError('upstream_oauth', 'Its authorization server gave no bearer token.');
     const lifetimeMs = (tokens.expires_in ?? 0) * 1000;
     const expiresAt = lifetimeMs > 0 ? askedAt + lifetimeMs : undefined;
     const canRenew = tokens.refresh_token !== undefined || sent === undefined;
     return {
       accessToken: tokens.access_token,
+      isBound,
       refreshToken: tokens.refresh_token,
       scope: tokens.scope ?? this.issuance.scope,
       expiresAt,
@@ -169,8 +197,7 @@ export class TokenEndpoint {
     if (!(error instanceof OAuthError)) return oauthFailure(what, error);
     // The SDK reports an answer that is no OAuth error as server_error.
     const words = error.code === 'server_error' ? '' : said(error.code);
-    const advice =
-      error.code === 'invalid_target' ? ' If it takes no "resource", set auth.sendResource to false.' : '';
+    const advice = ADVICE.get(error.code) ?? '';
     return new ToolgateError(
       'upstream_oauth',
       `${what}. It answered HTTP ${status}${quote(words)}.${advice}`,

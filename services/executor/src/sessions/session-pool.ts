@@ -190,6 +190,7 @@ function sessionKey({ connection, caller, client, catalogue }: Call): string {
     oauth,
     sessionMode,
     user,
+    ...(connection.clientCertificate ? [connection.clientCertificate.secretId] : []),
     ...headers,
     ...process,
   ]);

@@ -13,6 +13,7 @@ import { Settings } from '#infrastructure/settings';
 import { labelsOf } from '#policy/labels';
 import { showKeys } from '#policy/written-target';
 import type { Actor } from '../access/actor.js';
+import { certificateView, withCertificate } from '../connections/client-proof.js';
 import { ConnectionService, type Draft } from '../connections/connection.service.js';
 import { assertionView } from '../connections/identity-assertion.js';
 import { LossService } from '../connections/loss.service.js';
@@ -52,20 +53,22 @@ export class AccountService {
 
   async create(
     actor: Actor,
-    { provider: providerId, tenant: host, auth, label, personal, ...settings }: NewAccount,
+    { provider: providerId, tenant: host, auth, clientCertificate, label, personal, ...settings }: NewAccount,
   ): Promise<AccountView> {
     const found = await this.provider(actor, providerId);
     const tenant = tenantOf(found.provider, host);
     if (settings.listedOperations)
       await this.operations.vetPick(actor.workspace, providerId, settings.listedOperations);
-    const plan = planAccount(found, tenant, auth);
+    const origins = originsOf(found.provider, tenant);
+    const plan = withCertificate(planAccount(found, tenant, auth), clientCertificate, undefined, origins);
     const draft = this.draft(found, plan, { ...settings, kind: 'account', providerId, tenant });
     const naming = { name: settings.name ?? found.provider.name, label, personal };
     const account = await this.connections.create(actor, naming, draft);
     return (await this.viewer(actor, [account]))(account, found);
   }
 
-  async update(actor: Actor, label: string, { auth, ...settings }: AccountPatch): Promise<AccountView> {
+  async update(actor: Actor, label: string, patch: AccountPatch): Promise<AccountView> {
+    const { auth, clientCertificate, ...settings } = patch;
     const [account, provider] = await this.find(actor, label);
     if (settings.enabled && !auth && lacksCredential(account))
       throw new ToolgateError('credential_required', 'Its credential has been dropped. Give it again first.');
@@ -76,16 +79,16 @@ export class AccountService {
         settings.listedOperations,
         account.listedOperations,
       );
-    const draft = this.draft(provider, planEdit(provider, account, auth), {
+    const draft = this.draft(provider, planEdit(provider, account, patch), {
       ...settings,
       ...(auth && { droppedAuth: null }),
     });
     return this.get(actor, (await this.connections.update(actor, account, draft)).id);
   }
 
-  async preview(actor: Actor, label: string, { auth }: AccountPatch): Promise<EditPreview> {
+  async preview(actor: Actor, label: string, patch: AccountPatch): Promise<EditPreview> {
     const [account, provider] = await this.find(actor, label);
-    return this.losses.preview(account, planEdit(provider, account, auth));
+    return this.losses.preview(account, planEdit(provider, account, patch));
   }
 
   async scopes(actor: Actor, label: string): Promise<Page<ScopeView>> {
@@ -171,6 +174,7 @@ export class AccountService {
       identityAssertion: assertionView(this.settings, account, originsOf(provider, tenant)[0]!),
       listedOperations: account.listedOperations,
       auth: authOf(account, provider),
+      clientCertificate: certificateView(account),
       shapedTools: Object.keys(account.toolShapes ?? {}),
       risks: showKeys(account.riskClasses, label),
       labels: showKeys(account.labels ?? {}, label),
@@ -182,7 +186,12 @@ export class AccountService {
   }
 }
 
-function planEdit(provider: AccountProvider, account: ConnectionEntity, auth?: AccountAuth): Draft['plan'] {
+function planEdit(found: AccountProvider, account: ConnectionEntity, patch: AccountPatch): Draft['plan'] {
+  const origins = originsOf(found.provider, account.tenant);
+  return withCertificate(planAuth(found, account, patch.auth), patch.clientCertificate, account, origins);
+}
+
+function planAuth(provider: AccountProvider, account: ConnectionEntity, auth?: AccountAuth): Draft['plan'] {
   if (auth) return planAccount(provider, account.tenant, auth, account);
   const { url, urlSecretId, authType, authHeaderNames, authSecretId, oauth } = account;
   return { credential: { url, urlSecretId, authType, authHeaderNames, authSecretId, oauth } };

@@ -13,6 +13,7 @@ import { Database } from '#infrastructure/postgres/database';
 import { type Actor, asOwner, forbidden, isManager, oversees, ownMemberId } from '../access/actor.js';
 import { ChangeLog, type Written } from '../changes/change-log.js';
 import { Cascade } from '../endings/cascade.js';
+import { ClientKeyService } from '../secrets/client-key.service.js';
 import { SecretService } from '../secrets/secret.service.js';
 import { replaceSecrets } from '../secrets/unused-secrets.js';
 import { findManagedConnection, idsHidingShared } from '../tables/connection-queries.js';
@@ -23,6 +24,7 @@ import {
   secretIdsOf,
 } from '../tables/connection.entity.js';
 import { findPage } from '../tables/queries.js';
+import { refuseMovedProof } from './client-proof.js';
 import type { CredentialPlan, StoredCredential } from './credential-plan.js';
 import { changesOrigin, changesScope } from './edit-effects.js';
 import { vetEvidenceSettings } from './evidence-settings.js';
@@ -52,6 +54,7 @@ export class ConnectionService {
     private readonly database: Database,
     private readonly changes: ChangeLog,
     private readonly secrets: SecretService,
+    private readonly clientKeys: ClientKeyService,
     private readonly limits: PersonalLimits,
   ) {}
 
@@ -121,6 +124,8 @@ export class ConnectionService {
           'conflict',
           `The ${planned.kind}'s URL, headers or credential were changed meanwhile. Try again.`,
         );
+      const { headers = connection.headers } = draft.settings;
+      refuseMovedProof(actor, connection, draft.plan, routingOf({ headers }) !== routingOf(connection));
       refuseMovedCredential(actor, connection, draft);
       refuseMovedGrants(actor, connection, draft);
       // A tool at another origin may differ despite its name, so its class stops permitting. As a former class it
@@ -158,10 +163,9 @@ export class ConnectionService {
     verb: string,
     load: (manager: EntityManager) => Promise<ConnectionEntity>,
   ): Promise<ConnectionEntity> {
-    const { credential, urlSecret, authSecret } = draft.plan;
+    const { credential, authSecret } = draft.plan;
     try {
-      if (urlSecret) credential.urlSecretId = await this.secrets.stage(actor.workspace, urlSecret);
-      if (authSecret) credential.authSecretId = await this.secrets.stage(actor.workspace, authSecret);
+      await this.stageSecrets(actor.workspace, draft.plan);
       return await this.changes.write(actor, async (manager) => {
         const connection = await load(manager);
         vetEvidenceSettings(actor, connection, draft.settings);
@@ -177,6 +181,20 @@ export class ConnectionService {
     }
   }
 
+  /** Fills in the ids of the plan's new secrets. */
+  private async stageSecrets(workspace: string, plan: CredentialPlan): Promise<void> {
+    const { credential, urlSecret, authSecret, certificate } = plan;
+    if (urlSecret) credential.urlSecretId = await this.secrets.stage(workspace, urlSecret);
+    if (authSecret && 'keyType' in authSecret) {
+      const { id, publicKey } = await this.clientKeys.stage(workspace, authSecret);
+      Object.assign(credential, { authSecretId: id, oauth: { ...credential.oauth, publicKey } });
+    } else if (authSecret) credential.authSecretId = await this.secrets.stage(workspace, authSecret);
+    if (certificate) {
+      const secretId = await this.secrets.stage(workspace, certificate.secret);
+      credential.clientCertificate = { ...certificate.facts, secretId };
+    }
+  }
+
   private async save(
     manager: EntityManager,
     connection: ConnectionEntity,
@@ -184,8 +202,9 @@ export class ConnectionService {
     { settings: { assertIdentity, ...settings }, vet }: Draft,
     verb: string,
   ): Promise<Written<ConnectionEntity>> {
-    const credentialChanged = secretIdsOf(connection).join() !== secretIdsOf(credential).join();
-    await replaceSecrets(manager, connection.workspace, secretIdsOf(connection), secretIdsOf(credential));
+    const secretIds = secretIdsOf({ ...connection, ...credential });
+    const credentialChanged = secretIdsOf(connection).join() !== secretIds.join();
+    await replaceSecrets(manager, connection.workspace, secretIdsOf(connection), secretIds);
     const before = accessVersion(connection);
     Object.assign(connection, settings, credential);
     const isMoved = accessVersion(connection) !== before;

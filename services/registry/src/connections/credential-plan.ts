@@ -1,4 +1,5 @@
 import { type AuthInput, authModeOf } from '#auth/auth-modes';
+import type { CertificateFacts, CertificateSecret } from '#contracts/client-keys';
 import { type AuthSecret, maskUrl, URL_MASK, type UrlSecret } from '#contracts/credentials';
 import { ToolgateError } from '#contracts/errors';
 import type { ConnectionEntity } from '../tables/connection.entity.js';
@@ -6,13 +7,15 @@ import type { ConnectionEntity } from '../tables/connection.entity.js';
 export type StoredCredential = Pick<
   ConnectionEntity,
   'url' | 'urlSecretId' | 'authType' | 'authHeaderNames' | 'authSecretId' | 'oauth'
->;
+> &
+  Partial<Pick<ConnectionEntity, 'clientCertificate'>>;
 
 /** What to store for a URL and auth. A new secret, once in Vault, takes the place of the id beside it. */
 export interface CredentialPlan {
   credential: StoredCredential;
   urlSecret?: UrlSecret;
   authSecret?: AuthSecret;
+  certificate?: { facts: CertificateFacts; secret: CertificateSecret };
 }
 
 export function planCredentials(

@@ -1,4 +1,5 @@
 import { isPerPerson } from '#auth/auth-modes';
+import { hasClientKey } from '#auth/client-key';
 import { grantVersion } from '#auth/grant-path';
 import { originOf } from '#contracts/state';
 import type { ConnectionEntity } from '../tables/connection.entity.js';
@@ -29,7 +30,10 @@ export function endsGrants(before: ConnectionEntity, plan: CredentialPlan): bool
 
 export function dropsCredential(
   before: ConnectionEntity,
-  { credential, authSecret }: CredentialPlan,
+  { credential, authSecret, certificate }: CredentialPlan,
 ): boolean {
+  if (before.clientCertificate && credential.clientCertificate === null && !certificate) return true;
+  // Nobody has a copy of a key that Vault made, so replacing it is a loss too.
+  if (hasClientKey(before) && !before.oauth!.importedKey && authSecret) return true;
   return before.authSecretId !== null && credential.authSecretId === null && !authSecret;
 }

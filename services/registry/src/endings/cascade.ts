@@ -40,6 +40,7 @@ const withoutCredentials: Partial<ConnectionEntity> = {
   authType: 'none',
   authHeaderNames: [],
   authSecretId: null,
+  clientCertificate: null,
   oauth: null,
 };
 

@@ -144,7 +144,10 @@ export class HostingService {
 }
 
 function split(body: ServerPatch): { input: ProgramInput; settings: Draft['settings'] } {
-  const { command, args, env, allowedHosts, mounts, url, auth, headers, ...settings } = body;
+  const { command, args, env, allowedHosts, mounts, url, auth, headers, clientCertificate, ...settings } =
+    body;
+  if (clientCertificate)
+    throw new ToolgateError('invalid_request', 'clientCertificate: a hosted server is not reached over TLS.');
   const remote = url
     ? 'url'
     : auth && auth.type !== 'none'

@@ -6,7 +6,7 @@ import { inBackground } from '#infrastructure/log';
 import { Database } from '#infrastructure/postgres/database';
 import { repeat, type Repetition } from '#infrastructure/timing';
 import { Vault } from '#infrastructure/vault/vault';
-import { listNewSecret, type SecretPlace } from './unused-secrets.js';
+import { listNewSecret, retireClientKeys, type SecretPlace } from './unused-secrets.js';
 
 const pathOf = (workspace: string, id: string, { isHosted }: SecretPlace): string =>
   (isHosted ? hostedSecretPath : credentialPath)(workspace, id);
@@ -61,6 +61,7 @@ export class SecretService implements OnApplicationBootstrap, OnModuleDestroy {
          ) RETURNING id, workspace, is_hosted AS "isHosted"`,
         [alsoIds],
       );
+      await retireClientKeys(manager, rows);
       for (const row of rows) await this.vault.destroy(pathOf(row.workspace, row.id, row));
     });
   }

@@ -6,6 +6,9 @@ const ABANDONED_AFTER = '1 minute';
 /** Calls that were decided just before a change can still read the secret that they were decided with. */
 const RETIRED_AFTER = '2 seconds';
 
+/** A client's key outlasts its connection by this much, since it signs the revocation of the connection's grants. */
+const KEY_RETIRED_AFTER = '30 seconds';
+
 /** The secrets of hosted servers lie apart in Vault, where the runner can read them. */
 export interface SecretPlace {
   isHosted?: boolean;
@@ -36,6 +39,15 @@ export async function replaceSecrets(
   if (count < adopted.length) throw new ToolgateError('unavailable', 'Saving took too long. Try again.');
   const retired = before.filter((id) => id && !after.includes(id));
   await listUnused(manager, workspace, retired, RETIRED_AFTER, place);
+}
+
+/** Those of these unused secrets that are client keys get their time. */
+export async function retireClientKeys(manager: EntityManager, secrets: { id: string }[]): Promise<void> {
+  if (secrets.length === 0) return;
+  await manager.query(
+    'UPDATE registry.client_keys SET destroy_at = now() + $2::interval WHERE id = ANY($1)',
+    [secrets.map(({ id }) => id), KEY_RETIRED_AFTER],
+  );
 }
 
 async function listUnused(

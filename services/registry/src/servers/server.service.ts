@@ -15,6 +15,7 @@ import { Settings } from '#infrastructure/settings';
 import { shownNameError } from '#policy/listed-targets';
 import { showKeys, showTarget } from '#policy/written-target';
 import { type Actor, forbidden } from '../access/actor.js';
+import { certificateView, clientKeyView, withCertificate } from '../connections/client-proof.js';
 import { ConnectionService } from '../connections/connection.service.js';
 import { planCredentials } from '../connections/credential-plan.js';
 import { assertionView } from '../connections/identity-assertion.js';
@@ -51,11 +52,12 @@ export class ServerService {
 
   async create(actor: Actor, input: NewServer): Promise<ServerView> {
     if (input.command) return this.toView(actor, await this.hosting.create(actor, input, vet));
-    const { url, auth, personal, label, ...settings } = input;
+    const { url, auth, clientCertificate, personal, label, ...settings } = input;
     if (!url)
       throw new ToolgateError('invalid_request', 'url: is required, or a command for a hosted server');
     const naming = { name: settings.name ?? label ?? new URL(url).hostname, label, personal };
-    const draft = { plan: planCredentials({ url, auth }), settings: stored(remoteOnly(settings)), vet };
+    const plan = withCertificate(planCredentials({ url, auth }), clientCertificate);
+    const draft = { plan, settings: stored(remoteOnly(settings)), vet };
     return this.toView(actor, await this.connections.create(actor, naming, draft));
   }
 
@@ -67,11 +69,11 @@ export class ServerService {
         throw shownNameError('allowedTools', name, tool);
     }
     if (planned.program) return this.toView(actor, await this.hosting.update(actor, planned, patch, vet));
-    const { url, auth, ...settings } = remoteOnly(patch);
+    const { url, auth, clientCertificate, ...settings } = remoteOnly(patch);
     // A server whose URL was its only secret is mended by a new URL.
     const isMended = auth !== undefined || (url !== undefined && planned.droppedAuth?.authType === 'none');
     const draft = {
-      plan: planCredentials({ url, auth }, planned),
+      plan: withCertificate(planCredentials({ url, auth }, planned), clientCertificate, planned),
       settings: { ...stored(settings), ...(isMended && { droppedAuth: null }) },
       vet,
     };
@@ -81,7 +83,8 @@ export class ServerService {
   async preview(actor: Actor, label: string, patch: ServerPatch): Promise<EditPreview> {
     const server = await this.find(actor, label);
     if (server.program) return this.hosting.preview(actor, server, patch);
-    return this.losses.preview(server, planCredentials(remoteOnly(patch), server));
+    const plan = planCredentials(remoteOnly(patch), server);
+    return this.losses.preview(server, withCertificate(plan, patch.clientCertificate, server));
   }
 
   async upgrade(actor: Actor, label: string): Promise<ServerView> {
@@ -105,6 +108,7 @@ export class ServerService {
     return connections.map((connection) => ({
       ...settingsOf(connection),
       ...programView(connection.program),
+      clientKey: clientKeyView(connection, this.settings.TOOLGATE_EDGE_URL),
       hidesShared: hiding.has(connection.id),
       identityAssertion: assertionView(this.settings, connection, audienceOf(connection)),
       ...conditionOf(connection),
@@ -176,7 +180,7 @@ async function checkPersonalAuth(manager: EntityManager, connection: ConnectionE
 
 function settingsOf(
   connection: ConnectionEntity,
-): Omit<ServerView, keyof Condition | keyof ProgramView | 'hidesShared' | 'identityAssertion'> {
+): Omit<ServerView, keyof Condition | keyof ProgramView | 'hidesShared' | 'clientKey' | 'identityAssertion'> {
   const { droppedAuth: dropped } = connection;
   const { workspace, kind, ownerId, scopeChangedAt, program, toolShapes, listedOperations, ...own } =
     connectionSchema.parse(connection);
@@ -190,6 +194,7 @@ function settingsOf(
     personal: ownerId !== null,
     stopReason: connection.stop?.reason ?? null,
     auth: { type: authType, ...authModeOf(connection).show(connection) },
+    clientCertificate: certificateView(connection),
     droppedAuth: dropped && {
       type: dropped.authType,
       ...authModeOf(dropped).show({ ...dropped, authSecretId: null }),

@@ -32,6 +32,7 @@ export class ConnectionEntity extends OwnedEntity implements BaseConnection {
   /** The member who entered the credential. Null for the admin key, and where it is not known. */
   @Column('uuid', { nullable: true }) authEnteredBy!: string | null;
   @Column('jsonb', { nullable: true }) oauth!: BaseConnection['oauth'];
+  @Column('jsonb', { nullable: true }) clientCertificate!: BaseConnection['clientCertificate'];
   @Column('text', { nullable: true }) scopeChangedAt!: string | null;
   /** How it authenticated before its credential was taken from it, without any secret. */
   @Column('jsonb', { nullable: true }) droppedAuth!: DroppedAuth | null;
@@ -63,6 +64,7 @@ export const connectionDefaults = {
   tenant: null,
   headers: null,
   program: null,
+  clientCertificate: null,
   scopeChangedAt: null,
   droppedAuth: null,
   assertIdentity: null,
@@ -99,8 +101,10 @@ export function lacksCredential({ droppedAuth }: ConnectionEntity): boolean {
 export function secretIdsOf({
   urlSecretId,
   authSecretId,
-}: Pick<BaseConnection, 'urlSecretId' | 'authSecretId'>): (string | null)[] {
-  return [urlSecretId, authSecretId];
+  clientCertificate,
+}: Pick<BaseConnection, 'urlSecretId' | 'authSecretId'> &
+  Partial<Pick<BaseConnection, 'clientCertificate'>>): (string | null)[] {
+  return [urlSecretId, authSecretId, clientCertificate?.secretId ?? null];
 }
 
 export function hostedSecretIdsOf({ program }: Pick<BaseConnection, 'program'>): string[] {

@@ -30,6 +30,7 @@ import { AddTypedTools1798840000000 } from '../migrations/1798840000000-add-type
 import { CreateOperations1798840100000 } from '../migrations/1798840100000-create-operations.js';
 import { AddIdentityAssertions1798850200000 } from '../migrations/1798850200000-add-identity-assertions.js';
 import { AddSignOnTokens1798850300000 } from '../migrations/1798850300000-add-sign-on-tokens.js';
+import { AddClientKeys1798850400000 } from '../migrations/1798850400000-add-client-keys.js';
 import { AgentEntity } from './agent.entity.js';
 import { AssignmentEntity } from './assignment.entity.js';
 import { ConnectionEntity } from './connection.entity.js';
@@ -111,5 +112,6 @@ export const databaseLayout: DatabaseLayout = {
     CreateOperations1798840100000,
     AddIdentityAssertions1798850200000,
     AddSignOnTokens1798850300000,
+    AddClientKeys1798850400000,
   ],
 };

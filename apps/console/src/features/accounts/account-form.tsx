@@ -10,6 +10,7 @@ import { FieldRow, Form, SecretInput } from '../../components/form.js';
 import { useGoTo } from '../../components/links.js';
 import { useRebasedForm } from '../../components/rebased-form-hook.js';
 import { TermSelect } from '../../components/terms.js';
+import { CertificateFields } from '../connections/certificate-fields.js';
 import { placeOf } from '../connections/connection-controls.js';
 import { AccessFields, LimitFields, NamingFields } from '../connections/connection-fields.js';
 import { GRANT_KINDS, labelOf } from '../connections/connection-values.js';
@@ -169,6 +170,7 @@ function AccountFields({ form, provider, account, isPersonal }: AccountFieldsPro
           <SecretInput label="Composio API key" isStored={isStored} {...form.getInputProps('apiKey')} />
         </FieldRow>
       )}
+      <CertificateFields form={form} stored={account?.clientCertificate} />
       {provider.custom && !isPersonal && <IdentityFields form={form} connection={account} />}
       <AccessFields form={form} isPersonal={isPersonal} />
     </>

@@ -2,6 +2,11 @@ import type { Account, GrantKind, Provider } from '../../api/api-types.js';
 import type { Body } from '../../api/route-types.js';
 import type { Term } from '../../components/terms.js';
 import {
+  certificateOf,
+  type CertificateValues,
+  KEPT_CERTIFICATE,
+} from '../connections/certificate-values.js';
+import {
   type ConnectionSettings,
   connectionSettingsOf,
   type ConnectionValues,
@@ -19,6 +24,7 @@ export const ACCOUNT_AUTH_TYPES: Record<Auth['type'], Term> = {
 
 export interface AccountValues
   extends
+    CertificateValues,
     ConnectionValues,
     Record<'tenant' | 'clientId' | 'clientSecret' | 'scope' | 'key' | 'authConfigId' | 'apiKey', string> {
   authType: Auth['type'];
@@ -29,6 +35,7 @@ export function accountValuesOf(provider: Provider, account?: Account): AccountV
   const auth = account?.auth;
   return {
     ...connectionValuesOf(account),
+    ...KEPT_CERTIFICATE,
     name: account?.name ?? provider.name,
     tenant: account?.tenant ?? '',
     authType: auth?.type ?? provider.authTypes[0] ?? 'none',
@@ -42,7 +49,9 @@ export function accountValuesOf(provider: Provider, account?: Account): AccountV
   };
 }
 
-export function accountSettingsOf(values: AccountValues): ConnectionSettings & { auth: Auth } {
+export function accountSettingsOf(
+  values: AccountValues,
+): ConnectionSettings & Pick<Body<'POST /accounts'>, 'auth' | 'clientCertificate'> {
   const { grant, clientId, clientSecret, scope, key, authConfigId, apiKey } = values;
   const auths: Record<Auth['type'], Auth> = {
     oauth: { type: 'oauth', grant, clientId, clientSecret, scope: scope.trim() || null },
@@ -50,5 +59,9 @@ export function accountSettingsOf(values: AccountValues): ConnectionSettings & {
     composio: { type: 'composio', grant, authConfigId, apiKey },
     none: { type: 'none' },
   };
-  return { ...connectionSettingsOf(values), auth: auths[values.authType] };
+  return {
+    ...connectionSettingsOf(values),
+    auth: auths[values.authType],
+    clientCertificate: certificateOf(values),
+  };
 }

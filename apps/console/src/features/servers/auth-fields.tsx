@@ -9,6 +9,7 @@ import { type Term, TermSelect } from '../../components/terms.js';
 import { GRANT_KINDS } from '../connections/connection-values.js';
 import { RedirectUri } from '../grants/redirect-uri.js';
 import { ExchangeFields } from './exchange-fields.js';
+import { ProofChoice } from './proof-fields.js';
 import type { ServerValues } from './server-values.js';
 
 export const AUTH_TYPES: Record<ServerValues['authType'], Term> = {
@@ -121,6 +122,7 @@ function ClientFields({ form, stored }: FieldsProps): ReactNode {
   const discovered = { placeholder: asksServer ? 'Found by Toolgate' : undefined };
   return (
     <>
+      <ProofChoice form={form} />
       <FieldRow>
         <TextInput
           label="Client ID"
@@ -128,12 +130,14 @@ function ClientFields({ form, stored }: FieldsProps): ReactNode {
           autoComplete="off"
           {...form.getInputProps('clientId')}
         />
-        <SecretInput
-          label="Client secret"
-          isStored={isStored}
-          required={!signsIn && !isStored}
-          {...form.getInputProps('clientSecret')}
-        />
+        {!form.values.clientAuth && (
+          <SecretInput
+            label="Client secret"
+            isStored={isStored}
+            required={!signsIn && !isStored}
+            {...form.getInputProps('clientSecret')}
+          />
+        )}
         <TextInput
           label="Scope"
           placeholder={asksServer ? 'What the server suggests' : undefined}

@@ -12,6 +12,7 @@ import { FieldRow, Form } from '../../components/form.js';
 import { useGoTo } from '../../components/links.js';
 import { useRebasedForm } from '../../components/rebased-form-hook.js';
 import { type Term, TermSelect } from '../../components/terms.js';
+import { CertificateFields } from '../connections/certificate-fields.js';
 import { placeOf } from '../connections/connection-controls.js';
 import { AccessFields, LimitFields, NamingFields } from '../connections/connection-fields.js';
 import { labelOf } from '../connections/connection-values.js';
@@ -21,6 +22,7 @@ import { IdentityFields } from '../connections/identity-fields.js';
 import { AuthFields } from './auth-fields.js';
 import { PlainHeaderFields } from './plain-header-fields.js';
 import { ProgramFields } from './program-fields.js';
+import { KeyFields } from './proof-fields.js';
 import { serverSettingsOf, type ServerValues, serverValuesOf } from './server-values.js';
 
 const ACCEPTANCE: Record<Server['acceptChanges'], Term> = {
@@ -157,6 +159,8 @@ function MainFields({
             {...form.getInputProps('url')}
           />
           <AuthFields form={form} stored={server?.auth} isPersonal={isPersonal} />
+          <KeyFields form={form} stored={server?.clientKey} />
+          <CertificateFields form={form} stored={server?.clientCertificate} />
           <PlainHeaderFields form={form} />
           {!isPersonal && <IdentityFields form={form} connection={server} />}
         </>

@@ -1,12 +1,18 @@
 import type { GrantKind, Server } from '../../api/api-types.js';
 import type { Body } from '../../api/route-types.js';
 import {
+  certificateOf,
+  type CertificateValues,
+  KEPT_CERTIFICATE,
+} from '../connections/certificate-values.js';
+import {
   connectionSettingsOf,
   type ConnectionValues,
   connectionValuesOf,
 } from '../connections/connection-values.js';
 import { exchangeSettingsOf, type ExchangeValues, exchangeValuesOf } from './exchange-values.js';
 import { programSettingsOf, type ProgramValues, programValuesOf } from './program-values.js';
+import { proofOf, type ProofValues, proofValuesOf } from './proof-values.js';
 
 type Settings = Body<'PATCH /servers/{label}'>;
 type OAuthFields = Extract<Settings['auth'], { type: 'oauth' }>;
@@ -17,9 +23,11 @@ type ClientField = keyof Pick<
 
 export interface ServerValues
   extends
+    CertificateValues,
     ConnectionValues,
     ProgramValues,
     ExchangeValues,
+    ProofValues,
     Pick<Server, 'acceptChanges' | 'sessionMode'>,
     Record<ClientField, string> {
   url: string;
@@ -39,6 +47,8 @@ export function serverValuesOf(server?: Server): ServerValues {
     ...connectionValuesOf(server),
     ...programValuesOf(server),
     ...exchangeValuesOf(auth),
+    ...proofValuesOf(auth, Boolean(server?.clientKey)),
+    ...KEPT_CERTIFICATE,
     // The hidden part of a URL is dropped with the credential.
     url: server?.droppedAuth && server.url?.includes('***') ? '' : (server?.url ?? ''),
     acceptChanges: server?.acceptChanges ?? 'manual',
@@ -69,7 +79,9 @@ export function serverSettingsOf(values: ServerValues): Settings {
     acceptChanges,
     sessionMode,
     allowedTools: hasToolList ? allowedTools : null,
-    ...(values.isHosted ? programSettingsOf(values) : { url, headers, auth: authOf(values) }),
+    ...(values.isHosted
+      ? programSettingsOf(values)
+      : { url, headers, auth: authOf(values), clientCertificate: certificateOf(values) }),
   };
 }
 
@@ -82,6 +94,7 @@ function authOf(values: ServerValues): Settings['auth'] {
     issuer: given('issuer'),
     tokenEndpoint: given('tokenEndpoint'),
     sendResource,
+    ...proofOf(values),
   };
   switch (type) {
     case 'bearer':

@@ -157,6 +157,12 @@ export const adminOperations = {
 
   // OAuth toward upstreams.
 
+  /** The public key with which a connection's OAuth client signs, if it has one. */
+  'executor.clientKeys': returning<{ keys: object[] }>()({
+    callers: ['mcp-edge'],
+    input: connectionRefSchema.pick({ connectionId: true }),
+    deadlineMs: 5 * SECOND,
+  }),
   /** The members who have a grant of the connection, or SHARED. */
   'executor.listGrantOwners': returning<{ owners: string[] }>()({
     callers: ['registry'],

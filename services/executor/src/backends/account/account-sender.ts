@@ -73,6 +73,7 @@ export class AccountSender {
       signal,
       beforeSend,
       isPersonal: credential.isPersonal,
+      certificate: credential.certificate,
     });
     // Whoever reads the body learns of its failure; one that nobody reads must not throw it.
     response.body.on('error', () => undefined);

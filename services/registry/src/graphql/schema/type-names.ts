@@ -42,6 +42,7 @@ import {
 } from '#contracts/approvals';
 import { auditFilterSchema, auditItemSchema, decidedBySchema, outcomeSchema } from '#contracts/audit';
 import { healthSchema } from '#contracts/catalogue';
+import { assertionAudienceSchema, clientAuthSchema, signingAlgorithmSchema } from '#contracts/client-keys';
 import { explanationSchema } from '#contracts/decisions';
 import {
   binaryHandlingSchema,
@@ -74,6 +75,9 @@ const enums = {
   Decision: verdictSchema.shape.decision,
   Effect: state.effectSchema,
   EventName: newWebhookSchema.shape.events.unwrap().element,
+  AssertionAudience: assertionAudienceSchema,
+  ClientAuth: clientAuthSchema,
+  SigningAlgorithm: signingAlgorithmSchema,
   ExchangeFlow: exchangeFlowSchema,
   FinalOutcome: auditFilterSchema.shape.outcome,
   GrantKind: state.grantKindSchema,
