@@ -9,6 +9,7 @@ import { PASSWORD } from '#testing/test-person';
 import { until } from '#testing/until';
 import { assembleCast, signInAgain } from './access/cast.js';
 import { send, servedRoutes } from './access/routes.js';
+import { addSecondFactor, codeOf, sendTo } from './sign-in/authenticator.js';
 
 const operator = ['adminKey'];
 const admins = ['admin', 'managementKey', ...operator];
@@ -122,6 +123,42 @@ const recordedCall = async () => {
   return { id: (await until(async () => (await api('GET /audit?kind=call&limit=1')).items[0])).id };
 };
 const membersCall = () => pendingCall('personalKey');
+const removeSecondFactors = () => Promise.all(signedIn.map((actor) => withoutSecondFactor(actor)));
+const withoutSecondFactor = (actor) =>
+  sendTo(
+    cast.workspace.stack,
+    'DELETE /session/second-factor',
+    { password: PASSWORD },
+    cast.actors[actor].headers,
+  );
+const withSecondFactor = async (actor) => {
+  await addSecondFactor({ workspace: cast.workspace, cookie: cast.actors[actor].headers.cookie });
+  return { body: { password: PASSWORD } };
+};
+const begunSecondFactor = async (actor) => {
+  const { body } = await sendTo(
+    cast.workspace.stack,
+    'POST /session/second-factor',
+    { password: PASSWORD },
+    cast.actors[actor].headers,
+  );
+  return { body: { code: codeOf(body.secret) } };
+};
+const lostSecondFactor = async () => {
+  const person = await cast.workspace.invite('member');
+  await addSecondFactor(person);
+  return { person: person.email };
+};
+const newOperatorKey = async () => ({
+  id: (
+    await sendTo(
+      cast.workspace.stack,
+      'POST /operator-keys',
+      { name: fresh() },
+      cast.workspace.stack.adminKey,
+    )
+  ).body.id,
+});
 const ssoBody = () =>
   identityProvider.ssoSettings([{ providerGroup: 'staff', workspace: cast.workspace.id }]);
 const withSso = async () => {
@@ -250,6 +287,24 @@ const table = [
     sending({ password: PASSWORD, newPassword: PASSWORD }),
     { after: signInAgain },
   ],
+  ['admin POST /api/v1/session/second-factor', signedIn, sending({ password: PASSWORD })],
+  [
+    'admin POST /api/v1/session/second-factor/confirm',
+    signedIn,
+    begunSecondFactor,
+    { after: removeSecondFactors },
+  ],
+  [
+    'admin POST /api/v1/session/second-factor/recovery-codes',
+    signedIn,
+    withSecondFactor,
+    { after: removeSecondFactors },
+  ],
+  ['admin DELETE /api/v1/session/second-factor', signedIn, withSecondFactor],
+  ['admin DELETE ~/people/{person}/second-factor', operator, lostSecondFactor],
+  ['admin GET /api/v1/operator-keys', operator],
+  ['admin POST /api/v1/operator-keys', operator, sending({ name: 'CI' })],
+  ['admin DELETE /api/v1/operator-keys/{id}', operator, newOperatorKey],
   ['admin POST /api/v1/invitations/inspect', anyone, async () => ({ body: { token: await newToken() } })],
   [
     'admin POST /api/v1/invitations/accept',

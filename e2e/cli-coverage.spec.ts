@@ -11,6 +11,7 @@ import { until } from '#testing/until';
 import { servedRoutes } from './access/routes.js';
 import { adminProxy, cliOf, saved, scratch } from './cli/cli-runner.js';
 import { WITHOUT_COMMAND } from './cli/without-command.js';
+import { addSecondFactor } from './sign-in/authenticator.js';
 import { petApi } from './providers/pet-api.js';
 import { tinyPackage } from './hosted/tiny-package.js';
 
@@ -388,6 +389,21 @@ test('Slack', async () => {
   await questionOf('slack remove');
   await ok('slack remove --yes');
   await slack.stop();
+});
+
+test('operator keys and second factors', async () => {
+  const { id, key } = await json('operator-keys create --name CI --expires 30d');
+  const ann = await workspace.invite('admin');
+  const env = { TOOLGATE_KEY: key };
+  expect((await run('workspaces update --require-second-factor', { env })).stderr).toContain(ann.email);
+  await addSecondFactor(ann);
+  expect(await ok('people')).toMatch(/active +yes/);
+  await questionOf(`people reset-second-factor ${ann.email}`);
+  await ok(`people reset-second-factor ${ann.email} --yes`, { env });
+  await ok('keys create --kind management', { env });
+  expect(await questionOf(`operator-keys revoke ${id}`)).toContain('1 key,');
+  await ok(`operator-keys revoke ${id} --yes`);
+  expect(await ok('operator-keys')).toMatch(/CI +revoked/);
 });
 
 test('single sign-on', async () => {

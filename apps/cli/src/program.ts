@@ -40,6 +40,10 @@ const COMMANDS: Record<string, [description: string, load: Loader]> = {
   webhooks: ['have events posted to a URL', () => import('./commands/webhooks.command.js')],
   providers: ['list SaaS APIs, and describe your own', () => import('./commands/providers.command.js')],
   workspaces: ['add workspaces, and change their settings', () => import('./commands/workspaces.command.js')],
+  'operator-keys': [
+    'issue and revoke keys that stand in for the admin key',
+    () => import('./commands/operator-keys.command.js'),
+  ],
   sso: ['set up single sign-on, with the admin key', () => import('./commands/sso.command.js')],
   'signing-keys': [
     "rotate Toolgate's own signing keys, with the admin key",

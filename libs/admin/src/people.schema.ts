@@ -35,6 +35,10 @@ export const personViewSchema = z.object({
   canSignIn: z.boolean(),
   suspended: z.boolean().describe('The identity provider no longer gives them access to this workspace'),
   usesSso: z.boolean().describe('They sign in through the identity provider, and have no password'),
+  hasSecondFactor: z.boolean(),
+  lacksSecondFactor: z
+    .boolean()
+    .describe('They are a manager who signs in by password alone, whom `requireSecondFactor` concerns'),
   isMapped: z
     .boolean()
     .describe('The mappings of single sign-on decide their role, and some of their groups'),

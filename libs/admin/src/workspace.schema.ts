@@ -27,6 +27,11 @@ const settings = {
     .describe(
       'Let managers read the arguments of calls to personal servers and accounts, and admins their results. Members are told',
     ),
+  requireSecondFactor: z
+    .boolean()
+    .describe(
+      'Admins and power users who sign in by password can do nothing here until they have a second factor. Their keys go on working',
+    ),
   tokenForwardingOrigins: z.array(originSchema).max(100).describe("Where people's own tokens may be sent"),
   markQuietSeconds: z
     .int()

@@ -5,6 +5,7 @@ export const errorStatus = {
   header_mismatch: 400,
   unknown_method: 404,
   unauthenticated: 401,
+  second_factor_required: 401,
   forbidden: 403,
   blocked: 403,
   review_required: 403,

@@ -3,7 +3,14 @@ import type { Key } from './state.js';
 
 export const KEY_PATTERN = /tg_[a-z]{1,16}_[\w-]{43}/g;
 
-export function generateKey(kind: Key['kind']): string {
+export const OPERATOR_KEY_PREFIX = 'tg_operator_';
+
+/** Whether the admin key or an operator key is in this text. Only the registry knows them, so others go by their form. */
+export function holdsOperatorsKey(text: string): boolean {
+  return /tg_(admin|operator)_[\w-]{43}/.test(text);
+}
+
+export function generateKey(kind: Key['kind'] | 'operator'): string {
   return `tg_${kind}_${randomBytes(32).toString('base64url')}`;
 }
 

@@ -19,6 +19,7 @@ import { KeysModule } from './keys/keys.module.js';
 import { LiveModule } from './live/live.module.js';
 import { MarksModule } from './marks/marks.module.js';
 import { OAuthModule } from './oauth/oauth.module.js';
+import { OperatorKeysModule } from './operator-keys/operator-keys.module.js';
 import { PeopleModule } from './people/people.module.js';
 import { PersonalConnectionsModule } from './personal-connections/personal-connections.module.js';
 import { PolicyModule } from './policy/policy.module.js';
@@ -51,6 +52,7 @@ import { WorkspacesModule } from './workspaces/workspaces.module.js';
     GroupsModule,
     AgentsModule,
     KeysModule,
+    OperatorKeysModule,
     SignInModule,
     SsoModule,
     OAuthModule,

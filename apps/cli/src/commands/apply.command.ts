@@ -20,6 +20,7 @@ import { runSteps } from '../workspace-file/step-runner.js';
 import { hasExpired, type Workspace } from '../workspace-file/workspace-model.js';
 import { readWorkspace } from '../workspace-file/workspace-reader.js';
 import type { CommandContext } from './command-context.js';
+import { secondFactorNotes } from './second-factor-notes.js';
 
 interface ApplyOptions {
   dryRun?: boolean;
@@ -98,6 +99,9 @@ async function apply(
       ...notesOnUrls(live, wanted),
       ...notesOnServiceUrls(live, wanted),
       ...notesOnWiderAllows(wanted),
+      ...(wanted.settings.requireSecondFactor && !live.settings.requireSecondFactor
+        ? await secondFactorNotes(api)
+        : []),
     ],
   };
   if (!isJson) {

@@ -40,12 +40,23 @@ export function define(people: Command, context: CommandContext): void {
         GROUPS: ({ groups, groupsUntil }) => withEnds(groups, groupsUntil),
         STATE: ({ suspended, paused, canSignIn }) =>
           suspended ? 'suspended' : paused ? 'paused' : canSignIn ? 'active' : 'no sign-in',
+        'SECOND FACTOR': ({ hasSecondFactor, usesSso }) =>
+          usesSso ? 'single sign-on' : hasSecondFactor ? 'yes' : 'no',
       }),
     );
 
   subcommand('show', 'show a person').action(async (email: string) =>
     context.output.record(await context.api.get(route('people', email))),
   );
+
+  subcommand('reset-second-factor', 'with the admin key: remove a lost second factor', 'an address')
+    .option('-y, --yes', 'do not ask')
+    .action(async (email: string, { yes }: Consent) => {
+      const question = `Sign ${email} out, and let their password alone sign them in to all their workspaces?`;
+      await requireConsent(context.terminal, question, yes);
+      await context.api.request('DELETE', route('people', email, 'second-factor'));
+      context.output.result({ reset: email }, [`Removed the second factor of ${email}.`]);
+    });
 
   defineInvitationCommands(people, context);
   definePauseCommands(people, context, {

@@ -7,6 +7,7 @@ import { EFFECTS, PERSONAL_CONNECTIONS } from './choices.js';
 import type { CommandContext } from './command-context.js';
 import { choice, count, list, requireChange } from './options.js';
 import { definePauseCommands } from './pause.command.js';
+import { secondFactorNotes } from './second-factor-notes.js';
 
 const ALL = '/api/v1/workspaces';
 
@@ -46,6 +47,8 @@ export function define(workspaces: Command, context: CommandContext): void {
     async (id: string | undefined, patch: WorkspacePatch) => {
       const changed = await context.api.request<WorkspaceView>('PATCH', pathOf(id), requireChange(patch));
       context.output.result(changed, [`Changed the workspace ${changed.id}.`]);
+      if (patch.requireSecondFactor)
+        context.output.remark(...(await secondFactorNotes(context.api, changed.id)));
     },
   );
 
@@ -73,6 +76,8 @@ function withWorkspaceOptions(command: Command): Command {
     .option('--no-audit-arguments', 'only those of reviewed calls')
     .option('--audit-results', 'keep the result of every call, for admins and auditors')
     .option('--no-audit-results', 'keep none')
+    .option('--require-second-factor', 'of admins and power users who sign in by password')
+    .option('--no-require-second-factor', 'leave it to each person')
     .option('--mark-quiet-seconds <n>', "a caller's marks lapse after so long without a call", count)
     .option('--share-personal-arguments', 'let managers read the arguments of calls to personal connections')
     .option('--no-share-personal-arguments', 'only their owners')

@@ -24,6 +24,7 @@ export function resolveAlone(
       auditArguments: false,
       auditResults: false,
       sharePersonalArguments: false,
+      requireSecondFactor: false,
       tokenForwardingOrigins: [],
       markQuietSeconds: DEFAULT_QUIET_SECONDS,
       paused: false,

@@ -97,6 +97,7 @@ export const shapes = {
     auditArguments: optional(flag),
     auditResults: optional(flag),
     sharePersonalArguments: optional(flag),
+    requireSecondFactor: optional(flag),
     tokenForwardingOrigins: optional(setOf(workspace.tokenForwardingOrigins)),
     markQuietSeconds: optional(wholeNumber(workspace.markQuietSeconds)),
     personalConnections: optional(oneOf(workspace.personalConnections)),

@@ -74,6 +74,7 @@ const workspaces = plain({
       auditArguments: false,
       auditResults: false,
       sharePersonalArguments: false,
+      requireSecondFactor: false,
       markQuietSeconds: 3600,
       tokenForwardingOrigins: [],
       personalConnections: 'everyone',

@@ -36,6 +36,7 @@ export function planSteps(live: Workspace, wanted: Workspace, secrets: Secrets, 
       strictnessOf({ effect: old.defaultEffect }) > strictnessOf({ effect: fresh.defaultEffect })
         ? old.defaultEffect
         : fresh.defaultEffect,
+    requireSecondFactor: old.requireSecondFactor || fresh.requireSecondFactor,
     paused: old.paused || fresh.paused,
     markQuietSeconds: Math.max(old.markQuietSeconds, fresh.markQuietSeconds),
     sharePersonalArguments: old.sharePersonalArguments && fresh.sharePersonalArguments,

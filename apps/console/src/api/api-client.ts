@@ -7,7 +7,7 @@ export const api = createClient<paths>({ baseUrl: document.baseURI });
 
 interface Answer<Body> {
   data?: Body;
-  error?: { detail?: string; issuers?: Issuers };
+  error?: { code?: string; detail?: string; issuers?: Issuers };
   response: Response;
 }
 
@@ -22,5 +22,6 @@ export async function bodyOf<Body>(request: Promise<Answer<Body>>): Promise<Body
     response.status,
     error?.detail ? withLabels(error.detail) : `The server answered with status ${response.status}.`,
     error?.issuers,
+    error?.code,
   );
 }

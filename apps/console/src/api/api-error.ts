@@ -10,6 +10,7 @@ export class ApiError extends Error {
     message: string,
     /** An authorization server's metadata names another issuer than was expected. */
     readonly issuers?: Issuers,
+    readonly code?: string,
   ) {
     super(message);
   }

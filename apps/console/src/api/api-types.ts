@@ -11,6 +11,7 @@ export type SignInMethods = Read<'/api/v1/session/methods'>;
 export type Credentials = Sent<paths['/api/v1/session']['post']>;
 export type Invitation = Json<paths['/api/v1/invitations/inspect']['post']['responses'][200]>;
 export type Acceptance = Sent<paths['/api/v1/invitations/accept']['post']>;
+export type OperatorKey = Read<'/api/v1/operator-keys'>['items'][number];
 export type Sso = Read<'/api/v1/sso'>;
 export type SsoInput = Sent<paths['/api/v1/sso']['put']>;
 export type SsoPreview = Json<paths['/api/v1/sso/preview']['post']['responses'][200]>;

@@ -103,6 +103,41 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  '/api/v1/operator-keys': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List operator keys */
+    get: operations['OperatorKeyController_list'];
+    put?: never;
+    /** Make a key that does all that the admin key does, except this */
+    post: operations['OperatorKeyController_issue'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/v1/operator-keys/{id}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post?: never;
+    /** Revoke an operator key, and in every workspace what was made with it */
+    delete: operations['OperatorKeyController_revoke'];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/api/v1/providers': {
     parameters: {
       query?: never;
@@ -184,6 +219,58 @@ export interface paths {
     /** Set or change your password, which ends your other sessions */
     put: operations['SignInController_changePassword'];
     post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/v1/session/second-factor': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Get a secret for your authenticator app. It counts once you confirm it */
+    post: operations['SecondFactorController_begin'];
+    /** Remove your second factor, which ends your other sessions */
+    delete: operations['SecondFactorController_remove'];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/v1/session/second-factor/confirm': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Confirm your second factor by a code, which ends your other sessions */
+    post: operations['SecondFactorController_confirm'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/v1/session/second-factor/recovery-codes': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Replace your recovery codes */
+    post: operations['SecondFactorController_replaceRecoveryCodes'];
     delete?: never;
     options?: never;
     head?: never;
@@ -1268,6 +1355,23 @@ export interface paths {
     post?: never;
     /** Erase the arguments and results of a person's calls so far, also if they have been removed */
     delete: operations['PayloadController_erase'];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/v1/workspaces/{workspace}/people/{person}/second-factor': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post?: never;
+    /** Remove a person's lost second factor, for all their workspaces, and sign them out */
+    delete: operations['SecondFactorController_reset'];
     options?: never;
     head?: never;
     patch?: never;
@@ -2462,6 +2566,8 @@ export interface operations {
           token: string;
           password: string;
           name?: string;
+          /** @description Of an account with a second factor: the code of its app, or a recovery code */
+          code?: string;
         };
       };
     };
@@ -2478,6 +2584,10 @@ export interface operations {
             hasPassword: boolean;
             /** @description This session may set a password without giving the present one */
             canSetPassword: boolean;
+            hasSecondFactor: boolean;
+            recoveryCodesLeft: number;
+            /** @description The ids of the workspaces that refuse this session until they have a second factor */
+            needsSecondFactorIn: string[];
             workspaces: {
               id: string;
               name: string;
@@ -2610,6 +2720,189 @@ export interface operations {
       };
     };
   };
+  OperatorKeyController_list: {
+    parameters: {
+      query?: {
+        cursor?: string;
+        limit?: number;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description List operator keys */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            items: {
+              /** Format: uuid */
+              id: string;
+              name: string;
+              prefix: string;
+              /** @description How much was made with it, at any depth, and so ends when it is revoked or expires */
+              dependents: {
+                keys: number;
+                invitations: number;
+                webhooks: number;
+                outsideServices: number;
+              };
+              /**
+               * Format: date-time
+               * @description Up to a few seconds behind. Null if no use is recorded
+               */
+              lastUsedAt: string | null;
+              /** Format: date-time */
+              createdAt: string;
+              /** Format: date-time */
+              expiresAt: string | null;
+              /** Format: date-time */
+              revokedAt: string | null;
+            }[];
+            nextCursor: string | null;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  OperatorKeyController_issue: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          /** @description Who or what has it. The audit log names it */
+          name: string;
+          /** Format: date-time */
+          expiresAt?: string | null;
+        };
+      };
+    };
+    responses: {
+      /** @description Make a key that does all that the admin key does, except this */
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            /** Format: uuid */
+            id: string;
+            name: string;
+            prefix: string;
+            /** @description How much was made with it, at any depth, and so ends when it is revoked or expires */
+            dependents: {
+              keys: number;
+              invitations: number;
+              webhooks: number;
+              outsideServices: number;
+            };
+            /**
+             * Format: date-time
+             * @description Up to a few seconds behind. Null if no use is recorded
+             */
+            lastUsedAt: string | null;
+            /** Format: date-time */
+            createdAt: string;
+            /** Format: date-time */
+            expiresAt: string | null;
+            /** Format: date-time */
+            revokedAt: string | null;
+            /** @description Shown this once */
+            key: string;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  OperatorKeyController_revoke: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Revoke an operator key, and in every workspace what was made with it */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
   BuiltInProviderController_list: {
     parameters: {
       query?: never;
@@ -2713,6 +3006,10 @@ export interface operations {
             hasPassword: boolean;
             /** @description This session may set a password without giving the present one */
             canSetPassword: boolean;
+            hasSecondFactor: boolean;
+            recoveryCodesLeft: number;
+            /** @description The ids of the workspaces that refuse this session until they have a second factor */
+            needsSecondFactorIn: string[];
             workspaces: {
               id: string;
               name: string;
@@ -2761,6 +3058,8 @@ export interface operations {
         'application/json': {
           email: string;
           password: string;
+          /** @description Of an account with a second factor: the code of its app, or a recovery code */
+          code?: string;
         };
       };
     };
@@ -2777,6 +3076,10 @@ export interface operations {
             hasPassword: boolean;
             /** @description This session may set a password without giving the present one */
             canSetPassword: boolean;
+            hasSecondFactor: boolean;
+            recoveryCodesLeft: number;
+            /** @description The ids of the workspaces that refuse this session until they have a second factor */
+            needsSecondFactorIn: string[];
             workspaces: {
               id: string;
               name: string;
@@ -2862,6 +3165,8 @@ export interface operations {
       content: {
         'application/json': {
           token: string;
+          /** @description Of an account with a second factor: the code of its app, or a recovery code */
+          code?: string;
         };
       };
     };
@@ -2878,6 +3183,10 @@ export interface operations {
             hasPassword: boolean;
             /** @description This session may set a password without giving the present one */
             canSetPassword: boolean;
+            hasSecondFactor: boolean;
+            recoveryCodesLeft: number;
+            /** @description The ids of the workspaces that refuse this session until they have a second factor */
+            needsSecondFactorIn: string[];
             workspaces: {
               id: string;
               name: string;
@@ -2988,6 +3297,10 @@ export interface operations {
             hasPassword: boolean;
             /** @description This session may set a password without giving the present one */
             canSetPassword: boolean;
+            hasSecondFactor: boolean;
+            recoveryCodesLeft: number;
+            /** @description The ids of the workspaces that refuse this session until they have a second factor */
+            needsSecondFactorIn: string[];
             workspaces: {
               id: string;
               name: string;
@@ -2999,6 +3312,205 @@ export interface operations {
               id: string;
               name: string;
             }[];
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  SecondFactorController_begin: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          password: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Get a secret for your authenticator app. It counts once you confirm it */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            /** @description In Base32, to type into an authenticator app. Shown this once */
+            secret: string;
+            /** @description The same as an otpauth: URI */
+            uri: string;
+            /** @description That URI as a QR code: a data: URL of an SVG image */
+            qrCode: string;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  SecondFactorController_remove: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          password?: string;
+          /** @description Of an account with a second factor: the code of its app, or a recovery code */
+          code?: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Remove your second factor, which ends your other sessions */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  SecondFactorController_confirm: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          code: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Confirm your second factor by a code, which ends your other sessions */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            /** @description Each stands for a code once. Shown this once */
+            recoveryCodes: string[];
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  SecondFactorController_replaceRecoveryCodes: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          password?: string;
+          /** @description Of an account with a second factor: the code of its app, or a recovery code */
+          code?: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Replace your recovery codes */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            /** @description Each stands for a code once. Shown this once */
+            recoveryCodes: string[];
           };
         };
       };
@@ -3655,6 +4167,8 @@ export interface operations {
               auditResults: boolean;
               /** @description Let managers read the arguments of calls to personal servers and accounts, and admins their results. Members are told */
               sharePersonalArguments: boolean;
+              /** @description Admins and power users who sign in by password can do nothing here until they have a second factor. Their keys go on working */
+              requireSecondFactor: boolean;
               /** @description Where people's own tokens may be sent */
               tokenForwardingOrigins: string[];
               /** @description A caller's marks lapse when it has made no call for this long. An hour unless set */
@@ -3721,6 +4235,8 @@ export interface operations {
           auditResults?: boolean;
           /** @description Let managers read the arguments of calls to personal servers and accounts, and admins their results. Members are told */
           sharePersonalArguments?: boolean;
+          /** @description Admins and power users who sign in by password can do nothing here until they have a second factor. Their keys go on working */
+          requireSecondFactor?: boolean;
           /** @description Where people's own tokens may be sent */
           tokenForwardingOrigins?: string[];
           /** @description A caller's marks lapse when it has made no call for this long. An hour unless set */
@@ -3759,6 +4275,8 @@ export interface operations {
             auditResults: boolean;
             /** @description Let managers read the arguments of calls to personal servers and accounts, and admins their results. Members are told */
             sharePersonalArguments: boolean;
+            /** @description Admins and power users who sign in by password can do nothing here until they have a second factor. Their keys go on working */
+            requireSecondFactor: boolean;
             /** @description Where people's own tokens may be sent */
             tokenForwardingOrigins: string[];
             /** @description A caller's marks lapse when it has made no call for this long. An hour unless set */
@@ -3832,6 +4350,8 @@ export interface operations {
             auditResults: boolean;
             /** @description Let managers read the arguments of calls to personal servers and accounts, and admins their results. Members are told */
             sharePersonalArguments: boolean;
+            /** @description Admins and power users who sign in by password can do nothing here until they have a second factor. Their keys go on working */
+            requireSecondFactor: boolean;
             /** @description Where people's own tokens may be sent */
             tokenForwardingOrigins: string[];
             /** @description A caller's marks lapse when it has made no call for this long. An hour unless set */
@@ -3898,6 +4418,8 @@ export interface operations {
           auditResults?: boolean;
           /** @description Let managers read the arguments of calls to personal servers and accounts, and admins their results. Members are told */
           sharePersonalArguments?: boolean;
+          /** @description Admins and power users who sign in by password can do nothing here until they have a second factor. Their keys go on working */
+          requireSecondFactor?: boolean;
           /** @description Where people's own tokens may be sent */
           tokenForwardingOrigins?: string[];
           /** @description A caller's marks lapse when it has made no call for this long. An hour unless set */
@@ -3935,6 +4457,8 @@ export interface operations {
             auditResults: boolean;
             /** @description Let managers read the arguments of calls to personal servers and accounts, and admins their results. Members are told */
             sharePersonalArguments: boolean;
+            /** @description Admins and power users who sign in by password can do nothing here until they have a second factor. Their keys go on working */
+            requireSecondFactor: boolean;
             /** @description Where people's own tokens may be sent */
             tokenForwardingOrigins: string[];
             /** @description A caller's marks lapse when it has made no call for this long. An hour unless set */
@@ -10307,6 +10831,9 @@ export interface operations {
               suspended: boolean;
               /** @description They sign in through the identity provider, and have no password */
               usesSso: boolean;
+              hasSecondFactor: boolean;
+              /** @description They are a manager who signs in by password alone, whom `requireSecondFactor` concerns */
+              lacksSecondFactor: boolean;
               /** @description The mappings of single sign-on decide their role, and some of their groups */
               isMapped: boolean;
               /** @description Null if they may have personal servers and accounts */
@@ -10396,6 +10923,9 @@ export interface operations {
             suspended: boolean;
             /** @description They sign in through the identity provider, and have no password */
             usesSso: boolean;
+            hasSecondFactor: boolean;
+            /** @description They are a manager who signs in by password alone, whom `requireSecondFactor` concerns */
+            lacksSecondFactor: boolean;
             /** @description The mappings of single sign-on decide their role, and some of their groups */
             isMapped: boolean;
             /** @description Null if they may have personal servers and accounts */
@@ -10467,6 +10997,9 @@ export interface operations {
             suspended: boolean;
             /** @description They sign in through the identity provider, and have no password */
             usesSso: boolean;
+            hasSecondFactor: boolean;
+            /** @description They are a manager who signs in by password alone, whom `requireSecondFactor` concerns */
+            lacksSecondFactor: boolean;
             /** @description The mappings of single sign-on decide their role, and some of their groups */
             isMapped: boolean;
             /** @description Null if they may have personal servers and accounts */
@@ -10600,6 +11133,9 @@ export interface operations {
             suspended: boolean;
             /** @description They sign in through the identity provider, and have no password */
             usesSso: boolean;
+            hasSecondFactor: boolean;
+            /** @description They are a manager who signs in by password alone, whom `requireSecondFactor` concerns */
+            lacksSecondFactor: boolean;
             /** @description The mappings of single sign-on decide their role, and some of their groups */
             isMapped: boolean;
             /** @description Null if they may have personal servers and accounts */
@@ -10716,6 +11252,47 @@ export interface operations {
             unfinishedCalls: number;
           };
         };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  SecondFactorController_reset: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        person: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Remove a person's lost second factor, for all their workspaces, and sign them out */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
       };
       /** @description An error */
       default: {

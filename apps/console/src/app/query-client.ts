@@ -2,9 +2,12 @@ import { MutationCache, QueryCache, QueryClient } from '@tanstack/react-query';
 import { isRefusal } from '../api/api-error.js';
 import { sessionQuery } from '../features/session/session-queries.js';
 
-/** A 401 may also mean a wrong password for an invitation, so the server is asked whether the session ended. */
+/**
+ * A 401 may also mean a wrong password for an invitation, so the server is asked whether the session ended. A 403 may
+ * mean that the workspace has come to require a second factor.
+ */
 function checkSession(error: Error): void {
-  if (isRefusal(error, 401) && queryClient.getQueryData(sessionQuery.queryKey))
+  if (isRefusal(error, 401, 403) && queryClient.getQueryData(sessionQuery.queryKey))
     void queryClient.invalidateQueries(sessionQuery);
 }
 

@@ -8,6 +8,7 @@ import { Denied, NotFound } from '../components/page-states.js';
 import { usePendingCount } from '../features/approvals/pending-count-hook.js';
 import { pausableWorkspace } from '../features/pause/pausables.js';
 import { PauseNotice } from '../features/pause/pause-controls.js';
+import { SecondFactorRequired } from '../features/session/second-factor-required.js';
 import { useSession } from '../features/session/session-context.js';
 import { SuspendedNotice } from '../features/session/suspended-notice.js';
 import { Frame } from './frame.js';
@@ -17,7 +18,9 @@ import { Navigation } from './navigation.js';
 
 export function WorkspaceLayout(): ReactNode {
   const { workspace } = useParams({ from: '/signed-in/workspaces/$workspace' });
-  const { email, workspaces, suspendedIn } = useSession();
+  const { email, workspaces, suspendedIn, needsSecondFactorIn } = useSession();
+  // The recovery codes are shown after the workspace has opened to this session.
+  const [isSettingUp, setUp] = useDisclosure();
   const membership = workspaces.find(({ id }) => id === workspace);
   const suspended = suspendedIn.filter(({ id }) => id === workspace);
   if (suspended.length > 0)
@@ -32,6 +35,12 @@ export function WorkspaceLayout(): ReactNode {
         <NotFound title="Workspace not found">
           The link is incomplete, or {email} is not in this workspace.
         </NotFound>
+      </Frame>
+    );
+  if (isSettingUp || needsSecondFactorIn.includes(workspace))
+    return (
+      <Frame>
+        <SecondFactorRequired name={membership.name} onConfirming={setUp.open} onDone={setUp.close} />
       </Frame>
     );
   return (

@@ -10,6 +10,7 @@ import { MarksSection } from '../features/marks/marks-section.js';
 import { BUILT_IN, choiceOfLabel } from '../features/policy/choices-hooks.js';
 import { RulesSection } from '../features/policy/rules-section.js';
 import { PasswordButton } from '../features/session/password-form.js';
+import { SecondFactorButton } from '../features/session/second-factor-button.js';
 import { useSession } from '../features/session/session-context.js';
 import { OwnLinkSection } from '../features/slack/own-link-section.js';
 
@@ -26,7 +27,12 @@ export function CapabilitiesPage(): ReactNode {
     <Page
       title="My capabilities"
       description="What your MCP clients, and the agents that act for you, can use."
-      actions={<PasswordButton />}
+      actions={
+        <>
+          <SecondFactorButton />
+          <PasswordButton />
+        </>
+      }
     >
       <PageTabs
         tabs={{
@@ -47,7 +53,12 @@ function AuditorsPage(): ReactNode {
     <Page
       title="My capabilities"
       description="An auditor reads everything, changes nothing and calls no tools."
-      actions={<PasswordButton />}
+      actions={
+        <>
+          <SecondFactorButton />
+          <PasswordButton />
+        </>
+      }
     >
       <KeysSection
         title="My keys"

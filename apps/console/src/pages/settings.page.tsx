@@ -5,6 +5,7 @@ import { Page, PageTabs } from '../components/page.js';
 import { GroupsSection } from '../features/groups/groups-section.js';
 import { KEYS_POLLING } from '../features/keys/key-terms.js';
 import { KeysSection } from '../features/keys/keys-section.js';
+import { OperatorKeysTab } from '../features/operator-keys/operator-keys-tab.js';
 import { PeopleTab } from '../features/people/people-tab.js';
 import { SinksSection } from '../features/sinks/sinks-section.js';
 import { SlackTab } from '../features/slack/slack-tab.js';
@@ -27,6 +28,7 @@ export function SettingsPage(): ReactNode {
           sinks: seesAll && { label: 'Audit sinks', content: <SinksSection /> },
           slack: seesAll && { label: 'Slack', content: <SlackTab /> },
           sso: isAdmin && { label: 'Single sign-on', content: <SsoTab /> },
+          operator: isAdmin && { label: 'Operator', content: <OperatorKeysTab /> },
           workspace: seesAll && { label: 'Workspace', content: <WorkspaceSection /> },
         }}
       />

@@ -4,6 +4,8 @@ import type { ReactNode } from 'react';
 import { api, bodyOf } from '../api/api-client.js';
 import { isRefusal } from '../api/api-error.js';
 import { Failure, Loading, NotFound } from '../components/page-states.js';
+import { asksForCode } from '../features/session/code-input.js';
+import { LinkCodeForm } from '../features/session/link-code-form.js';
 import { replaceSession } from '../features/session/session-queries.js';
 
 export function SignInLinkPage(): ReactNode {
@@ -23,6 +25,7 @@ export function SignInLinkPage(): ReactNode {
     gcTime: 0,
   });
   if (isSuccess || !token) return <Navigate to="/" replace />;
+  if (asksForCode(error)) return <LinkCodeForm token={token} />;
   if (isRefusal(error)) return <NotFound title="This link is not valid">{error.message}</NotFound>;
   return error ? <Failure error={error} onRetry={() => refetch()} /> : <Loading />;
 }

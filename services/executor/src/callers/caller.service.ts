@@ -2,7 +2,7 @@ import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { isAccessToken } from '#contracts/access-tokens';
 import { INSTANCE_CHAIN } from '#contracts/audit';
 import { type Failure, ToolgateError } from '#contracts/errors';
-import { hashKey } from '#contracts/keys';
+import { hashKey, holdsOperatorsKey } from '#contracts/keys';
 import type { CallerAuth, KeyFacts, McpClient } from '#contracts/rpc/call-messages';
 import { hasLapsed, type Key } from '#contracts/state';
 import { AuditTrail } from '#infrastructure/audit/audit-trail';
@@ -118,6 +118,7 @@ function checkedToken(state: StateIndex, given?: string): string | undefined {
     token &&
     (!/^[\x21-\x7e]{1,16384}$/.test(token) ||
       token.startsWith('tg_admin_') ||
+      holdsOperatorsKey(token) ||
       isAccessToken(token) ||
       state.keyByHash(hashKey(token)))
   ) {

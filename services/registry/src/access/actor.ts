@@ -17,11 +17,11 @@ export interface Actor {
   userId?: string;
   /** The hash of that person's session token. */
   sessionHash?: string;
-  /** The management key with which the request is made. */
+  /** The management key or operator key with which the request is made. */
   keyId?: string;
-  /** When that management key expires. */
+  /** When that key expires. */
   expiresAt?: Date | null;
-  /** Whether the request is made with the admin key. */
+  /** Whether the request is made with the admin key or an operator key. */
   isOperator?: boolean;
 }
 
@@ -63,6 +63,10 @@ export function forbidden(reason: string): ToolgateError {
 /** Only for a member of that workspace: an outsider must not learn that it exists. */
 export function suspensionNotice(workspace: string): string {
   return `Your access to the workspace "${workspace}" is suspended, because single sign-on no longer gives it to you. Nothing of yours has been deleted. Ask an admin of the workspace.`;
+}
+
+export function secondFactorNotice(workspace: string): string {
+  return `The workspace "${workspace}" requires a second factor of its admins and power users. Open it in the console to set one up.`;
 }
 
 export function ownMemberId({ memberId }: Actor): string {

@@ -2,6 +2,7 @@ import { type CanActivate, type ExecutionContext, Injectable } from '@nestjs/com
 import { isAccessToken } from '#contracts/access-tokens';
 import { INSTANCE_CHAIN } from '#contracts/audit';
 import { ToolgateError } from '#contracts/errors';
+import { holdsOperatorsKey } from '#contracts/keys';
 import { callerHeaders } from '#contracts/platform-api';
 import { AuditTrail } from '#infrastructure/audit/audit-trail';
 import { vouchFor } from '#infrastructure/http/connection-guard';
@@ -12,7 +13,7 @@ import { isForAuditors, type RouteAccess } from '../access/route-access.js';
 import type { AdminRequest } from '../http/admin-request.js';
 import { isFromAnotherSite } from '../http/request-origin.js';
 import { SESSION_COOKIE } from '../sessions/session-cookie.js';
-import { AuthenticationService, NoSuchWorkspace } from './authentication.service.js';
+import { AuthenticationService, SenderRefused } from './authentication.service.js';
 import { CredentialChecks } from './credential-checks.js';
 
 /** If the body has taken longer than this, the sender is checked again: a key may have been revoked meanwhile. */
@@ -46,6 +47,8 @@ export class AccessGuard implements CanActivate {
     if (this.isForged(request)) throw forbidden('This request comes from another site.');
     if (isAccessToken(String(request.headers[callerHeaders.userToken])))
       throw forbidden("Toolgate's own access tokens are never passed on to a server.");
+    if (holdsOperatorsKey(String(request.headers[callerHeaders.userToken])))
+      throw forbidden('The admin key and operator keys are never passed on to a server.');
     if (access === 'public') return undefined;
 
     const actor = await this.authenticate(request);
@@ -60,7 +63,7 @@ export class AccessGuard implements CanActivate {
     const credential = request.headers.authorization || request.cookies[SESSION_COOKIE];
     const check = (): Promise<Actor> => this.authentication.actorOf(request);
     const actor = await this.checks.run(request.raw, credential, check).catch((error: ToolgateError) => {
-      if (error instanceof NoSuchWorkspace) request.sender = error.sender;
+      if (error instanceof SenderRefused) request.sender = error.sender;
       if (error.code === 'unauthenticated')
         this.audit.count({ workspace: INSTANCE_CHAIN, code: 'admin_unauthenticated' });
       throw error;

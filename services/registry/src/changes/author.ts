@@ -1,10 +1,10 @@
 import type { EntityManager } from 'typeorm';
 import { ToolgateError } from '#contracts/errors';
 import { roleSchema } from '#contracts/state';
-import { type Actor, forbidden, isReadOnly } from '../access/actor.js';
+import { type Actor, forbidden, isReadOnly, secondFactorNotice } from '../access/actor.js';
 import { KeyEntity, liveKey } from '../tables/key.entity.js';
 import { MemberEntity } from '../tables/member.entity.js';
-import { findSignedIn } from '../tables/session-queries.js';
+import { findSignedIn, needsSecondFactor } from '../tables/session-queries.js';
 
 /** Who makes a write, with the key, membership and role that allow it. */
 export type Author = Pick<Actor, 'workspace' | 'name'> & Partial<Actor>;
@@ -24,6 +24,8 @@ export async function confirmAuthor(
     (sessionHash && !(await findSignedIn(manager, sessionHash)))
   )
     throw new ToolgateError('unauthenticated', 'Your access ended while this request was on its way.');
+  if (member && sessionHash && (await needsSecondFactor(manager, sessionHash, member)))
+    throw forbidden(secondFactorNotice(member.workspace));
   const highestFirst = roleSchema.options;
   if (!member || !role || member.role === role) return;
   if (isReadOnly(member) || highestFirst.indexOf(member.role) > highestFirst.indexOf(role))

@@ -1,5 +1,6 @@
 import { Controller, type OnModuleInit } from '@nestjs/common';
-import type { EntityManager } from 'typeorm';
+import { type EntityManager, Not } from 'typeorm';
+import { INSTANCE_CHAIN } from '#contracts/audit';
 import {
   connectionSchema,
   customProviderSchema,
@@ -60,7 +61,8 @@ async function readSnapshot(manager: EntityManager): Promise<StateChange> {
     providers: customProviderSchema.array().parse(await manager.find(ProviderEntity)),
     connections: connectionSchema.array().parse(await manager.find(ConnectionEntity)),
     agents: await agentStates(manager, await manager.find(AgentEntity)),
-    keys: (await manager.find(KeyEntity)).map(keyState),
+    // Operator keys stay here, so that no executor can take one for a caller.
+    keys: (await manager.findBy(KeyEntity, { workspace: Not(INSTANCE_CHAIN) })).map(keyState),
     inspections: inspectionSchema.array().parse(await manager.find(InspectionEntity)),
     quotas: quotaSchema.array().parse(await manager.find(QuotaEntity)),
     rules: ruleSchema.array().parse(await manager.find(RuleEntity)),

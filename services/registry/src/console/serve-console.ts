@@ -22,7 +22,8 @@ const contentSecurityPolicy = (nonce: string): string =>
     "default-src 'none'",
     "script-src 'self'",
     `style-src 'self' 'nonce-${nonce}'`,
-    "img-src 'self'",
+    // The QR code of a second factor is a data: URL.
+    "img-src 'self' data:",
     "connect-src 'self'",
     "base-uri 'self'",
     "form-action 'none'",

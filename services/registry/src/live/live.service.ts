@@ -1,5 +1,6 @@
 import { EventEmitter, once } from 'node:events';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
+import { INSTANCE_CHAIN } from '#contracts/audit';
 import { Any, ArrayOverlap } from 'typeorm';
 import type { HealthChanged } from '#contracts/call-health';
 import type { EventName } from '#contracts/events';
@@ -31,6 +32,8 @@ interface Heard extends LiveEvent {
   ownerId?: string | null;
   /** For news of an approval, the people of the groups that must approve it. */
   approverIds?: string[];
+  /** It only has followers authenticated again, and is shown to nobody. */
+  isSilent?: boolean;
 }
 
 /** What happens in a workspace, as it happens, for those who may see it. Nothing is replayed. */
@@ -54,8 +57,12 @@ export class LiveService implements OnModuleDestroy {
           );
       },
     });
-    bus.subscribe<{ workspace: string; action: string }>(subjects.workspaceChanged, ({ workspace, action }) =>
-      this.pass(workspace, { event: 'changed', data: { action } }),
+    bus.subscribe<{ workspace: string; action: string }>(
+      subjects.workspaceChanged,
+      ({ workspace, action }) =>
+        workspace === INSTANCE_CHAIN
+          ? this.recheckAll()
+          : this.pass(workspace, { event: 'changed', data: { action } }),
     );
     bus.subscribe<HealthChanged>(subjects.healthChanged, async ({ workspace, connectionId, memberId }) => {
       if (this.heard.listenerCount(`in ${workspace}`) > 0)
@@ -106,6 +113,13 @@ export class LiveService implements OnModuleDestroy {
     return events();
   }
 
+  /** A change of the instance, such as revoking an operator key, can end a follower's access in any workspace. */
+  private recheckAll(): void {
+    for (const channel of this.heard.eventNames())
+      if (String(channel).startsWith('in '))
+        this.heard.emit(String(channel), { event: 'changed', data: {}, isSilent: true });
+  }
+
   private async pass(workspace: string, event: Heard): Promise<void> {
     const groups = event.data.approverGroups as string[] | undefined;
     if (!ABOUT_A_CONNECTION.has(event.event)) {
@@ -127,7 +141,8 @@ export class LiveService implements OnModuleDestroy {
   }
 }
 
-function visibleTo(actor: Actor, { event, data, ownerId, approverIds }: Heard): LiveEvent[] {
+function visibleTo(actor: Actor, { event, data, ownerId, approverIds, isSilent }: Heard): LiveEvent[] {
+  if (isSilent) return [];
   if (event === 'changed') return [{ event, data: oversees(actor) ? data : {} }];
   if (approverIds?.includes(actor.memberId!)) return [{ event, data }];
   const isTheirs = ABOUT_A_CONNECTION.has(event) ? ownerId === actor.memberId : data.person === actor.name;

@@ -9,18 +9,21 @@ import { hashKey } from '#contracts/keys';
 import { slugSchema } from '#contracts/names';
 import { oauthUrlOf, Settings } from '#infrastructure/settings';
 import { forbidden } from '../access/actor.js';
+import { CodeService } from '../sessions/code.service.js';
 import { type PageSession, PageSessionService } from '../sessions/page-session.service.js';
 import { PasswordService } from '../sessions/password.service.js';
 import { SessionService } from '../sessions/session.service.js';
+import { TicketService } from '../sessions/ticket.service.js';
 import { SsoService } from '../sso/sso.service.js';
 import { AuthorizationServer, GRANTED_SCOPES } from './authorization-server.js';
 import { displayName, isDocumentUrl } from './client-metadata.js';
 import { alreadyAnswered, consentIdOf, ConsentService } from './consent.service.js';
-import { type Asker, connectedPage, consentPage, signInPage } from './pages.js';
+import { type Asker, codePage, connectedPage, consentPage, signInPage } from './pages.js';
 import { isUnread } from './unread-documents.js';
 
 const formSchema = z.discriminatedUnion('action', [
   signInSchema.extend({ action: z.literal('sign-in') }),
+  z.object({ action: z.literal('code'), ticket: z.string(), code: signInSchema.shape.code }),
   z.object({ action: z.literal('allow'), workspace: slugSchema, shown: z.string().optional() }),
   z.object({ action: z.enum(['deny', 'sign-out']) }),
 ]);
@@ -50,6 +53,8 @@ export class ConsentController {
     private readonly pageSessions: PageSessionService,
     private readonly sessions: SessionService,
     private readonly passwords: PasswordService,
+    private readonly codes: CodeService,
+    private readonly tickets: TicketService,
     private readonly sso: SsoService,
   ) {
     this.issuer = oauthUrlOf(settings);
@@ -79,6 +84,7 @@ export class ConsentController {
 
     switch (form.action) {
       case 'sign-in':
+      case 'code':
         return this.signIn(pending, form, reply);
       case 'sign-out':
         await this.pageSessions.close(reply);
@@ -97,16 +103,28 @@ export class ConsentController {
 
   private async signIn(
     pending: Pending,
-    { email, password }: SignIn,
+    form: SignIn | { ticket: string; code?: string },
     reply: FastifyReply,
   ): Promise<FastifyReply> {
+    /** Set while only the code is missing. */
+    let ticket: string | undefined;
     try {
-      await this.pageSessions.open(reply, await this.passwords.check(email, password), 'password');
+      const user =
+        'ticket' in form
+          ? await this.tickets.userOf(pending.uid, form.ticket)
+          : await this.passwords.check(form.email, form.password);
+      ticket = 'ticket' in form ? form.ticket : this.tickets.issue(pending.uid, user);
+      await this.codes.check(user, form.code);
+      ticket = undefined;
+      await this.pageSessions.open(reply, user, 'password');
     } catch (error) {
       if (!(error instanceof ToolgateError)) throw error;
+      const { code, message } = error;
+      if (code === 'second_factor_required') return reply.send(codePage(ticket!));
+      const email = 'email' in form ? form.email : '';
       return reply
-        .status(errorStatus[error.code])
-        .send(await this.signInPage(pending, { email, message: error.message }));
+        .status(errorStatus[code])
+        .send(ticket ? codePage(ticket, message) : await this.signInPage(pending, { email, message }));
     }
     return reply.redirect(pending.url, 303);
   }
@@ -154,6 +172,7 @@ export class ConsentController {
       pending.asker,
       await this.sessions.view(session.user.id, session.hash),
       markOf(pending, session),
+      this.settings.TOOLGATE_ADMIN_URL,
       alert,
     );
   }

@@ -4,11 +4,12 @@ import { ToolgateError } from '#contracts/errors';
 import type { JsonObject } from '#contracts/json';
 import { generateKey, hashKey } from '#contracts/keys';
 import { Database } from '#infrastructure/postgres/database';
-import { forbidden, isReadOnly } from '../access/actor.js';
+import { forbidden, isReadOnly, secondFactorNotice } from '../access/actor.js';
 import { ChangeLog } from '../changes/change-log.js';
 import type { PageSession } from '../sessions/page-session.service.js';
 import { KeyEntity, keyState } from '../tables/key.entity.js';
 import { MemberEntity } from '../tables/member.entity.js';
+import { needsSecondFactor } from '../tables/session-queries.js';
 import { lifetimes } from './lifetimes.js';
 
 const UNIQUE_VIOLATION = '23505';
@@ -159,6 +160,7 @@ async function memberOf(
   });
   if (!member) throw forbidden('You are not a member of that workspace.');
   if (isReadOnly(member)) throw forbidden('You are an auditor of that workspace, and call no tools there.');
+  if (await needsSecondFactor(manager, hash, member)) throw forbidden(secondFactorNotice(workspace));
   return member;
 }
 

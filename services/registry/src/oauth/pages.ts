@@ -50,16 +50,42 @@ export function signInPage(
   );
 }
 
+export function codePage(ticket: string, alert?: string): string {
+  return page(
+    'Enter your code',
+    html`<p>Your account has a second factor.</p>
+      ${alert && html`<p role="alert">${alert}</p>`}
+      <form method="post">
+        <input type="hidden" name="ticket" value="${ticket}" />
+        <label for="code">Code</label>
+        <input id="code" name="code" autocomplete="one-time-code" maxlength="100" required autofocus />
+        <button name="action" value="code" class="primary">Continue</button>
+        <small
+          >From your authenticator app, or a recovery code. If you have lost both, ask whoever runs this
+          Toolgate to reset your second factor.</small
+        >
+        <button name="action" value="sign-out" class="link" formnovalidate>Use another account</button>
+      </form>`,
+  );
+}
+
 /** `shown` comes back with the form, and says whose page it was. */
 export function consentPage(
   { name, publisher, redirectUri, label }: Asker,
-  { email, workspaces: all, suspendedIn }: SessionView,
+  { email, workspaces: all, suspendedIn, needsSecondFactorIn }: SessionView,
   shown: string,
+  adminUrl: string,
   alert?: string,
 ): string {
-  const workspaces = all.filter((each) => !isReadOnly(each));
+  const workspaces = all.filter((each) => !isReadOnly(each) && !needsSecondFactorIn.includes(each.id));
   const notices = [
     ...suspendedIn.map(({ id }) => suspensionNotice(id)),
+    ...needsSecondFactorIn.map(
+      (id) =>
+        html`The workspace "${id}" requires a second factor of you.
+          <a href="${adminUrl}/workspaces/${id}" target="_blank">Set one up</a>, and then
+          <a href="">load this page again</a>.`,
+    ),
     ...all
       .filter(isReadOnly)
       .map(({ id }) => `In the workspace "${id}" you are an auditor, and call no tools.`),

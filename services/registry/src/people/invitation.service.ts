@@ -12,6 +12,7 @@ import { Settings } from '#infrastructure/settings';
 import { type Actor, forbidden } from '../access/actor.js';
 import { ChangeLog, type Written } from '../changes/change-log.js';
 import { Cascade } from '../endings/cascade.js';
+import { CodeService } from '../sessions/code.service.js';
 import { PasswordService } from '../sessions/password.service.js';
 import { groupNames } from '../tables/group.entity.js';
 import { IdentityEntity } from '../tables/identity.entity.js';
@@ -39,6 +40,7 @@ export class InvitationService {
     private readonly database: Database,
     private readonly changes: ChangeLog,
     private readonly passwords: PasswordService,
+    private readonly codes: CodeService,
   ) {}
 
   list({ workspace }: Actor, query: PageQuery): Promise<Page<InvitationView>> {
@@ -124,15 +126,18 @@ export class InvitationService {
     });
   }
 
-  async accept({ token, password, name }: Acceptance): Promise<UserEntity> {
+  async accept({ token, password, name, code }: Acceptance): Promise<UserEntity> {
     const before = await this.database.acrossWorkspaces((manager) => findAcceptable(manager, token));
     const { workspace, email } = before.invitation;
     if (needsOldPassword(before)) await this.passwords.check(email, password);
     const newHash = needsOldPassword(before) ? undefined : await this.passwords.hashOfNew(password);
+    // A reset replaces only the password.
+    if (before.user) await this.codes.check(before.user, code);
 
     const accepted = await this.changes.writeAcross({ workspace, name: email }, async (manager) => {
       const found = await findAcceptable(manager, token);
-      if (found.user?.id !== before.user?.id || found.user?.passwordHash !== before.user?.passwordHash)
+      const proven = ['id', 'passwordHash', 'secondFactorId'] as const;
+      if (proven.some((field) => found.user?.[field] !== before.user?.[field]))
         throw new ToolgateError('conflict', 'The account of this address has changed meanwhile. Try again.');
       const user = found.user ?? manager.create(UserEntity, { id: randomUUID(), email, name: name || email });
       if (found.user) await manager.delete(IdentityEntity, { userId: user.id });

@@ -3,6 +3,7 @@ import { Any, type EntityManager } from 'typeorm';
 import type { PauseFields } from '#admin/pause.schema';
 import type { PersonView } from '#admin/people.schema';
 import { ToolgateError } from '#contracts/errors';
+import { RIGHTS } from '#contracts/roles';
 import { memberSchema, type Role } from '#contracts/state';
 import type { Actor } from '../access/actor.js';
 import type { Written } from '../changes/change-log.js';
@@ -15,6 +16,7 @@ import { MemberEntity } from '../tables/member.entity.js';
 import { actionAfter, pauseAfter, pauseView } from '../tables/pauses.js';
 import { whyNoPersonalConnections } from '../tables/personal-rights.js';
 import { RemovalEntity } from '../tables/removal.entity.js';
+import { UserEntity } from '../tables/user.entity.js';
 import { WorkspaceEntity } from '../tables/workspace.entity.js';
 import { keepAnAdmin } from './last-admin.js';
 
@@ -107,6 +109,8 @@ export async function personViews(manager: EntityManager, members: MemberEntity[
   const withoutToken = new Set<string | null>(
     identities.filter(({ lapsed, sealedToken }) => !lapsed && !sealedToken).map(({ userId }) => userId),
   );
+  const users = await manager.findBy(UserEntity, { id: Any(members.flatMap(({ userId }) => userId ?? [])) });
+  const withFactor = new Set<string | null>(users.filter((user) => user.secondFactorId).map(({ id }) => id));
   const untilOf = await expiryReader(manager, members, groupNames);
   const settings =
     members[0] && (await manager.findOneByOrFail(WorkspaceEntity, { id: members[0].workspace }));
@@ -120,6 +124,9 @@ export async function personViews(manager: EntityManager, members: MemberEntity[
     canSignIn: userId !== null,
     suspended,
     usesSso: linked.has(userId),
+    hasSecondFactor: withFactor.has(userId),
+    lacksSecondFactor:
+      RIGHTS[role].manages && userId !== null && !linked.has(userId) && !withFactor.has(userId),
     isMapped: ssoGroupIds !== null,
     lacksRefreshToken: withoutToken.has(userId),
     whyNoPersonalConnections: whyNoPersonalConnections(settings!, { role, groupIds }),

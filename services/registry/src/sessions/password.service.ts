@@ -3,17 +3,14 @@ import { Injectable } from '@nestjs/common';
 import { hash, verify } from '@node-rs/argon2';
 import { INSTANCE_CHAIN } from '#contracts/audit';
 import { ToolgateError } from '#contracts/errors';
-import { hashKey } from '#contracts/keys';
 import { AuditTrail } from '#infrastructure/audit/audit-trail';
 import { Database } from '#infrastructure/postgres/database';
 import { forbidden } from '../access/actor.js';
 import { SsoEntity } from '../tables/sso.entity.js';
 import { UserEntity } from '../tables/user.entity.js';
+import { forgetAttempts, takeAttempt, tooManyAttempts } from './attempts.js';
 
 const MIN_PASSWORD_LENGTH = 12;
-const FREE_ATTEMPTS = 5;
-const FIRST_PAUSE_SECONDS = 5;
-const MAX_PAUSE_SECONDS = 900;
 /** Each check takes 19 MiB and a core for some milliseconds. */
 const MAX_CONCURRENT_CHECKS = 16;
 
@@ -44,7 +41,7 @@ export class PasswordService {
     await this.refuseIfOff();
     try {
       if (++this.checking > MAX_CONCURRENT_CHECKS) throw tooManyAttempts(1);
-      await this.takeAttempt(email);
+      await this.database.acrossWorkspaces((manager) => takeAttempt(manager, email));
       const user = await this.database.acrossWorkspaces((manager) =>
         manager.findOneBy(UserEntity, { email }),
       );
@@ -62,9 +59,7 @@ export class PasswordService {
   }
 
   async forgetAttempts(email: string): Promise<void> {
-    await this.database.acrossWorkspaces((manager) =>
-      manager.query('DELETE FROM registry.sign_in_attempts WHERE email_hash = $1', [hashKey(email)]),
-    );
+    await this.database.acrossWorkspaces((manager) => forgetAttempts(manager, email));
   }
 
   private async refuseIfOff(): Promise<void> {
@@ -73,28 +68,4 @@ export class PasswordService {
     );
     if (isOff) throw forbidden('Passwords are turned off here. Use single sign-on.');
   }
-
-  /** Counted before the password is checked, so that guesses sent at once are counted too. */
-  private takeAttempt(email: string): Promise<void> {
-    return this.database.acrossWorkspaces(async (manager) => {
-      const [{ count, seconds }] = await manager.query<[{ count: number; seconds: number }]>(
-        `INSERT INTO registry.sign_in_attempts AS known VALUES ($1, 0, now())
-         ON CONFLICT (email_hash) DO UPDATE SET count = known.count
-         RETURNING count, extract(epoch FROM clock_timestamp() - last_at)::float8 AS seconds`,
-        [hashKey(email)],
-      );
-      const pause = Math.min(FIRST_PAUSE_SECONDS * 2 ** (count - FREE_ATTEMPTS), MAX_PAUSE_SECONDS);
-      if (count >= FREE_ATTEMPTS && seconds < pause) throw tooManyAttempts(Math.ceil(pause - seconds));
-      await manager.query(
-        'UPDATE registry.sign_in_attempts SET count = count + 1, last_at = now() WHERE email_hash = $1',
-        [hashKey(email)],
-      );
-    });
-  }
-}
-
-function tooManyAttempts(seconds: number): ToolgateError {
-  return new ToolgateError('rate_limited', `Too many attempts. Try again in ${seconds} s.`, {
-    retryAfterMs: seconds * 1000,
-  });
 }

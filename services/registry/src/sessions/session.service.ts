@@ -12,7 +12,13 @@ import { repeat, type Repetition } from '#infrastructure/timing';
 import { forbidden } from '../access/actor.js';
 import { OutboxRelay } from '../changes/outbox-relay.js';
 import { MemberEntity } from '../tables/member.entity.js';
-import { endSessions, findSignedIn, maySetPassword, type SignedIn } from '../tables/session-queries.js';
+import {
+  endSessions,
+  findSignedIn,
+  maySetPassword,
+  needsSecondFactor,
+  type SignedIn,
+} from '../tables/session-queries.js';
 import { UserEntity } from '../tables/user.entity.js';
 import { SESSION_SECONDS } from './session-cookie.js';
 
@@ -41,14 +47,21 @@ export class SessionService implements OnApplicationBootstrap, OnModuleDestroy {
     await this.sweeps?.stop();
   }
 
-  /** Pass `user` as it was read when the person proved who they are. If the password has changed since, they are refused. */
-  async open(user: UserEntity, method: SignInMethod = 'password'): Promise<string> {
+  /**
+   * Pass `user` as it was read when the person proved who they are, which includes `CodeService.check`. If the password
+   * or the second factor has changed since, they are refused. `parentId` is the operator key whose link they used.
+   */
+  async open(
+    user: UserEntity,
+    method: SignInMethod = 'password',
+    parentId: string | null = null,
+  ): Promise<string> {
     const token = randomBytes(32).toString('base64url');
     await this.recording(user, 'person.signed_in', async (manager) => {
       await lockUnchanged(manager, user);
       await manager.query(
-        `INSERT INTO registry.sessions (hash, account_id, expires_at, by_sso, is_recovery, by_link)
-         VALUES ($1, $2, now() + make_interval(secs => $3), $4, $5, $6)`,
+        `INSERT INTO registry.sessions (hash, account_id, expires_at, by_sso, is_recovery, by_link, second_factor_id, parent_id)
+         VALUES ($1, $2, now() + make_interval(secs => $3), $4, $5, $6, $7, $8)`,
         [
           hashKey(token),
           user.id,
@@ -56,6 +69,8 @@ export class SessionService implements OnApplicationBootstrap, OnModuleDestroy {
           method === 'sso',
           method === 'recovery',
           method === 'link',
+          user.secondFactorId ?? null,
+          parentId,
         ],
       );
     });
@@ -69,9 +84,12 @@ export class SessionService implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   /** Whoever knew the old password is signed out. */
-  setPassword(user: UserEntity, passwordHash: string): Promise<void> {
+  setPassword(user: UserEntity, sessionHash: string, passwordHash: string): Promise<void> {
     return this.recording(user, 'person.password_changed', async (manager) => {
       await lockUnchanged(manager, user);
+      // A new second factor may have ended the session meanwhile, and the next one would then skip its code.
+      if (!(await findSignedIn(manager, sessionHash)))
+        throw new ToolgateError('unauthenticated', 'You have been signed out.');
       await manager.save(Object.assign(user, { passwordHash }));
       await endSessions(manager, user.id);
     });
@@ -102,17 +120,30 @@ export class SessionService implements OnApplicationBootstrap, OnModuleDestroy {
 
   view(userId: string, sessionHash: string): Promise<SessionView> {
     return this.database.acrossWorkspaces(async (manager) => {
-      const { email, name, passwordHash } = await manager.findOneByOrFail(UserEntity, { id: userId });
+      const { email, name, passwordHash, secondFactorId } = await manager.findOneByOrFail(UserEntity, {
+        id: userId,
+      });
       const all = await manager.query<(SessionView['workspaces'][number] & { suspended: boolean })[]>(
         `SELECT w.id, w.name, role, suspended FROM registry.workspaces w JOIN registry.members ON workspace = w.id
          WHERE account_id = $1 ORDER BY w.position`,
         [userId],
       );
+      const [{ count }] = await manager.query<[{ count: number }]>(
+        'SELECT cardinality(recovery_hashes) AS count FROM registry.accounts WHERE id = $1',
+        [userId],
+      );
+      const needsSecondFactorIn: string[] = [];
+      for (const { id, role, suspended } of secondFactorId ? [] : all)
+        if (!suspended && (await needsSecondFactor(manager, sessionHash, { workspace: id, role })))
+          needsSecondFactorIn.push(id);
       return {
         email,
         name,
         hasPassword: passwordHash !== null,
         canSetPassword: await maySetPassword(manager, sessionHash),
+        hasSecondFactor: secondFactorId !== null,
+        recoveryCodesLeft: count,
+        needsSecondFactorIn,
         workspaces: all.flatMap(({ suspended, ...workspace }) => (suspended ? [] : [workspace])),
         suspendedIn: all.flatMap(({ suspended, id, name }) => (suspended ? [{ id, name }] : [])),
       };
@@ -137,11 +168,18 @@ export class SessionService implements OnApplicationBootstrap, OnModuleDestroy {
   }
 }
 
-async function lockUnchanged(manager: EntityManager, { id, passwordHash }: UserEntity): Promise<void> {
+async function lockUnchanged(
+  manager: EntityManager,
+  { id, passwordHash, secondFactorId }: UserEntity,
+): Promise<void> {
   const rows = await manager.query<unknown[]>(
-    'SELECT FROM registry.accounts WHERE id = $1 AND password_hash IS NOT DISTINCT FROM $2 FOR NO KEY UPDATE',
-    [id, passwordHash],
+    `SELECT FROM registry.accounts WHERE id = $1 AND password_hash IS NOT DISTINCT FROM $2
+       AND second_factor_id IS NOT DISTINCT FROM $3 FOR NO KEY UPDATE`,
+    [id, passwordHash, secondFactorId ?? null],
   );
   if (rows.length === 0)
-    throw new ToolgateError('unauthenticated', 'The password has just been changed. Sign in again.');
+    throw new ToolgateError(
+      'unauthenticated',
+      'The password or the second factor has just been changed. Sign in again.',
+    );
 }

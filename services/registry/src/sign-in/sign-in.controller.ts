@@ -9,6 +9,8 @@ import {
   invitationPreviewSchema,
   type InvitationToken,
   invitationTokenSchema,
+  type LinkSignIn,
+  linkSignInSchema,
   type NewSignInLink,
   newSignInLinkSchema,
   type PasswordChange,
@@ -26,6 +28,7 @@ import type { Actor } from '../access/actor.js';
 import { CurrentActor } from '../http/admin-request.js';
 import { API, Operation } from '../http/operation-decorator.js';
 import { InvitationService } from '../people/invitation.service.js';
+import { CodeService } from '../sessions/code.service.js';
 import { PasswordService } from '../sessions/password.service.js';
 import { cookieFor, SESSION_COOKIE, SESSION_SECONDS } from '../sessions/session-cookie.js';
 import { SessionService, type SignInMethod } from '../sessions/session.service.js';
@@ -39,6 +42,7 @@ export class SignInController {
   constructor(
     settings: Settings,
     private readonly passwords: PasswordService,
+    private readonly codes: CodeService,
     private readonly sessions: SessionService,
     private readonly invitations: InvitationService,
     private readonly links: SignInLinkService,
@@ -49,20 +53,22 @@ export class SignInController {
   @Post('session')
   @Operation('public', 'Sign in with a password', sessionViewSchema)
   async signIn(
-    @Body({ schema: signInSchema }) { email, password }: SignIn,
+    @Body({ schema: signInSchema }) { email, password, code }: SignIn,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<SessionView> {
-    return this.openSession(await this.passwords.check(email, password), reply);
+    const user = await this.passwords.check(email, password);
+    await this.codes.check(user, code);
+    return this.openSession(user, reply);
   }
 
   @Post('session/link')
   @Operation('public', 'Sign in with the token of a one-time link', sessionViewSchema)
   async signInByLink(
-    @Body({ schema: invitationTokenSchema }) { token }: InvitationToken,
+    @Body({ schema: linkSignInSchema }) input: LinkSignIn,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<SessionView> {
-    const { user, method } = await this.links.redeem(token);
-    return this.openSession(user, reply, method);
+    const { user, method, parentId } = await this.links.redeem(input);
+    return this.openSession(user, reply, method, parentId);
   }
 
   @Post('workspaces/:workspace/sign-in-links')
@@ -110,7 +116,7 @@ export class SignInController {
       return this.openSession(user, reply);
     }
     const user = await this.passwords.check(email, password);
-    await this.sessions.setPassword(user, await this.passwords.hashOfNew(newPassword));
+    await this.sessions.setPassword(user, sessionHash!, await this.passwords.hashOfNew(newPassword));
     return this.openSession(user, reply);
   }
 
@@ -133,8 +139,9 @@ export class SignInController {
     user: UserEntity,
     reply: FastifyReply,
     method?: SignInMethod,
+    parentId?: string | null,
   ): Promise<SessionView> {
-    const token = await this.sessions.open(user, method);
+    const token = await this.sessions.open(user, method, parentId);
     reply.setCookie(SESSION_COOKIE, token, { ...this.cookie, maxAge: SESSION_SECONDS });
     return this.sessions.view(user.id, hashKey(token));
   }

@@ -10,7 +10,7 @@ import { type Actor, forbidden } from '../access/actor.js';
 import { ChangeLog } from '../changes/change-log.js';
 import { IdentityEntity, tokenPurposeOf } from '../tables/identity.entity.js';
 import { MemberEntity } from '../tables/member.entity.js';
-import { endSessions } from '../tables/session-queries.js';
+import { dropSecondFactor, endSessions } from '../tables/session-queries.js';
 import { mappingsFor, type SsoEntity, type SsoSettings } from '../tables/sso.entity.js';
 import { UserEntity } from '../tables/user.entity.js';
 import type { Profile } from './identity-provider-client.js';
@@ -136,6 +136,7 @@ export class IdentityService {
       await manager.query('SELECT FROM registry.accounts WHERE id = $1 FOR NO KEY UPDATE', [userId]);
       if (await manager.existsBy(IdentityEntity, { issuer: sso.issuer, subject })) return;
       await manager.save(Object.assign(user, { passwordHash: null }));
+      await dropSecondFactor(manager, userId);
       await endSessions(manager, userId);
       const identity = { userId, issuer: sso.issuer, subject, groups, sealedToken: null, lapsed: false };
       await manager.save(IdentityEntity, { ...identity, confirmedAt: new Date(), checkAt: new Date() });

@@ -1,6 +1,7 @@
 import { Any, type EntityManager } from 'typeorm';
 import type { KeyView } from '#admin/key.schema';
 import type { JsonObject } from '#contracts/json';
+import { OPERATOR_KEY_PREFIX } from '#contracts/keys';
 import { isReadOnly } from '../access/actor.js';
 import { agentNames } from './agent.entity.js';
 import { groupNames } from './group.entity.js';
@@ -53,8 +54,14 @@ function isIdle({ kind }: KeyEntity, person?: MemberEntity): boolean {
   return person !== undefined && (person.suspended || (isReadOnly(person) && kind !== 'management'));
 }
 
+/** What the audit log calls an operator key. Names can repeat, so the prefix is part of it. */
+export function operatorKeyTitle({ name, prefix }: Pick<KeyView, 'name' | 'prefix'>): string {
+  return `operator key "${name}" (${prefix})`;
+}
+
 /** For the audit log, as in `agent key "CI" (tg_agent_3kTx) of deployer`. */
 export function keyTitle({ kind, name, prefix, person, agent, agents }: KeyView): string {
+  if (prefix.startsWith(OPERATOR_KEY_PREFIX)) return operatorKeyTitle({ name, prefix });
   const actsAs = person ?? agent ?? (agents.length > 3 ? `${agents.length} agents` : agents.join(', '));
   return [
     kind === 'oauth' ? 'consent for' : `${kind} key`,

@@ -9,4 +9,6 @@ export class UserEntity {
   @Column('text', { nullable: true }) passwordHash!: string | null;
   /** The password was set after a sign-in by the operator's link, so no workspace's admin has chosen it. */
   @Column('boolean', { default: false }) isVouchedFor!: boolean;
+  /** New for each second factor. Saving a user does not write it, so that it cannot put an older one back. */
+  @Column({ type: 'uuid', nullable: true, insert: false, update: false }) secondFactorId!: string | null;
 }

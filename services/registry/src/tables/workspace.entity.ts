@@ -11,6 +11,7 @@ export class WorkspaceEntity extends ListedEntity {
   @Column('boolean') auditArguments!: boolean;
   @Column('boolean', { nullable: true }) auditResults!: true | null;
   @Column('boolean') sharePersonalArguments!: boolean;
+  @Column('boolean') requireSecondFactor!: boolean;
   @Column('text', { array: true }) tokenForwardingOrigins!: string[];
   @Column('integer', { nullable: true }) markQuietSeconds!: number | null;
   @Column('jsonb', { nullable: true }) pause!: Pause | null;

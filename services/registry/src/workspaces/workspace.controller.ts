@@ -33,7 +33,7 @@ export class WorkspaceController {
     @CurrentActor() actor: Actor,
     @Body({ schema: newWorkspaceSchema }) input: NewWorkspace,
   ): Promise<WorkspaceView> {
-    return this.workspaces.create(actor.name, input);
+    return this.workspaces.create(actor, input);
   }
 
   @Get(':workspace')

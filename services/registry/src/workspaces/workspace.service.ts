@@ -9,6 +9,7 @@ import type { Page } from '#contracts/page';
 import { connectionSchema, workspaceSchema } from '#contracts/state';
 import { Database } from '#infrastructure/postgres/database';
 import type { Actor } from '../access/actor.js';
+import type { Author } from '../changes/author.js';
 import { ChangeLog, type Written } from '../changes/change-log.js';
 import { groupNames } from '../tables/group.entity.js';
 import { hostsInspectingAll } from '../tables/inspection-views.js';
@@ -25,7 +26,7 @@ export class WorkspaceService implements OnModuleInit {
   ) {}
 
   async onModuleInit(): Promise<void> {
-    await this.create('toolgate', { id: 'default' }).catch((error: ToolgateError) => {
+    await this.create({ name: 'toolgate' }, { id: 'default' }).catch((error: ToolgateError) => {
       if (error.code !== 'conflict') throw error;
     });
   }
@@ -45,8 +46,11 @@ export class WorkspaceService implements OnModuleInit {
     );
   }
 
-  create(authorName: string, { id, paused, pauseReason, ...settings }: NewWorkspace): Promise<WorkspaceView> {
-    return this.changes.write({ workspace: id, name: authorName }, async (manager) => {
+  create(
+    author: Omit<Author, 'workspace'>,
+    { id, paused, pauseReason, ...settings }: NewWorkspace,
+  ): Promise<WorkspaceView> {
+    return this.changes.write({ ...author, workspace: id }, async (manager) => {
       if (await manager.existsBy(WorkspaceEntity, { id })) {
         throw new ToolgateError('conflict', `The workspace "${id}" already exists.`);
       }
@@ -57,6 +61,7 @@ export class WorkspaceService implements OnModuleInit {
         auditArguments: false,
         auditResults: null,
         sharePersonalArguments: false,
+        requireSecondFactor: false,
         tokenForwardingOrigins: [],
         markQuietSeconds: null,
         pause: pauseAfter(null, { paused, pauseReason }),
@@ -125,6 +130,7 @@ async function toView(manager: EntityManager, workspace: WorkspaceEntity): Promi
     ...pauseView(pause),
     markQuietSeconds: settings.markQuietSeconds ?? DEFAULT_QUIET_SECONDS,
     name: workspace.name,
+    requireSecondFactor: workspace.requireSecondFactor,
     personalConnections,
     personalGroups: (await groupNames.lookUp(manager, personalGroupIds)).all(personalGroupIds),
     personalHosts,

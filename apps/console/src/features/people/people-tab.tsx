@@ -2,7 +2,7 @@ import { Alert, Badge, Stack } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import type { Person } from '../../api/api-types.js';
-import { useAll } from '../../api/reading-hooks.js';
+import { useAll, useRead } from '../../api/reading-hooks.js';
 import { request } from '../../api/workspace-client.js';
 import { useWorkspace } from '../../api/workspace-context.js';
 import { DataTable, Subject } from '../../components/data-table.js';
@@ -19,6 +19,7 @@ import { useSession } from '../session/session-context.js';
 import { signInMethodsQuery } from '../session/session-queries.js';
 import { EndingAccess, useHoldings } from './ending-access.js';
 import { EraseButton } from './erase-button.js';
+import { FactorResetForm } from './factor-reset-form.js';
 import { InvitationsSection } from './invitations-section.js';
 import { EditPersonForm, InviteForm } from './person-form.js';
 import { RemovalsSection } from './removals-section.js';
@@ -101,11 +102,21 @@ export function PeopleTab(): ReactNode {
 }
 
 function PersonName({
-  person: { email, suspended, paused, pauseReason, canSignIn, lacksRefreshToken },
+  person: {
+    email,
+    suspended,
+    paused,
+    pauseReason,
+    canSignIn,
+    lacksRefreshToken,
+    hasSecondFactor,
+    lacksSecondFactor,
+  },
 }: {
   person: Person;
 }): ReactNode {
   const isSelf = useSession().email === email;
+  const isRequired = useRead('GET /', {}).data?.requireSecondFactor;
   return (
     <Subject
       detail={
@@ -117,6 +128,8 @@ function PersonName({
       {suspended && <Badge color="red">Suspended</Badge>}
       {paused && <Badge color="yellow">Paused</Badge>}
       {lacksRefreshToken && <Badge color="yellow">No refresh token</Badge>}
+      {hasSecondFactor && <Badge color="teal">Second factor</Badge>}
+      {isRequired && lacksSecondFactor && <Badge color="yellow">Needs a second factor</Badge>}
       {!canSignIn && <Badge color="gray">Has not signed up</Badge>}
     </Subject>
   );
@@ -136,6 +149,11 @@ function PersonActions({ person }: { person: Person }): ReactNode {
       {canHavePassword && (
         <DialogButton label="Reset password" title={`Reset password for ${email}`} look="row">
           {(close) => <ResetForm email={email} onClose={close} />}
+        </DialogButton>
+      )}
+      {person.hasSecondFactor && (
+        <DialogButton label="Reset factor" title={`Reset factor for ${email}`} look="row">
+          {(close) => <FactorResetForm email={email} onClose={close} />}
         </DialogButton>
       )}
       <DialogButton label="Edit" title={`Edit ${email}`} look="row">

@@ -39,7 +39,8 @@ export function ResetForm({ email, onClose }: { email: string; onClose(): void }
     >
       <Text size="sm">
         Nothing changes until the link is used. That ends their {RESET_ENDS}. One account serves all of a
-        person’s workspaces, so this holds in each, and needs the operator’s key.
+        person’s workspaces, so this holds in each, and needs the operator’s key. A second factor stays, and
+        the link asks for its code.
       </Text>
       <AdminKeyInput data-autofocus value={key} onChange={setKey} />
     </Form>

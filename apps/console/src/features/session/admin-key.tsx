@@ -22,7 +22,7 @@ export function AdminKeyInput(input: PasswordInputProps): ReactNode {
   return (
     <PasswordInput
       label="Admin key"
-      description="With npm start, it is in connection.json in Toolgate’s home. This page keeps it in memory only, until you leave."
+      description="Or an operator key. With npm start, the admin key is in connection.json in Toolgate’s home. This page keeps it in memory only, until you leave."
       autoComplete="off"
       required
       {...input}

@@ -7,6 +7,7 @@ import { useAction } from '../../api/action-hook.js';
 import { api, bodyOf } from '../../api/api-client.js';
 import type { Acceptance, Invitation } from '../../api/api-types.js';
 import { FormCard } from '../../components/form-card.js';
+import { useCodeStep } from './code-input.js';
 import { ForgottenPassword, RESET_ENDS } from './forgotten-password.js';
 import { replaceSession } from './session-queries.js';
 
@@ -32,12 +33,13 @@ export function InvitationForm({ token, invitation }: { token: string; invitatio
       await navigate({ to: '/workspaces/$workspace', params: { workspace }, replace: true });
     },
   });
+  const { code, field, submission } = useCodeStep(accept);
   const isNew = !hasUser && !resetsPassword;
   const isTooShort = !hasUser && password.length < MIN_PASSWORD_LENGTH;
 
   function submit(): void {
     setWasSubmitted(true);
-    if (!isTooShort) accept.mutate({ token, password, ...(isNew && { name }) });
+    if (!isTooShort) accept.mutate({ token, password, code, ...(isNew && { name }) });
   }
 
   return (
@@ -49,7 +51,7 @@ export function InvitationForm({ token, invitation }: { token: string; invitatio
           : `You are invited as ${ROLES[role]}. ${hasUser ? 'Enter the password of your account to accept.' : 'Choose a password to accept.'}`
       }
       submitLabel={resetsPassword ? 'Reset password' : 'Accept invitation'}
-      submission={accept}
+      submission={submission}
       onSubmit={submit}
     >
       <TextInput label="Email" type="email" autoComplete="username" variant="filled" readOnly value={email} />
@@ -75,6 +77,7 @@ export function InvitationForm({ token, invitation }: { token: string; invitatio
         value={password}
         onChange={setPassword}
       />
+      {field}
       {resetsPassword && (
         <Alert color="yellow" role="note">
           In every workspace, this ends your {RESET_ENDS}.

@@ -3,6 +3,7 @@ import { useInputState } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { FormCard } from '../../components/form-card.js';
+import { useCodeStep } from './code-input.js';
 import { ForgottenPassword } from './forgotten-password.js';
 import { signInMethodsQuery, useSignIn } from './session-queries.js';
 
@@ -16,6 +17,7 @@ export function SignInForm(): ReactNode {
   const [email, setEmail] = useInputState('');
   const [password, setPassword] = useInputState('');
   const signIn = useSignIn();
+  const { code, field, submission, forget } = useCodeStep(signIn);
   const { data: { password: takesPassword, sso } = { password: true, sso: null } } =
     useQuery(signInMethodsQuery);
   return (
@@ -27,8 +29,8 @@ export function SignInForm(): ReactNode {
           : 'No account yet? Ask an admin of your workspace for an invitation.'
       }
       submitLabel={takesPassword ? 'Sign in' : undefined}
-      submission={signIn}
-      onSubmit={() => signIn.mutate({ email, password })}
+      submission={submission}
+      onSubmit={() => signIn.mutate({ email, password, code })}
     >
       {sso && (
         <Button component="a" href={singleSignOnUrl()} variant={takesPassword ? 'default' : 'filled'}>
@@ -49,7 +51,11 @@ export function SignInForm(): ReactNode {
             autoFocus
             required
             value={email}
-            onChange={setEmail}
+            onChange={(event) => {
+              setEmail(event);
+              signIn.reset();
+              forget();
+            }}
           />
           <PasswordInput
             label="Password"
@@ -58,6 +64,7 @@ export function SignInForm(): ReactNode {
             value={password}
             onChange={setPassword}
           />
+          {field}
           <ForgottenPassword />
         </>
       )}

@@ -12,6 +12,7 @@ import { TermSelect } from '../../components/terms.js';
 import { pausableWorkspace } from '../pause/pausables.js';
 import { PauseButton } from '../pause/pause-controls.js';
 import { EFFECTS } from '../policy/policy-terms.js';
+import { LackingManagers } from './lacking-managers.js';
 
 export function WorkspaceSection(): ReactNode {
   const workspace = useRead('GET /', {});
@@ -84,6 +85,12 @@ function WorkspaceForm({
         description="For calls made from now on. Admins and auditors can then also read the results that are kept. Members are told so beside their personal connections."
         {...form.getInputProps('sharePersonalArguments', { type: 'checkbox' })}
       />
+      <Checkbox
+        label="Require a second factor of admins and power users"
+        description="Of those who sign in by password. For single sign-on, require it at the identity provider."
+        {...form.getInputProps('requireSecondFactor', { type: 'checkbox' })}
+      />
+      {form.values.requireSecondFactor && <LackingManagers />}
     </Form>
   );
 }

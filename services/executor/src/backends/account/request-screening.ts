@@ -1,5 +1,5 @@
 import { ToolgateError } from '#contracts/errors';
-import { hashKey, KEY_PATTERN } from '#contracts/keys';
+import { hashKey, holdsOperatorsKey, KEY_PATTERN } from '#contracts/keys';
 import type { AccountRequest } from './account-request.js';
 import { overrideScanner, refuseOverride } from './method-override.js';
 
@@ -30,7 +30,13 @@ export function bodyScanner(request: AccountRequest, keyHash: string): (chunk: B
 }
 
 function refuseKey(text: string, keyHash: string): void {
-  if (!text.match(KEY_PATTERN)?.some((key) => hashKey(key) === keyHash)) return;
+  const keys = text.match(KEY_PATTERN);
+  if (keys?.some(holdsOperatorsKey))
+    throw new ToolgateError(
+      'invalid_arguments',
+      "The request holds Toolgate's admin key or an operator key, which must not reach the provider.",
+    );
+  if (!keys?.some((key) => hashKey(key) === keyHash)) return;
   throw new ToolgateError(
     'invalid_arguments',
     'The request holds your Toolgate key, which must not reach the provider. Send it only as "Authorization: Bearer KEY".',
