@@ -6,7 +6,7 @@ export const STATEMENT_SECONDS = 60;
 export const JWKS_PATH = '/.well-known/toolgate/jwks.json';
 
 /** Some servers read other punctuation in a header's name as a hyphen. */
-export function isIdentityHeader(name: string): boolean {
+function isIdentityHeader(name: string): boolean {
   return /^toolgate[^a-z\d]identity$/i.test(name);
 }
 
