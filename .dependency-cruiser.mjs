@@ -82,7 +82,7 @@ const layers = {
     ['sessions', 'stored', 'oauth'],
     ['clients', 'health', 'identity', 'inspection', 'marks'],
     ['calls'],
-    ['catalogues'],
+    ['catalogues', 'workloads'],
     ['callers', 'translation', 'migrations'],
   ],
 };

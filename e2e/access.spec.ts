@@ -44,6 +44,7 @@ const personalBody = () => ({
 });
 const rule = { connection: 'bank', target: 'tool:other', effect: 'block' };
 const approve = { decision: 'approve' };
+const identity = () => ({ issuer: 'https://issuer.example', subject: fresh(), audience: 'toolgate' });
 
 /** Makes a target with the admin key, or as `by`, and keeps the one field that a path needs. */
 const made = (field, route, body, by) => async () => ({ [field]: (await api(route, body(), by))[field] });
@@ -479,6 +480,38 @@ const table = [
   ['admin GET ~/agents/{name}/keys', managers, bot],
   ['admin POST ~/agents/{name}/keys', managers, withBody({}, bot)],
 
+  ['admin GET ~/identities', managers],
+  ['admin GET ~/agents/{name}/identities', managers, bot],
+  ['admin POST ~/agents/{name}/identities', managers, () => ({ ...bot(), body: identity() })],
+  [
+    'admin DELETE ~/agents/{name}/identities/{id}',
+    managers,
+    async () => ({ ...bot(), id: (await api('POST /agents/bot/identities', identity())).id }),
+  ],
+  [
+    "admin POST ~/keys/{id}/rotate: an agent's",
+    managers,
+    withBody(
+      {},
+      made('id', 'POST /agents/bot/keys', () => ({})),
+    ),
+  ],
+  [
+    "admin POST ~/keys/{id}/rotate: a member's",
+    [...theMember, ...operator],
+    withBody(
+      {},
+      made('id', 'POST /keys', () => ({ kind: 'personal' }), 'member'),
+    ),
+  ],
+  [
+    "admin POST ~/keys/{id}/rotate: a platform's",
+    admins,
+    withBody(
+      {},
+      made('id', 'POST /keys', () => ({ kind: 'platform', agents: ['helper'] })),
+    ),
+  ],
   ['admin GET ~/keys', insiders],
   ['admin POST ~/keys: agent', managers, sending({ kind: 'agent', agent: 'bot' })],
   ['admin POST ~/keys: webhook', managers, sending({ kind: 'webhook', agent: 'bot' })],

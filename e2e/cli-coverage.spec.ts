@@ -81,6 +81,12 @@ test('servers, agents, keys and approvals', async () => {
   expect(await json('approvals --tool echo')).toEqual([]);
   expect(await ok('approvals deny --all --agent bot --waiting-for-me --yes')).toContain('Denied 1 call.');
 
+  const spare = await json('keys create --agent bot');
+  expect(await json(`keys rotate ${spare.id} --overlap 0`)).toMatchObject({ replaces: spare.id });
+  const identity = await json('identities add bot --issuer https://ci.example --subject job --audience gate');
+  expect(await ok('identities --agent bot')).toContain('https://ci.example');
+  await ok(`identities remove ${identity.id}`);
+
   await ok('agents revoke bot up');
   const changed = await run('agents update bot --kind base', { typed: ['n'] });
   const revoked = await run(`keys revoke ${id}`, { typed: ['n'] });

@@ -12,9 +12,11 @@ const PACKAGES = {
   'docker-compose': 'docker-compose=5',
 };
 
-export default async function provideTools() {
+/** The path of each of these programs. */
+export async function provide(titles) {
   const tools = {};
-  for (const [title, specification] of Object.entries(PACKAGES)) {
+  for (const title of titles) {
+    const specification = PACKAGES[title];
     const key = specification.replace('=', '-');
     const installers = condaInstallers(specification);
     const bin = await cachedProgram({ key, title, installers, onProgress: console.log });
@@ -22,6 +24,10 @@ export default async function provideTools() {
       throw new Error(`Could not fetch ${title}: it takes micromamba, mamba or conda. See ${installLog()}.`);
     tools[title] = path.join(bin, title);
   }
-  process.env.TOOLGATE_TEST_TOOLS = JSON.stringify(tools);
+  return tools;
+}
+
+export default async function provideTools() {
+  process.env.TOOLGATE_TEST_TOOLS = JSON.stringify(await provide(Object.keys(PACKAGES)));
   process.env.TOOLGATE_TEST_IMAGES = mkdtempSync(path.join(tmpdir(), 'toolgate-images-'));
 }

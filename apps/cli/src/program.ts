@@ -23,7 +23,11 @@ const COMMANDS: Record<string, [description: string, load: Loader]> = {
     () => import('./commands/personal.command.js'),
   ],
   agents: ['add agents, and grant them servers and accounts', () => import('./commands/agents.command.js')],
-  keys: ['issue and revoke keys', () => import('./commands/keys.command.js')],
+  keys: ['issue, rotate and revoke keys', () => import('./commands/keys.command.js')],
+  identities: [
+    'let workloads call with their own tokens, in place of keys',
+    () => import('./commands/identities.command.js'),
+  ],
   rules: ['allow, review or block calls', () => import('./commands/rules.command.js')],
   inspections: [
     'look for secrets and personal data in calls',

@@ -17,6 +17,15 @@ const person = text(254)
 
 export const newAgentKeySchema = z.strictObject(common);
 
+export const rotationSchema = z.strictObject({
+  overlapSeconds: z
+    .int()
+    .min(0)
+    .max(7 * 86_400)
+    .default(3600)
+    .describe('How long the old key goes on working: an hour unless given, and at most 7 days'),
+});
+
 export const newKeySchema = z.discriminatedUnion('kind', [
   z.strictObject({ ...common, kind: z.literal('agent'), agent }),
   z.strictObject({ ...common, kind: z.literal('webhook'), agent, allowTools: z.boolean().default(false) }),
@@ -62,14 +71,24 @@ export const keyViewSchema = z.object({
   address: z.string().nullable().describe('Of an authorised client: where its access was sent'),
   publisher: z.string().nullable().describe('Of an authorised client: the host of its metadata document'),
   lastUsedAt: z.iso.datetime().nullable().describe('Up to a few seconds behind. Null if no use is recorded'),
+  stale: z.boolean().describe('It works, and has not been used for 30 days'),
+  replacedBy: z.uuid().nullable().describe('The key that a rotation has put in its place'),
+  rotatedItself: z.boolean().describe('Whoever had this key asked for that rotation, and has the new key'),
   createdAt: z.iso.datetime(),
   expiresAt: z.iso.datetime().nullable(),
   revokedAt: z.iso.datetime().nullable(),
 });
 export const issuedKeySchema = keyViewSchema.extend({ key: z.string().describe('Shown this once') });
+export const rotatedKeySchema = issuedKeySchema.extend({
+  replaces: z.uuid(),
+  overlapEndsAt: z.iso.datetime().describe('When the old key stops working'),
+});
 
 export type NewAgentKey = z.infer<typeof newAgentKeySchema>;
 export type NewKey = z.infer<typeof newKeySchema>;
 
+export type Rotation = z.infer<typeof rotationSchema>;
+
+export type RotatedKey = z.infer<typeof rotatedKeySchema>;
 export type KeyView = z.infer<typeof keyViewSchema>;
 export type IssuedKey = z.infer<typeof issuedKeySchema>;

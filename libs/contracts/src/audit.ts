@@ -118,7 +118,7 @@ const factsSchema = z.object({
 
   actor: z.string().optional(),
   action: z.string().optional(),
-  subject: z.string().optional(),
+  subject: z.string().optional().describe("What was changed. Of a workload's call, the subject of its token"),
   details: z.record(z.string(), z.unknown()).optional(),
 
   count: z.int().optional(),
@@ -171,6 +171,7 @@ export const auditFilterSchema = z.strictObject({
     .toLowerCase()
     .optional()
     .describe('Those made by or for this person, or that concern them'),
+  subject: filterText.optional().describe('The calls of the workload whose token has this subject'),
   tool: filterText.optional(),
   decision: effectSchema.optional(),
   outcome: outcomeSchema.exclude(['running']).optional(),

@@ -21,6 +21,10 @@ export function hashKey(key: string): string {
 
 /** The hash of the key in an Authorization header. The key itself goes no further than the controller. */
 export function bearerKeyHash(authorization: string | undefined): string | undefined {
-  const key = /^Bearer +(\S+)$/i.exec(authorization ?? '')?.[1];
+  const key = bearerOf(authorization);
   return key && hashKey(key);
+}
+
+export function bearerOf(authorization: string | undefined): string | undefined {
+  return /^Bearer +(\S+)$/i.exec(authorization ?? '')?.[1];
 }

@@ -41,6 +41,7 @@ export const keyKindSchema = z.enum([
   'management',
   'oauth',
   'console',
+  'workload',
 ]);
 export const approverSchema = z.enum(['any', 'other']);
 export const webhookFormatSchema = z.enum(['standard', 'slack']);
@@ -188,6 +189,20 @@ export const agentSchema = z.object({
 /** Among a key's holders: the admin key, or a management key that stands for no person. */
 export const OPERATOR = 'operator';
 
+/** The tokens that stand for a key of the kind `workload`. */
+const workloadSchema = z.object({
+  issuer: z.string(),
+  subject: z.string(),
+  audience: z.string(),
+  ca: z.string().nullable(),
+  /** JSON text. With it, the issuer is never asked for its keys. */
+  jwks: z.string().nullable(),
+  /** Another workspace had the same three values first, so a request must name this one. */
+  needsWorkspace: z.boolean(),
+  registeredAt: z.iso.datetime(),
+});
+export type Workload = z.infer<typeof workloadSchema>;
+
 export const keySchema = z.object({
   ...owned,
   kind: keyKindSchema,
@@ -204,6 +219,11 @@ export const keySchema = z.object({
   holderIds: z.array(z.string()),
   expiresAt: z.iso.datetime().nullable(),
   revokedAt: z.iso.datetime().nullable(),
+  workload: unlessUnused(workloadSchema),
+  /** Of a key that came from a rotation: the first key of its line. All of a line are one caller. */
+  firstId: unlessUnused(z.uuid()),
+  /** The key that a rotation has put in its place. */
+  replacedBy: unlessUnused(z.uuid()),
 });
 
 /** So many different people of a group must approve. */

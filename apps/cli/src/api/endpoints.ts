@@ -59,6 +59,18 @@ export async function locateEdge(env: NodeJS.ProcessEnv, workspace: string): Pro
   );
 }
 
+/** The file in which the local stack keeps the key of its agent `default`, if the key there begins like this. */
+export function defaultKeyFileWith(
+  env: NodeJS.ProcessEnv,
+  adminUrl: string,
+  prefix: string,
+): string | undefined {
+  const file = defaultAgentKeyFileIn(homeOf(env));
+  const isThere =
+    existsSync(file) && isLocalStack(env, adminUrl) && readFileSync(file, 'utf8').startsWith(prefix);
+  return isThere ? file : undefined;
+}
+
 function localStack(env: NodeJS.ProcessEnv): LocalStack | undefined {
   const file = connectionFileIn(homeOf(env));
   if (!existsSync(file)) return undefined;

@@ -141,6 +141,7 @@ function withFilters(command: Command): Command {
     .option('--tool <name>', "by the upstream's own name")
     .option('--agent <name>', 'calls of this agent')
     .option('--person <email>', 'calls for this person')
+    .option('--subject <sub>', 'calls of the workload whose token has this subject')
     .addOption(choice('--decision <effect>', 'what policy said', EFFECTS))
     .option('--outcome <outcome>', 'such as success, error or refused')
     .option('--observed <id>', 'the calls that this observing rule or quota would have decided')

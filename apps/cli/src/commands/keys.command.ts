@@ -1,11 +1,13 @@
 import type { Command } from 'commander';
 import type { z } from 'zod';
-import type { IssuedKey, KeyView, newKeySchema } from '#admin/key.schema';
+import type { IssuedKey, KeyView, newKeySchema, RotatedKey } from '#admin/key.schema';
+import { writePrivateFile } from '#launcher/system/private-file';
 import { route } from '../api/admin-api.js';
+import { defaultKeyFileWith } from '../api/endpoints.js';
 import { askIfAttended } from '../terminal/prompts.js';
 import { KEY_KINDS } from './choices.js';
 import type { CommandContext } from './command-context.js';
-import { choice, idFrom, list, time } from './options.js';
+import { choice, count, idFrom, list, time } from './options.js';
 import { servicesLostWith, titleOfKey } from './person-losses.js';
 
 type NewKeyInput = z.input<typeof newKeySchema>;
@@ -47,6 +49,31 @@ export function define(keys: Command, context: CommandContext): void {
     });
 
   keys
+    .command('rotate')
+    .argument('<id>', 'as the list shows it', idFrom('keys'))
+    .description('replace a key, and print the new one this once; what the old one made passes to it')
+    .option(
+      '--overlap <seconds>',
+      'how long the old one goes on working: 3600 unless given, at most 7 days',
+      (text) => (text === '0' ? 0 : count(text)),
+    )
+    .action(async (id: string, { overlap }: { overlap?: number }) => {
+      const { api, output, terminal } = context;
+      const old = (await api.list<KeyView>('/keys')).find((each) => each.id === id);
+      const file = old?.agent === 'default' && defaultKeyFileWith(terminal.env, api.url, old.prefix);
+      const issued = await api.request<RotatedKey>('POST', route('keys', id, 'rotate'), {
+        overlapSeconds: overlap,
+      });
+      output.result(issued, [issued.key]);
+      output.remark(
+        `The key is not shown again. Its id is ${issued.id}. The old one works until ${issued.overlapEndsAt}.`,
+      );
+      if (!file) return;
+      writePrivateFile(file, `${issued.key}\n`);
+      output.remark(`${file} now holds the new key.`);
+    });
+
+  keys
     .command('revoke')
     .argument('<id>', 'as the list shows it', idFrom('keys'))
     .description(
@@ -59,6 +86,8 @@ export function define(keys: Command, context: CommandContext): void {
       // A script is told too, since calls then fail.
       if (key?.kind === 'management')
         context.output.remark(...(await servicesLostWith(context.api, id, all)));
+      if (key?.replacedBy)
+        context.output.remark(`The key ${key.replacedBy} has replaced it, and goes on with what it made.`);
       await askIfAttended(context.terminal, yes, () => {
         const offspring =
           key?.kind === 'management' ? ', and the keys, invitations and webhooks that were made with it' : '';
@@ -74,9 +103,11 @@ function makerOf({ madeBy, owner, person }: KeyView): string {
   return isHandedOver ? `${madeBy}, handed to ${owner}` : (madeBy ?? 'unknown');
 }
 
-function stateOf({ revokedAt, expiresAt, suspended }: KeyView): string {
+function stateOf({ revokedAt, expiresAt, suspended, replacedBy, stale }: KeyView): string {
   if (revokedAt) return 'revoked';
-  if (expiresAt && Date.parse(expiresAt) <= Date.now()) return 'expired';
+  if (expiresAt && Date.parse(expiresAt) <= Date.now()) return replacedBy ? 'replaced' : 'expired';
+  if (replacedBy) return `replaced, until ${expiresAt}`;
   if (suspended) return 'suspended';
+  if (stale) return 'stale';
   return expiresAt ? `until ${expiresAt}` : 'active';
 }

@@ -8,6 +8,7 @@ import { fieldsOf } from '../terminal/output.js';
 import type { CommandContext } from './command-context.js';
 import { concernsOf, concernsOfRules } from './concerns.js';
 import { concernsOfInspections } from './inspection-concerns.js';
+import { concernsOfKeys } from './key-concerns.js';
 import { concernsOfSinks } from './sink-concerns.js';
 import { concernsOfSlack } from './slack-concerns.js';
 import { concernsOfWebhooks } from './webhook-concerns.js';
@@ -38,6 +39,7 @@ export function define(command: Command, context: CommandContext): void {
       ...(await concernsOfSinks(api, role)),
       ...(await concernsOfSlack(api)),
       ...(await concernsOfInspections(api)),
+      ...(await concernsOfKeys(api)),
     );
     const summary = {
       adminUrl: api.url,

@@ -1,6 +1,7 @@
 import { titleOfInspection } from '../api/inspection-title.js';
 import { titleOfQuota } from '../api/quota-title.js';
 import { shownUrl } from './connection-credentials.js';
+import { titleOfIdentity, trustOf } from './identity-steps.js';
 import { settingsOfInspection } from './inspection-pairing.js';
 import { fieldsOfProvider } from './provider-steps.js';
 import { contentOfQuota, settingsOfQuota } from './quota-pairing.js';
@@ -73,6 +74,7 @@ function thingsOf({
   connections,
   groups,
   agents,
+  identities = [],
   rules,
   quotas,
   inspections,
@@ -94,6 +96,7 @@ function thingsOf({
     })),
     ...named('group', groups),
     ...named('agent', agents),
+    ...identities.map((each) => ({ kind: 'identity', name: titleOfIdentity(each), fields: trustOf(each) })),
     ...[...sinks].map(([name, sink]) => ({ kind: 'sink', name, fields: destinationOfSink(sink) })),
   ];
   return new Map<string, Thing>([

@@ -21,6 +21,7 @@ import { onlyLabels, unexpired } from './assignment-times.js';
 import { connectionFaults } from './connection-checks.js';
 import { mayHaveOtherTools } from './connection-credentials.js';
 import type { Entry, WorkspaceFile } from './file.schema.js';
+import { wantedIdentities } from './identity-steps.js';
 import { contentOfInspection, continuingInspections, serviceUrlOf } from './inspection-pairing.js';
 import type { KnownNames } from './known-names.js';
 import { contentOfQuota, continuing } from './quota-pairing.js';
@@ -92,7 +93,10 @@ export class FileResolver {
         ...agent,
         groups: agent.groups.filter((group) => this.wanted.groups.has(group)),
       });
-    for (const [name, entry] of file.agents ?? []) this.addAgent(name, entry);
+    for (const [name, { identities, ...entry }] of file.agents ?? []) this.addAgent(name, entry);
+    const workloads = wantedIdentities(file, live, this.wanted.agents);
+    this.wanted.identities = workloads.identities;
+    this.faults.push(...workloads.faults);
     this.checkPersonalGroups(file);
 
     const rules = new Map<string, Rule>();

@@ -6,6 +6,7 @@ import { numberOf } from '#contracts/json';
 import { revealed } from '../terminal/output.js';
 import { AUTH_FIELDS } from './auth.schema.js';
 import { shapes } from './file.schema.js';
+import { titleOfIdentity } from './identity-steps.js';
 import { contentOfInspection, serviceUrlOf } from './inspection-pairing.js';
 import { contentOfQuota } from './quota-pairing.js';
 import { shapeEntriesOf } from './tool-shapes.js';
@@ -15,6 +16,7 @@ import {
   decidingRules,
   isSame,
   withForcedNames,
+  type Identity,
   type Workspace,
 } from './workspace-model.js';
 
@@ -33,6 +35,7 @@ export function contentOf({
   connections,
   groups,
   agents,
+  identities = [],
   rules,
   quotas,
   inspections,
@@ -47,7 +50,10 @@ export function contentOf({
     servers: ofKind('server'),
     accounts: ofKind('account'),
     groups: byName(groups, (group) => withoutDefaults(group, shapes.group)),
-    agents: byName(agents, (agent) => withoutDefaults(withoutResuming(agent), shapes.agent)),
+    agents: byName(agents, (agent, name) => ({
+      ...withoutDefaults(withoutResuming(agent), shapes.agent),
+      ...identitiesEntry(identities.filter((each) => each.agent === name)),
+    })),
     rules: Object.values(byName(decidingRules(rules), (rule) => aimedEntry(rule, shapes.rule))),
     quotas: Object.values(
       byName(new Map(quotas.map((quota) => [contentOfQuota(quota), quota])), (quota) =>
@@ -86,6 +92,14 @@ export function yamlOf(content: object): string {
   return revealed(
     document.toString({ lineWidth: 0, flowCollectionPadding: false, doubleQuotedAsJSON: true }),
   );
+}
+
+function identitiesEntry(identities: Identity[]): object | undefined {
+  const entries = byName(
+    new Map(identities.map((each) => [titleOfIdentity(each), each])),
+    ({ id, agent, ca, jwks, ...claims }) => ({ ...claims, ...(ca && { ca }), ...(jwks && { jwks }) }),
+  );
+  return identities.length > 0 ? { identities: Object.values(entries) } : undefined;
 }
 
 /** An export that said "paused: false" would lift a later pause when it is applied. */

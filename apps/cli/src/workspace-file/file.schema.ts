@@ -33,6 +33,7 @@ import {
   wholeNumber,
   word,
 } from './field.schema.js';
+import { identitiesSchema } from './identity.schema.js';
 import { programShape } from './program.schema.js';
 import { providerEntrySchema } from './provider.schema.js';
 import { shapesSchema } from './shape.schema.js';
@@ -207,7 +208,7 @@ export const fileSchema = fields({
   servers: section(labelSchema, fields(shapes.server)),
   accounts: section(labelSchema, fields(shapes.account)),
   groups: section(text(nameSchema), fields(shapes.group)),
-  agents: section(text(nameSchema), fields(shapes.agent)),
+  agents: section(text(nameSchema), fields({ ...shapes.agent, identities: identitiesSchema })),
   rules: z
     .preprocess((rules) => rules ?? [], z.array(fields(shapes.rule), { error: 'must be a list' }))
     .optional(),

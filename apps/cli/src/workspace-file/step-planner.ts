@@ -3,6 +3,7 @@ import { commonAssignments } from './assignment-times.js';
 import type { Secrets } from './connection-credentials.js';
 import { changedConnectionSteps, newConnectionSteps } from './connection-steps.js';
 import type { Entry } from './file.schema.js';
+import { identitySteps } from './identity-steps.js';
 import { inspectionSteps } from './inspection-steps.js';
 import { providerSteps } from './provider-steps.js';
 import { quotaSteps } from './quota-steps.js';
@@ -81,6 +82,7 @@ export function planSteps(live: Workspace, wanted: Workspace, secrets: Secrets, 
   );
   const quotas = quotaSteps(live, wanted);
   const inspections = inspectionSteps(live, wanted, secrets);
+  const identities = identitySteps(live, wanted);
   const sinks = sinkSteps(live, wanted, secrets);
   const gone = <Value>(before: Map<string, Value>, after: Map<string, Value>): [string, Value][] =>
     [...before].filter(([name]) => !after.has(name));
@@ -100,6 +102,7 @@ export function planSteps(live: Workspace, wanted: Workspace, secrets: Secrets, 
     ...quotas.tightening,
     ...inspections.tightening,
     ...rules.tightening,
+    ...identities.tightening,
 
     // An agent cannot be disabled, so it goes before anything that it could gain by.
     ...gone(live.agents, wanted.agents).map(([name]) => deletion(subjectOf('agent', name))),
@@ -115,6 +118,7 @@ export function planSteps(live: Workspace, wanted: Workspace, secrets: Secrets, 
     ...agents.loosening,
     ...ofConnections('loosening'),
     ...patch(WORKSPACE, settings, fresh),
+    ...identities.loosening,
 
     // What a sink has been sent cannot be taken back.
     ...sinks,

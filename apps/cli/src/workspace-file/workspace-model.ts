@@ -8,6 +8,7 @@ import type { Risk } from '#contracts/state';
 import { isForcedClass } from '#policy/listed-targets';
 import { audienceOf } from '../api/rule-audience.js';
 import type { Entry } from './file.schema.js';
+import type { IdentityEntry } from './identity.schema.js';
 import type { Shape } from './shape.schema.js';
 
 export type Connection = Omit<Entry<'server'> | Entry<'account'>, 'risks' | 'labels' | 'shapes'> &
@@ -67,6 +68,8 @@ export interface ImportedEntry {
 export type Aim = Pick<Rule, 'connection' | 'target' | 'agent' | 'group' | 'person' | 'force'>;
 
 /** A workspace as it is or as it should be, spelled so that equal things compare equal. */
+export type Identity = IdentityEntry & { agent: string; id?: string };
+
 export interface Workspace {
   settings: Pick<WorkspaceView, keyof Entry<'workspace'>>;
   /** The providers that the workspace has added, without the shipped ones. */
@@ -78,6 +81,7 @@ export interface Workspace {
   connections: Map<string, Connection>;
   groups: Map<string, Entry<'group'>>;
   agents: Map<string, Entry<'agent'>>;
+  identities?: Identity[];
   rules: Rule[];
   quotas: Quota[];
   inspections: Inspection[];

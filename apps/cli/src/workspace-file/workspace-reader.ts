@@ -16,6 +16,7 @@ import { visibleSinks } from '../api/visible-sinks.js';
 import { CliError } from '../terminal/cli-error.js';
 import { type Auth, AUTH_FIELDS } from './auth.schema.js';
 import { type Entry, shapes } from './file.schema.js';
+import { readIdentities } from './identity-steps.js';
 import { liveShapesOf } from './tool-shapes.js';
 import { type Connection, hasExpired, type Sink, type Workspace } from './workspace-model.js';
 
@@ -93,6 +94,7 @@ export async function readWorkspace(api: AdminApi): Promise<Workspace> {
     agents: new Map(
       agents.filter(({ name }) => !portable.has(name)).map((view) => [view.name, pick(view, shapes.agent)]),
     ),
+    identities: await readIdentities(api),
     rules: rules
       .filter((view) => !view.own && isShared(view) && !hasExpired(view))
       .map((view) => entryOf<Entry<'rule'>>(view, shapes.rule)),

@@ -32,6 +32,7 @@ export type GrantKind = NonNullable<Grant['grant']>;
 export type Provider = Item<'GET /providers'>;
 export type Agent = Item<'GET /agents'>;
 export type Key = Item<'GET /keys'>;
+export type Identity = Item<'GET /identities'>;
 export type Rule = Item<'GET /rules'>;
 export type NewRule = Body<'POST /rules'>;
 export type Quota = Item<'GET /quotas'>;

@@ -749,6 +749,41 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  '/api/v1/workspaces/{workspace}/agents/{name}/identities': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List an agent's workload identities */
+    get: operations['WorkloadController_listOfAgent'];
+    put?: never;
+    /** Let a workload call as a bound agent with its own OIDC token, or give its identity another `ca` or `jwks` */
+    post: operations['WorkloadController_add'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/v1/workspaces/{workspace}/agents/{name}/identities/{id}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post?: never;
+    /** Remove a workload identity; its tokens stop working at once */
+    delete: operations['WorkloadController_remove'];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/api/v1/workspaces/{workspace}/agents/{name}/keys': {
     parameters: {
       query?: never;
@@ -1114,6 +1149,23 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  '/api/v1/workspaces/{workspace}/identities': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List the workload identities of all agents */
+    get: operations['WorkloadController_list'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/api/v1/workspaces/{workspace}/inspections': {
     parameters: {
       query?: never;
@@ -1216,6 +1268,23 @@ export interface paths {
     post?: never;
     /** Revoke a key that you manage */
     delete: operations['KeyController_revoke'];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/v1/workspaces/{workspace}/keys/{id}/rotate': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Replace a key that you could create; the old one works for an overlap */
+    post: operations['KeyController_rotate'];
+    delete?: never;
     options?: never;
     head?: never;
     patch?: never;
@@ -2266,6 +2335,8 @@ export interface operations {
         agent?: string;
         /** @description Those made by or for this person, or that concern them */
         person?: string;
+        /** @description The calls of the workload whose token has this subject */
+        subject?: string;
         tool?: string;
         decision?: 'allow' | 'review' | 'block';
         outcome?:
@@ -2428,6 +2499,7 @@ export interface operations {
               durationMs?: number;
               actor?: string;
               action?: string;
+              /** @description What was changed. Of a workload's call, the subject of its token */
               subject?: string;
               details?: {
                 [key: string]: unknown;
@@ -6994,6 +7066,235 @@ export interface operations {
       };
     };
   };
+  WorkloadController_listOfAgent: {
+    parameters: {
+      query?: {
+        cursor?: string;
+        limit?: number;
+      };
+      header?: never;
+      path: {
+        name: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description List an agent's workload identities */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            items: {
+              /** Format: uuid */
+              id: string;
+              agent: string;
+              issuer: string;
+              subject: string;
+              audience: string;
+              ca: string | null;
+              jwks: {
+                keys: {
+                  [key: string]: unknown;
+                }[];
+              } | null;
+              /** @description Another workspace had the same three values first, so requests must name this one in X-Toolgate-Workspace */
+              needsWorkspace: boolean;
+              /** @description Who made it. Null if the maker is unknown */
+              madeBy: string | null;
+              /**
+               * Format: uuid
+               * @description The management key that made it, and with which it ends
+               */
+              madeWith: string | null;
+              /** @description The person with whom it ends: whose it is, who made it, or who was handed it */
+              owner: string | null;
+              /**
+               * Format: date-time
+               * @description Up to a few seconds behind. Null if no use is recorded
+               */
+              lastUsedAt: string | null;
+              /** @description It works, and has not been used for 30 days */
+              stale: boolean;
+              /** Format: date-time */
+              createdAt: string;
+              /**
+               * Format: date-time
+               * @description That of the management key with which it was made
+               */
+              expiresAt: string | null;
+            }[];
+            nextCursor: string | null;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  WorkloadController_add: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          /** @description The token's iss, exactly */
+          issuer: string;
+          /** @description The token's sub, exactly. There are no wildcards */
+          subject: string;
+          /** @description The token's aud, or one of them */
+          audience: string;
+          /** @description Certificates in PEM, trusted in place of the usual ones when the issuer's keys are fetched */
+          ca?: string | null;
+          /** @description The issuer's public keys, if Toolgate cannot fetch them */
+          jwks?: {
+            keys: {
+              [key: string]: unknown;
+            }[];
+          } | null;
+        };
+      };
+    };
+    responses: {
+      /** @description Let a workload call as a bound agent with its own OIDC token, or give its identity another `ca` or `jwks` */
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            /** Format: uuid */
+            id: string;
+            agent: string;
+            issuer: string;
+            subject: string;
+            audience: string;
+            ca: string | null;
+            jwks: {
+              keys: {
+                [key: string]: unknown;
+              }[];
+            } | null;
+            /** @description Another workspace had the same three values first, so requests must name this one in X-Toolgate-Workspace */
+            needsWorkspace: boolean;
+            /** @description Who made it. Null if the maker is unknown */
+            madeBy: string | null;
+            /**
+             * Format: uuid
+             * @description The management key that made it, and with which it ends
+             */
+            madeWith: string | null;
+            /** @description The person with whom it ends: whose it is, who made it, or who was handed it */
+            owner: string | null;
+            /**
+             * Format: date-time
+             * @description Up to a few seconds behind. Null if no use is recorded
+             */
+            lastUsedAt: string | null;
+            /** @description It works, and has not been used for 30 days */
+            stale: boolean;
+            /** Format: date-time */
+            createdAt: string;
+            /**
+             * Format: date-time
+             * @description That of the management key with which it was made
+             */
+            expiresAt: string | null;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  WorkloadController_remove: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+        id: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Remove a workload identity; its tokens stop working at once */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
   KeyController_listOfAgent: {
     parameters: {
       query?: {
@@ -7020,7 +7321,15 @@ export interface operations {
               /** Format: uuid */
               id: string;
               /** @enum {string} */
-              kind: 'agent' | 'personal' | 'platform' | 'webhook' | 'management' | 'oauth' | 'console';
+              kind:
+                | 'agent'
+                | 'personal'
+                | 'platform'
+                | 'webhook'
+                | 'management'
+                | 'oauth'
+                | 'console'
+                | 'workload';
               name: string;
               prefix: string;
               agent: string | null;
@@ -7049,6 +7358,15 @@ export interface operations {
                * @description Up to a few seconds behind. Null if no use is recorded
                */
               lastUsedAt: string | null;
+              /** @description It works, and has not been used for 30 days */
+              stale: boolean;
+              /**
+               * Format: uuid
+               * @description The key that a rotation has put in its place
+               */
+              replacedBy: string | null;
+              /** @description Whoever had this key asked for that rotation, and has the new key */
+              rotatedItself: boolean;
               /** Format: date-time */
               createdAt: string;
               /** Format: date-time */
@@ -7116,7 +7434,8 @@ export interface operations {
             /** Format: uuid */
             id: string;
             /** @enum {string} */
-            kind: 'agent' | 'personal' | 'platform' | 'webhook' | 'management' | 'oauth' | 'console';
+            kind:
+              'agent' | 'personal' | 'platform' | 'webhook' | 'management' | 'oauth' | 'console' | 'workload';
             name: string;
             prefix: string;
             agent: string | null;
@@ -7145,6 +7464,15 @@ export interface operations {
              * @description Up to a few seconds behind. Null if no use is recorded
              */
             lastUsedAt: string | null;
+            /** @description It works, and has not been used for 30 days */
+            stale: boolean;
+            /**
+             * Format: uuid
+             * @description The key that a rotation has put in its place
+             */
+            replacedBy: string | null;
+            /** @description Whoever had this key asked for that rotation, and has the new key */
+            rotatedItself: boolean;
             /** Format: date-time */
             createdAt: string;
             /** Format: date-time */
@@ -7992,6 +8320,8 @@ export interface operations {
         agent?: string;
         /** @description Those made by or for this person, or that concern them */
         person?: string;
+        /** @description The calls of the workload whose token has this subject */
+        subject?: string;
         tool?: string;
         decision?: 'allow' | 'review' | 'block';
         outcome?:
@@ -8156,6 +8486,7 @@ export interface operations {
               durationMs?: number;
               actor?: string;
               action?: string;
+              /** @description What was changed. Of a workload's call, the subject of its token */
               subject?: string;
               details?: {
                 [key: string]: unknown;
@@ -8202,6 +8533,8 @@ export interface operations {
         agent?: string;
         /** @description Those made by or for this person, or that concern them */
         person?: string;
+        /** @description The calls of the workload whose token has this subject */
+        subject?: string;
         tool?: string;
         decision?: 'allow' | 'review' | 'block';
         outcome?:
@@ -9569,6 +9902,92 @@ export interface operations {
       };
     };
   };
+  WorkloadController_list: {
+    parameters: {
+      query?: {
+        cursor?: string;
+        limit?: number;
+      };
+      header?: never;
+      path: {
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description List the workload identities of all agents */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            items: {
+              /** Format: uuid */
+              id: string;
+              agent: string;
+              issuer: string;
+              subject: string;
+              audience: string;
+              ca: string | null;
+              jwks: {
+                keys: {
+                  [key: string]: unknown;
+                }[];
+              } | null;
+              /** @description Another workspace had the same three values first, so requests must name this one in X-Toolgate-Workspace */
+              needsWorkspace: boolean;
+              /** @description Who made it. Null if the maker is unknown */
+              madeBy: string | null;
+              /**
+               * Format: uuid
+               * @description The management key that made it, and with which it ends
+               */
+              madeWith: string | null;
+              /** @description The person with whom it ends: whose it is, who made it, or who was handed it */
+              owner: string | null;
+              /**
+               * Format: date-time
+               * @description Up to a few seconds behind. Null if no use is recorded
+               */
+              lastUsedAt: string | null;
+              /** @description It works, and has not been used for 30 days */
+              stale: boolean;
+              /** Format: date-time */
+              createdAt: string;
+              /**
+               * Format: date-time
+               * @description That of the management key with which it was made
+               */
+              expiresAt: string | null;
+            }[];
+            nextCursor: string | null;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
   InspectionController_list: {
     parameters: {
       query?: {
@@ -10304,7 +10723,15 @@ export interface operations {
               /** Format: uuid */
               id: string;
               /** @enum {string} */
-              kind: 'agent' | 'personal' | 'platform' | 'webhook' | 'management' | 'oauth' | 'console';
+              kind:
+                | 'agent'
+                | 'personal'
+                | 'platform'
+                | 'webhook'
+                | 'management'
+                | 'oauth'
+                | 'console'
+                | 'workload';
               name: string;
               prefix: string;
               agent: string | null;
@@ -10333,6 +10760,15 @@ export interface operations {
                * @description Up to a few seconds behind. Null if no use is recorded
                */
               lastUsedAt: string | null;
+              /** @description It works, and has not been used for 30 days */
+              stale: boolean;
+              /**
+               * Format: uuid
+               * @description The key that a rotation has put in its place
+               */
+              replacedBy: string | null;
+              /** @description Whoever had this key asked for that rotation, and has the new key */
+              rotatedItself: boolean;
               /** Format: date-time */
               createdAt: string;
               /** Format: date-time */
@@ -10464,7 +10900,8 @@ export interface operations {
             /** Format: uuid */
             id: string;
             /** @enum {string} */
-            kind: 'agent' | 'personal' | 'platform' | 'webhook' | 'management' | 'oauth' | 'console';
+            kind:
+              'agent' | 'personal' | 'platform' | 'webhook' | 'management' | 'oauth' | 'console' | 'workload';
             name: string;
             prefix: string;
             agent: string | null;
@@ -10493,6 +10930,15 @@ export interface operations {
              * @description Up to a few seconds behind. Null if no use is recorded
              */
             lastUsedAt: string | null;
+            /** @description It works, and has not been used for 30 days */
+            stale: boolean;
+            /**
+             * Format: uuid
+             * @description The key that a rotation has put in its place
+             */
+            replacedBy: string | null;
+            /** @description Whoever had this key asked for that rotation, and has the new key */
+            rotatedItself: boolean;
             /** Format: date-time */
             createdAt: string;
             /** Format: date-time */
@@ -10544,6 +10990,117 @@ export interface operations {
           [name: string]: unknown;
         };
         content?: never;
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  KeyController_rotate: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          /**
+           * @description How long the old key goes on working: an hour unless given, and at most 7 days
+           * @default 3600
+           */
+          overlapSeconds?: number;
+        };
+      };
+    };
+    responses: {
+      /** @description Replace a key that you could create; the old one works for an overlap */
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            /** Format: uuid */
+            id: string;
+            /** @enum {string} */
+            kind:
+              'agent' | 'personal' | 'platform' | 'webhook' | 'management' | 'oauth' | 'console' | 'workload';
+            name: string;
+            prefix: string;
+            agent: string | null;
+            person: string | null;
+            agents: string[];
+            groups: string[];
+            canDecide: boolean;
+            allowTools: boolean;
+            /** @description Who made it. Null if the maker is unknown */
+            madeBy: string | null;
+            /**
+             * Format: uuid
+             * @description The management key that made it, and with which it ends
+             */
+            madeWith: string | null;
+            /** @description The person with whom it ends: whose it is, who made it, or who was handed it */
+            owner: string | null;
+            /** @description It does not work while its person is suspended, or calls no tools while they are an auditor */
+            suspended: boolean;
+            /** @description Of an authorised client: where its access was sent */
+            address: string | null;
+            /** @description Of an authorised client: the host of its metadata document */
+            publisher: string | null;
+            /**
+             * Format: date-time
+             * @description Up to a few seconds behind. Null if no use is recorded
+             */
+            lastUsedAt: string | null;
+            /** @description It works, and has not been used for 30 days */
+            stale: boolean;
+            /**
+             * Format: uuid
+             * @description The key that a rotation has put in its place
+             */
+            replacedBy: string | null;
+            /** @description Whoever had this key asked for that rotation, and has the new key */
+            rotatedItself: boolean;
+            /** Format: date-time */
+            createdAt: string;
+            /** Format: date-time */
+            expiresAt: string | null;
+            /** Format: date-time */
+            revokedAt: string | null;
+            /** @description Shown this once */
+            key: string;
+            /** Format: uuid */
+            replaces: string;
+            /**
+             * Format: date-time
+             * @description When the old key stops working
+             */
+            overlapEndsAt: string;
+          };
+        };
       };
       /** @description An error */
       default: {

@@ -12,6 +12,7 @@ import { TermBadge } from '../components/terms.js';
 import { AbilitiesSection } from '../features/agents/abilities-section.js';
 import { EditAgentForm } from '../features/agents/agent-form.js';
 import { AGENT_KINDS } from '../features/agents/agent-terms.js';
+import { IdentitiesSection } from '../features/keys/identities-section.js';
 import { KeysSection } from '../features/keys/keys-section.js';
 import { pausableAgent } from '../features/pause/pausables.js';
 import { PauseButton, PauseNotice } from '../features/pause/pause-controls.js';
@@ -46,6 +47,9 @@ export function AgentPage(): ReactNode {
             tabs={{
               setup: { label: 'Set-up', content: <Setup agent={agent} /> },
               keys: { label: 'Keys', content: <AgentKeys agent={agent} /> },
+              ...(agent.kind === 'bound' && {
+                identities: { label: 'Identities', content: <IdentitiesSection agent={agent.name} /> },
+              }),
               abilities: { label: 'What it can do', content: <AbilitiesSection agent={agent} /> },
             }}
           />
@@ -71,7 +75,8 @@ function Setup({ agent }: { agent: Agent }): ReactNode {
         description={`This portable agent belongs to ${owner}. Only they can change or remove it.`}
       />
     );
-  const consequence = 'Its keys stop working at once, and its rules and quotas are deleted.';
+  const consequence =
+    'Its keys and workload identities stop working at once, and its rules and quotas are deleted.';
   const remove = (
     <ConfirmButton
       label="Remove"

@@ -26,7 +26,7 @@ interface Queued {
   acknowledge?: (stored: boolean) => void;
 }
 
-type Counted = Pick<AuditRecord, 'workspace' | 'code' | 'keyId' | 'agentId' | 'agent' | 'person'>;
+type Counted = Pick<AuditRecord, 'workspace' | 'code' | 'keyId' | 'agentId' | 'agent' | 'person' | 'subject'>;
 
 /**
  * Publishes audit records to JetStream in batches: whatever gathered while the last publish was in flight.

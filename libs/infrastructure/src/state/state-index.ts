@@ -62,6 +62,8 @@ export class StateIndex {
   /** By the id of each row that this replica could not read, its workspace. */
   readonly unreadable = new Map<string, string>();
   private readonly keys = new Table<Key>(({ hash }) => ['', hash]);
+  /** The keys that stand for workloads, by issuer. */
+  readonly workloads = new Table<Key>(({ workload, id }) => [workload!.issuer, id]);
   private readonly rules = new Table<Rule>((rule) => [
     `${rule.connectionId ?? `${rule.workspace} `}${rulesKeyOf(rule)}`,
     rule.id,
@@ -91,6 +93,13 @@ export class StateIndex {
 
   keyById(id: string): Key | undefined {
     return this.keys.get(id);
+  }
+
+  /** A key, and then each that a rotation has put in the place of the one before. */
+  keyLineFrom(id: string): Key[] {
+    const line: Key[] = [];
+    for (let key = this.keys.get(id); key; key = this.keys.get(key.replacedBy)) line.push(key);
+    return line;
   }
 
   connectionsForEveryone(workspace: string): Iterable<Connection> {
@@ -146,6 +155,10 @@ export class StateIndex {
     for (const { workspace } of this.groups.change(removed, change.groups)) touched.workspaces.add(workspace);
     for (const { workspace } of this.providers.change(removed, change.providers))
       touched.workspaces.add(workspace);
+    this.workloads.change(
+      removed,
+      change.keys?.filter(({ workload }) => workload),
+    );
     this.webhooks.change(removed, change.webhooks);
     this.sinks.change(removed, change.sinks);
     this.slackApps.change(removed, change.slackApps);

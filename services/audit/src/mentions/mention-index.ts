@@ -61,7 +61,7 @@ export class MentionIndex implements OnApplicationBootstrap, OnModuleDestroy {
   }
 }
 
-/** The cursor passes over calls, so the few that were observed or have findings are added as they are stored. */
+/** The cursor passes over calls, so those that were observed, have findings or are a workload's are added as they are stored. */
 export async function addObserved(
   manager: EntityManager,
   workspace: string,
@@ -72,7 +72,8 @@ export async function addObserved(
 }
 
 function isObserved({ body }: IndexedRow): boolean {
-  return body.includes('"observed":[') || body.includes('"findings":[');
+  const isOfWorkload = body.includes('"subject":') && body.includes('"kind":"call"');
+  return isOfWorkload || body.includes('"observed":[') || body.includes('"findings":[');
 }
 
 /** Names must not outlast the records that they came from. */

@@ -29,6 +29,7 @@ const MAX_NAME_LENGTH = 256;
 
 /** Whom and what a change concerns. People are known by their address, wherever it stands. */
 export function mentionsOf({
+  kind,
   actor = '',
   action = '',
   subject = '',
@@ -36,10 +37,11 @@ export function mentionsOf({
   observed,
   findings,
 }: AuditRecord): string[] {
-  if (observed ?? findings)
+  if (kind === 'call' || (observed ?? findings))
     return [
       ...(observed ?? []).map(({ ruleId, quotaId }) => `observed:${ruleId ?? quotaId}`),
       ...(findings?.length ? [FINDINGS] : []),
+      ...(kind === 'call' && subject ? [`subject:${subject}`] : []),
     ];
   const [, resource, name] = /^\w+ \/(\w+)s\/([^/]+)/.exec(subject) ?? [];
   const named: [Party | undefined, unknown][] = [
@@ -71,7 +73,8 @@ function addressesIn(text: string): string[] {
 
 /** What a change must mention to match a filter. With none, the filter is for calls alone or needs no index. */
 export function mentionsWanted(filter: AuditFilter): string[] {
-  const { kind = 'change', tool, decision, outcome, observed, findings } = filter;
-  if (kind !== 'change' || (tool ?? decision ?? outcome ?? observed ?? findings) !== undefined) return [];
+  const { kind = 'change', tool, decision, outcome, observed, findings, subject } = filter;
+  if (kind !== 'change' || (tool ?? decision ?? outcome ?? observed ?? findings ?? subject) !== undefined)
+    return [];
   return PARTIES.flatMap((party) => (filter[party] === undefined ? [] : `${party}:${filter[party]}`));
 }

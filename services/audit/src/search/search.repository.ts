@@ -125,8 +125,9 @@ function selectsFor({ filter, personId, mentions }: Search, bind: (value: unknow
   if (filter.kind !== 'change' || mentions.length === 0) {
     // Toolgate wrote the body, and a quotation mark within one of its strings is escaped, so nothing else looks like this.
     const own = personId ? [`strpos(first.body, ${bind(`"personId":"${personId}"`)}) > 0`] : [];
-    if (filter.observed) {
-      const mention = bind(`observed:${filter.observed}`);
+    for (const field of ['observed', 'subject'] as const) {
+      if (filter[field] === undefined) continue;
+      const mention = bind(`${field}:${filter[field]}`);
       own.push(
         `first.sequence IN (SELECT sequence FROM audit.mentions WHERE workspace = $1 AND mention = ${mention})`,
       );

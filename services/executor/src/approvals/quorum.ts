@@ -7,14 +7,16 @@ import { groupsOf } from '../callers/caller.js';
 import type { Demand, ReviewTerms } from '../calls/review-terms.js';
 import type { StoredAnswer, StoredCall } from '../stored/stored-call.entity.js';
 
-/** Whether somebody is the person whom a call is for, or could have made it with its key. No member means the operator. */
+/** Whether somebody is the person whom a call is for, or has its key or one that replaced it. No member means the operator. */
 export function isRequester(
   call: StoredCall,
   memberId: string | null | undefined,
   state: StateIndex,
 ): boolean {
   const id = memberId ?? OPERATOR;
-  return id === call.memberId || (state.keyById(call.keyId)?.holderIds.includes(id) ?? false);
+  return (
+    id === call.memberId || state.keyLineFrom(call.keyId).some(({ holderIds }) => holderIds.includes(id))
+  );
 }
 
 /** A pause may be for an account that was taken over, so it also holds for the approvals given before it. */

@@ -5,6 +5,7 @@ import { type Failure, ToolgateError } from '#contracts/errors';
 import { hashKey, holdsOperatorsKey } from '#contracts/keys';
 import type { CallerAuth, KeyFacts, McpClient } from '#contracts/rpc/call-messages';
 import { hasLapsed, type Key } from '#contracts/state';
+import { holdsTokenOf } from '#contracts/workload-tokens';
 import { AuditTrail } from '#infrastructure/audit/audit-trail';
 import { KeyUses } from '#infrastructure/key-uses';
 import { asToolgateError } from '#infrastructure/log';
@@ -34,7 +35,7 @@ export class CallerService implements OnModuleDestroy {
     const key = await this.validKey(auth.keyHash);
     return this.counting(key.hash, () => {
       const { index } = this.state;
-      const caller = Caller.of(index, idsOf(index, key, auth), checkedToken(index, auth.userToken));
+      const caller = Caller.of(index, idsOf(index, key, auth), checkedToken(index, key, auth.userToken));
       const session = client?.session;
       if (session && session.callerId !== caller.id)
         throw new ToolgateError('unknown_session', 'There is no such session. Initialize a new one.');
@@ -88,6 +89,7 @@ export class CallerService implements OnModuleDestroy {
       agentId: agent?.id,
       agent: agent?.name,
       person: member?.email,
+      subject: key?.workload?.subject,
     });
   }
 
@@ -112,7 +114,7 @@ function idsOf({ agents, members }: StateIndex, key: Key, { agent, person }: Cal
   return { keyId: key.id, agentId: agents.group(key.workspace).get(agent ?? '')?.id, memberId: member?.id };
 }
 
-function checkedToken(state: StateIndex, given?: string): string | undefined {
+function checkedToken(state: StateIndex, { workload }: Key, given?: string): string | undefined {
   const token = given?.trim().replace(/^Bearer +/i, '') || undefined;
   if (
     token &&
@@ -120,6 +122,7 @@ function checkedToken(state: StateIndex, given?: string): string | undefined {
       token.startsWith('tg_admin_') ||
       holdsOperatorsKey(token) ||
       isAccessToken(token) ||
+      (workload && holdsTokenOf(token, workload)) ||
       state.keyByHash(hashKey(token)))
   ) {
     throw new ToolgateError(

@@ -113,9 +113,8 @@ export class Caller implements Principal {
   }
 
   get id(): string {
-    return this.key.kind === 'platform'
-      ? `${this.key.id}/${this.agent!.id}/${this.member?.id ?? ''}`
-      : this.key.id;
+    const id = lineOf(this.key);
+    return this.key.kind === 'platform' ? `${id}/${this.agent!.id}/${this.member?.id ?? ''}` : id;
   }
 
   get ids(): CallerIds {
@@ -129,7 +128,7 @@ export class Caller implements Principal {
   /** A person keeps theirs when their client signs in again, and so gets a new key. */
   get home(): string {
     const { key, agent, member } = this;
-    return [member?.id ?? key.id, agent?.id].filter(Boolean).join('+');
+    return [member?.id ?? lineOf(key), agent?.id].filter(Boolean).join('+');
   }
 
   get workspace(): string {
@@ -150,6 +149,12 @@ export class Caller implements Principal {
   /** The same caller under the present state, for work that has waited. It holds no token unless given one. */
   refreshed(userToken?: string): Caller | undefined {
     return Caller.ifValid(this.state, this.ids, userToken);
+  }
+
+  /** The same caller under the newest key of its line, for what belongs to the caller and not to one request. */
+  continued(): Caller | undefined {
+    const newest = this.state.keyLineFrom(this.key.id).at(-1);
+    return this.refreshed() ?? (newest && Caller.ifValid(this.state, { ...this.ids, keyId: newest.id }));
   }
 
   reaches(connection: Connection): boolean {
@@ -216,6 +221,17 @@ export class Caller implements Principal {
     const personal = connections.group(this.member?.id ?? '').values();
     return [...new Set([...given, ...this.state.connectionsForEveryone(this.workspace), ...personal])];
   }
+}
+
+/** Stays the same when a key is rotated. */
+export function lineOf({ id, firstId }: Key): string {
+  return firstId ?? id;
+}
+
+/** The key under which a stored call goes on: its own, or after a rotation's overlap the one that took its place. */
+export function keyToGoOn(state: StateIndex, keyId: string): Key | undefined {
+  const line = state.keyLineFrom(keyId);
+  return line.find((key) => key.revokedAt !== null || !hasLapsed(key)) ?? line.at(-1);
 }
 
 function isOpenTo(agent: Agent, member: Member): boolean {

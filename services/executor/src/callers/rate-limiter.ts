@@ -4,7 +4,7 @@ import type { Connection } from '#contracts/state';
 import { subjects } from '#contracts/subjects';
 import { Bus } from '#infrastructure/nats/bus';
 import { Settings } from '#infrastructure/settings';
-import type { Caller } from './caller.js';
+import { type Caller, lineOf } from './caller.js';
 
 const SHARE_MS = 50;
 /** A second's worth of calls may be spent at once. */
@@ -91,5 +91,5 @@ export class RateLimiter implements OnModuleDestroy {
 
 /** A platform key has a clock for each of its agents, so that one that loops does not stop the others. */
 function clockOf({ key, agent }: Limited): string {
-  return key.kind === 'platform' ? key.id + agent?.id : key.id;
+  return key.kind === 'platform' ? lineOf(key) + agent?.id : lineOf(key);
 }

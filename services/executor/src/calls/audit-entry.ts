@@ -55,6 +55,7 @@ export class AuditEntry {
       time: new Date().toISOString(),
       workspace: caller.workspace,
       keyId: caller.key.id,
+      subject: caller.key.workload?.subject,
       agentId: caller.agent?.id,
       agent: caller.agent?.name,
       personId: caller.member?.id,

@@ -7,6 +7,7 @@ import { CallerService } from '../callers/caller.service.js';
 import { Questions } from '../clients/questions.js';
 import { ListingService } from '../listing/listing.service.js';
 import { WatchService } from '../listing/watch.service.js';
+import { WorkloadVerifier } from '../workloads/workload-verifier.js';
 
 /** What an MCP client does besides calling: its handshake, its stream of changes, and its answers to questions. */
 @Controller()
@@ -17,6 +18,7 @@ export class ClientController implements OnModuleInit {
     private readonly listing: ListingService,
     private readonly watches: WatchService,
     private readonly questions: Questions,
+    private readonly workloads: WorkloadVerifier,
   ) {}
 
   onModuleInit(): void {
@@ -29,6 +31,7 @@ export class ClientController implements OnModuleInit {
     rpc.handle('executor.checkKeys', async ({ keyHashes }) => ({
       verdicts: await Promise.all(keyHashes.map((keyHash) => callers.checkKey(keyHash))),
     }));
+    rpc.handle('executor.verifyWorkload', ({ token, workspace }) => this.workloads.verify(token, workspace));
     rpc.handle('executor.countRefusal', async ({ keyHash, code }) => {
       callers.countRefusal((await callers.validKey(keyHash)).hash, code);
     });

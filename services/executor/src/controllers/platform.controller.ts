@@ -2,7 +2,7 @@ import type { Msg } from '@nats-io/transport-node';
 import { Controller, type OnApplicationBootstrap, type OnModuleInit } from '@nestjs/common';
 import { ToolgateError } from '#contracts/errors';
 import { sizeOf, writeJson } from '#contracts/json-text';
-import { bearerKeyHash } from '#contracts/keys';
+import { bearerOf, hashKey } from '#contracts/keys';
 import { SMALL_JSON_BYTES } from '#contracts/large-json/outline';
 import {
   callerHeaders,
@@ -14,6 +14,7 @@ import {
 } from '#contracts/platform-api';
 import type { ExecutorStream } from '#contracts/rpc/call-messages';
 import type { Input } from '#contracts/rpc/operations';
+import { foreignClaimsOf } from '#contracts/workload-tokens';
 import { Drain } from '#infrastructure/drain';
 import { asToolgateError, log } from '#infrastructure/log';
 import { type Shares, withShares } from '#infrastructure/memory-budget';
@@ -22,6 +23,7 @@ import { type IncomingBody, wholeBody } from '#infrastructure/rpc/envelope';
 import { RpcServer } from '#infrastructure/rpc/rpc-server';
 import { endWith } from '../calls/replies.js';
 import { PlatformService } from '../platform/platform.service.js';
+import { WorkloadVerifier } from '../workloads/workload-verifier.js';
 import { inSpan } from './request-span.js';
 
 /** The platform API: on the public NATS subjects, where the key is in an Authorization header, and from the edge's /v1. */
@@ -32,6 +34,7 @@ export class PlatformController implements OnModuleInit, OnApplicationBootstrap 
     private readonly rpc: RpcServer,
     private readonly drain: Drain,
     private readonly api: PlatformService,
+    private readonly workloads: WorkloadVerifier,
   ) {}
 
   onModuleInit(): void {
@@ -88,8 +91,9 @@ export class PlatformController implements OnModuleInit, OnApplicationBootstrap 
     const headers = new Map(
       [...(message.headers ?? [])].map(([name, values]) => [name.toLowerCase(), values[0]]),
     );
+    const bearer = bearerOf(headers.get('authorization')) ?? '';
     const auth = {
-      keyHash: bearerKeyHash(headers.get('authorization')) ?? '',
+      keyHash: hashKey(bearer),
       agent: headers.get(callerHeaders.agent),
       person: headers.get(callerHeaders.person),
       userToken: headers.get(callerHeaders.userToken),
@@ -97,7 +101,11 @@ export class PlatformController implements OnModuleInit, OnApplicationBootstrap 
     };
     const reply = await inSpan(
       auth,
-      () => this.api.handle(operation, auth, wholeBody(Buffer.from(message.data)), { shares }, workspace),
+      async () => {
+        const { keyHash } = foreignClaimsOf(bearer) ? await this.workloads.verify(bearer, workspace) : auth;
+        const body = wholeBody(Buffer.from(message.data));
+        return this.api.handle(operation, { ...auth, keyHash }, body, { shares }, workspace);
+      },
       operation,
     ).catch((error: unknown) => ({ error: asToolgateError(error) }));
     const json = writeJson(reply);

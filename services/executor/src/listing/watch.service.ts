@@ -70,7 +70,8 @@ export class WatchService implements OnModuleInit, OnModuleDestroy {
   async watch(caller: Caller, serverLabel: string | undefined, stream: ExecutorStream): Promise<void> {
     if (serverLabel !== undefined && caller.reachable(serverLabel).length === 0)
       throw noSuchServer(serverLabel);
-    const id = `${caller.id} ${serverLabel ?? ''}`;
+    // During a rotation a caller has two keys, and a stream ends with the one that opened it.
+    const id = `${caller.id} ${caller.key.id} ${serverLabel ?? ''}`;
     let audience = this.audiences.get(id);
     if (!audience) {
       const due = new Set<string>();

@@ -10,7 +10,7 @@ import { type CallReply, ExecutorClient } from '#infrastructure/rpc/executor-cli
 import { StateFollower } from '#infrastructure/state/state-follower';
 import { repeat, type Repetition } from '#infrastructure/timing';
 import { resuming } from '../backends/built-in/resume-tool.js';
-import { invalidKey } from '../callers/caller.js';
+import { invalidKey, keyToGoOn } from '../callers/caller.js';
 import { endedUnrun, isPassing } from '../stored/endings.js';
 import { StoredCallRepository } from '../stored/stored-call.repository.js';
 import { type CallQueue, type DueCall, DueCallRepository } from './due-call.repository.js';
@@ -98,7 +98,7 @@ export class CallRunner implements OnApplicationBootstrap, OnModuleDestroy {
   private async run(ref: DueCall): Promise<void> {
     const { id, keyId, agent, memberId, task } = ref;
     try {
-      const key = (await this.state.current(ref.workspace)).keyById(keyId);
+      const key = keyToGoOn(await this.state.current(ref.workspace), keyId);
       if (!key) throw invalidKey();
       const actingFor = key.kind === 'platform' && { agent: agent!, person: memberId ?? undefined };
       const auth = { keyHash: key.hash, ...actingFor };

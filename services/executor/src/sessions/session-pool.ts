@@ -102,7 +102,7 @@ export class SessionPool implements OnModuleInit, BeforeApplicationShutdown {
       const { connection, caller } = session.origin;
       const hasLostReach =
         connection.sessionMode !== 'shared' &&
-        !caller.refreshed()?.reaches(this.state.index.connections.get(connection.id) ?? connection);
+        !caller.continued()?.reaches(this.state.index.connections.get(connection.id) ?? connection);
       if (hasLostReach || (session.isIdle && session.lastUsedAt < idleSince)) this.close(key, session);
       else if (session.lease?.isDueForRenewal) inBackground('renew a lease', this.renew(key, session));
     }

@@ -5,6 +5,7 @@ import type { RpcReply } from '#contracts/mcp/protocol';
 import type { CallView } from '#contracts/platform-api';
 import { hasLapsed } from '#contracts/state';
 import type { StateIndex } from '#infrastructure/state/state-index';
+import { keyToGoOn } from '../callers/caller.js';
 import { TASK_LIMIT_SECONDS } from '../calls/task.js';
 import type { StoredCall } from './stored-call.entity.js';
 
@@ -111,7 +112,7 @@ export function removalOf(
   if (!state.connections.get(connectionId)) return 'Its server or account was removed.';
   if (memberId && !state.members.get(memberId)) return 'Its person was removed.';
   if (agentId && !state.agents.get(agentId)) return 'Its agent was removed.';
-  const key = state.keyById(keyId);
+  const key = keyToGoOn(state, keyId);
   if (!key || key.revokedAt) return 'Its key was revoked.';
   return hasLapsed(key) ? 'Its key has expired.' : undefined;
 }

@@ -3,10 +3,11 @@ import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { isAccessToken } from '#contracts/access-tokens';
 import { ToolgateError } from '#contracts/errors';
-import { hashKey } from '#contracts/keys';
+import { bearerOf, hashKey } from '#contracts/keys';
 import { SMALL_JSON_BYTES } from '#contracts/large-json/outline';
 import { callerHeaders } from '#contracts/platform-api';
 import type { KeyFacts } from '#contracts/rpc/call-messages';
+import { foreignClaimsOf, WORKSPACE_HEADER } from '#contracts/workload-tokens';
 import { vouchFor } from '#infrastructure/http/connection-guard';
 import { asToolgateError } from '#infrastructure/log';
 import type { Tenant } from '#infrastructure/memory-budget';
@@ -14,6 +15,7 @@ import { Settings } from '#infrastructure/settings';
 import { challengeFor, resourceOf } from '../oauth/protected-resource.js';
 import { TokenVerifier } from '../oauth/token-verifier.js';
 import { KnownKeys } from './known-keys.js';
+import { KnownTokens, type VerifiedToken } from './known-tokens.js';
 import { keyOfSdk } from './proxy-key.js';
 import { RefusalCounter } from './refusal-counter.js';
 import { sendRejection } from './rejection-filter.js';
@@ -22,6 +24,8 @@ declare module 'fastify' {
   interface FastifyRequest {
     /** Of the key that was sent, or that the access token stands for. */
     keyHash: string | undefined;
+    /** When the workload's token that was sent expires. */
+    validUntil: number | undefined;
     /** Whose share of the memory budget it uses. */
     tenant: Tenant;
     /** On /proxy, the header in which the key came. */
@@ -46,6 +50,7 @@ export class IngressGate {
     private readonly settings: Settings,
     private readonly tokens: TokenVerifier,
     private readonly keys: KnownKeys,
+    private readonly workloads: KnownTokens,
     private readonly refusals: RefusalCounter,
     adapterHost: HttpAdapterHost,
   ) {
@@ -66,6 +71,7 @@ export class IngressGate {
     server.addContentTypeParser(['application/json', UNREAD], (_request, _body, done) => done(null));
     server.decorateRequest('keyHash');
     server.decorateRequest('keyHeader');
+    server.decorateRequest('validUntil');
     server.decorateRequest('tenant');
     server.decorateRequest('challenge', function (this: FastifyRequest) {
       return challengeFor(settings, this);
@@ -123,7 +129,7 @@ export class IngressGate {
 
   /** Not async, so that a known key waits for nothing. */
   private identify(request: FastifyRequest, reply: FastifyReply, next: () => void): void {
-    let bearer = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
+    let bearer = bearerOf(request.headers.authorization);
     if (request.routeOptions.url!.startsWith('/proxy')) {
       const found = bearer ? undefined : keyOfSdk(request.headers);
       [bearer, request.keyHeader] = [bearer ?? found?.key, found?.header];
@@ -143,11 +149,29 @@ export class IngressGate {
     } else if (!bearer.includes('.')) {
       // A JWT has dots, and a key has none.
       pass(hashKey(bearer));
+    } else if (foreignClaimsOf(bearer)) {
+      this.checkWorkload(bearer, reply, pass);
     } else {
       this.tokens
         .keyHashOf(bearer, resourceOf(this.settings, request))
         .then(pass, (error: unknown) => this.refuse(reply, asToolgateError(error)));
     }
+  }
+
+  private checkWorkload(token: string, reply: FastifyReply, pass: (keyHash: string) => void): void {
+    const { request, raw } = reply;
+    const workspace = (request.raw.headers[WORKSPACE_HEADER] as string | undefined) || undefined;
+    const accept = ({ keyHash, expiresAt }: VerifiedToken): void => {
+      request.validUntil = expiresAt;
+      raw.once('close', () => raw.statusCode === 401 && this.workloads.forget(token, workspace));
+      pass(keyHash);
+    };
+    const known = this.workloads.recall(token, workspace);
+    if (known) accept(known);
+    else
+      this.workloads
+        .verify(token, workspace)
+        .then(accept, (error: unknown) => sendRejection(reply, asToolgateError(error)));
   }
 
   /** Beside a large body one more message is cheap, and a key that has just been revoked should not get it read. */

@@ -46,6 +46,10 @@ export class HttpAnswer {
     return this.reply.request.tenant;
   }
 
+  get validUntil(): number | undefined {
+    return this.reply.request.validUntil;
+  }
+
   onDisconnect(listener: () => void): void {
     whenDisconnected(this.response, listener);
   }

@@ -8,6 +8,7 @@ import { Feed } from './feed.js';
 
 /** What one of a feed's sources holds while it waits, with its part of the client's connection. */
 const SOURCE_BYTES = 24 * 1024;
+const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** This edge's feeds. They end at shutdown, which would otherwise wait for them for ever. */
 @Injectable()
@@ -28,7 +29,14 @@ export class Feeds implements OnModuleDestroy {
       this.budget.parts.streams.tryAcquire(answer.tenant, SOURCE_BYTES),
     );
     this.open.add(feed);
-    feed.signal.addEventListener('abort', () => this.open.delete(feed));
+    // A stream does not outlive the token that opened it. Its client opens another with the next token.
+    const { validUntil } = answer;
+    const expiry =
+      validUntil && setTimeout(() => feed.end(), Math.min(validUntil - Date.now(), MAX_TIMER_MS));
+    feed.signal.addEventListener('abort', () => {
+      clearTimeout(expiry);
+      this.open.delete(feed);
+    });
     answer.onDisconnect(() => feed.end());
     return feed;
   }

@@ -15,17 +15,21 @@ export type Author = Pick<Actor, 'workspace' | 'name'> & Partial<Actor>;
  */
 export async function confirmAuthor(
   manager: EntityManager,
-  { keyId, memberId, role, sessionHash }: Author,
+  { keyId, expiresAt, memberId, role, sessionHash }: Author,
 ): Promise<void> {
   const member = memberId && (await manager.findOneBy(MemberEntity, { id: memberId, suspended: false }));
+  const key = keyId ? await manager.findOneBy(KeyEntity, { id: keyId, ...liveKey() }) : null;
   if (
     (memberId && !member) ||
-    (keyId && !(await manager.existsBy(KeyEntity, { id: keyId, ...liveKey() }))) ||
+    (keyId && !key) ||
     (sessionHash && !(await findSignedIn(manager, sessionHash)))
   )
     throw new ToolgateError('unauthenticated', 'Your access ended while this request was on its way.');
   if (member && sessionHash && (await needsSecondFactor(manager, sessionHash, member)))
     throw forbidden(secondFactorNotice(member.workspace));
+  // What it made would get the expiry from before the rotation, and so outlive the overlap.
+  if (key?.replacedBy && expiresAt !== undefined && key.expiresAt?.getTime() !== expiresAt?.getTime())
+    throw new ToolgateError('conflict', 'Your key was rotated while this request was on its way. Try again.');
   const highestFirst = roleSchema.options;
   if (!member || !role || member.role === role) return;
   if (isReadOnly(member) || highestFirst.indexOf(member.role) > highestFirst.indexOf(role))

@@ -81,7 +81,7 @@ async function agentFor(
   return agent;
 }
 
-async function agentOfKind(
+export async function agentOfKind(
   manager: EntityManager,
   workspace: string,
   name: string,

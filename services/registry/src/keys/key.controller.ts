@@ -9,6 +9,10 @@ import {
   newAgentKeySchema,
   type NewKey,
   newKeySchema,
+  type RotatedKey,
+  rotatedKeySchema,
+  type Rotation,
+  rotationSchema,
 } from '#admin/key.schema';
 import type { Page } from '#contracts/page';
 import type { Actor } from '../access/actor.js';
@@ -33,6 +37,21 @@ export class KeyController {
   @Operation('member', 'Issue a key of any kind that your role permits', issuedKeySchema, 201)
   issue(@CurrentActor() actor: Actor, @Body({ schema: newKeySchema }) input: NewKey): Promise<IssuedKey> {
     return this.keys.issue(actor, input);
+  }
+
+  @Post('keys/:id/rotate')
+  @Operation(
+    'member',
+    'Replace a key that you could create; the old one works for an overlap',
+    rotatedKeySchema,
+    201,
+  )
+  rotate(
+    @CurrentActor() actor: Actor,
+    @Param('id', { schema: idSchema }) id: string,
+    @Body({ schema: rotationSchema }) input: Rotation,
+  ): Promise<RotatedKey> {
+    return this.keys.rotate(actor, id, input);
   }
 
   @Delete('keys/:id')

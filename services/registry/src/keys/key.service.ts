@@ -1,11 +1,8 @@
-import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { type EntityManager, type FindOptionsWhere, Not } from 'typeorm';
+import { type EntityManager, type FindOptionsWhere, IsNull, Not } from 'typeorm';
 import type { PageQuery } from '#admin/common.schema';
-import type { IssuedKey, KeyView, NewKey } from '#admin/key.schema';
-import { generateKey, hashKey } from '#contracts/keys';
+import type { IssuedKey, KeyView, NewKey, RotatedKey, Rotation } from '#admin/key.schema';
 import type { Page } from '#contracts/page';
-import { OPERATOR } from '#contracts/state';
 import { Database } from '#infrastructure/postgres/database';
 import { mayActThrough } from '#policy/reach';
 import { type Actor, asAsker, forbidden, isManager, isReadOnly, READ_ONLY } from '../access/actor.js';
@@ -17,8 +14,8 @@ import { KeyEntity, keyState } from '../tables/key.entity.js';
 import { MemberEntity } from '../tables/member.entity.js';
 import { findOrRefuse, findPage } from '../tables/queries.js';
 import { bindingsOf } from './key-bindings.js';
-
-const SHOWN_CHARACTERS = 4;
+import { rotateKey } from './key-rotation.js';
+import { blankKey, expiryOf, newSecret, originOf } from './new-key.js';
 
 @Injectable()
 export class KeyService {
@@ -29,7 +26,10 @@ export class KeyService {
 
   list(actor: Actor, query: PageQuery, agentName?: string): Promise<Page<KeyView>> {
     return this.database.inWorkspace(actor.workspace, async (manager) => {
-      const agent = agentName && { agentId: (await agentNames.find(manager, actor.workspace, agentName)).id };
+      const agent = agentName && {
+        agentId: (await agentNames.find(manager, actor.workspace, agentName)).id,
+        workload: IsNull(),
+      };
       const where = manageable(asAsker(actor));
       const page = await findPage(
         manager,
@@ -49,17 +49,17 @@ export class KeyService {
       : this.changes.write(actor, work);
   }
 
+  /** Its agent may be a portable one from another workspace. */
+  rotate(actor: Actor, id: string, { overlapSeconds }: Rotation): Promise<RotatedKey> {
+    return this.changes.writeAcross(actor, async (manager) =>
+      rotateKey(manager, actor, await findManaged(manager, actor, id), overlapSeconds),
+    );
+  }
+
   /** What was made with the key ends too. */
   revoke(actor: Actor, id: string): Promise<void> {
     return this.changes.write(actor, async (manager) => {
-      if (isReadOnly(actor) && !(await manager.existsBy(KeyEntity, { id, memberId: actor.memberId! })))
-        throw forbidden(READ_ONLY);
-      const key = await findOrRefuse(
-        manager,
-        KeyEntity,
-        manageable(actor).map((some) => ({ ...some, id })),
-        `key ${id} that you manage`,
-      );
+      const key = await findManaged(manager, actor, id);
       key.revokedAt ??= new Date();
       const record = (await keyRecords(manager, [await manager.save(key)]))[0]!;
       const cascade = new Cascade(manager);
@@ -70,26 +70,27 @@ export class KeyService {
   }
 }
 
+async function findManaged(manager: EntityManager, actor: Actor, id: string): Promise<KeyEntity> {
+  if (isReadOnly(actor) && !(await manager.existsBy(KeyEntity, { id, memberId: actor.memberId! })))
+    throw forbidden(READ_ONLY);
+  return findOrRefuse(
+    manager,
+    KeyEntity,
+    manageable(actor).map((some) => ({ ...some, id })),
+    `key ${id} that you manage`,
+  );
+}
+
 async function issueKey(manager: EntityManager, actor: Actor, input: NewKey): Promise<Written<IssuedKey>> {
-  const key = generateKey(input.kind);
+  const { key, ...secret } = newSecret(input.kind);
   const bindings = await bindingsOf(manager, actor, input);
   const stored = manager.create(KeyEntity, {
-    id: randomUUID(),
-    workspace: actor.workspace,
-    kind: input.kind,
+    ...blankKey(actor, input.kind),
+    ...secret,
     name: input.name,
-    hash: hashKey(key),
-    prefix: key.slice(0, `tg_${input.kind}_`.length + SHOWN_CHARACTERS),
-    expiresAt: expiryOf(actor, input),
-    revokedAt: null,
-    agentId: null,
-    memberId: null,
-    agentIds: [],
-    groupIds: [],
-    canDecide: false,
-    allowTools: false,
+    expiresAt: expiryOf(actor, input.expiresAt),
     ...bindings,
-    ...originOf(actor, input, bindings.memberId),
+    ...originOf(actor, input.kind, bindings.memberId),
   });
   const view = (await keyViews(manager, [await manager.save(stored)]))[0]!;
   const opened = actor.isOperator ? await openAgentTo(manager, stored) : [];
@@ -116,27 +117,11 @@ async function openAgentTo(manager: EntityManager, { agentId, memberId }: KeyEnt
   return [await manager.save(agent)];
 }
 
-function originOf(actor: Actor, { kind }: NewKey, personId?: string | null): Partial<KeyEntity> {
-  const makerId = actor.memberId ?? OPERATOR;
-  return {
-    madeBy: actor.name,
-    parentId: actor.keyId ?? null,
-    ownerId: personId ? null : (actor.memberId ?? null),
-    holderIds: kind === 'management' ? [personId ?? makerId] : [...new Set([makerId, personId ?? makerId])],
-  };
-}
-
-/** A key does not outlive the key that made it. */
-function expiryOf({ expiresAt: latest = null }: Actor, { expiresAt }: NewKey): Date | null {
-  const wanted = expiresAt ? new Date(expiresAt) : null;
-  return latest && (!wanted || wanted > latest) ? latest : wanted;
-}
-
 /** Admins manage every key, power users those of agents, and everybody their own. */
 function manageable(actor: Actor): FindOptionsWhere<KeyEntity>[] {
   const { workspace, role, memberId } = actor;
   const kind = Not('console' as const);
   if (role === 'admin') return [{ workspace, kind }];
-  const ofAgents = (['agent', 'webhook'] as const).map((each) => ({ workspace, kind: each }));
+  const ofAgents = (['agent', 'webhook', 'workload'] as const).map((each) => ({ workspace, kind: each }));
   return [{ workspace, kind, memberId: memberId! }, ...(isManager(actor) ? ofAgents : [])];
 }

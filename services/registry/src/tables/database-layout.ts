@@ -31,6 +31,7 @@ import { CreateOperations1798840100000 } from '../migrations/1798840100000-creat
 import { AddIdentityAssertions1798850200000 } from '../migrations/1798850200000-add-identity-assertions.js';
 import { AddSignOnTokens1798850300000 } from '../migrations/1798850300000-add-sign-on-tokens.js';
 import { AddClientKeys1798850400000 } from '../migrations/1798850400000-add-client-keys.js';
+import { AddWorkloadsAndRotation1798850500000 } from '../migrations/1798850500000-add-workloads-and-rotation.js';
 import { AddSecondFactors1798850600000 } from '../migrations/1798850600000-add-second-factors.js';
 import { AddOperatorKeys1798850610000 } from '../migrations/1798850610000-add-operator-keys.js';
 import { AgentEntity } from './agent.entity.js';
@@ -115,6 +116,7 @@ export const databaseLayout: DatabaseLayout = {
     AddIdentityAssertions1798850200000,
     AddSignOnTokens1798850300000,
     AddClientKeys1798850400000,
+    AddWorkloadsAndRotation1798850500000,
     AddSecondFactors1798850600000,
     AddOperatorKeys1798850610000,
   ],

@@ -2,11 +2,14 @@ import { Any, type EntityManager } from 'typeorm';
 import type { KeyView } from '#admin/key.schema';
 import type { JsonObject } from '#contracts/json';
 import { OPERATOR_KEY_PREFIX } from '#contracts/keys';
+import { hasLapsed } from '#contracts/state';
 import { isReadOnly } from '../access/actor.js';
 import { agentNames } from './agent.entity.js';
 import { groupNames } from './group.entity.js';
 import { type KeyEntity, keyState } from './key.entity.js';
 import { MemberEntity, memberNames } from './member.entity.js';
+
+const STALE_MS = 30 * 86_400_000;
 
 export async function keyViews(manager: EntityManager, keys: KeyEntity[]): Promise<KeyView[]> {
   if (keys.length === 0) return [];
@@ -27,7 +30,8 @@ export async function keyViews(manager: EntityManager, keys: KeyEntity[]): Promi
   });
   const byId = new Map<string | null, MemberEntity>(members.map((member) => [member.id, member]));
   return keys.map((key) => {
-    const { workspace, hash, agentId, memberId, agentIds, groupIds, holderIds, ...shown } = keyState(key);
+    const { workspace, hash, agentId, memberId, agentIds, groupIds, holderIds, workload, firstId, ...shown } =
+      keyState(key);
     const person = people.one(memberId);
     return {
       ...shown,
@@ -45,9 +49,17 @@ export async function keyViews(manager: EntityManager, keys: KeyEntity[]): Promi
       address: key.address ?? null,
       publisher: key.publisher ?? null,
       lastUsedAt: key.lastUsedAt?.toISOString() ?? null,
+      stale: isStale(key),
+      rotatedItself: key.rotatedItself ?? false,
       createdAt: key.createdAt.toISOString(),
     };
   });
+}
+
+/** A consent that is not used ends by itself. */
+function isStale(key: KeyEntity): boolean {
+  const isUnused = Date.now() - (key.lastUsedAt ?? key.createdAt).getTime() > STALE_MS;
+  return isUnused && key.kind !== 'oauth' && !key.replacedBy && !hasLapsed(keyState(key));
 }
 
 function isIdle({ kind }: KeyEntity, person?: MemberEntity): boolean {
@@ -64,7 +76,7 @@ export function keyTitle({ kind, name, prefix, person, agent, agents }: KeyView)
   if (prefix.startsWith(OPERATOR_KEY_PREFIX)) return operatorKeyTitle({ name, prefix });
   const actsAs = person ?? agent ?? (agents.length > 3 ? `${agents.length} agents` : agents.join(', '));
   return [
-    kind === 'oauth' ? 'consent for' : `${kind} key`,
+    kind === 'oauth' ? 'consent for' : kind === 'workload' ? 'workload identity' : `${kind} key`,
     name && `"${name}"`,
     prefix && `(${prefix})`,
     actsAs && `of ${actsAs}`,

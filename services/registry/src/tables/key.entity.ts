@@ -1,5 +1,5 @@
 import { Column, Entity, type FindOptionsWhere, IsNull, MoreThan, Or } from 'typeorm';
-import { type Key, keySchema } from '#contracts/state';
+import { type Key, keySchema, type Workload } from '#contracts/state';
 import { OwnedEntity } from './owned.entity.js';
 
 @Entity('keys')
@@ -32,6 +32,10 @@ export class KeyEntity extends OwnedEntity {
   /** Of an authorised client: the origin to which its access was sent, and the host of its metadata document. */
   @Column('text', { nullable: true }) address!: string | null;
   @Column('text', { nullable: true }) publisher!: string | null;
+  @Column('jsonb', { nullable: true }) workload!: Workload | null;
+  @Column('uuid', { nullable: true }) firstId!: string | null;
+  @Column('uuid', { nullable: true }) replacedBy!: string | null;
+  @Column('boolean', { default: false }) rotatedItself!: boolean;
 }
 
 /** The condition for keys that are neither revoked nor expired. */

@@ -135,7 +135,7 @@ export function EditAgentForm({ agent }: { agent: Agent }): ReactNode {
 }
 
 function KindWarning({ agent: { name, kind } }: { agent: Agent }): ReactNode {
-  const { data: keys = [] } = useAll('GET /agents/{name}/keys', { name });
+  const { data: keys = [] } = useAll('GET /keys', {});
   return (
     <Alert color="yellow">
       <Stack gap="xs">
@@ -144,7 +144,7 @@ function KindWarning({ agent: { name, kind } }: { agent: Agent }): ReactNode {
           {kind === 'base' && 'A bound agent loses the list of those who may act through it. '}A change of
           kind revokes every key of this agent, and takes it out of every platform key.
         </span>
-        <KeyList keys={keys.filter((key) => keyStatusOf(key).isActive)}>
+        <KeyList keys={keys.filter((key) => key.agent === name && keyStatusOf(key).isActive)}>
           Of the keys that you manage, these stop:
         </KeyList>
       </Stack>

@@ -21,6 +21,7 @@ const BLANK: Values = {
   tool: '',
   agent: '',
   person: '',
+  subject: '',
   decision: '',
   outcome: '',
   observed: '',
@@ -83,6 +84,9 @@ export function AuditFilters({
           data={callers.person}
           {...form.getInputProps('person')}
         />
+      )}
+      {oversees && (
+        <TextInput label="Workload" placeholder="Any subject" {...form.getInputProps('subject')} />
       )}
       <TermSelect
         label="Decision"

@@ -142,7 +142,7 @@ export function KeyForm({ kinds, agent, onClose }: KeyContext & { onClose(): voi
   );
 }
 
-function KeyUse({ kind }: { kind: IssuableKind }): ReactNode {
+export function KeyUse({ kind }: { kind: string }): ReactNode {
   const { data: instance } = useQuery(instanceQuery);
   return (
     <>

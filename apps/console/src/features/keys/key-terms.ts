@@ -19,6 +19,7 @@ export const KEY_KINDS: Record<Key['kind'], Term> = {
   platform: { label: 'Platform', description: 'Says in each request which agent and person it acts for.' },
   oauth: { label: 'Client' },
   console: { label: 'Console' },
+  workload: { label: 'Workload' },
 };
 
 /** The use of a key sends no event. */
@@ -32,9 +33,28 @@ export function makerOf({ madeBy }: Pick<Key, 'madeBy'>): string {
   return madeBy === 'admin-key' ? 'The admin key' : (madeBy ?? 'Unknown');
 }
 
-export function keyStatusOf({ revokedAt, expiresAt, suspended }: Key): Term & { isActive?: true } {
+export const STALE: Term = {
+  label: 'Stale',
+  color: 'yellow',
+  description: 'It has not been used for 30 days.',
+};
+
+export function keyStatusOf({
+  revokedAt,
+  expiresAt,
+  suspended,
+  replacedBy,
+  stale,
+}: Key): Term & { isActive?: true } {
   if (revokedAt) return { label: 'Revoked' };
-  if (expiresAt && Date.parse(expiresAt) <= Date.now()) return { label: 'Expired' };
+  if (expiresAt && Date.parse(expiresAt) <= Date.now()) return { label: replacedBy ? 'Replaced' : 'Expired' };
+  if (replacedBy)
+    return {
+      label: 'Ending',
+      color: 'yellow',
+      description: 'It was rotated, and works until it expires.',
+      isActive: true,
+    };
   if (suspended)
     return {
       label: 'Suspended',
@@ -42,5 +62,6 @@ export function keyStatusOf({ revokedAt, expiresAt, suspended }: Key): Term & { 
       description: 'It works again when its person is neither suspended nor an auditor.',
       isActive: true,
     };
+  if (stale) return { ...STALE, isActive: true };
   return { label: 'Active', color: 'teal', isActive: true };
 }

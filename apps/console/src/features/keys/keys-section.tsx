@@ -1,6 +1,6 @@
-import { Stack, Text } from '@mantine/core';
+import { Group, Stack, Text } from '@mantine/core';
 import { KeyRound } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { Key } from '../../api/api-types.js';
 import { useAll } from '../../api/reading-hooks.js';
 import { request } from '../../api/workspace-client.js';
@@ -17,6 +17,7 @@ import { placeOf } from '../policy/policy-terms.js';
 import { useSession } from '../session/session-context.js';
 import { type KeyContext, KeyForm } from './key-form.js';
 import { KeyList } from './key-list.js';
+import { RotateButton, RotateDialog } from './key-rotation.js';
 import { actsAs, KEY_KINDS, keyNameOf, keyStatusOf, makerOf } from './key-terms.js';
 
 interface KeysSectionProps extends KeyContext {
@@ -48,6 +49,7 @@ export function KeysSection(props: KeysSectionProps): ReactNode {
     ...context
   } = props;
   const isReadOnly = useIsReadOnly();
+  const [rotating, setRotating] = useState<Key>();
   const create = context.kinds.length > 0 && (
     <DialogButton
       label="Create key"
@@ -66,7 +68,7 @@ export function KeysSection(props: KeysSectionProps): ReactNode {
             rows={inOrder(all.filter(only))}
             keyOf={({ id }) => id}
             searchIn={(key) =>
-              `${key.name} ${key.prefix} ${key.address ?? ''} ${key.id} ${KEY_KINDS[key.kind].label} ${actsAs(key)} ${makerOf(key)} ${key.owner ?? ''}`
+              `${key.name} ${key.prefix} ${key.address ?? ''} ${key.id} ${KEY_KINDS[key.kind].label} ${actsAs(key)} ${makerOf(key)} ${key.owner ?? ''} ${keyStatusOf(key).label}`
             }
             empty={<Empty icon={KeyRound} title={emptyTitle} />}
             columns={[
@@ -78,7 +80,7 @@ export function KeysSection(props: KeysSectionProps): ReactNode {
                       key.kind === 'oauth' ? (
                         <ClientAddress apiKey={key} />
                       ) : (
-                        <CodeName>{`${key.prefix}…`}</CodeName>
+                        key.prefix && <CodeName>{`${key.prefix}…`}</CodeName>
                       )
                     }
                   >
@@ -108,12 +110,19 @@ export function KeysSection(props: KeysSectionProps): ReactNode {
               {
                 title: 'Actions',
                 kind: 'actions',
-                cell: (key) => keyStatusOf(key).isActive && <Revoke apiKey={key} all={all} />,
+                cell: (key) =>
+                  keyStatusOf(key).isActive && (
+                    <Group gap={0} justify="flex-end">
+                      <RotateButton apiKey={key} onClick={() => setRotating(key)} />
+                      <Revoke apiKey={key} all={all} />
+                    </Group>
+                  ),
               },
             ]}
           />
         )}
       </Loaded>
+      {rotating && <RotateDialog apiKey={rotating} onClose={() => setRotating(undefined)} />}
     </Section>
   );
 }
@@ -160,6 +169,9 @@ function Revoke({ apiKey, all }: { apiKey: Key; all: Key[] }): ReactNode {
           {apiKey.kind === 'management' && ' Open invitations and webhooks that were made with it end too.'}
         </span>
         <MadeWith apiKey={apiKey} all={all} />
+        <KeyList keys={all.filter((key) => key.id === apiKey.replacedBy && keyStatusOf(key).isActive)}>
+          This key has replaced it, and goes on with what it made before:
+        </KeyList>
       </Stack>
     </ConfirmButton>
   );

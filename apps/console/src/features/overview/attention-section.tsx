@@ -1,14 +1,6 @@
 import { Button } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
-import {
-  GitCompareArrows,
-  Inbox,
-  KeyRound,
-  ServerCrash,
-  ShieldAlert,
-  ShieldQuestionMark,
-  Unplug,
-} from 'lucide-react';
+import { GitCompareArrows, Inbox, ServerCrash, ShieldAlert, ShieldQuestionMark, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Account, Connection, Key, Rule, Server } from '../../api/api-types.js';
 import { useAll, useRead } from '../../api/reading-hooks.js';
@@ -18,7 +10,7 @@ import { usePendingCount } from '../approvals/pending-count-hook.js';
 import { placeOf } from '../connections/connection-controls.js';
 import { needsSignIn, problemOf, STATUSES } from '../connections/connection-statuses.js';
 import { GRANT_STATUSES, type GrantState, useGrantStatuses } from '../grants/grant-statuses.js';
-import { keyStatusOf } from '../keys/key-terms.js';
+import { keyTasksOf } from './key-tasks.js';
 import { type Task, TaskList } from './task-list.js';
 import { useSinkTasks } from './sink-tasks-hook.js';
 import { useInspectionTasks } from './inspection-tasks-hook.js';
@@ -26,7 +18,6 @@ import { useSlackTasks } from './slack-tasks-hook.js';
 import { useWebhookTasks } from './webhook-tasks-hook.js';
 
 const SHOWN_AT_FIRST = 4;
-const SOON_MS = 7 * 86_400_000;
 
 export function Attention({
   servers,
@@ -70,7 +61,7 @@ export function Attention({
     ...sinkTasks,
     ...slackTasks,
     unmatchedOf(rules),
-    expiryOf(keys),
+    ...keyTasksOf(keys),
   ].filter(Boolean) as Task[];
   if (tasks.length === 0) return null;
   const more = tasks.length > SHOWN_AT_FIRST && (
@@ -126,23 +117,5 @@ function unmatchedOf(rules: Rule[]): Task | undefined {
     to: 'policy',
     color: 'yellow',
     icon: <ShieldQuestionMark size={16} />,
-  };
-}
-
-function expiryOf(keys: Key[]): Task | undefined {
-  const expiring = keys.filter(
-    (key) =>
-      key.kind !== 'oauth' &&
-      keyStatusOf(key).isActive &&
-      key.expiresAt &&
-      Date.parse(key.expiresAt) - Date.now() < SOON_MS,
-  );
-  if (expiring.length === 0) return undefined;
-  return {
-    title: `${countOf(expiring.length, 'key')} will expire within a week`,
-    to: 'settings',
-    search: { tab: 'keys' },
-    color: 'yellow',
-    icon: <KeyRound size={16} />,
   };
 }

@@ -99,6 +99,12 @@ export const callOperations = {
     input: z.object({ keyHashes: z.array(z.string()) }),
     deadlineMs: 10 * SECOND,
   }),
+  /** Gives the key that a workload's token stands for, and when the token expires. It counts a refusal. */
+  'executor.verifyWorkload': returning<{ keyHash: string; expiresAt: number }>()({
+    callers: ['mcp-edge'],
+    input: z.object({ token: z.string(), workspace: z.string().optional() }),
+    deadlineMs: 10 * SECOND,
+  }),
   /** Checks the key of a request that the edge found malformed, and counts the refusal against it. */
   'executor.countRefusal': returning<void>()({
     callers: ['mcp-edge'],

@@ -107,7 +107,7 @@ export class AccountResolver {
     const args: JsonObject = argumentsOf(http, provider, this.settings.TOOLGATE_MAX_JSON_DEPTH);
     // /proxy is sent the request again, but a stored call of the tool must hold all that it takes to send it.
     if (call.source.kind !== 'proxy') Object.assign(args, restOfArguments(http, args));
-    screenRequest(http, call.caller.key.hash, this.settings.TOOLGATE_MAX_REQUEST_BYTES);
+    screenRequest(http, call.caller.key, this.settings.TOOLGATE_MAX_REQUEST_BYTES);
 
     return {
       ...call,

@@ -107,7 +107,7 @@ export class AccountBackend implements Backend<Account, AccountDetail> {
     const provider = this.providerOf(connection);
     const finished = new AbortController();
     try {
-      const outgoing = { ...http, scan: bodyScanner(http, caller.key.hash), beforeSend };
+      const outgoing = { ...http, scan: bodyScanner(http, caller.key), beforeSend };
       const given = await this.sender.send(
         call,
         outgoing,

@@ -70,6 +70,7 @@ export function addRelations(types: TypeBuilder, operationNamed: (name: string) 
     fields: (own) => ({
       ...own,
       keys: many('Key', 'Those of its keys that you manage', matching('keys', 'agent', 'name')),
+      identities: many('Identity', 'The workloads that call as it', matching('identities', 'agent', 'name')),
       rules: rules('agent', 'name'),
     }),
   });

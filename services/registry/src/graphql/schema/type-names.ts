@@ -14,7 +14,7 @@ import {
   startedSchema,
 } from '#admin/grant.schema';
 import { savedInspectionSchema } from '#admin/inspection.schema';
-import { issuedKeySchema } from '#admin/key.schema';
+import { issuedKeySchema, rotatedKeySchema } from '#admin/key.schema';
 import { erasedPayloadsSchema, payloadSchema } from '#admin/payload.schema';
 import { labelPatchSchema, labelsViewSchema } from '#admin/mark.schema';
 import { capabilityViewSchema, issuedInvitationSchema, personViewSchema } from '#admin/people.schema';
@@ -110,6 +110,7 @@ const outputs = {
   ImportedProvider: importResultSchema,
   IssuedInvitation: issuedInvitationSchema,
   IssuedKey: issuedKeySchema,
+  RotatedKey: rotatedKeySchema,
   LabelEntry: labelsViewSchema,
   ListedGrant: grantStatusSchema,
   Mark: markSchema,
