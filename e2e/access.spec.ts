@@ -50,6 +50,11 @@ const identity = () => ({ issuer: 'https://issuer.example', subject: fresh(), au
 const made = (field, route, body, by) => async () => ({ [field]: (await api(route, body(), by))[field] });
 const withBody = (body, target) => async (actor) => ({ ...(await target(actor)), body });
 const newServer = made('label', 'POST /servers', serverBody);
+const signingServer = made('id', 'POST /servers', () => ({
+  ...serverBody(),
+  enabled: false,
+  auth: { type: 'client_credentials', clientId: 'gate', clientAuth: 'private_key_jwt' },
+}));
 const hostedBody = () => ({ label: fresh(), command: 'npx', args: ['some-server'], enabled: false });
 const hostedServer = made('label', 'POST /servers', hostedBody);
 const newAgent = made('name', 'POST /agents', () => ({ name: fresh() }));
@@ -660,7 +665,7 @@ const table = [
 
   ['edge GET /oauth/client.json', anyone],
   ['edge GET /.well-known/toolgate/jwks.json', anyone],
-  ['edge GET /oauth/clients/:id/jwks.json', anyone],
+  ['edge GET /oauth/clients/{id}/jwks.json', anyone, signingServer],
   ['edge GET /healthz', anyone],
   ['edge GET /readyz', anyone],
   ['edge GET /.well-known/oauth-protected-resource', anyone],
