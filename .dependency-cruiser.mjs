@@ -15,7 +15,7 @@ const layers = {
     ['app'],
     ['pages'],
     ['layout'],
-    features('overview', 'capabilities', 'agents', 'groups', 'providers', 'sso'),
+    features('overview', 'capabilities', 'agents', 'groups', 'operator-keys', 'providers', 'sso'),
     features('servers', 'accounts', 'people', 'approvals', 'audit', 'slack', 'webhooks', 'workspace'),
     features('connections', 'grants', 'inspections', 'keys', 'marks', 'quotas', 'shapes', 'sinks', 'trial'),
     features('pause', 'policy', 'session'),

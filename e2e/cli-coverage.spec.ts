@@ -420,7 +420,10 @@ test('single sign-on', async () => {
   expect(await ok(`${setting} --yes`, { stdin: provider.clientSecret })).not.toContain(provider.clientSecret);
   await ok('sso map staff --role power_user');
   await ok('sso set --name Acme --parameter hd=example.com');
-  await provider.signInToConsole(stack.adminUrl, 'eve');
+  await ok('workspaces update --require-second-factor');
+  const { cookie } = await provider.signInToConsole(stack.adminUrl, 'eve');
+  // A second factor is the identity provider's matter.
+  await workspace.api('GET /people', undefined, { cookie });
   expect(await json('people show eve@example.com')).toMatchObject({ role: 'power_user' });
   expect(await json('sso')).toMatchObject({ name: 'Acme', parameters: { hd: 'example.com' } });
 
