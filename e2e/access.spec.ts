@@ -245,6 +245,19 @@ const accountRows = (route, body) => [
   ],
 ];
 
+const ownCredentialRows = (kinds, bodyOf, type) => {
+  const connection = made('label', `POST /${kinds}`, () => ({
+    ...bodyOf(),
+    auth: { type, grant: 'per_person' },
+    availability: 'everyone',
+  }));
+  return [
+    [`admin GET ~/${kinds}/{label}/credential`, people, connection],
+    [`admin PUT ~/${kinds}/{label}/credential`, people, withBody({ token: 'my-own-token' }, connection)],
+    [`admin DELETE ~/${kinds}/{label}/credential`, people, connection],
+  ];
+};
+
 /** Each request is about a tool that has just been shaped. */
 const shapeRows = (kinds, shared, membersOwn) => {
   const shaped = (connection, as) => async (actor) => {
@@ -413,6 +426,8 @@ const table = [
   ['admin POST ~/servers/{label}/connect: shared', managers, oauthServer('shared')],
   ['admin POST ~/servers/{label}/connect: own', people, oauthServer('per_person')],
   ['admin POST ~/servers/{label}/disconnect', managers, connectedServer],
+  ...ownCredentialRows('servers', () => ({ label: fresh(), url: oauthUpstream.url }), 'bearer'),
+  ...ownCredentialRows('accounts', () => accountBody(), 'api_key'),
   [
     "admin GET /api/v1/oauth/callback: of a member's flow",
     theMember,

@@ -250,6 +250,24 @@ test('operations, and a new import of them', async () => {
   await ok('accounts remove store --yes');
 });
 
+test("a person's own token", async () => {
+  const { key } = await (await workspace.invite('admin')).api('POST /keys', { kind: 'management' });
+  const env = { TOOLGATE_KEY: key };
+  const provider = await (await ProviderMock.start()).standInFor(workspace, 'github');
+  await ok(`servers add up ${(await ScriptedUpstream.start()).url} --header X-Key --grant per_person`);
+  await ok(`accounts add hub ${provider} --auth api_key --grant per_person`);
+  for (const [kinds, label] of [
+    ['servers', 'up'],
+    ['accounts', 'hub'],
+  ]) {
+    expect(await ok(`${kinds} credential ${label}`, { env })).toContain('no token');
+    await ok(`${kinds} set-credential ${label}`, { env, stdin: 'my-own-token' });
+    expect(await json(`${kinds} credential ${label}`, { env })).toMatchObject({ hasCredential: true });
+    await ok(`${kinds} remove-credential ${label}`, { env });
+    expect(await ok(`${kinds} connect ${label}`, { env, stdin: 'my-own-token' })).toContain('Stored');
+  }
+});
+
 test('people and groups', async () => {
   await workspace.addServer('up', (await ScriptedUpstream.start()).url, { availability: 'opt_in' });
   await ok('groups add sales');

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { clientCertificateSchema } from '#auth/client-certificate';
 import { clientIdSchema, oauthScopeSchema, secretText } from '#auth/fields.schema';
+import { ownGrantSchema } from '#auth/own-grant';
 import { healthSchema } from '#contracts/catalogue';
 import { labelSchema } from '#contracts/names';
 import { MAX_LISTED_OPERATIONS, operationPickSchema } from '#contracts/providers/operation';
@@ -30,7 +31,7 @@ export const accountOAuthSchema = z.strictObject({
     .nullish()
     .describe("Asked for in place of the provider file's. Missing keeps the stored one; null removes it"),
 });
-const apiKeyAuthSchema = z.strictObject({ type: z.literal('api_key'), key: secret });
+const apiKeyAuthSchema = z.strictObject({ type: z.literal('api_key'), key: secret, grant: ownGrantSchema });
 export const composioAuthSchema = z.strictObject({
   type: z.literal('composio'),
   grant,

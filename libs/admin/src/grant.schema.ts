@@ -18,6 +18,10 @@ export const connectionViewSchema = grantViewSchema.extend({
   origin: z.string(),
   personal: z.boolean(),
   grant: grantKindSchema.nullable().describe('Null while the server does not use OAuth'),
+  takesCredential: z
+    .boolean()
+    .optional()
+    .describe('True if you connect it by entering your own token at its /credential'),
 });
 
 export const grantStatusSchema = grantViewSchema

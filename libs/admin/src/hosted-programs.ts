@@ -2,7 +2,7 @@
 import { ToolgateError } from '#contracts/errors';
 import type { HostedSecret } from '#contracts/hosted';
 import { type HostedPackage, packageOf } from '#contracts/hosted-package';
-import { sortedJson } from '#contracts/json';
+import { objectOf, sortedJson } from '#contracts/json';
 
 export const SET_BY_SANDBOX =
   /^(HOME|(HTTPS?|ALL|NO)_PROXY|NODE_USE_ENV_PROXY|NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR)|(REQUESTS|CURL|AWS)_CA_BUNDLE|GIT_SSL_CAINFO|(PIP|DENO)_CERT|HTTPLIB2_CA_CERTS)$/i;
@@ -40,10 +40,17 @@ export function useOf({ hosts = [], headers = [], expose = false }: Partial<Secr
   return { hosts: hosts.toSorted(), headers: named.toSorted(), expose };
 }
 
+/** Whether a variable is a secret of which each person enters their own. */
+export function isOwnSecret(variable: unknown): boolean {
+  return objectOf(variable).grant === 'per_person';
+}
+
 /** To send a stored secret elsewhere, or to hand it to other code, would be to read it back. */
 export function whyNotKept(name: string, after: CommandLine, before?: CommandLine): string | undefined {
+  if (isOwnSecret(after.env[name])) return undefined;
   const stored = before && Object.hasOwn(before.env, name) && before.env[name];
-  if (!stored || typeof stored !== 'object') return 'give its value, since none is stored';
+  if (!stored || typeof stored !== 'object' || isOwnSecret(stored))
+    return 'give its value, since none is stored';
   const use = useOf(after.env[name] as SecretUse);
   if (sortedJson(useOf(stored)) !== sortedJson(use))
     return 'give its value again, since a stored secret keeps its hosts, headers and expose';
@@ -52,7 +59,8 @@ export function whyNotKept(name: string, after: CommandLine, before?: CommandLin
   return undefined;
 }
 
-function codeOf(line: CommandLine): string {
+/** Differs when other code would run. */
+export function codeOf(line: CommandLine): string {
   const found = knownPackageOf(line);
   const choosing = Object.entries(line.env).filter(([name]) => CHOOSES_CODE.test(name));
   // A command that is named beside the package can be an interpreter, whose arguments are code.

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { allowedHostSchema, secretHostSchema } from '#contracts/allowed-hosts';
 import { RESERVED_HEADER } from '#contracts/mcp/headers';
 import { HEADER_NAME } from '#contracts/names';
+import { grantKindSchema } from '#contracts/state';
 import { SET_BY_SANDBOX } from './hosted-programs.js';
 
 const MAX_VARIABLES = 100;
@@ -41,9 +42,14 @@ export const secretSchema = z
       .overwrite(unique)
       .describe('The only headers that it may go into. By default, Authorization'),
     expose: z.boolean().describe('The program holds the value itself'),
+    grant: grantKindSchema.describe('With per_person it has no value here: each person enters their own'),
   })
   .partial()
-  .superRefine(({ value = '', hosts = [], headers = [], expose }, context) => {
+  .superRefine(({ value = '', hosts = [], headers = [], expose, grant }, context) => {
+    if (grant === 'per_person' && value)
+      context.addIssue(
+        'with the grant per_person, each person enters their own afterwards: leave the value out',
+      );
     if (expose) {
       if (hosts.length + headers.length > 0)
         context.addIssue('an exposed secret has no hosts or headers: the program can send it anywhere');
@@ -93,7 +99,9 @@ export const programFields = {
     .refine((env) => Object.keys(env).length <= MAX_VARIABLES, {
       error: `must have at most ${MAX_VARIABLES} variables`,
     })
-    .describe('Each is text, or a secret: { value, hosts, headers } or { value, expose: true }'),
+    .describe(
+      'Each is text, or a secret: { value, hosts, headers } or { value, expose: true }, with grant: "per_person" in place of value if each person has their own',
+    ),
   allowedHosts: hostsOf(allowedHostSchema).describe(
     'All that the program can reach, each a host or host:port',
   ),
@@ -105,10 +113,11 @@ export const programFields = {
     }),
 };
 
-const secretViewSchema = z.object({
+export const secretViewSchema = z.object({
   hosts: z.array(z.string()),
   headers: z.array(z.string()),
   expose: z.boolean(),
+  grant: grantKindSchema.optional().describe('Only if it is per_person'),
 });
 
 export const programViewSchema = z.object({

@@ -12,6 +12,8 @@ export interface AuthMode<Schema extends z.ZodObject = z.ZodObject> {
   show(stored: StoredAuth): object;
   /** Makes the credential for one call. */
   apply<Credential>(sources: Sources<Credential>, person: Person): Promise<Credential>;
+  /** Makes headers of what a person enters for themselves. Only modes that have this take `authGrant`. */
+  ownHeaders?(entered: Entered, declaredNames: string[]): Record<string, string>;
   /** How an executor gets a new token. Only modes that have this keep a grant. */
   renewal?: 'refresh_token' | 'client_credentials';
   /** Whether somebody signs in to the upstream: `offered` if that can be started, and turns the mode into OAuth. */
@@ -20,6 +22,12 @@ export interface AuthMode<Schema extends z.ZodObject = z.ZodObject> {
   forwardsUserToken?: boolean;
   /** The person's token is traded for another, which goes only to listed origins. Only admins set it, on shared servers. */
   exchangesUserToken?: boolean;
+}
+
+/** A person's own credential, as they give it. */
+export interface Entered {
+  token?: string;
+  headers?: Record<string, string>;
 }
 
 /** For whom an upstream is reached. */
@@ -38,6 +46,7 @@ export interface Person {
 /** The columns of a connection that say how to authenticate. */
 type StoredAuth = Pick<BaseConnection, 'authType' | 'authSecretId' | 'oauth'> & {
   authHeaderNames: string[];
+  authGrant?: BaseConnection['authGrant'];
 };
 
 /** The server for which a credential is being stored. */

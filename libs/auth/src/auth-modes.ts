@@ -39,9 +39,16 @@ export function usesUserToken(connection: { authType: AuthType }): boolean {
   return Boolean(forwardsUserToken ?? exchangesUserToken);
 }
 
+/** Whether each person enters a token, headers or a hosted server's secrets for themselves. */
+export function takesOwnCredential({ authGrant, program }: BaseConnection): boolean {
+  return authGrant === 'per_person' || program?.ownSecrets !== undefined;
+}
+
 /** Whether each person reaches the server with a credential of their own, and so has their own catalogue. */
 export function isPerPerson(connection: BaseConnection): boolean {
-  return usesUserToken(connection) || connection.oauth?.grant === 'per_person';
+  return (
+    usesUserToken(connection) || takesOwnCredential(connection) || connection.oauth?.grant === 'per_person'
+  );
 }
 
 /** Whose catalogue and grant a call uses. Undefined if each person has their own, and there is no person. */
@@ -51,6 +58,7 @@ export function ownerOf(connection: BaseConnection, memberId?: string): string |
 
 /** Whether people sign in to it for themselves, rather than a manager for everybody. */
 export function isConnectedByPerson(connection: BaseConnection): boolean {
+  if (takesOwnCredential(connection)) return true;
   return (
     authModeOf(connection).signIn === 'required' && (isPerPerson(connection) || connection.ownerId !== null)
   );

@@ -15,7 +15,7 @@ export function storeHeaders(
   if (names.length > 0 && blanks.length === 0)
     return { authHeaderNames: names, secret: { origins: [origin], headers } };
 
-  if (before?.authType !== type)
+  if (before?.authType !== type || before.authGrant)
     throw new ToolgateError('credential_required', `${field}: a value is required.`);
   if (new URL(before.url).origin !== origin)
     throw new ToolgateError(

@@ -32,6 +32,8 @@ export const programSchema = z.object({
   env: z.record(z.string(), z.string()),
   /** By the name of their variable. */
   secrets: z.record(z.string(), secretUseSchema.extend({ secretId: z.uuid() })),
+  /** The secrets of which each person enters their own. A launch has that person's among `secrets` instead. */
+  ownSecrets: z.record(z.string(), secretUseSchema).optional(),
   /** Each a host or `host:port`. */
   allowedHosts: z.array(z.string()),
   mounts: z.array(z.object({ path: z.string(), writable: z.boolean() })),

@@ -128,6 +128,8 @@ const connectionFields = z.object({
   oauth: oauthSettingsSchema.nullable(),
   /** For mutual TLS, beside any auth mode. */
   clientCertificate: unlessUnused(storedCertificateSchema),
+  /** Set if each person enters a credential of their own, in place of `authSecretId`. */
+  authGrant: unlessUnused(z.literal('per_person')),
   /** Grants from before this time are not used, since they were given for other scopes. */
   scopeChangedAt: z.iso.datetime().nullable().default(null),
   /** Each request gets a signed statement of who calls. */
@@ -170,6 +172,20 @@ export const connectionSchema = z.discriminatedUnion('kind', [
   /** Toolgate's own tools. Each workspace has one, so that rules can refer to it. */
   connectionFields.extend({ kind: z.literal('built-in') }),
 ]);
+
+/** What one person has entered for one connection. It is never edited: a new one has a new id. */
+export const ownCredentialSchema = z.object({
+  ...owned,
+  connectionId: z.uuid(),
+  memberId: z.uuid(),
+  /** Of the connection when it was entered. */
+  origin: z.string(),
+  /** By the name of a hosted server's variable, or else the one `OWN_HEADERS`. */
+  secretIds: z.record(z.string(), z.uuid()),
+  enteredAt: z.iso.datetime(),
+});
+
+export const OWN_HEADERS = 'headers';
 
 export const agentSchema = z.object({
   ...owned,
@@ -326,6 +342,7 @@ export const stateChangeSchema = z.object({
   members: z.array(memberSchema).optional(),
   groups: z.array(groupSchema).optional(),
   connections: z.array(connectionSchema).optional(),
+  ownCredentials: z.array(ownCredentialSchema).optional(),
   agents: z.array(agentSchema).optional(),
   keys: z.array(keySchema).optional(),
   rules: z.array(ruleSchema).optional(),
@@ -361,6 +378,7 @@ export type ConnectionKind = Connection['kind'];
 export type ConnectionOf<Kind extends ConnectionKind> = Extract<Connection, { kind: Kind }>;
 /** What connections of every kind have. */
 export type BaseConnection = Pick<Connection, keyof Connection>;
+export type OwnCredential = z.infer<typeof ownCredentialSchema>;
 export type AuthType = z.infer<typeof authTypeSchema>;
 export type OAuthSettings = z.infer<typeof oauthSettingsSchema>;
 export type Agent = z.infer<typeof agentSchema>;

@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { CredentialReader } from './credentials/credential-reader.js';
+import { OwnCredentials } from './credentials/own-credentials.js';
 import { Egress } from './egress/egress.js';
 import { Connector } from './mcp/connector.js';
 import { MessageReader } from './mcp/message-reader.js';
@@ -7,7 +8,15 @@ import { ExchangeReader } from './oauth/exchange-reader.js';
 import { GrantReader } from './oauth/grant-reader.js';
 
 @Module({
-  providers: [Egress.provider, ExchangeReader, GrantReader, CredentialReader, MessageReader, Connector],
+  providers: [
+    Egress.provider,
+    ExchangeReader,
+    GrantReader,
+    OwnCredentials,
+    CredentialReader,
+    MessageReader,
+    Connector,
+  ],
   exports: [Egress, CredentialReader, Connector],
 })
 export class UpstreamModule {}

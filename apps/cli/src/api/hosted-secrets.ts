@@ -69,6 +69,7 @@ export function givenUse(
   return { expose: true };
 }
 
-export function describeUse({ expose, hosts = [], headers = ['authorization'] }: SecretUse): string {
-  return expose ? 'the program holds' : `goes only to ${hosts.join(', ')}, in ${headers.join(' or ')}`;
+export function describeUse({ expose, hosts = [], headers = ['authorization'], grant }: SecretUse): string {
+  const use = expose ? 'the program holds' : `goes only to ${hosts.join(', ')}, in ${headers.join(' or ')}`;
+  return grant === 'per_person' ? `${use}; each person enters their own` : use;
 }

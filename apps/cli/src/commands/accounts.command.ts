@@ -64,7 +64,7 @@ export function define(accounts: Command, context: CommandContext): void {
         options.auth
       ];
       context.output.result(account, [
-        `Added the account ${account.label}. Next: toolgate accounts ${next} ${account.label}`,
+        `Added the account ${account.label}. Next: toolgate accounts ${account.auth.grant ? 'connect' : next} ${account.label}`,
       ]);
     });
 
@@ -101,7 +101,7 @@ function withAccountOptions(command: Command): Command {
     .option('--client-id <id>', 'oauth: of your app at the provider')
     .option('--scope <scopes>', "oauth: in place of the provider's usual ones")
     .option('--auth-config-id <id>', 'composio: of the auth config')
-    .addOption(choice('--grant <whose>', 'one sign-in for all, or one each', GRANTS));
+    .addOption(choice('--grant <whose>', 'one sign-in or API key for all, or one each', GRANTS));
 }
 
 async function bodyOf(context: CommandContext, options: AccountOptions): Promise<AccountPatch> {
@@ -120,7 +120,8 @@ async function settingsAndAuthOf(
       throw new CliError('invalid', 'The options of a sign-in go with --auth.');
     return settingsOf(settings);
   }
-  if (type === 'none') return { ...settingsOf(settings), auth: { type, ...client } };
+  if (type === 'none' || (type === 'api_key' && grant === 'per_person'))
+    return { ...settingsOf(settings), auth: { type, ...client } as AccountAuth };
   const [secret] = await requireSecrets(terminal, [SECRET_FIELDS[type]]);
   // The API says which option is missing, or does not go with this type.
   const auth = { type, ...client, [SECRET_FIELDS[type]]: secret } as AccountAuth;

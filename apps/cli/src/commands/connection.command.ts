@@ -11,6 +11,7 @@ import { requireConsent } from '../terminal/prompts.js';
 import { AVAILABILITIES, EFFECTS, RISKS } from './choices.js';
 import type { CommandContext } from './command-context.js';
 import { choice, countOrNone, list, nullIfNone, type WithNone } from './options.js';
+import { defineOwnCredentialCommands } from './own-credential.command.js';
 import { defineShapeCommands } from './shapes.command.js';
 import { shownServer } from './shown-server.js';
 import { defineSignInCommands } from './sign-in.command.js';
@@ -106,6 +107,7 @@ export function defineConnectionCommands(
 
   defineShapeCommands(parent, context, kind);
   defineSignInCommands(parent, context, kind);
+  defineOwnCredentialCommands(parent, context, kind);
 
   subcommand('remove', 'remove it with its rules and secrets')
     .option('-y, --yes', 'do not ask')

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { isOwnSecret } from '#admin/hosted-programs';
 import type { ServerLog } from '#admin/hosted.schema';
 import type { ServerView } from '#admin/server.schema';
 import { route } from '../api/admin-api.js';
@@ -70,6 +71,8 @@ export async function showStarted(
   mustWait: boolean,
 ): Promise<void> {
   const { label } = saved;
+  if (Object.values(saved.env).some(isOwnSecret))
+    return output.result(saved, [`${news} Next, each person: toolgate servers connect ${label}`]);
   if (!mustWait || !saved.enabled)
     return output.result(saved, [`${news} Next: toolgate servers discover ${label}`]);
   if (!isJson)

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { whyNotKept } from '#admin/hosted-programs';
+import { isOwnSecret, whyNotKept } from '#admin/hosted-programs';
 import type { ProgramInput, ProgramView } from '#admin/hosted.schema';
 import { readAllowedHost } from '#contracts/allowed-hosts';
 import {
@@ -18,6 +18,8 @@ import { list } from './options.js';
 export interface ProgramOptions extends SecretOptions {
   env?: Record<string, string>;
   secretsFromEnv?: boolean;
+  /** Of the secrets that these options name. */
+  grant?: SecretUse['grant'] | null;
   allowHost?: string[];
   mount?: ProgramView['mounts'];
   removeEnv?: string[];
@@ -47,6 +49,10 @@ export function withRemovalOptions(command: Command): Command {
     .option('--remove-env <names>', 'hosted: take these variables or secrets away', list)
     .option('--remove-host <hosts>', 'hosted: no longer allow these', list)
     .option('--remove-mount <paths>', 'hosted: no longer mount these', list);
+}
+
+export function namesSecrets({ secret, secretHeader, expose }: ProgramOptions): boolean {
+  return [secret, secretHeader, expose].some(Boolean);
 }
 
 export function hasProgramOptions(options: ProgramOptions): boolean {
@@ -79,7 +85,11 @@ export async function programOf(
   const mounts = [...before.mounts.filter(({ path }) => paths.includes(path)), ...(options.mount ?? [])];
 
   const needed = Object.entries(line.env).flatMap(([name, each]) =>
-    typeof each === 'object' && (Object.hasOwn(uses, name) || whyNotKept(name, line, before)) ? name : [],
+    typeof each === 'object' &&
+    !isOwnSecret(each) &&
+    (Object.hasOwn(uses, name) || whyNotKept(name, line, before))
+      ? name
+      : [],
   );
   const values = options.secretsFromEnv
     ? needed.map((name) => fromEnvironment(terminal, name))
@@ -112,10 +122,9 @@ function usesOf(options: ProgramOptions, kept: ProgramView['env']): Record<strin
           'invalid',
           `Say where ${name} may be sent, with --secret ${name}@HOST. If the program must hold it, use --expose ${name}.`,
         );
-      return [
-        name,
-        use.expose ? use : { ...use, headers: secretHeader[name] ?? stored?.headers ?? use.headers },
-      ];
+      const headers = use.expose ? undefined : (secretHeader[name] ?? stored?.headers ?? use.headers);
+      const grant = options.grant ?? (isOwnSecret(kept[name]) ? 'per_person' : undefined);
+      return [name, { ...use, headers, grant }];
     },
   );
   return Object.fromEntries(uses);

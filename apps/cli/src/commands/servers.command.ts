@@ -25,9 +25,11 @@ import {
 import { exchangeFieldsOf, type ExchangeOptions, withExchangeOptions } from './exchange-options.js';
 import { defineHostedCommands, showStarted } from './hosted.command.js';
 import { choice, list, requireChange } from './options.js';
+import { ownAuthOf } from './own-credential.command.js';
 import { editedHeaders, plainHeader } from './plain-headers.js';
 import {
   hasProgramOptions,
+  namesSecrets,
   programOf,
   type ProgramOptions,
   withProgramOptions,
@@ -111,7 +113,7 @@ export function define(servers: Command, context: CommandContext): void {
       const settings = await bodyOf(context, { ...options, url: words[0] });
       const body: NewServer = { label, personal: options.personal, ...settings };
       const server = await context.api.request<ServerView>('POST', '/servers', body);
-      const next = server.auth.type === 'oauth' ? 'connect' : 'discover';
+      const next = server.auth.grant ? 'connect' : 'discover';
       context.output.result(server, [
         ...keyLines(server),
         `Added the server ${server.label}. Next: toolgate servers ${next} ${server.label}`,
@@ -217,7 +219,7 @@ function withServerOptions(command: Command): Command {
     .option('--client-id <id>', 'OAuth: of a registered client')
     .option('--ask-client-secret', 'OAuth: that client has a secret')
     .option('--scope <scopes>', 'OAuth: in place of those that the server suggests')
-    .addOption(choice('--grant <whose>', 'OAuth: one sign-in for all, or one each', GRANTS))
+    .addOption(choice('--grant <whose>', 'one sign-in, token or hosted secret for all, or one each', GRANTS))
     .option('--issuer <url>', 'OAuth: pin it, or confirm the one that its metadata names')
     .option('--authorization-endpoint <url>', 'OAuth: where it is not discovered')
     .option('--token-endpoint <url>', 'OAuth: likewise')
@@ -226,7 +228,21 @@ function withServerOptions(command: Command): Command {
     .addOption(choice('--session-mode <mode>', 'who shares an upstream session', SESSION_MODES));
 }
 
+/** `--grant` also goes with a token, headers and a hosted server's secrets. */
 async function bodyOf(
+  context: CommandContext,
+  options: ServerOptions,
+  storedClientAuth?: string,
+): Promise<ServerPatch> {
+  const { auth: type, header, grant, ...others } = options;
+  if (!grant || !(type === 'bearer' || header || namesSecrets(options)))
+    return plainBodyOf(context, options, storedClientAuth);
+  const own = ownAuthOf(options);
+  const body = await plainBodyOf(context, own ? others : { ...options, grant: undefined });
+  return { ...body, auth: own ?? (body.auth && ({ ...body.auth, grant } as AuthInput)) };
+}
+
+async function plainBodyOf(
   { terminal }: CommandContext,
   options: ServerOptions,
   storedClientAuth?: string,

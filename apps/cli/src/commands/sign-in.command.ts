@@ -5,6 +5,7 @@ import type { Page } from '#contracts/page';
 import { route } from '../api/admin-api.js';
 import { askIfAttended } from '../terminal/prompts.js';
 import type { CommandContext } from './command-context.js';
+import { enterOwnCredential } from './own-credential.command.js';
 
 /** The subcommands of servers and accounts that are about signing in to them with OAuth. */
 export function defineSignInCommands(
@@ -16,8 +17,10 @@ export function defineSignInCommands(
 
   parent
     .command('connect <label>')
-    .description('print the link at which to sign in with OAuth')
+    .description('print the link at which to sign in with OAuth, or ask for your own token')
     .action(async (label: string) => {
+      const { takesCredential } = await context.api.get<ConnectionView>(pathOf(label, 'grant'));
+      if (takesCredential) return enterOwnCredential(context, kind, label);
       const started = await context.api.request<Started>('POST', pathOf(label, 'connect'), {});
       context.output.remark('Open this in a browser within 15 minutes:');
       context.output.result(started, [started.authorizationUrl]);

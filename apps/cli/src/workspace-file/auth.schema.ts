@@ -26,6 +26,8 @@ const exchange = tokenExchange.schema.shape;
 const accountOAuth = accountOAuthSchema.shape;
 
 const grant = or(oneOf(given(oauth.grant)), 'shared');
+/** The API shows the grant of a token only if it is per_person. */
+const ownGrant = grant.transform((kind) => (kind === 'shared' ? undefined : kind));
 const client = {
   scope: optional(text(given(oauth.scope))),
   issuer: optional(text(given(oauth.issuer))),
@@ -60,8 +62,8 @@ const headerNames = setOf(
 export const AUTH_FIELDS: Record<'server' | 'account', Record<string, z.ZodRawShape>> = {
   server: {
     none: {},
-    bearer: {},
-    headers: { headerNames },
+    bearer: { grant: ownGrant },
+    headers: { headerNames: optional(headerNames), grant: ownGrant },
     oauth: {
       grant,
       clientId: optional(text(given(oauth.clientId))),
@@ -85,7 +87,7 @@ export const AUTH_FIELDS: Record<'server' | 'account', Record<string, z.ZodRawSh
   } satisfies Record<AuthInput['type'], z.ZodRawShape>,
   account: {
     oauth: { grant, clientId: text(accountOAuth.clientId), scope: optional(text(given(accountOAuth.scope))) },
-    api_key: {},
+    api_key: { grant: ownGrant },
     none: {},
     composio: { grant, authConfigId: text(composioAuthSchema.shape.authConfigId) },
   } satisfies Record<AccountAuth['type'], z.ZodRawShape>,

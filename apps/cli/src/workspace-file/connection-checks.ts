@@ -88,6 +88,8 @@ function* serverFaults(
   ] as const)
     if (auth[field] && auth.clientAuth !== 'private_key_jwt')
       yield [['auth', field], 'this goes with clientAuth: private_key_jwt'];
+  if (auth.type === 'headers' && !auth.headerNames && !auth.grant)
+    yield [['auth', 'headerNames'], 'must be a list, as in [a, b]'];
   if (auth.hasClientSecret && !auth.clientId) yield [['auth', 'hasClientSecret'], 'give clientId with it'];
   if (auth.type === 'oauth' && auth.tokenEndpoint && !auth.authorizationEndpoint && !auth.issuer)
     yield [['auth', 'tokenEndpoint'], 'give authorizationEndpoint or issuer with it'];

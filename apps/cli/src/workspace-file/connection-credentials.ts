@@ -42,7 +42,7 @@ export function hasSameUrlAndAuth(before: Connection, after: Connection): boolea
 export function secretsNeeded(label: string, after: Connection, before?: Connection): string[] {
   if (after.command) return variablesNeeded(after, before).map((name) => `${label}.env.${name}`);
   const needsUrl = after.url?.includes(URL_MASK) && (!before || shownUrl(before) !== shownUrl(after));
-  const isKept = before && isSame(destinationOf(before), destinationOf(after));
+  const isKept = before && !takesOwnToken(before.auth) && isSame(destinationOf(before), destinationOf(after));
   const hasCertificate = before?.hasClientCertificate && originOf(before) === originOf(after);
   const certificate =
     after.hasClientCertificate && !hasCertificate ? ['clientCertificate', 'clientCertificateKey'] : [];
@@ -108,7 +108,13 @@ export function faultOfSecret(
   return fits ? undefined : `${name} must be the whole URL of which the file has ${shownUrl(connection)}`;
 }
 
+/** Each person enters their own token, so the file's author is asked for none. */
+function takesOwnToken({ type, grant }: Auth): boolean {
+  return grant === 'per_person' && ['bearer', 'headers', 'api_key'].includes(type);
+}
+
 function secretFieldsOf({ kind, auth }: Connection): string[] {
+  if (takesOwnToken(auth)) return [];
   if (auth.headerNames) return auth.headerNames.map((name) => `header.${name}`);
   if (auth.clientAuth) return auth.importedKey ? ['privateKey'] : [];
   // A server's OAuth client may be a public one.

@@ -142,8 +142,10 @@ function connectionEntry(connection: Connection, label: string): object {
 
 function variableEntry(variable: string | SecretView): unknown {
   if (typeof variable === 'string') return variable;
-  const { hosts, headers, expose } = variable;
-  return expose ? { expose } : isSame(variable, useOf({ hosts })) ? { hosts } : { hosts, headers };
+  const { grant, ...use } = variable;
+  const { hosts, headers, expose } = use;
+  const written = expose ? { expose } : isSame(use, useOf({ hosts })) ? { hosts } : { hosts, headers };
+  return grant ? { ...written, grant } : written;
 }
 
 function withoutDefaults(entry: object, shape: z.ZodRawShape): object {

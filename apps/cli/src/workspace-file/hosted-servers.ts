@@ -1,4 +1,4 @@
-import { type CommandLine, whyNotKept } from '#admin/hosted-programs';
+import { type CommandLine, isOwnSecret, whyNotKept } from '#admin/hosted-programs';
 import { type ProgramInput, secretSchema } from '#admin/hosted.schema';
 import { ToolgateError } from '#contracts/errors';
 import { packageOf } from '#contracts/hosted-package';
@@ -55,6 +55,8 @@ export function* programFaults(
   if (server.url) yield [['url'], 'a server has either a url or a command'];
   if (server.auth.type !== 'none') yield [['auth'], 'a hosted server has its secrets in env'];
   if (Object.keys(server.headers!).length > 0) yield [['headers'], 'a hosted server has its settings in env'];
+  if (server.sessionMode === 'shared' && Object.values(program.env).some(isOwnSecret))
+    yield [['sessionMode'], 'people with credentials of their own cannot share a session'];
   for (const [name, value] of Object.entries(program.env))
     if (typeof value === 'string' && value !== before?.env?.[name] && isLikelyCredential(name, value))
       yield [

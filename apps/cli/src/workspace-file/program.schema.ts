@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { useOf } from '#admin/hosted-programs';
+import { isOwnSecret, useOf } from '#admin/hosted-programs';
 import {
   exactText,
   mountSchema,
@@ -10,7 +10,7 @@ import {
   variableNameSchema,
 } from '#admin/hosted.schema';
 import { isObject } from '#contracts/json';
-import { fields, flag, given, optional, or, section, setOf, text } from './field.schema.js';
+import { fields, flag, given, oneOf, optional, or, section, setOf, text } from './field.schema.js';
 
 const listOf = <Item>(item: z.ZodType<Item>): z.ZodType<Item[]> =>
   or(z.array(item, { error: 'must be a list, as in [a, b]' }), [] as Item[]);
@@ -19,11 +19,12 @@ const secret = fields({
   hosts: optional(setOf(given(secretSchema.shape.hosts))),
   headers: optional(setOf(given(secretSchema.shape.headers))),
   expose: optional(flag),
+  grant: optional(oneOf(given(secretSchema.shape.grant))),
   value: z.undefined({ error: 'secrets do not belong in this file; apply asks for them' }).optional(),
 })
   .transform((use): SecretInput => use)
   .pipe(secretSchema)
-  .transform(useOf);
+  .transform((use): SecretView => ({ ...useOf(use), ...(isOwnSecret(use) && { grant: use.grant }) }));
 
 /** A union would hide which field of a secret is wrong. */
 const variable = z.unknown().transform((value, context): string | SecretView => {

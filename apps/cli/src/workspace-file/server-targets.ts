@@ -1,3 +1,4 @@
+import { isOwnSecret } from '#admin/hosted-programs';
 import type { CatalogueView, ServerView } from '#admin/server.schema';
 import { listedTargets } from '#policy/listed-targets';
 import { type AdminApi, route } from '../api/admin-api.js';
@@ -5,7 +6,8 @@ import type { Workspace } from './workspace-model.js';
 
 /** What a server lists. Undefined if it has not been discovered, or if each person has their own catalogue of it. */
 export async function readListedTargets(api: AdminApi, label: string): Promise<Set<string> | undefined> {
-  const { health, auth } = await api.get<ServerView>(route('servers', label));
+  const { health, auth, env } = await api.get<ServerView>(route('servers', label));
+  if (Object.values(env).some(isOwnSecret)) return undefined;
   // Only the registry knows everybody's catalogue. It checks a name when the rule or class is sent.
   if (
     health.toolCount === null ||

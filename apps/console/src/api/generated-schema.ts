@@ -488,6 +488,25 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  '/api/v1/workspaces/{workspace}/accounts/{label}/credential': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** See whether you have entered a token of your own */
+    get: operations['AccountOwnCredentialController_view'];
+    /** Enter your own token, in place of any earlier one */
+    put: operations['AccountOwnCredentialController_enter'];
+    post?: never;
+    /** Remove your own token */
+    delete: operations['AccountOwnCredentialController_remove'];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/api/v1/workspaces/{workspace}/accounts/{label}/disconnect': {
     parameters: {
       query?: never;
@@ -1894,6 +1913,25 @@ export interface paths {
     /** Start signing in at the authorization server */
     post: operations['GrantController_connect'];
     delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/v1/workspaces/{workspace}/servers/{label}/credential': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** See whether you have entered a token of your own */
+    get: operations['OwnCredentialController_view'];
+    /** Enter your own token, in place of any earlier one */
+    put: operations['OwnCredentialController_enter'];
+    post?: never;
+    /** Remove your own token */
+    delete: operations['OwnCredentialController_remove'];
     options?: never;
     head?: never;
     patch?: never;
@@ -4777,6 +4815,11 @@ export interface operations {
                 type: 'api_key';
                 /** @description Missing or blank keeps the stored one */
                 key?: string;
+                /**
+                 * @description With per_person, each person enters their own. As it was, or shared, unless given
+                 * @enum {string|null}
+                 */
+                grant?: 'shared' | 'per_person' | null;
               }
             | {
                 /** @enum {string} */
@@ -5193,6 +5236,11 @@ export interface operations {
                 type: 'api_key';
                 /** @description Missing or blank keeps the stored one */
                 key?: string;
+                /**
+                 * @description With per_person, each person enters their own. As it was, or shared, unless given
+                 * @enum {string|null}
+                 */
+                grant?: 'shared' | 'per_person' | null;
               }
             | {
                 /** @enum {string} */
@@ -5537,6 +5585,195 @@ export interface operations {
       };
     };
   };
+  AccountOwnCredentialController_view: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        label: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description See whether you have entered a token of your own */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            hasCredential: boolean;
+            /**
+             * @description It is needs_reconnect if the upstream last refused it
+             * @enum {string}
+             */
+            status: 'not_connected' | 'connected' | 'needs_scope' | 'needs_reconnect';
+            /** Format: date-time */
+            enteredAt: string | null;
+            /** @enum {string} */
+            takes: 'token' | 'headers' | 'secrets';
+            /** @description The headers to enter. If there are none, any are taken */
+            headerNames: string[];
+            /** @description The secrets to enter for a hosted server */
+            secrets: {
+              hosts: string[];
+              headers: string[];
+              expose: boolean;
+              name: string;
+            }[];
+            /** @description Changes when what you enter would go somewhere else */
+            version: string;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  AccountOwnCredentialController_enter: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        label: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          /** @description A bearer token, an account's key, or the value of the one header or secret */
+          token?: string;
+          /** @description Another name for token */
+          key?: string;
+          headers?: {
+            [key: string]: string;
+          };
+          /** @description Of a hosted server, by their variables' names */
+          secrets?: {
+            [key: string]: string;
+          };
+          /** @description As you have read it. If it has changed since, nothing is stored */
+          version?: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Enter your own token, in place of any earlier one */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            hasCredential: boolean;
+            /**
+             * @description It is needs_reconnect if the upstream last refused it
+             * @enum {string}
+             */
+            status: 'not_connected' | 'connected' | 'needs_scope' | 'needs_reconnect';
+            /** Format: date-time */
+            enteredAt: string | null;
+            /** @enum {string} */
+            takes: 'token' | 'headers' | 'secrets';
+            /** @description The headers to enter. If there are none, any are taken */
+            headerNames: string[];
+            /** @description The secrets to enter for a hosted server */
+            secrets: {
+              hosts: string[];
+              headers: string[];
+              expose: boolean;
+              name: string;
+            }[];
+            /** @description Changes when what you enter would go somewhere else */
+            version: string;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  AccountOwnCredentialController_remove: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        label: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Remove your own token */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
   AccountGrantController_disconnect: {
     parameters: {
       query?: never;
@@ -5625,6 +5862,8 @@ export interface operations {
              * @enum {string|null}
              */
             grant: 'shared' | 'per_person' | null;
+            /** @description True if you connect it by entering your own token at its /credential */
+            takesCredential?: boolean;
           };
         };
       };
@@ -5834,6 +6073,11 @@ export interface operations {
                 type: 'api_key';
                 /** @description Missing or blank keeps the stored one */
                 key?: string;
+                /**
+                 * @description With per_person, each person enters their own. As it was, or shared, unless given
+                 * @enum {string|null}
+                 */
+                grant?: 'shared' | 'per_person' | null;
               }
             | {
                 /** @enum {string} */
@@ -15964,6 +16208,11 @@ export interface operations {
                       hosts: string[];
                       headers: string[];
                       expose: boolean;
+                      /**
+                       * @description Only if it is per_person
+                       * @enum {string}
+                       */
+                      grant?: 'shared' | 'per_person';
                     };
               };
               allowedHosts: string[];
@@ -16375,6 +16624,11 @@ export interface operations {
                 /** @enum {string} */
                 type: 'bearer';
                 token?: string | null;
+                /**
+                 * @description With per_person, each person enters their own. As it was, or shared, unless given
+                 * @enum {string|null}
+                 */
+                grant?: 'shared' | 'per_person' | null;
               }
             | {
                 /** @enum {string} */
@@ -16382,8 +16636,13 @@ export interface operations {
                 headers?: {
                   [key: string]: string;
                 };
-                /** @description Ignored, so that an answer can be sent back as it is */
-                headerNames?: string[];
+                /** @description With the grant per_person, the headers that people must enter. Otherwise it is ignored */
+                headerNames?: string[] | null;
+                /**
+                 * @description With per_person, each person enters their own. As it was, or shared, unless given
+                 * @enum {string|null}
+                 */
+                grant?: 'shared' | 'per_person' | null;
               };
           /** @description For an upstream that wants mutual TLS. Missing keeps the stored one; null removes it */
           clientCertificate?: {
@@ -16399,7 +16658,7 @@ export interface operations {
           /** @description Of a hosted server, such as npx or uvx */
           command?: string;
           args?: string[];
-          /** @description Each is text, or a secret: { value, hosts, headers } or { value, expose: true } */
+          /** @description Each is text, or a secret: { value, hosts, headers } or { value, expose: true }, with grant: "per_person" in place of value if each person has their own */
           env?: {
             [key: string]:
               | string
@@ -16412,6 +16671,11 @@ export interface operations {
                   headers?: string[];
                   /** @description The program holds the value itself */
                   expose?: boolean;
+                  /**
+                   * @description With per_person it has no value here: each person enters their own
+                   * @enum {string}
+                   */
+                  grant?: 'shared' | 'per_person';
                 };
           };
           /** @description All that the program can reach, each a host or host:port */
@@ -16490,6 +16754,11 @@ export interface operations {
                     hosts: string[];
                     headers: string[];
                     expose: boolean;
+                    /**
+                     * @description Only if it is per_person
+                     * @enum {string}
+                     */
+                    grant?: 'shared' | 'per_person';
                   };
             };
             allowedHosts: string[];
@@ -16756,6 +17025,11 @@ export interface operations {
                     hosts: string[];
                     headers: string[];
                     expose: boolean;
+                    /**
+                     * @description Only if it is per_person
+                     * @enum {string}
+                     */
+                    grant?: 'shared' | 'per_person';
                   };
             };
             allowedHosts: string[];
@@ -17207,6 +17481,11 @@ export interface operations {
                 /** @enum {string} */
                 type: 'bearer';
                 token?: string | null;
+                /**
+                 * @description With per_person, each person enters their own. As it was, or shared, unless given
+                 * @enum {string|null}
+                 */
+                grant?: 'shared' | 'per_person' | null;
               }
             | {
                 /** @enum {string} */
@@ -17214,8 +17493,13 @@ export interface operations {
                 headers?: {
                   [key: string]: string;
                 };
-                /** @description Ignored, so that an answer can be sent back as it is */
-                headerNames?: string[];
+                /** @description With the grant per_person, the headers that people must enter. Otherwise it is ignored */
+                headerNames?: string[] | null;
+                /**
+                 * @description With per_person, each person enters their own. As it was, or shared, unless given
+                 * @enum {string|null}
+                 */
+                grant?: 'shared' | 'per_person' | null;
               };
           /** @description For an upstream that wants mutual TLS. Missing keeps the stored one; null removes it */
           clientCertificate?: {
@@ -17231,7 +17515,7 @@ export interface operations {
           /** @description Of a hosted server, such as npx or uvx */
           command?: string;
           args?: string[];
-          /** @description Each is text, or a secret: { value, hosts, headers } or { value, expose: true } */
+          /** @description Each is text, or a secret: { value, hosts, headers } or { value, expose: true }, with grant: "per_person" in place of value if each person has their own */
           env?: {
             [key: string]:
               | string
@@ -17244,6 +17528,11 @@ export interface operations {
                   headers?: string[];
                   /** @description The program holds the value itself */
                   expose?: boolean;
+                  /**
+                   * @description With per_person it has no value here: each person enters their own
+                   * @enum {string}
+                   */
+                  grant?: 'shared' | 'per_person';
                 };
           };
           /** @description All that the program can reach, each a host or host:port */
@@ -17319,6 +17608,11 @@ export interface operations {
                     hosts: string[];
                     headers: string[];
                     expose: boolean;
+                    /**
+                     * @description Only if it is per_person
+                     * @enum {string}
+                     */
+                    grant?: 'shared' | 'per_person';
                   };
             };
             allowedHosts: string[];
@@ -17797,6 +18091,195 @@ export interface operations {
       };
     };
   };
+  OwnCredentialController_view: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        label: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description See whether you have entered a token of your own */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            hasCredential: boolean;
+            /**
+             * @description It is needs_reconnect if the upstream last refused it
+             * @enum {string}
+             */
+            status: 'not_connected' | 'connected' | 'needs_scope' | 'needs_reconnect';
+            /** Format: date-time */
+            enteredAt: string | null;
+            /** @enum {string} */
+            takes: 'token' | 'headers' | 'secrets';
+            /** @description The headers to enter. If there are none, any are taken */
+            headerNames: string[];
+            /** @description The secrets to enter for a hosted server */
+            secrets: {
+              hosts: string[];
+              headers: string[];
+              expose: boolean;
+              name: string;
+            }[];
+            /** @description Changes when what you enter would go somewhere else */
+            version: string;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  OwnCredentialController_enter: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        label: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          /** @description A bearer token, an account's key, or the value of the one header or secret */
+          token?: string;
+          /** @description Another name for token */
+          key?: string;
+          headers?: {
+            [key: string]: string;
+          };
+          /** @description Of a hosted server, by their variables' names */
+          secrets?: {
+            [key: string]: string;
+          };
+          /** @description As you have read it. If it has changed since, nothing is stored */
+          version?: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Enter your own token, in place of any earlier one */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            hasCredential: boolean;
+            /**
+             * @description It is needs_reconnect if the upstream last refused it
+             * @enum {string}
+             */
+            status: 'not_connected' | 'connected' | 'needs_scope' | 'needs_reconnect';
+            /** Format: date-time */
+            enteredAt: string | null;
+            /** @enum {string} */
+            takes: 'token' | 'headers' | 'secrets';
+            /** @description The headers to enter. If there are none, any are taken */
+            headerNames: string[];
+            /** @description The secrets to enter for a hosted server */
+            secrets: {
+              hosts: string[];
+              headers: string[];
+              expose: boolean;
+              name: string;
+            }[];
+            /** @description Changes when what you enter would go somewhere else */
+            version: string;
+          };
+        };
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
+  OwnCredentialController_remove: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        label: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Remove your own token */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      /** @description An error */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            code: string;
+            detail: string;
+            /** @description If an authorization server's metadata names another issuer than expected */
+            issuers?: {
+              expected: string;
+              named: string;
+            };
+          };
+        };
+      };
+    };
+  };
   GrantController_disconnect: {
     parameters: {
       query?: never;
@@ -17996,6 +18479,8 @@ export interface operations {
              * @enum {string|null}
              */
             grant: 'shared' | 'per_person' | null;
+            /** @description True if you connect it by entering your own token at its /credential */
+            takesCredential?: boolean;
           };
         };
       };
@@ -18389,6 +18874,11 @@ export interface operations {
                 /** @enum {string} */
                 type: 'bearer';
                 token?: string | null;
+                /**
+                 * @description With per_person, each person enters their own. As it was, or shared, unless given
+                 * @enum {string|null}
+                 */
+                grant?: 'shared' | 'per_person' | null;
               }
             | {
                 /** @enum {string} */
@@ -18396,8 +18886,13 @@ export interface operations {
                 headers?: {
                   [key: string]: string;
                 };
-                /** @description Ignored, so that an answer can be sent back as it is */
-                headerNames?: string[];
+                /** @description With the grant per_person, the headers that people must enter. Otherwise it is ignored */
+                headerNames?: string[] | null;
+                /**
+                 * @description With per_person, each person enters their own. As it was, or shared, unless given
+                 * @enum {string|null}
+                 */
+                grant?: 'shared' | 'per_person' | null;
               };
           /** @description For an upstream that wants mutual TLS. Missing keeps the stored one; null removes it */
           clientCertificate?: {
@@ -18413,7 +18908,7 @@ export interface operations {
           /** @description Of a hosted server, such as npx or uvx */
           command?: string;
           args?: string[];
-          /** @description Each is text, or a secret: { value, hosts, headers } or { value, expose: true } */
+          /** @description Each is text, or a secret: { value, hosts, headers } or { value, expose: true }, with grant: "per_person" in place of value if each person has their own */
           env?: {
             [key: string]:
               | string
@@ -18426,6 +18921,11 @@ export interface operations {
                   headers?: string[];
                   /** @description The program holds the value itself */
                   expose?: boolean;
+                  /**
+                   * @description With per_person it has no value here: each person enters their own
+                   * @enum {string}
+                   */
+                  grant?: 'shared' | 'per_person';
                 };
           };
           /** @description All that the program can reach, each a host or host:port */
@@ -18880,6 +19380,11 @@ export interface operations {
                     hosts: string[];
                     headers: string[];
                     expose: boolean;
+                    /**
+                     * @description Only if it is per_person
+                     * @enum {string}
+                     */
+                    grant?: 'shared' | 'per_person';
                   };
             };
             allowedHosts: string[];

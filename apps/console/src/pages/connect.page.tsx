@@ -8,6 +8,7 @@ import { LoadedPage } from '../components/loaded.js';
 import { Denied } from '../components/page-states.js';
 import { LabelChoice } from '../features/connections/label-choice.js';
 import { ConnectForm } from '../features/grants/connect-form.js';
+import { OwnCredentialPage } from '../features/grants/own-credential-form.js';
 
 export function ConnectPage(): ReactNode {
   const { label } = useParams({ from: '/signed-in/workspaces/$workspace/connect/$label' });
@@ -26,7 +27,13 @@ export function ConnectPage(): ReactNode {
     );
   return (
     <LoadedPage from={grant} noun="Connection">
-      {(found) => <ConnectForm label={label} person={person} grant={found} />}
+      {(found) =>
+        found.takesCredential ? (
+          <OwnCredentialPage label={label} grant={found} />
+        ) : (
+          <ConnectForm label={label} person={person} grant={found} />
+        )
+      }
     </LoadedPage>
   );
 }

@@ -3,6 +3,7 @@ import { useParams } from '@tanstack/react-router';
 import { RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Server } from '../api/api-types.js';
+import { grantKindOf } from '../api/grant-kind.js';
 import { useRead } from '../api/reading-hooks.js';
 import { useIsReadOnly, useWorkspace } from '../api/workspace-context.js';
 import { useWrite } from '../api/writing-hooks.js';
@@ -48,7 +49,7 @@ function ServerDetails({ server }: { server: Server }): ReactNode {
   const isForAdmins = !useWorkspace().seesAll && isHosted;
   const exposed = variablesOf(server).filter(({ kind }) => kind === 'exposed');
   const discover = useWrite('POST /servers/{label}/discover');
-  const signsIn = auth.type === 'oauth' || (auth.type === 'none' && needsSignIn(server));
+  const signsIn = grantKindOf(server) !== undefined || (auth.type === 'none' && needsSignIn(server));
   const actions = (
     <>
       <EnabledSwitch connection={server} hasLabel />

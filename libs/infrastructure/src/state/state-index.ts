@@ -9,6 +9,7 @@ import {
   type Inspection,
   type Key,
   type Member,
+  type OwnCredential,
   type Quota,
   type Rule,
   rulesKeyOf,
@@ -46,6 +47,10 @@ export class StateIndex {
   private readonly byAvailability = new Table<Connection>(({ availability, workspace, id }) => [
     `${availability} ${workspace}`,
     id,
+  ]);
+  readonly ownCredentials = new Table<OwnCredential>(({ connectionId, memberId }) => [
+    connectionId,
+    memberId,
   ]);
   readonly agents = new Table<Agent>(({ workspace, name }) => [workspace, name]);
   readonly members = new Table<Member>(({ workspace, email }) => [workspace, email]);
@@ -100,6 +105,10 @@ export class StateIndex {
     const line: Key[] = [];
     for (let key = this.keys.get(id); key; key = this.keys.get(key.replacedBy)) line.push(key);
     return line;
+  }
+
+  ownCredentialOf({ id }: Connection, memberId = ''): OwnCredential | undefined {
+    return this.ownCredentials.group(id).get(memberId);
   }
 
   connectionsForEveryone(workspace: string): Iterable<Connection> {
@@ -159,6 +168,7 @@ export class StateIndex {
       removed,
       change.keys?.filter(({ workload }) => workload),
     );
+    this.ownCredentials.change(removed, change.ownCredentials);
     this.webhooks.change(removed, change.webhooks);
     this.sinks.change(removed, change.sinks);
     this.slackApps.change(removed, change.slackApps);
@@ -172,6 +182,7 @@ export class StateIndex {
   replace(snapshot: ReadChange): Touched {
     const tables = [
       this.connections,
+      this.ownCredentials,
       this.rules,
       this.quotas,
       this.inspections,

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Person, Sources } from '#auth/auth-mode';
-import { authModeOf, isPerPerson, ownerOf, usesUserToken } from '#auth/auth-modes';
+import { authModeOf, isPerPerson, ownerOf, takesOwnCredential, usesUserToken } from '#auth/auth-modes';
 import { SHARED } from '#contracts/catalogue';
 import { authSecretSchema, credentialPath, urlSecretSchema } from '#contracts/credentials';
 import { ToolgateError } from '#contracts/errors';
@@ -22,6 +22,7 @@ import { DpopProver } from './dpop-prover.js';
 import { hostedCredential, readHostedSecrets } from './hosted-credential.js';
 import { assertIdentity, Statements } from './identity-assertion.js';
 import { secretsOfHeaders, secretsOfUrl } from './masking.js';
+import { OwnCredentials } from './own-credentials.js';
 
 /** Reads a credential from Vault for each call, and applies it as the connection's auth mode says. */
 @Injectable()
@@ -37,6 +38,7 @@ export class CredentialReader {
     private readonly grants: GrantReader,
     private readonly exchanges: ExchangeReader,
     private readonly statements: Statements,
+    private readonly own: OwnCredentials,
   ) {}
 
   /** `approval` is the id of the one under which a call runs. */
@@ -48,8 +50,9 @@ export class CredentialReader {
   }
 
   private async readByMode(connection: Connection, person: Person): Promise<Credential> {
-    const { workspace, id, program } = connection;
-    if (program) {
+    const { workspace, id } = connection;
+    if (connection.program) {
+      const program = this.own.program(connection, person.memberId);
       const key = [id, ...Object.values(program.secrets).map(({ secretId }) => secretId)].join(' ');
       const secrets = await this.hostedReads.run(key, () =>
         readHostedSecrets(this.vault, workspace, program),
@@ -63,9 +66,14 @@ export class CredentialReader {
       tenant,
       plainHeaders: plainHeadersOf(connection),
     });
+    const stored = (secretId: string | null): Promise<Credential> =>
+      this.readStored(connection, secretId).then(forCaller);
     const sources: Sources<Credential> = {
-      url: () => this.readStored(connection, null).then(forCaller),
-      storedHeaders: () => this.readStored(connection, connection.authSecretId).then(forCaller),
+      url: () => stored(null),
+      storedHeaders: () =>
+        connection.authGrant
+          ? this.own.headers(connection, person.memberId, stored)
+          : stored(connection.authSecretId),
       withHeaders,
       withGrant: (base) => this.withGrant(base, connection, ownerOf(connection, person.memberId)!),
       withExchangedToken: (base) => this.withExchangedToken(base, connection, person),
@@ -105,6 +113,7 @@ export class CredentialReader {
 
   /** Throws if somebody must first sign in to the upstream. Other faults may have passed by the time of the call. */
   async checkConnected(connection: Connection, person: Person): Promise<void> {
+    if (takesOwnCredential(connection)) this.own.require(connection, person.memberId);
     const { signIn, exchangesUserToken } = authModeOf(connection);
     if (signIn !== 'required' && !exchangesUserToken) return;
     await this.read(connection, person).catch((error: ToolgateError) => {

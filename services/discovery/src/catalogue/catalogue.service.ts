@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { Injectable } from '@nestjs/common';
-import { authModeOf, isPerPerson } from '#auth/auth-modes';
+import { authModeOf, isPerPerson, takesOwnCredential } from '#auth/auth-modes';
 import type { HealthChanged } from '#contracts/call-health';
 import {
   type CatalogueAnswer,
@@ -160,7 +160,8 @@ export class CatalogueService extends EventEmitter<{ stored: [] }> {
       const triedAt =
         known?.accessVersion === accessVersion(connection) ? known.checkedAt?.getTime() : undefined;
       // Its grant may have come this moment, and looking for one costs the upstream nothing.
-      const lackedGrant = signIn === 'required' && known?.failure?.connect !== undefined;
+      const lackedGrant =
+        (signIn === 'required' || takesOwnCredential(connection)) && known?.failure?.connect !== undefined;
       const mayRetry =
         request.ifMissing === 'retry' && (lackedGrant || Date.now() - (triedAt ?? 0) > RETRY_ON_USE_MS);
       // A person's next token may be a good one, and they may have signed in since.

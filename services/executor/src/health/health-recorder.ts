@@ -88,6 +88,13 @@ export class HealthRecorder implements OnApplicationBootstrap, OnModuleDestroy {
       await this.store({ connection, subject, observations: [{ at: Date.now() }] });
   }
 
+  /** For a refusal that no call has met. This is stored by the time that it resolves. */
+  noteRefusal(connection: Connection, owner: string, message: string): Promise<void> {
+    const symptom = { kind: 'refused', code: 'authorization_required', message, isCertain: true } as const;
+    this.bus.publish(subjects.callFailed, { key: connection.id + owner });
+    return this.store({ connection, subject: owner, observations: [{ at: Date.now(), symptom }] });
+  }
+
   private noteWorking(connection: Connection, subject: string, caller?: string): void {
     const key = connection.id + subject;
     if (this.reportedWorking.get(key) === connection) return;

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { authModeOf, isPerPerson } from '#auth/auth-modes';
+import { authModeOf, isPerPerson, takesOwnCredential } from '#auth/auth-modes';
 import { grantVersion } from '#auth/grant-path';
 import type { CallHealth } from '#contracts/call-health';
 import { type ConnectionRef, SHARED } from '#contracts/catalogue';
@@ -10,6 +10,7 @@ import { within } from '#infrastructure/timing';
 import { CLIENT } from '../health/health-recorder.js';
 import { StandingRepository } from '../health/standing.repository.js';
 import { OAuthStore } from './oauth-store.js';
+import { OwnCredentialService } from './own-credential.service.js';
 
 /** The executor has calls to serve while it reads Vault for a list. */
 const READ_AT_ONCE = 8;
@@ -23,16 +24,17 @@ export class GrantViewer {
     private readonly state: StateFollower,
     private readonly store: OAuthStore,
     private readonly standings: StandingRepository,
+    private readonly own: OwnCredentialService,
   ) {}
 
-  /** Without what calls have shown, and so without a query. */
+  /** Whether the owner has something left to do. Of an OAuth grant, that takes no query. */
   async stored(ref: GrantRef): Promise<GrantView> {
-    return this.inVault(await this.store.connection(ref), ref.owner);
+    return this.stateOf(await this.store.connection(ref), ref.owner);
   }
 
   async view(ref: GrantRef): Promise<GrantView> {
     const connection = await this.store.connection(ref);
-    const view = await this.inVault(connection, ref.owner);
+    const view = await this.stateOf(connection, ref.owner);
     if (view.status !== 'connected') return view;
     const standingOf = await this.standings.find(ref.workspace, [connection], [ref.owner, CLIENT]);
     const fault = standingOf(connection, CLIENT).fault ?? standingOf(connection, ref.owner).fault;
@@ -78,14 +80,15 @@ export class GrantViewer {
     const statuses = new Map<string, GrantView['status']>();
     const readDue = async (): Promise<void> => {
       for (let next = due.pop(); next; next = due.pop())
-        statuses.set(next.id, (await this.inVault(next, SHARED)).status);
+        statuses.set(next.id, (await this.stateOf(next, SHARED)).status);
     };
     await within(VAULT_PATIENCE_MS, Promise.allSettled(Array.from({ length: READ_AT_ONCE }, readDue)));
     due.length = 0;
     return statuses;
   }
 
-  private async inVault(connection: Connection, owner: string): Promise<GrantView> {
+  private async stateOf(connection: Connection, owner: string): Promise<GrantView> {
+    if (takesOwnCredential(connection)) return this.own.view(connection, owner);
     const grant = await this.store.find('grant', connection, owner);
     if (!grant) return { status: 'not_connected', scope: null, wantedScope: null, connectedAt: null };
     const { refusal, scope = null, wantedScope = null, connectedAt } = grant;

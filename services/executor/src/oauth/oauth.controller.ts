@@ -6,6 +6,7 @@ import { GrantViewer } from './grant-viewer.js';
 import { GrantService } from './grant.service.js';
 import { OAuthStore } from './oauth-store.js';
 import { OrphanSweeper } from './orphan-sweeper.js';
+import { OwnCredentialService } from './own-credential.service.js';
 
 /** Only executors change grants. The registry asks for people, and discovery and executors ask when a token must be renewed. */
 @Controller()
@@ -18,10 +19,12 @@ export class OAuthController {
     sweeper: OrphanSweeper,
     store: OAuthStore,
     exchanges: ExchangeService,
+    own: OwnCredentialService,
   ) {
     rpc.handle('executor.startConnecting', (input) => flows.start(input));
     rpc.handle('executor.finishConnecting', (input) => flows.finish(input));
     rpc.handle('executor.viewGrant', (input) => viewer.view(input));
+    rpc.handle('executor.noteOwnCredential', (input) => own.note(input));
     rpc.handle('executor.listGrantOwners', (input) => viewer.owners(input));
     rpc.handle('executor.callHealth', ({ workspace, connectionIds }) =>
       viewer.health(workspace, connectionIds),

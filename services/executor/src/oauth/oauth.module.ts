@@ -15,6 +15,7 @@ import { GrantService } from './grant.service.js';
 import { OAuthStore } from './oauth-store.js';
 import { OAuthController } from './oauth.controller.js';
 import { OrphanSweeper } from './orphan-sweeper.js';
+import { OwnCredentialService } from './own-credential.service.js';
 import { ProtectionFinder } from './protection-finder.js';
 import { ServerAuthorizer } from './server-authorizer.js';
 
@@ -35,6 +36,7 @@ import { ServerAuthorizer } from './server-authorizer.js';
     GrantViewer,
     OAuthStore,
     OrphanSweeper,
+    OwnCredentialService,
     ProtectionFinder,
     ServerAuthorizer,
   ],

@@ -1,5 +1,5 @@
 import { type BeforeApplicationShutdown, Injectable, type OnModuleInit } from '@nestjs/common';
-import { ownerOf } from '#auth/auth-modes';
+import { ownerOf, takesOwnCredential } from '#auth/auth-modes';
 import { ToolgateError } from '#contracts/errors';
 import type { GrantRef } from '#contracts/grants';
 import type { ClientSessionChanged } from '#contracts/rpc/call-messages';
@@ -62,7 +62,7 @@ export class SessionPool implements OnModuleInit, BeforeApplicationShutdown {
 
   /** The call's session, or the replica that owns it. */
   async sessionFor(call: Call): Promise<Placement> {
-    const key = sessionKey(call);
+    const key = sessionKey(call) + this.ownCredentialIdOf(call);
     const ofServer = this.sessions.get(call.connection.id);
     const session = ofServer?.get(key);
     if (!session) return this.placements.run(key, () => this.place(key, call));
@@ -103,9 +103,16 @@ export class SessionPool implements OnModuleInit, BeforeApplicationShutdown {
       const hasLostReach =
         connection.sessionMode !== 'shared' &&
         !caller.continued()?.reaches(this.state.index.connections.get(connection.id) ?? connection);
-      if (hasLostReach || (session.isIdle && session.lastUsedAt < idleSince)) this.close(key, session);
+      const hasEnded = hasLostReach || !key.endsWith(this.ownCredentialIdOf(session.origin));
+      if (hasEnded || (session.isIdle && session.lastUsedAt < idleSince)) this.close(key, session);
       else if (session.lease?.isDueForRenewal) inBackground('renew a lease', this.renew(key, session));
     }
+  }
+
+  /** A session ends with the credential that its person had entered. A hosted process even holds that. */
+  private ownCredentialIdOf({ connection, caller }: Pick<Call, 'connection' | 'caller'>): string {
+    if (!takesOwnCredential(connection)) return '';
+    return this.state.index.ownCredentialOf(connection, caller.memberId)?.id ?? 'none';
   }
 
   private async renew(key: string, session: UpstreamSession): Promise<void> {

@@ -1,4 +1,5 @@
 import type { AccountAuth } from '#admin/account.schema';
+import { isOwnGrant } from '#auth/own-grant';
 import { ToolgateError } from '#contracts/errors';
 import { type Provider, readTenant } from '#contracts/provider';
 import { originsOf } from '#contracts/providers/proxy';
@@ -19,7 +20,14 @@ export function planAccount(
   stored?: StoredCredential,
 ): CredentialPlan {
   const origins = originsOf(provider, tenant);
-  const base = { url: origins[0]!, urlSecretId: null, authHeaderNames: [], authSecretId: null, oauth: null };
+  const base = {
+    url: origins[0]!,
+    urlSecretId: null,
+    authHeaderNames: [],
+    authSecretId: null,
+    authGrant: null,
+    oauth: null,
+  };
   const types = [provider.oauth && 'oauth', provider.apiKey && 'api_key', 'composio', isOwn && 'none'].filter(
     Boolean,
   );
@@ -29,8 +37,10 @@ export function planAccount(
   if (auth.type === 'none') return { credential: { ...base, authType: 'none' } };
   if (auth.type === 'api_key') {
     const credential = { ...base, authType: 'headers' as const };
+    if (isOwnGrant({ ...auth, type: 'headers' }, stored, auth.key ? 'auth.key' : false))
+      return { credential: { ...credential, authGrant: 'per_person' } };
     if (auth.key) return { credential, authSecret: { origins, ...headerOfKey(provider, auth.key) } };
-    if (stored?.authType !== 'headers') throw required('key');
+    if (stored?.authType !== 'headers' || stored.authGrant) throw required('key');
     return { credential: { ...credential, authSecretId: stored.authSecretId } };
   }
 
@@ -62,7 +72,10 @@ export function tenantOf(provider: Provider, given?: string): string | null {
   return tenant;
 }
 
-function headerOfKey({ apiKey }: Provider, given: string): { key: string; headers: Record<string, string> } {
+export function headerOfKey(
+  { apiKey }: Provider,
+  given: string,
+): { key: string; headers: Record<string, string> } {
   const { header, format, basic } = apiKey!;
   const [before, after] = format.split('{key}') as [string, string];
   // People paste the scheme along with the key.

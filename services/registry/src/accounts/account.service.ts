@@ -201,6 +201,7 @@ function planAuth(provider: AccountProvider, account: ConnectionEntity, auth?: A
 function authOf(account: ConnectionEntity, provider: Provider): AccountView['auth'] {
   const { authType, oauth } = account.droppedAuth ?? account;
   if (authType === 'none' && !lacksCredential(account)) return { type: 'none' };
+  if (account.authGrant) return { type: 'api_key', grant: account.authGrant };
   if (!oauth) return { type: authType === 'none' && !provider.apiKey ? 'oauth' : 'api_key' };
   const { grant, clientId, scope, broker } = oauth;
   return broker ? { type: broker, grant, authConfigId: clientId } : { type: 'oauth', grant, clientId, scope };

@@ -7,6 +7,7 @@ import {
   groupSchema,
   inspectionSchema,
   memberSchema,
+  ownCredentialSchema,
   quotaSchema,
   ruleSchema,
   slackAppSchema,
@@ -23,6 +24,7 @@ import { GroupEntity } from '../tables/group.entity.js';
 import { InspectionEntity } from '../tables/inspection.entity.js';
 import { KeyEntity, keyState } from '../tables/key.entity.js';
 import { MemberEntity } from '../tables/member.entity.js';
+import { OwnCredentialEntity } from '../tables/own-credential.entity.js';
 import { ProviderEntity } from '../tables/provider.entity.js';
 import { QuotaEntity } from '../tables/quota.entity.js';
 import { RuleEntity } from '../tables/rule.entity.js';
@@ -60,6 +62,7 @@ async function readSnapshot(manager: EntityManager): Promise<StateChange> {
     slackApps: slackAppSchema.array().parse(await manager.find(SlackAppEntity)),
     providers: customProviderSchema.array().parse(await manager.find(ProviderEntity)),
     connections: connectionSchema.array().parse(await manager.find(ConnectionEntity)),
+    ownCredentials: ownCredentialSchema.array().parse(await manager.find(OwnCredentialEntity)),
     agents: await agentStates(manager, await manager.find(AgentEntity)),
     // Operator keys stay here, so that no executor can take one for a caller.
     keys: (await manager.findBy(KeyEntity, { workspace: Not(INSTANCE_CHAIN) })).map(keyState),

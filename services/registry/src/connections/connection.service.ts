@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { type EntityManager, IsNull } from 'typeorm';
+import { type EntityManager, IsNull, Not } from 'typeorm';
 import type { PageQuery } from '#admin/common.schema';
 import { grantVersion } from '#auth/grant-path';
 import { ToolgateError } from '#contracts/errors';
@@ -23,6 +23,7 @@ import {
   hostedSecretIdsOf,
   secretIdsOf,
 } from '../tables/connection.entity.js';
+import { ownVersionOf } from '../tables/own-credential.entity.js';
 import { findPage } from '../tables/queries.js';
 import { refuseMovedProof } from './client-proof.js';
 import type { CredentialPlan, StoredCredential } from './credential-plan.js';
@@ -30,6 +31,7 @@ import { changesOrigin, changesScope } from './edit-effects.js';
 import { vetEvidenceSettings } from './evidence-settings.js';
 import { guardExchange } from './exchange-guard.js';
 import { vetAssertion, vetAssertionAuthor } from './identity-assertion.js';
+import { refuseMovedOwnCredentials } from './moved-own-credentials.js';
 import { PersonalLimits } from './personal-limits.js';
 
 const MAX_PERSONAL_CONNECTIONS = 100;
@@ -128,6 +130,8 @@ export class ConnectionService {
       refuseMovedProof(actor, connection, draft.plan, routingOf({ headers }) !== routingOf(connection));
       refuseMovedCredential(actor, connection, draft);
       refuseMovedGrants(actor, connection, draft);
+      if (isRerouted(connection, draft.plan.credential, headers))
+        await refuseMovedOwnCredentials(manager, actor, { ...connection, ...draft.plan.credential });
       // A tool at another origin may differ despite its name, so its class stops permitting. As a former class it
       // still restricts.
       if (changesOrigin(connection, draft.plan)) {
@@ -211,13 +215,18 @@ export class ConnectionService {
     await this.limits.admit(manager, connection, { isMoved, enabled: settings.enabled });
     await vetAssertion(manager, connection);
     await manager.save(connection);
-    return {
+    const cascade = new Cascade(manager);
+    await cascade.endOwnCredentials(
+      { connectionId: connection.id, version: Not(ownVersionOf(connection)) },
+      'it would have gone elsewhere after an edit',
+    );
+    return cascade.addTo({
       value: connection,
       change: { connections: [connectionSchema.parse(connection)] },
       action: `${connection.kind}.${verb}`,
       subject: connection.label,
       details: { credentialChanged, ...(await vet(manager, connection)) },
-    };
+    });
   }
 }
 

@@ -8,7 +8,7 @@ export type StoredCredential = Pick<
   ConnectionEntity,
   'url' | 'urlSecretId' | 'authType' | 'authHeaderNames' | 'authSecretId' | 'oauth'
 > &
-  Partial<Pick<ConnectionEntity, 'clientCertificate'>>;
+  Partial<Pick<ConnectionEntity, 'authGrant' | 'clientCertificate'>>;
 
 /** What to store for a URL and auth. A new secret, once in Vault, takes the place of the id beside it. */
 export interface CredentialPlan {
@@ -26,7 +26,7 @@ export function planCredentials(
   const auth = input.auth ?? ({ type: stored?.authType ?? 'none' } as AuthInput);
   const place = { url: address.url, hasNewUrlSecret: urlSecret !== undefined, before: stored };
   const { secret: authSecret, ...columns } = authModeOf({ authType: auth.type }).store(auth, place);
-  const empty = { authHeaderNames: [], authSecretId: null, oauth: null };
+  const empty = { authHeaderNames: [], authSecretId: null, authGrant: null, oauth: null };
   return { credential: { ...address, authType: auth.type, ...empty, ...columns }, urlSecret, authSecret };
 }
 

@@ -1,12 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { Any } from 'typeorm';
 import type { EditPreview, SignIn } from '#admin/connection.schema';
+import { takesOwnCredential } from '#auth/auth-modes';
 import { SHARED } from '#contracts/catalogue';
 import type { Page } from '#contracts/page';
 import { Database } from '#infrastructure/postgres/database';
 import { RpcClient } from '#infrastructure/rpc/rpc-client';
 import type { ConnectionEntity } from '../tables/connection.entity.js';
 import { MemberEntity } from '../tables/member.entity.js';
+import { OwnCredentialEntity, ownVersionOf } from '../tables/own-credential.entity.js';
 import type { CredentialPlan } from './credential-plan.js';
 import { changesOrigin, dropsCredential, endsGrants } from './edit-effects.js';
 
@@ -18,22 +20,41 @@ export class LossService {
     private readonly rpc: RpcClient,
   ) {}
 
-  async preview(connection: ConnectionEntity, plan: CredentialPlan): Promise<EditPreview> {
+  /** `program` is what a hosted server would run. */
+  async preview(
+    connection: ConnectionEntity,
+    plan: CredentialPlan,
+    program = connection.program,
+  ): Promise<EditPreview> {
+    const ends = takesOwnCredential(connection)
+      ? ownVersionOf({ ...connection, ...plan.credential, program }) !== ownVersionOf(connection)
+      : endsGrants(connection, plan);
     return {
-      endedSignIns: endsGrants(connection, plan) ? (await this.signIns(connection)).items : [],
+      endedSignIns: ends ? (await this.signIns(connection)).items : [],
       dropsCredential: dropsCredential(connection, plan),
       lapsedRisks: changesOrigin(connection, plan) ? Object.keys(connection.riskClasses).length : 0,
     };
   }
 
-  async signIns({ workspace, id, ownerId, authType }: ConnectionEntity): Promise<Page<SignIn>> {
-    if (authType !== 'oauth') return { items: [], nextCursor: null };
-    const { owners } = await this.rpc.call('executor.listGrantOwners', { workspace, connectionId: id });
+  async signIns(connection: ConnectionEntity): Promise<Page<SignIn>> {
+    const { workspace, ownerId } = connection;
+    const owners = await this.ownersOf(connection);
+    if (owners.length === 0) return { items: [], nextCursor: null };
     const ids = owners.flatMap((owner) => (owner === SHARED ? (ownerId ?? []) : owner));
     const people = await this.database.inWorkspace(workspace, (manager) =>
       manager.find(MemberEntity, { where: { id: Any(ids) }, order: { email: 'ASC' } }),
     );
     const shared = owners.includes(SHARED) && !ownerId ? [{ person: null }] : [];
     return { items: [...shared, ...people.map(({ email }) => ({ person: email }))], nextCursor: null };
+  }
+
+  private async ownersOf(connection: ConnectionEntity): Promise<string[]> {
+    const ref = { workspace: connection.workspace, connectionId: connection.id };
+    if (connection.authType === 'oauth') return (await this.rpc.call('executor.listGrantOwners', ref)).owners;
+    if (!takesOwnCredential(connection)) return [];
+    const entered = await this.database.inWorkspace(ref.workspace, (manager) =>
+      manager.findBy(OwnCredentialEntity, ref),
+    );
+    return entered.map(({ memberId }) => memberId);
   }
 }

@@ -18,6 +18,7 @@ import { InvitationEntity } from '../tables/invitation.entity.js';
 import { keyRecords } from '../tables/key-views.js';
 import { KeyEntity, keyState, liveKey } from '../tables/key.entity.js';
 import { MemberEntity } from '../tables/member.entity.js';
+import { OwnCredentialEntity } from '../tables/own-credential.entity.js';
 import type { OwnedEntity } from '../tables/owned.entity.js';
 import { findIds } from '../tables/queries.js';
 import { QuotaEntity } from '../tables/quota.entity.js';
@@ -41,6 +42,7 @@ const withoutCredentials: Partial<ConnectionEntity> = {
   authHeaderNames: [],
   authSecretId: null,
   clientCertificate: null,
+  authGrant: null,
   oauth: null,
 };
 
@@ -115,6 +117,7 @@ export class Cascade {
     const { id, workspace } = connection;
     for (const inspection of await this.manager.findBy(InspectionEntity, { connectionId: id }))
       await this.removeInspection(inspection);
+    await this.endOwnCredentials({ connectionId: id }, `${connection.label} was removed`);
     await this.deleteWithRules(ConnectionEntity, id, { connectionId: id });
     await this.manager.query(
       'UPDATE registry.groups SET connection_ids = array_remove(connection_ids, $1) WHERE $1 = ANY(connection_ids)',
@@ -122,6 +125,22 @@ export class Cascade {
     );
     await replaceSecrets(this.manager, workspace, secretIdsOf(connection), []);
     await replaceSecrets(this.manager, workspace, hostedSecretIdsOf(connection), [], { isHosted: true });
+  }
+
+  /** Resolves to the ids of their secrets. Without a reason it is the person's own doing, which their write records. */
+  async endOwnCredentials(where: Where<OwnCredentialEntity>, reason?: string): Promise<string[]> {
+    const ended = await this.manager.findBy(OwnCredentialEntity, where);
+    for (const { id, workspace, connectionId, memberId, secretIds, isHosted } of ended) {
+      await this.manager.delete(OwnCredentialEntity, id);
+      await replaceSecrets(this.manager, workspace, Object.values(secretIds), [], { isHosted });
+      this.removedIds.add(id);
+      if (!reason) continue;
+      const { kind, label } = await this.manager.findOneByOrFail(ConnectionEntity, { id: connectionId });
+      const { email } = await this.manager.findOneByOrFail(MemberEntity, { id: memberId });
+      const details = { person: email, reason };
+      this.entries.push({ workspace, action: `${kind}.credential_ended`, subject: label, details });
+    }
+    return ended.flatMap(({ secretIds }) => Object.values(secretIds));
   }
 
   async removeWebhook({ id, workspace, secretId }: WebhookEntity): Promise<void> {
@@ -173,6 +192,7 @@ export class Cascade {
     await this.endAdminWork({ ownerId: id }, reason);
     await this.endInvitations({ workspace, email }, reason);
     await this.endSlackLinks({ memberId: id }, reason);
+    await this.endOwnCredentials({ memberId: id }, reason);
     for (const agent of await this.manager.findBy(AgentEntity, { ownerId: id }))
       await this.removeAgent(agent);
     for (const connection of await this.manager.findBy(ConnectionEntity, { ownerId: id }))
@@ -212,6 +232,7 @@ export class Cascade {
       await this.revokeKeys({ memberId: id }, reason);
       // The console makes a new one when it is needed.
       await this.deleteKeys({ memberId: id, kind: 'console' });
+      await this.endOwnCredentials({ memberId: id }, reason);
       await this.endInvitations({ ownerId: id }, reason);
       await this.endSlackLinks([{ memberId: id }, { ownerId: id }], reason);
     }

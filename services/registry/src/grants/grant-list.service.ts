@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { IsNull } from 'typeorm';
 import type { GrantStatus } from '#admin/grant.schema';
-import { ownerOf } from '#auth/auth-modes';
+import { authModeOf, ownerOf, takesOwnCredential } from '#auth/auth-modes';
 import type { Page } from '#contracts/page';
 import { Database } from '#infrastructure/postgres/database';
 import { RpcClient } from '#infrastructure/rpc/rpc-client';
@@ -42,10 +42,11 @@ export class GrantListService {
   private async connectable(actor: Actor): Promise<ConnectionEntity[]> {
     const { workspace, memberId } = actor;
     const owners = [IsNull(), ...(memberId ? [memberId] : [])];
-    const where = owners.map((ownerId) => ({ workspace, ownerId, authType: 'oauth' as const }));
-    const all = await this.database.inWorkspace(workspace, (manager) =>
+    const where = owners.map((ownerId) => ({ workspace, ownerId }));
+    const found = await this.database.inWorkspace(workspace, (manager) =>
       manager.find(ConnectionEntity, { where, order: { label: 'ASC' } }),
     );
+    const all = found.filter((each) => authModeOf(each).signIn === 'required' || takesOwnCredential(each));
     if (oversees(actor)) return all;
     const { items } = await this.capabilities.list(actor, memberId!);
     const own = new Set(items.filter(({ connectsOwn }) => connectsOwn).map(({ label }) => label));

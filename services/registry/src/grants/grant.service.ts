@@ -1,27 +1,27 @@
 import { Injectable } from '@nestjs/common';
 import type { Connect, ConnectionView, Disconnected, GrantQuery, Started } from '#admin/grant.schema';
-import { authModeOf, isPerPerson } from '#auth/auth-modes';
+import { authModeOf, takesOwnCredential } from '#auth/auth-modes';
 import { SHARED } from '#contracts/catalogue';
 import { ToolgateError } from '#contracts/errors';
-import type { Callback, GrantRef } from '#contracts/grants';
+import type { Callback } from '#contracts/grants';
+import { originOf } from '#contracts/state';
 import { Database } from '#infrastructure/postgres/database';
 import { RpcClient } from '#infrastructure/rpc/rpc-client';
 import { Settings } from '#infrastructure/settings';
 import { within } from '#infrastructure/timing';
-import { type Actor, forbidden, isReadOnly, oversees, ownMemberId, READ_ONLY } from '../access/actor.js';
+import { type Actor, forbidden, isReadOnly, ownMemberId, READ_ONLY } from '../access/actor.js';
 import { ChangeLog } from '../changes/change-log.js';
 import { loopbackAlias } from '../http/loopback-alias.js';
-import { CapabilityService } from '../people/capability.service.js';
 import { ServerService } from '../servers/server.service.js';
-import { findConnection, noSuchConnection, refuseStopped } from '../tables/connection-queries.js';
+import { refuseStopped } from '../tables/connection-queries.js';
 import { ConnectionEntity, lacksCredential } from '../tables/connection.entity.js';
-
-const FIRST_DISCOVERY_MS = 10_000;
+import { FIRST_DISCOVERY_MS, type Found, GrantFinder } from './grant-finder.js';
+import { OwnCredentialService } from './own-credential.service.js';
 
 /** `isRepeat` says that the same answer has come before, as when its page is reloaded. */
 export type Finished = { connection: ConnectionEntity; isRepeat?: boolean } | { forwardTo: string };
 
-/** Decides who may connect and disconnect a server. The executor does it, and alone sees the tokens. */
+/** Connects and disconnects a server by OAuth. The executor does it, and alone sees the tokens. */
 @Injectable()
 export class GrantService {
   constructor(
@@ -29,19 +29,21 @@ export class GrantService {
     private readonly database: Database,
     private readonly changes: ChangeLog,
     private readonly servers: ServerService,
-    private readonly capabilities: CapabilityService,
+    private readonly finder: GrantFinder,
+    private readonly own: OwnCredentialService,
     private readonly rpc: RpcClient,
   ) {}
 
   async view(actor: Actor, label: string, query: GrantQuery): Promise<ConnectionView> {
     const { connection, ref } = await this.find(actor, label, query);
-    const { name, url, ownerId, oauth } = connection;
+    const { name, ownerId, oauth } = connection;
     const about = {
       kind: connection.kind as ConnectionView['kind'],
       name,
-      origin: new URL(url).origin,
+      origin: originOf(connection),
       personal: ownerId !== null,
       grant: oauth?.grant ?? null,
+      ...(takesOwnCredential(connection) && { grant: 'per_person' as const, takesCredential: true }),
     };
     return { ...about, ...(await this.rpc.call('executor.viewGrant', ref)) };
   }
@@ -50,6 +52,11 @@ export class GrantService {
   async start(actor: Actor, label: string, input: Connect, host?: string): Promise<Started> {
     const { connection, ref } = await this.find(actor, label, input);
     refuseStopped(connection);
+    if (takesOwnCredential(connection))
+      throw new ToolgateError(
+        'conflict',
+        `Nobody signs in to "${label}". Enter your own token, with PUT /${connection.kind}s/${label}/credential.`,
+      );
     const grant = connection.oauth?.grant ?? input.grant ?? 'shared';
     if (input.grant && input.grant !== grant)
       throw new ToolgateError(
@@ -101,45 +108,31 @@ export class GrantService {
 
   async disconnect(actor: Actor, label: string): Promise<Disconnected> {
     const { connection, ref } = await this.find(actor, label, {}, { ifConnected: true });
+    if (takesOwnCredential(connection)) {
+      await this.own.remove(actor, label);
+      return {
+        revokedUpstream: false,
+        notice: 'Toolgate has forgotten your token. Revoke it where you made it.',
+      };
+    }
     const outcome = await this.rpc.call('executor.disconnect', ref);
     await this.record(actor, connection, 'disconnected', outcome);
     return outcome;
   }
 
-  /**
-   * People look after their own grants; a shared one is for those who manage the server. With `ifConnected`, a person
-   * also finds a server that is no longer available to them, as long as it has a grant of theirs.
-   */
   private async find(
     actor: Actor,
     label: string,
     link: GrantQuery,
-    { ifConnected = false } = {},
-  ): Promise<{ connection: ConnectionEntity; ref: GrantRef }> {
-    const { workspace } = actor;
-    if (link.for && link.for !== actor.memberId)
-      throw forbidden('This link is for somebody else. Sign in as that person, or use a link of your own.');
-    const connection = await this.database.inWorkspace(workspace, (manager) =>
-      findConnection(manager, actor, label),
-    );
-    if (connection.kind === 'built-in')
-      throw new ToolgateError('not_found', 'The built-in tools need no sign-in.');
-    if (connection.program && oversees(actor))
+    options?: { ifConnected: boolean },
+  ): Promise<Found> {
+    const { connection, ref } = await this.finder.find(actor, label, link, options);
+    if (takesOwnCredential(connection)) return { connection, ref };
+    if (connection.program)
       throw new ToolgateError(
         'conflict',
         `"${label}" is hosted, so nobody signs in to it. Its secrets are in env.`,
       );
-    const isOwn = authModeOf(connection).signIn === 'required' && isPerPerson(connection);
-    const ref = { workspace, connectionId: connection.id, owner: isOwn ? ownMemberId(actor) : SHARED };
-    if (!connection.ownerId && !oversees(actor)) {
-      const { items } = await this.capabilities.list(actor, actor.memberId!);
-      const isKnown =
-        items.some((each) => each.label === connection.label && !each.personal) ||
-        (ifConnected && isOwn && (await this.rpc.call('executor.viewGrant', ref)).status !== 'not_connected');
-      if (!isKnown) throw noSuchConnection(label);
-      if (!isOwn)
-        throw forbidden(`This ${connection.kind} is connected for everybody, by an admin or a power user.`);
-    }
     if (connection.kind === 'account' && lacksCredential(connection))
       throw new ToolgateError(
         'conflict',

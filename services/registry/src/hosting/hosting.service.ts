@@ -16,9 +16,9 @@ import { SecretService } from '../secrets/secret.service.js';
 import { replaceSecrets } from '../secrets/unused-secrets.js';
 import { type ConnectionEntity, hostedSecretIdsOf } from '../tables/connection.entity.js';
 import { requireAdmin, vetHostedEdit } from './hosting-rights.js';
-import { StorageService } from './storage.service.js';
 import { addressOf, planProgram, type ProgramPlan } from './program-plan.js';
 import { RunnerService } from './runner.service.js';
+import { StorageService } from './storage.service.js';
 
 const HOSTED = { isHosted: true };
 
@@ -70,7 +70,7 @@ export class HostingService {
     const { program, newSecrets } = this.planEdit(actor, server, split(patch).input);
     const staying = [...Object.keys(program.secrets), ...newSecrets.map(([name]) => name)];
     return {
-      ...(await this.losses.preview(server, credentialsOf(program))),
+      ...(await this.losses.preview(server, credentialsOf(program), program)),
       dropsCredential: Object.keys(server.program!.secrets).some((name) => !staying.includes(name)),
       leavesHomes: addressOf(program) !== server.url,
     };

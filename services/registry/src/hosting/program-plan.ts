@@ -3,6 +3,7 @@ import {
   CHOOSES_CODE,
   type CommandLine,
   identityOf,
+  isOwnSecret,
   knownPackageOf,
   useOf,
   whyNotKept,
@@ -13,6 +14,7 @@ import type { HostedSecret, Program } from '#contracts/hosted';
 import { packageOf } from '#contracts/hosted-package';
 import { sortedJson } from '#contracts/json';
 import { findCredentialArgument, isLikelyCredential } from '#inspection/likely-credentials';
+import { ownSecretsOf } from './program-view.js';
 
 /** Linux gives a program's arguments and environment little room, and every executor keeps them in memory. */
 const MAX_BYTES = 100_000;
@@ -30,7 +32,7 @@ export function addressOf(line: CommandLine): string {
 }
 
 export function planProgram(input: ProgramInput, stored?: Program): ProgramPlan {
-  const before = stored && { ...stored, env: { ...stored.env, ...stored.secrets } };
+  const before = stored && { ...stored, env: { ...stored.env, ...stored.secrets, ...ownSecretsOf(stored) } };
   const line = {
     command: input.command ?? before!.command,
     args: input.args ?? before?.args ?? [],
@@ -55,6 +57,7 @@ export function planProgram(input: ProgramInput, stored?: Program): ProgramPlan 
     if (typeof given === 'string') program.env[name] = given;
     else if (CHOOSES_CODE.test(name))
       throw invalid(`env.${name}: this says which code runs, so it cannot be a secret.`);
+    else if (isOwnSecret(given)) (program.ownSecrets ??= {})[name] = useOf(given);
     else if (given.value !== undefined) newSecrets.push([name, { ...useOf(given), value: given.value }]);
     else {
       const reason = whyNotKept(name, line, before);

@@ -1,5 +1,5 @@
 import { knownPackageOf } from '#admin/hosted-programs';
-import type { ProgramView } from '#admin/hosted.schema';
+import type { ProgramView, SecretView } from '#admin/hosted.schema';
 import type { Program } from '#contracts/hosted';
 import type { JsonObject } from '#contracts/json';
 
@@ -16,11 +16,20 @@ export function programView(program: Program | null): ProgramView {
     };
   const { command, args, env, secrets, allowedHosts, mounts, pinnedVersion } = program;
   const uses = Object.entries(secrets).map(([name, { secretId, ...use }]) => [name, use] as const);
-  const variables = [...Object.entries(env), ...uses].sort(([one], [other]) => (one < other ? -1 : 1));
+  const variables = [...Object.entries({ ...env, ...ownSecretsOf(program) }), ...uses].sort(
+    ([one], [other]) => (one < other ? -1 : 1),
+  );
   return {
     ...{ command, args, env: Object.fromEntries(variables), allowedHosts, mounts },
     ...{ package: knownPackageOf(program)?.name ?? null, pinnedVersion },
   };
+}
+
+/** As the API shows them among the variables. */
+export function ownSecretsOf({ ownSecrets = {} }: Program): Record<string, SecretView> {
+  return Object.fromEntries(
+    Object.entries(ownSecrets).map(([name, use]) => [name, { ...use, grant: 'per_person' }]),
+  );
 }
 
 /** For the audit log, which is kept for good. It gets no variable's value, in case one is a secret after all. */

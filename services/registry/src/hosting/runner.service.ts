@@ -63,7 +63,7 @@ export class RunnerService {
     const { lines, refusedHosts } = await this.rpc.call('runner.report', { workspace, id, maxLines: limit });
     const allowed = expandHosts([
       ...program.allowedHosts,
-      ...Object.values(program.secrets).flatMap(({ hosts }) => hosts),
+      ...Object.values({ ...program.secrets, ...program.ownSecrets }).flatMap(({ hosts }) => hosts),
     ]);
     return {
       lines,

@@ -184,7 +184,8 @@ function settingsOf(
   const { droppedAuth: dropped } = connection;
   const { workspace, kind, ownerId, scopeChangedAt, program, toolShapes, listedOperations, ...own } =
     connectionSchema.parse(connection);
-  const { urlSecretId, authSecretId, authType, oauth, riskClasses, formerRiskClasses, ...shown } = own;
+  const { urlSecretId, authSecretId, authGrant, authType, oauth, riskClasses, formerRiskClasses, ...shown } =
+    own;
 
   return {
     ...shown,

@@ -10,6 +10,7 @@ import { InvitationEntity } from '../tables/invitation.entity.js';
 import { keyTitle, keyViews } from '../tables/key-views.js';
 import { KeyEntity, liveKey } from '../tables/key.entity.js';
 import { MemberEntity } from '../tables/member.entity.js';
+import { OwnCredentialEntity } from '../tables/own-credential.entity.js';
 import type { UserEntity } from '../tables/user.entity.js';
 import { WebhookEntity } from '../tables/webhook.entity.js';
 
@@ -44,8 +45,13 @@ export class LossService {
 
   private async lossesOf(members: MemberEntity[]): Promise<Loss[]> {
     const memberIds = members.map(({ id }) => id);
-    const { grants } = await this.rpc.call('executor.grantsOfPeople', { memberIds });
+    const signIns = await this.rpc.call('executor.grantsOfPeople', { memberIds });
     return this.database.acrossWorkspaces(async (manager) => {
+      const entered = await manager.findBy(OwnCredentialEntity, { memberId: Any(memberIds) });
+      const grants = [
+        ...signIns.grants,
+        ...entered.map(({ memberId, connectionId }) => ({ owner: memberId, connectionId })),
+      ];
       const ownerId = Any(memberIds);
       const personal = await manager.findBy(ConnectionEntity, { ownerId });
       const signedInTo = await manager.findBy(ConnectionEntity, {

@@ -29,6 +29,7 @@ export class ConnectionEntity extends OwnedEntity implements BaseConnection {
   @Column('text') authType!: BaseConnection['authType'];
   @Column('text', { array: true }) authHeaderNames!: string[];
   @Column('uuid', { nullable: true }) authSecretId!: string | null;
+  @Column('text', { nullable: true }) authGrant!: BaseConnection['authGrant'];
   /** The member who entered the credential. Null for the admin key, and where it is not known. */
   @Column('uuid', { nullable: true }) authEnteredBy!: string | null;
   @Column('jsonb', { nullable: true }) oauth!: BaseConnection['oauth'];
@@ -65,6 +66,7 @@ export const connectionDefaults = {
   headers: null,
   program: null,
   clientCertificate: null,
+  authGrant: null,
   scopeChangedAt: null,
   droppedAuth: null,
   assertIdentity: null,

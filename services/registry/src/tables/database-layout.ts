@@ -18,16 +18,17 @@ import { ExtendRules1798810000000 } from '../migrations/1798810000000-extend-rul
 import { AddPausesAndExpiries1798810010000 } from '../migrations/1798810010000-add-pauses-and-expiries.js';
 import { CreateQuotas1798811000000 } from '../migrations/1798811000000-create-quotas.js';
 import { AddApprovalTimes1798812000000 } from '../migrations/1798812000000-add-approval-times.js';
-import { AddLabels1798821000000 } from '../migrations/1798821000000-add-labels.js';
 import { AddSlack1798813000000 } from '../migrations/1798813000000-add-slack.js';
 import { LimitPersonalConnections1798814000000 } from '../migrations/1798814000000-limit-personal-connections.js';
 import { CreateInspections1798820000000 } from '../migrations/1798820000000-create-inspections.js';
+import { AddLabels1798821000000 } from '../migrations/1798821000000-add-labels.js';
 import { AddEvidenceSettings1798822000000 } from '../migrations/1798822000000-add-evidence-settings.js';
 import { CreateSinks1798823000000 } from '../migrations/1798823000000-create-sinks.js';
 import { AddPrograms1798830000000 } from '../migrations/1798830000000-add-programs.js';
 import { AddHostedSecrets1798830100000 } from '../migrations/1798830100000-add-hosted-secrets.js';
 import { AddTypedTools1798840000000 } from '../migrations/1798840000000-add-typed-tools.js';
 import { CreateOperations1798840100000 } from '../migrations/1798840100000-create-operations.js';
+import { CreateOwnCredentials1798850100000 } from '../migrations/1798850100000-create-own-credentials.js';
 import { AddIdentityAssertions1798850200000 } from '../migrations/1798850200000-add-identity-assertions.js';
 import { AddSignOnTokens1798850300000 } from '../migrations/1798850300000-add-sign-on-tokens.js';
 import { AddClientKeys1798850400000 } from '../migrations/1798850400000-add-client-keys.js';
@@ -45,6 +46,7 @@ import { InvitationEntity } from './invitation.entity.js';
 import { KeyEntity } from './key.entity.js';
 import { MemberEntity } from './member.entity.js';
 import { OperationEntity, ProviderChangeEntity } from './operation.entity.js';
+import { OwnCredentialEntity } from './own-credential.entity.js';
 import { ProviderEntity } from './provider.entity.js';
 import { QuotaEntity } from './quota.entity.js';
 import { RemovalEntity } from './removal.entity.js';
@@ -70,6 +72,7 @@ export const databaseLayout: DatabaseLayout = {
     QuotaEntity,
     InspectionEntity,
     ConnectionEntity,
+    OwnCredentialEntity,
     ProviderEntity,
     OperationEntity,
     ProviderChangeEntity,
@@ -113,6 +116,7 @@ export const databaseLayout: DatabaseLayout = {
     AddHostedSecrets1798830100000,
     AddTypedTools1798840000000,
     CreateOperations1798840100000,
+    CreateOwnCredentials1798850100000,
     AddIdentityAssertions1798850200000,
     AddSignOnTokens1798850300000,
     AddClientKeys1798850400000,

@@ -13,7 +13,7 @@ import { TermSelect } from '../../components/terms.js';
 import { CertificateFields } from '../connections/certificate-fields.js';
 import { placeOf } from '../connections/connection-controls.js';
 import { AccessFields, LimitFields, NamingFields } from '../connections/connection-fields.js';
-import { GRANT_KINDS, labelOf } from '../connections/connection-values.js';
+import { GRANT_KINDS, labelOf, TOKEN_GRANT_KINDS } from '../connections/connection-values.js';
 import { EditForm } from '../connections/edit-form.js';
 import { EvidenceFields } from '../connections/evidence-fields.js';
 import { IdentityFields } from '../connections/identity-fields.js';
@@ -129,19 +129,22 @@ function AccountFields({ form, provider, account, isPersonal }: AccountFieldsPro
           terms={Object.fromEntries(offered)}
           {...form.getInputProps('authType')}
         />
-        {authType === 'api_key' ? (
-          <SecretInput
-            label="Key"
-            isStored={isStored}
-            {...(provider.apiKeyHint && { description: provider.apiKeyHint })}
-            {...form.getInputProps('key')}
-          />
-        ) : (
-          !isPersonal &&
-          authType !== 'none' && (
-            <TermSelect label="Whose account" terms={GRANT_KINDS} {...form.getInputProps('grant')} />
-          )
+        {authType === 'api_key' && (!isPersonal || form.values.grant === 'per_person') && (
+          <TermSelect label="Whose credential" terms={TOKEN_GRANT_KINDS} {...form.getInputProps('grant')} />
         )}
+        {authType === 'api_key'
+          ? form.values.grant === 'shared' && (
+              <SecretInput
+                label="Key"
+                isStored={isStored && !account?.auth.grant}
+                {...(provider.apiKeyHint && { description: provider.apiKeyHint })}
+                {...form.getInputProps('key')}
+              />
+            )
+          : !isPersonal &&
+            authType !== 'none' && (
+              <TermSelect label="Whose account" terms={GRANT_KINDS} {...form.getInputProps('grant')} />
+            )}
       </FieldRow>
       {authType === 'oauth' && (
         <>

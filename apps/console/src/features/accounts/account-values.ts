@@ -55,7 +55,7 @@ export function accountSettingsOf(
   const { grant, clientId, clientSecret, scope, key, authConfigId, apiKey } = values;
   const auths: Record<Auth['type'], Auth> = {
     oauth: { type: 'oauth', grant, clientId, clientSecret, scope: scope.trim() || null },
-    api_key: { type: 'api_key', key },
+    api_key: { type: 'api_key', grant, key: grant === 'shared' ? key : undefined },
     composio: { type: 'composio', grant, authConfigId, apiKey },
     none: { type: 'none' },
   };

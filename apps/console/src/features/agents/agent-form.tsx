@@ -3,6 +3,7 @@ import { useForm, type UseFormReturnType } from '@mantine/form';
 import { Link2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Agent } from '../../api/api-types.js';
+import { grantKindOf } from '../../api/grant-kind.js';
 import { useConnections } from '../../api/connection-hooks.js';
 import { useAll } from '../../api/reading-hooks.js';
 import type { Body } from '../../api/route-types.js';
@@ -197,10 +198,11 @@ function BindingFields({ form }: { form: UseFormReturnType<Values> }): ReactNode
 
 function PerPersonWarning({ labels }: { labels: string[] }): ReactNode {
   const unusable = useConnections().filter(
-    ({ label, personal, auth }) =>
-      !personal &&
-      labels.includes(label) &&
-      (auth.grant === 'per_person' || ['forward_user_token', 'token_exchange'].includes(auth.type)),
+    (each) =>
+      !each.personal &&
+      labels.includes(each.label) &&
+      (grantKindOf(each) === 'per_person' ||
+        ['forward_user_token', 'token_exchange'].includes(each.auth.type)),
   );
   if (unusable.length === 0) return null;
   return (

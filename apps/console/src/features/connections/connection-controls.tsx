@@ -1,6 +1,7 @@
 import { Stack, Switch } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Connection } from '../../api/api-types.js';
+import { grantKindOf } from '../../api/grant-kind.js';
 import { isHosted, referenceOf, useConnections } from '../../api/connection-hooks.js';
 import { useAll, useRead } from '../../api/reading-hooks.js';
 import { request } from '../../api/workspace-client.js';
@@ -143,7 +144,7 @@ export function RemoveSection({ connection }: { connection: Connection }): React
     >
       <Stack gap="sm">
         {consequence}
-        {connection.auth.grant && <SignIns connection={connection} />}
+        {grantKindOf(connection) && <SignIns connection={connection} />}
       </Stack>
     </ConfirmButton>
   );

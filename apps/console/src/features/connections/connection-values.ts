@@ -33,6 +33,15 @@ export const GRANT_KINDS: Record<GrantKind, Term> = {
   },
 };
 
+export const TOKEN_GRANT_KINDS: Record<GrantKind, Term> = {
+  shared: { label: 'One for the workspace', description: 'You enter it here, and everybody’s calls use it.' },
+  per_person: {
+    label: 'Each person’s own',
+    description:
+      'Everybody enters theirs after saving. A bound agent acts for nobody, so it cannot use this.',
+  },
+};
+
 export function connectionValuesOf(connection?: Connection): ConnectionValues {
   return {
     name: connection?.name ?? '',

@@ -7,7 +7,12 @@ import { ErrorAlert } from '../../components/error-alert.js';
 import { PlaceButton } from '../../components/links.js';
 import { Section } from '../../components/page.js';
 import { formatTime } from '../../components/relative-time.js';
-import { GRANT_STATUSES, grantStateOf } from './grant-statuses.js';
+import { GRANT_STATUSES, type GrantState, grantStateOf } from './grant-statuses.js';
+
+const OWN_TOKEN_STATES: Partial<Record<GrantState, string>> = {
+  not_connected: 'Your calls fail until you enter a token.',
+  needs_reconnect: 'The service has refused your token.',
+};
 
 /** Whether a server or an account is signed in to, with the way to the page that does it. */
 export function GrantSection({ connection }: { connection: Connection }): ReactNode {
@@ -20,8 +25,8 @@ export function GrantSection({ connection }: { connection: Connection }): ReactN
   const isConnected = status === 'connected';
   const state =
     isConnected && connectedAt
-      ? `Signed in on ${formatTime(connectedAt)}.`
-      : GRANT_STATUSES[status].description;
+      ? `${grant.takesCredential ? 'Entered' : 'Signed in'} on ${formatTime(connectedAt)}.`
+      : (grant.takesCredential && OWN_TOKEN_STATES[status]) || GRANT_STATUSES[status].description;
   const whose =
     grant.grant === 'per_person' ? ' Each person connects their own account, and this is about yours.' : '';
   const button = !isReadOnly && !connection.stopReason && (

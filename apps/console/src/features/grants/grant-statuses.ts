@@ -1,6 +1,7 @@
 import { useQueries } from '@tanstack/react-query';
 import type { Grant } from '../../api/api-types.js';
 import { hasAmbiguousLabel, useConnections } from '../../api/connection-hooks.js';
+import { grantKindOf } from '../../api/grant-kind.js';
 import { useRead } from '../../api/reading-hooks.js';
 import { queryKeyOf } from '../../api/refresh.js';
 import { request } from '../../api/workspace-client.js';
@@ -13,7 +14,7 @@ export const GRANT_STATUSES: Record<GrantState, Term> = {
   not_connected: {
     label: 'Not connected',
     color: 'yellow',
-    description: 'Calls fail until somebody signs in at the service.',
+    description: 'Calls fail until it is connected.',
   },
   connected: { label: 'Connected', color: 'teal', description: 'It is connected.' },
   needs_scope: {
@@ -48,10 +49,10 @@ export function useGrantStatuses(): GrantStatusOf {
   const all = useConnections();
   const ambiguous = all.filter((connection) => hasAmbiguousLabel(connection, all));
   const grants = useQueries({
-    queries: ambiguous.map(({ id, auth }) => ({
-      queryKey: queryKeyOf(workspace, 'GET /servers/{label}/grant', { label: id }),
-      queryFn: () => request(workspace, 'GET /servers/{label}/grant', { label: id }),
-      enabled: Boolean(auth.grant),
+    queries: ambiguous.map((each) => ({
+      queryKey: queryKeyOf(workspace, 'GET /servers/{label}/grant', { label: each.id }),
+      queryFn: () => request(workspace, 'GET /servers/{label}/grant', { label: each.id }),
+      enabled: Boolean(grantKindOf(each)),
     })),
   });
   const byId = new Map(

@@ -3,6 +3,7 @@ import { useDisclosure } from '@mantine/hooks';
 import { GitCompareArrows, Inbox, ServerCrash, ShieldAlert, ShieldQuestionMark, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Account, Connection, Key, Rule, Server } from '../../api/api-types.js';
+import { grantKindOf } from '../../api/grant-kind.js';
 import { useAll, useRead } from '../../api/reading-hooks.js';
 import { Section } from '../../components/page.js';
 import { countOf, shorten } from '../../text/formats.js';
@@ -53,7 +54,7 @@ export function Attention({
       icon: <Inbox size={16} />,
     },
     ...all.map((each) =>
-      faultOf(each, all, each.auth.grant === 'per_person' ? grantStatusOf(each) : undefined),
+      faultOf(each, all, grantKindOf(each) === 'per_person' ? grantStatusOf(each) : undefined),
     ),
     ...inUse.map((each) => changesOf(each, all)),
     ...inspectionTasks,

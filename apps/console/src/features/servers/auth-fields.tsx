@@ -10,6 +10,7 @@ import { GRANT_KINDS } from '../connections/connection-values.js';
 import { RedirectUri } from '../grants/redirect-uri.js';
 import { ExchangeFields } from './exchange-fields.js';
 import { ProofChoice } from './proof-fields.js';
+import { OwnTokenFields } from './own-token-fields.js';
 import type { ServerValues } from './server-values.js';
 
 export const AUTH_TYPES: Record<ServerValues['authType'], Term> = {
@@ -37,7 +38,10 @@ interface FieldsProps {
 
 export function AuthFields({ form, stored, isPersonal }: FieldsProps & { isPersonal: boolean }): ReactNode {
   const { authType } = form.values;
-  const kept = stored?.type === authType ? stored : undefined;
+  const takesToken = authType === 'bearer' || authType === 'headers';
+  const isOwn = takesToken && form.values.grant === 'per_person';
+  // Where each person had their own, there is no shared token to keep.
+  const kept = stored?.type === authType && !(takesToken && stored.grant) ? stored : undefined;
   const { isAdmin } = useWorkspace();
   const { token_exchange: _exchange, ...forAll } = AUTH_TYPES;
   const types =
@@ -46,14 +50,15 @@ export function AuthFields({ form, stored, isPersonal }: FieldsProps & { isPerso
     <>
       <FieldRow>
         <TermSelect label="Authentication" terms={types} {...form.getInputProps('authType')} />
-        {authType === 'bearer' && (
+        {takesToken && (!isPersonal || isOwn) && <OwnTokenFields form={form} />}
+        {authType === 'bearer' && !isOwn && (
           <SecretInput label="Token" isStored={Boolean(kept)} {...form.getInputProps('token')} />
         )}
         {authType === 'oauth' && !isPersonal && (
           <TermSelect label="Whose account" terms={GRANT_KINDS} {...form.getInputProps('grant')} />
         )}
       </FieldRow>
-      {authType === 'headers' && <HeaderFields form={form} stored={kept} />}
+      {authType === 'headers' && !isOwn && <HeaderFields form={form} stored={kept} />}
       {authType === 'client_credentials' && <ClientFields form={form} stored={kept} />}
       {authType === 'token_exchange' && (
         <ExchangeFields form={form} stored={kept}>

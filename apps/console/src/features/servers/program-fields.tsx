@@ -123,9 +123,16 @@ function VariableFields({ form, server, index }: FieldsProps & { index: number }
               {...field('value')}
             />
           ) : (
-            <SecretInput label="Value" isStored={isStored} {...field('value')} />
+            !variable.isOwn && <SecretInput label="Value" isStored={isStored} {...field('value')} />
           )}
         </FieldRow>
+        {variable.kind !== 'plain' && (
+          <Checkbox
+            label="Each person enters their own"
+            description={variable.isOwn && 'A bound agent acts for nobody, so it cannot use this server.'}
+            {...form.getInputProps(`variables.${index}.isOwn`, { type: 'checkbox' })}
+          />
+        )}
         {variable.kind === 'secret' && (
           <FieldRow>
             <TextInput label="Sent only to" placeholder="api.example.com" required {...field('hosts')} />

@@ -7,6 +7,8 @@ type Program = Pick<Body<'PATCH /servers/{label}'>, 'command' | 'args' | 'env' |
 export interface Variable {
   name: string;
   kind: 'plain' | 'secret' | 'exposed';
+  /** Of a secret: each person enters their own. */
+  isOwn: boolean;
   value: string;
   hosts: string;
   headers: string;
@@ -21,7 +23,14 @@ export interface ProgramValues {
   mounts: Server['mounts'];
 }
 
-export const NEW_VARIABLE: Variable = { name: '', kind: 'plain', value: '', hosts: '', headers: '' };
+export const NEW_VARIABLE: Variable = {
+  name: '',
+  kind: 'plain',
+  isOwn: false,
+  value: '',
+  hosts: '',
+  headers: '',
+};
 
 export const commandLineOf = ({ command, args }: Server): string => joinWords([command!, ...args]);
 
@@ -34,6 +43,7 @@ export function variablesOf(server?: Server): Variable[] {
       : {
           name,
           kind: each.expose ? 'exposed' : 'secret',
+          isOwn: each.grant === 'per_person',
           value: '',
           hosts: each.hosts.join(', '),
           headers: each.headers.join(', '),
@@ -55,14 +65,14 @@ export function programSettingsOf({ commandLine, variables, allowedHosts, mounts
   const [command = '', ...args] = splitWords(commandLine) ?? [];
   const env = Object.fromEntries(variables.map((each) => [each.name.trim(), settingOf(each)]));
   // A secret that is entered is meant to arrive. A host that was taken off the list for a stored one stays off.
-  const entered = variables.flatMap(({ kind, value, hosts }) =>
-    kind === 'secret' && value ? itemsOf(hosts) : [],
+  const entered = variables.flatMap(({ kind, isOwn, value, hosts }) =>
+    kind === 'secret' && value && !isOwn ? itemsOf(hosts) : [],
   );
   return { command, args, env, allowedHosts: [...new Set([...itemsOf(allowedHosts), ...entered])], mounts };
 }
 
-function settingOf({ kind, value, hosts, headers }: Variable): NonNullable<Program['env']>[string] {
+function settingOf({ kind, isOwn, value, hosts, headers }: Variable): NonNullable<Program['env']>[string] {
   if (kind === 'plain') return value;
   const use = kind === 'exposed' ? { expose: true } : { hosts: itemsOf(hosts), headers: itemsOf(headers) };
-  return { ...use, value: value || undefined };
+  return isOwn ? { ...use, grant: 'per_person' } : { ...use, value: value || undefined };
 }

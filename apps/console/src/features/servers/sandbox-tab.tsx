@@ -75,6 +75,7 @@ function ProgramFacts({ server }: { server: Server }): ReactNode {
                 (each.expose
                   ? ' is an exposed secret. The program holds it.'
                   : ` is a secret, sent only to ${each.hosts.join(', ')}. The program gets a placeholder.`)}
+              {typeof each !== 'string' && each.grant && ' Each person enters their own.'}
             </div>
           ))}
       </Fact>

@@ -36,6 +36,7 @@ export interface ServerValues
   headers: { name: string; value: string }[];
   plainHeaders: { name: string; value: string }[];
   grant: GrantKind;
+  ownHeaderNames: string;
   sendResource: boolean;
   hasToolList: boolean;
   allowedTools: string[];
@@ -60,6 +61,7 @@ export function serverValuesOf(server?: Server): ServerValues {
     headers: (auth?.headerNames ?? ['']).map((name) => ({ name, value: '' })),
     plainHeaders: Object.entries(server?.headers ?? {}).map(([name, value]) => ({ name, value })),
     grant: auth?.grant ?? 'shared',
+    ownHeaderNames: auth?.headerNames?.join(', ') ?? '',
     clientId: auth?.clientId ?? '',
     clientSecret: '',
     scope: auth?.scope ?? '',
@@ -98,9 +100,15 @@ function authOf(values: ServerValues): Settings['auth'] {
   };
   switch (type) {
     case 'bearer':
-      return { type, token };
+      return grant === 'per_person' ? { type, grant } : { type, grant, token };
     case 'headers':
-      return { type, headers: Object.fromEntries(headers.map(({ name, value }) => [name.trim(), value])) };
+      if (grant === 'per_person')
+        return { type, grant, headerNames: values.ownHeaderNames.match(/[^\s,]+/g) ?? [] };
+      return {
+        type,
+        grant,
+        headers: Object.fromEntries(headers.map(({ name, value }) => [name.trim(), value])),
+      };
     case 'oauth':
       return {
         type,

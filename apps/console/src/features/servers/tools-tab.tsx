@@ -2,6 +2,7 @@ import { Alert, Badge, Drawer, List } from '@mantine/core';
 import { TriangleAlert, Wrench } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Catalogue, Server, Tool } from '../../api/api-types.js';
+import { grantKindOf } from '../../api/grant-kind.js';
 import { useCatalogue, useChanges } from '../../api/definitions-hooks.js';
 import { request } from '../../api/workspace-client.js';
 import { RowOpener } from '../../components/data-table.js';
@@ -22,7 +23,7 @@ export function ToolsTab({ server }: { server: Server }): ReactNode {
   const catalogue = useCatalogue(server.id);
   const isPerPerson =
     !server.personal &&
-    (server.auth.grant === 'per_person' ||
+    (grantKindOf(server) === 'per_person' ||
       ['forward_user_token', 'token_exchange'].includes(server.auth.type));
   if (catalogue.data) return <Tools server={server} catalogue={catalogue.data} />;
   return (

@@ -169,6 +169,12 @@ export const adminOperations = {
     input: connectionRefSchema,
     deadlineMs: 30 * SECOND,
   }),
+  /** A person has entered or removed their own credential, or with `refusal` its first use has been refused. */
+  'executor.noteOwnCredential': returning<void>()({
+    callers: ['registry'],
+    input: catalogueRefSchema.extend({ refusal: z.string().optional() }),
+    deadlineMs: 5 * SECOND,
+  }),
   'executor.viewGrant': returning<GrantView>()({
     callers: ['registry'],
     input: catalogueRefSchema,

@@ -37,7 +37,12 @@ export class AccountSender {
     for (let isRetry = false; ; isRetry = true) {
       const answer = await this.failures.read(call, await this.sendOnce(http, credential, signal));
       const isRefused = answer.status === 401 || answer.refusesToken;
-      const isRenewed = isRefused && (await credential.onRefused?.(401, {}, isRetry));
+      const isRenewed =
+        isRefused &&
+        (await credential.onRefused?.(401, {}, isRetry).catch((error: unknown) => {
+          if (answer.body instanceof Readable) answer.body.destroy();
+          throw error;
+        }));
       if (answer.refusesToken && !isRenewed) await this.failures.checkGrant(call, credential, isRetry);
       if (!isRenewed || isRetry) {
         this.health.noteCall(call, answer.refusesToken ? REFUSED_TOKEN : signOfStatus(answer.status));

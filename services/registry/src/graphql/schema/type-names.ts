@@ -15,8 +15,9 @@ import {
 } from '#admin/grant.schema';
 import { savedInspectionSchema } from '#admin/inspection.schema';
 import { issuedKeySchema, rotatedKeySchema } from '#admin/key.schema';
-import { erasedPayloadsSchema, payloadSchema } from '#admin/payload.schema';
 import { labelPatchSchema, labelsViewSchema } from '#admin/mark.schema';
+import { ownCredentialViewSchema } from '#admin/own-credential.schema';
+import { erasedPayloadsSchema, payloadSchema } from '#admin/payload.schema';
 import { capabilityViewSchema, issuedInvitationSchema, personViewSchema } from '#admin/people.schema';
 import { simulateSchema, simulationViewSchema } from '#admin/proposal.schema';
 import { importResultSchema, providerChangeSchema, providerSummarySchema } from '#admin/provider.schema';
@@ -115,6 +116,7 @@ const outputs = {
   ListedGrant: grantStatusSchema,
   Mark: markSchema,
   MarkedCaller: markedCallerSchema,
+  OwnCredential: ownCredentialViewSchema,
   NatsAccess: natsAccessSchema,
   Person: personViewSchema,
   Provider: definitionFieldsSchema,
