@@ -38,7 +38,7 @@ export const tokenExchange = authMode({
     if (fault) throw new ToolgateError('invalid_request', `auth.${fault[0]}: ${fault[1]}.`);
     return withIdpSecret({ ...plan, oauth }, idpClientSecret, place);
   },
-  show: (stored) => clientCredentials.show(stored),
+  show: (stored) => ({ hasIdpClientSecret: false, ...clientCredentials.show(stored) }),
   apply: async (sources) => sources.withExchangedToken(await sources.url()),
   exchangesUserToken: true,
 });
