@@ -334,7 +334,16 @@ test('the file has every field that the admin API takes', async () => {
   expect(lacking(bodyOf('', 'patch'), shapes.workspace, 'name', 'pauseReason')).toEqual([]);
   for (const noun of ['server', 'account', 'group', 'agent', 'rule'])
     expect(
-      lacking(bodyOf(`/${noun}s`, 'post'), shapes[noun], 'label', 'name', 'personal', 'own', 'pauseReason'),
+      lacking(
+        bodyOf(`/${noun}s`, 'post'),
+        shapes[noun],
+        'label',
+        'name',
+        'personal',
+        'own',
+        'pauseReason',
+        'clientCertificate',
+      ),
     ).toEqual([]);
   for (const noun of ['server', 'account'])
     for (const { properties } of bodyOf(`/${noun}s`, 'post').auth.oneOf) {
@@ -350,6 +359,9 @@ test('the file has every field that the admin API takes', async () => {
           'apiKey',
           'clientSecret',
           'hasClientSecret',
+          'idpClientSecret',
+          'privateKey',
+          'newKey',
         ),
       ).toEqual([]);
     }
