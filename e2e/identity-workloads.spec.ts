@@ -152,7 +152,8 @@ describe('a workload', () => {
     expect((await workspace.api('GET /agents/bot/identities')).items).toEqual([]);
 
     await register();
-    for (const _edge of workspace.stack.edgeUrls) await workspace.connect(token);
+    // A handshake passes both edges, of which one still remembers the token.
+    await workspace.connect(token);
     await workspace.api('DELETE /agents/bot');
     expect(await statusOf(token)).toBe(401);
   });
