@@ -427,7 +427,7 @@ const table = [
   ['admin POST ~/servers/{label}/connect: own', people, oauthServer('per_person')],
   ['admin POST ~/servers/{label}/disconnect', managers, connectedServer],
   ...ownCredentialRows('servers', () => ({ label: fresh(), url: oauthUpstream.url }), 'bearer'),
-  ...ownCredentialRows('accounts', () => accountBody(), 'api_key'),
+  ...ownCredentialRows('accounts', () => ({ label: fresh(), provider: 'github' }), 'api_key'),
   [
     "admin GET /api/v1/oauth/callback: of a member's flow",
     theMember,
