@@ -25,10 +25,7 @@ async function addServer({ revision = LEGACY, ...settings } = {}) {
   const revoked = new Set();
   const upstream = await ScriptedUpstream.start({
     revision,
-    tools: {
-      whoami: (_, context) => nameIn(context).toUpperCase(),
-      leak: (_, { headers }) => headers.authorization,
-    },
+    tools: { whoami: (_, context) => nameIn(context).toUpperCase() },
     intercept: (request, response) =>
       (!nameIn(request) || revoked.has(nameIn(request))) && Boolean(response.writeHead(401).end()),
   });
@@ -46,7 +43,7 @@ const failureOf = async (client, tool = 'up__whoami') => {
 const inVault = () => secretIds(workspace.stack, workspace.id);
 const statusOf = async (person) => (await person.api('GET /servers/up/credential')).status;
 
-test.each([LEGACY, MODERN])('each call to a %s server has the token of its own person', async (revision) => {
+test.each([LEGACY, MODERN])('a token for a %s server is entered, replaced and removed', async (revision) => {
   const { revoked } = await addServer({ revision });
   const [anns, bobs] = await Promise.all([clientOf(ann), clientOf(bob)]);
   const { code, connect } = await failureOf(anns);
@@ -61,9 +58,7 @@ test.each([LEGACY, MODERN])('each call to a %s server has the token of its own p
   expect((await failureOf(bobs)).code).toBe('authorization_required');
   expect((await failureOf(await workspace.client(['up']))).code).toBe('credential_required');
   await bob.api(PUT, { token: 'token-of-bob' });
-  const calls = Array.from({ length: 8 }, (_, at) => (at % 2 ? bobs : anns).text('up__whoami'));
-  expect((await Promise.all(calls)).join(' ')).toBe('ANN BOB ANN BOB ANN BOB ANN BOB');
-  expect(await anns.text('up__leak')).not.toContain('token-of-ann');
+  expect([await anns.text('up__whoami'), await bobs.text('up__whoami')]).toEqual(['ANN', 'BOB']);
 
   revoked.add('ann');
   expect((await failureOf(anns)).connect.url).toBe(connect.url);

@@ -1,5 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import { createRemoteJWKSet, decodeJwt, generateKeyPair, jwtVerify, SignJWT } from 'jose';
+import {
+  calculateJwkThumbprint,
+  createRemoteJWKSet,
+  decodeJwt,
+  decodeProtectedHeader,
+  generateKeyPair,
+  jwtVerify,
+  SignJWT,
+} from 'jose';
 import { errors } from 'oidc-provider';
 import { IdentityProvider } from '#testing/identity-provider';
 
@@ -7,6 +15,8 @@ export const EXCHANGE = 'urn:ietf:params:oauth:grant-type:token-exchange';
 export const JWT_BEARER = 'urn:ietf:params:oauth:grant-type:jwt-bearer';
 export const TYPE = 'urn:ietf:params:oauth:token-type:';
 export const GATEWAY = { clientId: 'gateway', clientSecret: 'the-gateway-secret' };
+
+export const thumbprintOf = (proof) => proof && calculateJwkThumbprint(decodeProtectedHeader(proof).jwk);
 
 const jagKeys = await generateKeyPair('ES256');
 
@@ -41,8 +51,8 @@ export async function startExchangingProvider(redirectUri: string) {
   const requests = [];
   const refused = new Set<string>();
 
-  const mint = (accountId, owner, gty = 'exchange') =>
-    new provider.AccessToken({ accountId, client: owner, gty, scope: '' } as never).save();
+  const mint = (accountId, owner, gty = 'exchange', jkt = undefined) =>
+    new provider.AccessToken({ accountId, client: owner, gty, jkt, scope: '' } as never).save();
   const holderOf = async (token) => (await provider.AccessToken.find(token))?.accountId;
 
   const register = (grant, parameters, personOf) =>
@@ -56,8 +66,13 @@ export async function startExchangingProvider(redirectUri: string) {
         if (!person || refused.has(person))
           throw new errors.CustomOIDCProviderError('invalid_grant', `no exchange for ${token}`);
         if (params.requested_token_type !== `${TYPE}id-jag`) {
-          const access_token = await mint(person, asking);
-          context.body = { access_token, token_type: 'Bearer', expires_in: settings.exchangedSeconds };
+          const jkt = await thumbprintOf(context.headers.dpop);
+          const access_token = await mint(person, asking, 'exchange', jkt);
+          context.body = {
+            access_token,
+            token_type: jkt ? 'DPoP' : 'Bearer',
+            expires_in: settings.exchangedSeconds,
+          };
           return;
         }
         const access_token = await new SignJWT({
@@ -96,6 +111,12 @@ export async function startExchangingProvider(redirectUri: string) {
     refused,
     /** A token as a platform would hold it. */
     tokenOf: async (person) => mint(person, await provider.Client.find('toolgate'), 'platform'),
+    async idTokenOf(sub) {
+      const owner = await provider.Client.find(GATEWAY.clientId);
+      const token = new provider.IdToken({}, { client: owner });
+      token.set('sub', sub);
+      return token.issue({ use: 'idtoken' });
+    },
     /** Whom an exchanged token stands for. */
     async personOf(token = '') {
       const found = await provider.AccessToken.find(token);

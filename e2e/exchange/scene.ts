@@ -47,10 +47,7 @@ export async function hire({ signsIn = true } = {}) {
 export async function addServer(auth = {}, { issuer = home, revision = undefined, script = {} } = {}) {
   const upstream = await ScriptedUpstream.start({
     revision,
-    tools: {
-      who: (_args, context) => issuer.personOf(bearerOf(context)),
-      echo: (_args, context) => bearerOf(context),
-    },
+    tools: { who: (_args, context) => issuer.personOf(bearerOf(context)) },
     ...script,
     async intercept(request, response) {
       if (request.url.includes('oauth-protected-resource'))

@@ -50,7 +50,7 @@ export function withHeaders(credential: Credential, headers: Record<string, stri
   return { ...credential, headers, secrets: secrets.sort((one, other) => other.length - one.length) };
 }
 
-/** A request with the upstream's credential. One that was refused did not run, so a renewed token or a nonce may repeat it, each once. */
+/** A request with the upstream's credential. One that was refused did not run, so it may be repeated: once for a renewed token, and once for each token's nonce. */
 export async function requestWith(
   egress: Egress,
   credential: Credential,
@@ -87,5 +87,7 @@ export async function requestWith(
     if (!isRenewed || isRetry) return response;
     discard(response);
     isRetry = true;
+    // An exchanged token comes with a new DPoP key, which has no nonce yet.
+    hasNonce = false;
   }
 }

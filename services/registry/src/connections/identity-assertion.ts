@@ -36,14 +36,14 @@ export async function vetAssertion(manager: EntityManager, connection: Connectio
   if (fault) throw new ToolgateError('invalid_request', `assertIdentity: ${fault}.`);
 }
 
-async function faultOf(
-  manager: EntityManager,
-  { workspace, ownerId, program, sessionMode, providerId, oauth }: ConnectionEntity,
-): Promise<string | undefined> {
+async function faultOf(manager: EntityManager, connection: ConnectionEntity): Promise<string | undefined> {
+  const { workspace, kind, ownerId, program, sessionMode, providerId, oauth } = connection;
   if (ownerId) return 'this is for shared servers and accounts, not personal ones';
   if (program) return 'a hosted server gets no HTTP requests, so there is no header to send';
   if (sessionMode === 'shared')
     return 'a session is opened in one caller\'s name, so sessionMode cannot be "shared"';
+  if (kind === 'server' && connection.authGrant && connection.authHeaderNames.length === 0)
+    return 'a header that people name themselves could send a statement elsewhere, so give auth.headerNames';
   if (oauth?.broker) return "Composio would see the statements, so it cannot make this account's requests";
   if (providerId && !(await manager.existsBy(ProviderEntity, { workspace, slug: providerId })))
     return "only an account of the workspace's own provider can have this";
