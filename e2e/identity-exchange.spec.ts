@@ -20,7 +20,7 @@ test.each([
   ['rfc8693', { audience: 'crm', scope: 'read' }, '2026-07-28'],
   ['on_behalf_of', { audience: 'api://crm' }, undefined],
   ['id_jag', { issuer: undefined }, undefined],
-])('%s: two people's sign-on tokens are exchanged, each once', async (flow, auth, revision) => {
+])("%s: two people's sign-on tokens are exchanged, each once", async (flow, auth, revision) => {
   const issuer = flow === 'id_jag' ? allowed : home;
   const { call, upstream } = await addServer({ flow, ...auth }, { issuer, revision });
   const people = [await hire(), await hire()];
