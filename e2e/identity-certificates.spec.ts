@@ -108,6 +108,11 @@ test('a missing certificate is named, and a stored one stays with its origin', a
   );
   const editor = await workspace.invite('power_user');
   await expect(editor.api('PATCH /servers/crm', { url: `${url}/other` })).rejects.toThrow('Only an admin');
+  for (const auth of [{ headers: { 'X-Backend': 'mine' } }, { grant: 'per_person' }])
+    await expect(editor.api('PATCH /servers/crm', { auth: { type: 'headers', ...auth } })).rejects.toThrow(
+      'Only an admin',
+    );
+  await editor.api('PATCH /servers/crm', { auth: { type: 'bearer', token: 'a-token' } });
   await editor.api('PATCH /servers/crm', { url: `${url}/other`, clientCertificate: bob });
 });
 

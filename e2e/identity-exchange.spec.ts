@@ -55,6 +55,11 @@ test('a kept token serves only calls that bring what it was exchanged for', asyn
   expect(upstream.requests()).toHaveLength(4);
 });
 
+test('a platform learns what id_jag lacks for a person who has never signed in', async () => {
+  const { call } = await addServer({ flow: 'id_jag', issuer: undefined }, { issuer: allowed });
+  expect(await call(await hire({ signsIn: false }), 'an-id-token')).toContain('auth.idpClientId');
+});
+
 test('a sign-on token goes only to the identity provider and the origins that the operator allows', async () => {
   const ann = await hire();
   const other = await startExchangingProvider('https://unused.example/');

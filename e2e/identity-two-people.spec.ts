@@ -218,7 +218,7 @@ test("each request of an account has its own person's key and statement", async 
 });
 
 test('a call that needs a DPoP nonce and a new exchange learns the nonce for the new key too', async () => {
-  let nonce;
+  let nonce = 'a-first-nonce';
   const demandNonce = ({ dpop }, response) =>
     decodeJwt(dpop).nonce !== nonce &&
     response.writeHead(401, { 'www-authenticate': 'DPoP error="use_dpop_nonce"', 'dpop-nonce': nonce }).end();
@@ -234,5 +234,6 @@ test('nobody chooses a header of their own to go beside a statement', async () =
   await workspace.api('POST /servers', { label: 'hr', url, assertIdentity: true });
   const power = await workspace.invite('power_user');
   const auth = { type: 'headers', grant: 'per_person' };
-  expect((await power.request('PATCH /servers/hr', { auth })).body.detail).toMatch(/auth.headerNames/);
+  await expect(power.api('PATCH /servers/hr', { auth })).rejects.toThrow('Only an admin');
+  await expect(workspace.api('PATCH /servers/hr', { auth })).rejects.toThrow('auth.headerNames');
 });

@@ -5,6 +5,7 @@ import { certificateFactsSchema, clientJwksPath } from '#contracts/client-keys';
 import { ToolgateError } from '#contracts/errors';
 import type { Actor } from '../access/actor.js';
 import type { ConnectionEntity } from '../tables/connection.entity.js';
+import { addsAuthHeader } from './auth-headers.js';
 import type { CredentialPlan, StoredCredential } from './credential-plan.js';
 
 // A connection's client key and client certificate: what to store, who may move them, and what is shown.
@@ -64,7 +65,8 @@ export function refuseMovedProof(
       "Only an admin can keep the client's key for another URL, client or authorization server, or for other headers. Replace the key, with auth.newKey or auth.privateKey.",
     );
   const goesToIssuer = after.oauth?.clientAuth === 'tls_client_auth' && (hasOtherIssuer || hasOtherClient);
-  if (after.clientCertificate && !certificate && (isMoved || goesToIssuer))
+  const hasNewHeader = before.kind === 'server' && addsAuthHeader(before, after);
+  if (after.clientCertificate && !certificate && (isMoved || goesToIssuer || hasNewHeader))
     throw new ToolgateError(
       'credential_required',
       'Only an admin can keep the client certificate for another URL, client or authorization server, or for other headers. Give clientCertificate again.',

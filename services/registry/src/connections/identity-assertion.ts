@@ -6,6 +6,7 @@ import type { Settings } from '#infrastructure/settings';
 import { type Actor, forbidden } from '../access/actor.js';
 import type { ConnectionEntity } from '../tables/connection.entity.js';
 import { ProviderEntity } from '../tables/provider.entity.js';
+import { addsAuthHeader, letsPeopleNameHeaders } from './auth-headers.js';
 
 /**
  * Whoever chooses where a connection's requests go can collect its statements, and call the server as anybody.
@@ -21,10 +22,7 @@ export function vetAssertionAuthor(
   if (after.assertIdentity !== before.assertIdentity)
     throw forbidden('Only an admin can change assertIdentity.');
   if (!after.assertIdentity || before.kind !== 'server') return;
-  const hasNewHeader = after.authHeaderNames.some(
-    (name) => name !== 'authorization' && !before.authHeaderNames.includes(name),
-  );
-  if (isRerouted || hasNewHeader)
+  if (isRerouted || addsAuthHeader(before, after))
     throw forbidden(
       'Only an admin can change the URL or the headers of a server with assertIdentity, since statements of who calls go with them.',
     );
@@ -42,7 +40,7 @@ async function faultOf(manager: EntityManager, connection: ConnectionEntity): Pr
   if (program) return 'a hosted server gets no HTTP requests, so there is no header to send';
   if (sessionMode === 'shared')
     return 'a session is opened in one caller\'s name, so sessionMode cannot be "shared"';
-  if (kind === 'server' && connection.authGrant && connection.authHeaderNames.length === 0)
+  if (kind === 'server' && letsPeopleNameHeaders(connection))
     return 'a header that people name themselves could send a statement elsewhere, so give auth.headerNames';
   if (oauth?.broker) return "Composio would see the statements, so it cannot make this account's requests";
   if (providerId && !(await manager.existsBy(ProviderEntity, { workspace, slug: providerId })))

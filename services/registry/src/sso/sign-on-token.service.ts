@@ -58,7 +58,13 @@ export class SignOnTokenService {
   }
 
   async idJag({ target, userToken, ...person }: Input<'registry.idJag'>): Promise<HandedToken> {
-    const signedOn = await this.find(person);
+    const signedOn = await this.find(person).catch((error: ToolgateError) => {
+      if (!userToken || error.code !== 'credential_required') throw error;
+      throw new ToolgateError(
+        'credential_required',
+        `The client of single sign-on acts only for people who have signed in at ${this.signInUrl} and whom a mapping gives this workspace. For others, an admin must set auth.idpClientId and auth.idpTokenEndpoint.`,
+      );
+    });
     const idToken = userToken ?? (await this.freshToken(person, signedOn, 'id'));
     const idJag = await this.provider.idJag(signedOn.sso, idToken, target).catch((error: unknown) => {
       // Its policy may refuse one person, which is no fault of the server.
@@ -110,7 +116,7 @@ export class SignOnTokenService {
     if (!sso)
       throw new ToolgateError(
         'credential_required',
-        'Single sign-on is not set up, so a platform must send the token with the call, and auth must name its issuer.',
+        'Single sign-on is not set up, so a platform must send the token with the call.',
       );
     if (identity?.issuer !== sso.issuer)
       throw new ToolgateError(
