@@ -25,7 +25,7 @@ export interface AuthMode<Schema extends z.ZodObject = z.ZodObject> {
 }
 
 /** A person's own credential, as they give it. */
-export interface Entered {
+interface Entered {
   token?: string;
   headers?: Record<string, string>;
 }

@@ -20,7 +20,7 @@ describe.each([
     const state = {
       members: new Map([['ann', ann]]),
       groups: new Map([['finance', { id: 'finance', name: 'Finance' }]]),
-      keyById: () => undefined,
+      keyLineFrom: () => [],
     };
     const call = {
       connection,
