@@ -92,3 +92,17 @@ test('an operator key is made, resets a lost second factor, and is revoked', asy
   await button(dialog, 'Revoke').click();
   await row(page, workspace.id).getByText('Revoked').waitFor();
 });
+
+test('an invitation asks for the code of somebody who has a second factor', async () => {
+  const { recoveryCodes } = await addSecondFactor(ann);
+  const other = await TestWorkspace.create();
+  const page = await browser.open((await other.api('POST /invitations', { email: ann.email })).url, PHONE);
+  await page.getByLabel(/^Password/).fill(PASSWORD);
+  await button(page, 'Accept invitation').click();
+  await codeField(page).fill('000000');
+  await button(page, 'Accept invitation').click();
+  await notice(page, 'The code is wrong').waitFor();
+  await codeField(page).fill(recoveryCodes[0]);
+  await button(page, 'Accept invitation').click();
+  await page.waitForURL(`**/workspaces/${other.id}**`);
+});

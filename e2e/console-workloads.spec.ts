@@ -42,3 +42,24 @@ test('a stale key is pointed out, and rotated', async () => {
   await row(page, 'Ending').waitFor();
   expect(await accessibilityFaults(page)).toEqual([]);
 });
+
+test('revoking a key that has rotated itself names its successor, and ends it', async () => {
+  const old = await ann.api('POST /keys', { kind: 'management', name: 'Leaked' });
+  await workspace.api('POST /agents/deployer/keys', { name: 'Planted' }, old.key);
+  const fresh = await workspace.api(`POST /keys/${old.id}/rotate`, { overlapSeconds: 0 }, old.key);
+  const page = await browser.openAs(ann, '/settings?tab=keys', { viewport: { width: 1280, height: 800 } });
+  const name = row(page, 'Planted').getByText('deployer', { exact: true });
+  await name.waitFor();
+  const lines = await name.evaluate((element) => {
+    const range = element.ownerDocument.createRange();
+    range.selectNodeContents(element);
+    return range.getClientRects().length;
+  });
+  expect(lines).toBe(1);
+  await button(row(page, 'Replaced'), 'Revoke Leaked').click();
+  const dialog = page.getByRole('dialog');
+  await dialog.getByText(fresh.prefix).waitFor();
+  await dialog.getByText('Planted').waitFor();
+  await button(dialog, 'Revoke').click();
+  await row(page, 'Planted').getByText('Revoked').waitFor();
+});

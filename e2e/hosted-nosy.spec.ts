@@ -17,6 +17,9 @@ it("keeps a hosted server from Toolgate's home and ports, and from another calle
   expect(await tries(alice, 'write', { path: 'diary', text: 'dear' })).toEqual({ got: 'written' });
   expect(await tries(alice, 'read', { path: 'diary' })).toEqual({ got: 'dear' });
   expect(await tries(bob, 'read', { path: 'diary' })).toEqual({ failed: 'ENOENT' });
+  const [{ id: keyId }] = (await workspace.api('GET /keys')).items;
+  const { key } = await workspace.api(`POST /keys/${keyId}/rotate`, { overlapSeconds: 0 });
+  expect(await tries(await workspace.connect(key), 'read', { path: 'diary' })).toEqual({ got: 'dear' });
   for (const path of [home, `${home}/hosted/${workspace.id}/${id}/homes`]) {
     expect(existsSync(path)).toBe(true);
     expect(await tries(bob, 'list', { path })).toEqual({ failed: 'ENOENT' });

@@ -7,6 +7,7 @@ import { ScriptedUpstream } from '#testing/scripted-upstream';
 import { TestWorkspace } from '#testing/test-workspace';
 import { until } from '#testing/until';
 import { cliOf, saved } from './cli/cli-runner.js';
+import { sendTo } from './sign-in/authenticator.js';
 import { AUDIENCE, Issuer } from './workloads/issuer.js';
 
 let workspace, upstream;
@@ -132,6 +133,20 @@ describe('a workload', () => {
     expect(await waiting).toBe(503);
   });
 
+  test('is told to come back when too many of its workspace wait for an issuer', async () => {
+    issuer.state = 'silent';
+    await register();
+    const token = await issuer.sign();
+    // Each of the two executors lets 256 wait.
+    const answers = Array.from({ length: 520 }, () => v1(token));
+    expect(await Promise.race(answers)).toMatchObject({
+      status: 503,
+      text: expect.stringContaining('Too many'),
+    });
+    await issuer.stop();
+    expect(new Set((await Promise.all(answers)).map(({ status }) => status))).toEqual(new Set([503]));
+  });
+
   test('stays one caller over its tokens, and ends with its identity', async () => {
     const { id } = await register();
     const brief = await workspace.connect(await issuer.sign({ exp: Date.now() / 1000 + 2 }));
@@ -214,6 +229,8 @@ describe('a workload', () => {
 describe('a rotation', () => {
   const rotate = (key, overlapSeconds, by = undefined) =>
     workspace.api(`POST /keys/${key.id}/rotate`, { overlapSeconds }, by);
+  const asAdmin = (route, body = undefined) => sendTo(workspace.stack, route, body, workspace.stack.adminKey);
+  const manages = async ({ key }) => (await workspace.request('GET /agents', undefined, key)).status === 200;
   const refusalOf = async (key, by = undefined) =>
     (await workspace.request(`POST /keys/${key.id}/rotate`, {}, by)).status;
 
@@ -268,10 +285,95 @@ describe('a rotation', () => {
       (await workspace.api('GET /invitations')).items.length,
       (await workspace.api('GET /webhooks')).items.length,
     ];
-    await workspace.api(`DELETE /keys/${old.id}`);
+    await workspace.api(`DELETE /keys/${old.id}`, undefined, fresh.key);
     expect(await left()).toEqual([200, 401, 1, 1]);
     await workspace.api(`DELETE /keys/${fresh.id}`);
     expect(await left()).toEqual([401, 401, 0, 0]);
+  });
+
+  test.each([0, 600])('by the key itself does not outlast its revocation (overlap: %d)', async (overlap) => {
+    const leaked = await workspace.api('POST /keys', { kind: 'management' });
+    const child = await workspace.api('POST /agents/bot/keys', {}, leaked.key);
+    const second = await rotate(leaked, overlap, leaked.key);
+    const third = await rotate(second, overlap, second.key);
+    // That it shows as revoked already must not make the admin's revocation do nothing.
+    await workspace.api(`DELETE /keys/${leaked.id}`, undefined, third.key);
+    expect([await manages(third), await statusOf(child.key)]).toEqual([true, 200]);
+    const { stderr } = await cliOf(workspace).run(`keys revoke ${leaked.id}`);
+    expect([await manages(second), await manages(third), await statusOf(child.key)]).toEqual([
+      false,
+      false,
+      401,
+    ]);
+    expect(stderr).toContain(third.id);
+  });
+
+  test('by somebody else outlasts the revocation of the old key, and the old key that of the new', async () => {
+    const first = await workspace.api('POST /keys', { kind: 'management' });
+    const second = await rotate(first, 600, first.key);
+    const third = await rotate(second, 600);
+    await workspace.api(`DELETE /keys/${first.id}`);
+    expect([await manages(second), await manages(third)]).toEqual([false, true]);
+    const fourth = await rotate(third, 600);
+    await workspace.api(`DELETE /keys/${fourth.id}`);
+    expect([await manages(third), await manages(fourth)]).toEqual([true, false]);
+  });
+
+  test('by a key that has since expired hides nothing from a revocation further up', async () => {
+    const make = (by = undefined) => workspace.api('POST /keys', { kind: 'management' }, by);
+    const operator = (await asAdmin('POST /operator-keys', { name: workspace.id })).body;
+    const ann = await workspace.invite('admin');
+    const ofAnn = (more = {}) =>
+      workspace.api('POST /keys', { kind: 'management', person: ann.email, ...more }, operator.key);
+    const [maker, brief] = [await ofAnn(), await ofAnn({ expiresAt: new Date(Date.now() + 60_000) })];
+    const hidden = await make(maker.key);
+    const fresh = await rotate(maker, 0, brief.key);
+    await workspace.sql('UPDATE registry.keys SET expires_at = now() WHERE id = ANY($1)', [
+      [brief.id, fresh.id],
+    ]);
+    await asAdmin(`DELETE /operator-keys/${operator.id}`);
+    expect(await manages(hidden)).toBe(false);
+  });
+
+  test('lets a call that is held over the end of the overlap run once it is approved', async () => {
+    await workspace.api('PATCH /agents/bot', { holdSeconds: 30 });
+    const old = await workspace.api('POST /agents/bot/keys', {});
+    const answer = (await workspace.connect(old.key)).text('bank__pay').catch(String);
+    const { id } = await until(async () => (await workspace.api('GET /approvals')).items[0]);
+    const shown = await workspace.api(`GET /approvals/${id}`);
+    await rotate(old, 0);
+    expect(await workspace.api(`GET /approvals/${id}`)).toEqual(shown);
+    await workspace.api(`POST /approvals/${id}/decision`, { decision: 'approve' });
+    expect(await answer).toBe('paid');
+  });
+
+  test('ends with the operator key that asked for it, or that made the old key', async () => {
+    const expiresAt = new Date(Date.now() + 86_400_000).toISOString();
+    const operator = (await asAdmin('POST /operator-keys', { name: workspace.id, expiresAt })).body;
+    const make = (by = undefined) => workspace.api('POST /keys', { kind: 'management' }, by);
+    const [lasting, one, other] = [await make(), await make(operator.key), await make(operator.key)];
+    const { run } = cliOf(workspace, { TOOLGATE_KEY: operator.key });
+    const { stdout, stderr } = await run(`keys rotate ${lasting.id} --json`);
+    const fresh = [JSON.parse(stdout), await rotate(one, 0, one.key), await rotate(other, 0)];
+    expect(fresh).toMatchObject(Array(3).fill({ madeWith: operator.id, expiresAt }));
+    expect(await refusalOf(operator, operator.key)).toBe(404);
+    await asAdmin(`DELETE /operator-keys/${operator.id}`);
+    expect(await Promise.all(fresh.map(manages))).toEqual([false, false, false]);
+    expect(stderr).toMatch(new RegExp(`ends with the key that you are using[^]*${expiresAt}`));
+  });
+
+  test("on the command line rewrites the local stack's key file, if that holds the old key", async () => {
+    const { adminUrl, edgeUrl, adminKey } = workspace.stack;
+    await workspace.api('POST /agents', { name: 'default' });
+    const make = () => workspace.api('POST /agents/default/keys', {});
+    const [kept, other] = [await make(), await make()];
+    saved('connection.json', JSON.stringify({ adminUrl, edgeUrl, adminKey }));
+    const file = saved('default-agent.key', `${kept.key}\n`);
+    const { ok } = cliOf(workspace);
+    await ok(`keys rotate ${other.id}`);
+    expect(readFileSync(file, 'utf8')).toBe(`${kept.key}\n`);
+    const printed = await ok(`keys rotate ${kept.id}`);
+    expect(readFileSync(file, 'utf8')).toBe(printed);
   });
 
   test('happens once, and gives nobody more than they could create', async () => {

@@ -68,6 +68,9 @@ export function define(keys: Command, context: CommandContext): void {
       output.remark(
         `The key is not shown again. Its id is ${issued.id}. The old one works until ${issued.overlapEndsAt}.`,
       );
+      if (issued.madeWith && issued.madeWith !== old?.madeWith)
+        output.remark('The new key ends with the key that you are using, and so does what passes to it.');
+      if (issued.expiresAt) output.remark(`It expires at ${issued.expiresAt}.`);
       if (!file) return;
       writePrivateFile(file, `${issued.key}\n`);
       output.remark(`${file} now holds the new key.`);
@@ -83,19 +86,33 @@ export function define(keys: Command, context: CommandContext): void {
     .action(async (id: string, { yes }: { yes?: boolean }) => {
       const all = await context.api.list<KeyView>('/keys');
       const key = all.find((each) => each.id === id);
+      const successors = selfMadeSuccessors(key, all);
       // A script is told too, since calls then fail.
       if (key?.kind === 'management')
-        context.output.remark(...(await servicesLostWith(context.api, id, all)));
-      if (key?.replacedBy)
+        context.output.remark(...(await servicesLostWith(context.api, [id, ...successors], all)));
+      if (successors.length > 0)
+        context.output.remark(
+          `It rotated itself, so what replaced it ends too, unless you are using that key: ${successors.join(', ')}.`,
+        );
+      else if (key?.replacedBy)
         context.output.remark(`The key ${key.replacedBy} has replaced it, and goes on with what it made.`);
       await askIfAttended(context.terminal, yes, () => {
         const offspring =
           key?.kind === 'management' ? ', and the keys, invitations and webhooks that were made with it' : '';
-        return key && !key.revokedAt && `Revoke the key ${titleOfKey(key)} for good${offspring}?`;
+        return (
+          key &&
+          (!key.revokedAt || successors.length > 0) &&
+          `Revoke the key ${titleOfKey(key)} for good${offspring}?`
+        );
       });
       await context.api.request('DELETE', route('keys', id));
       context.output.result({ revoked: id }, [`Revoked the key ${id}.`]);
     });
+}
+
+function selfMadeSuccessors(key: KeyView | undefined, all: KeyView[]): string[] {
+  const next = key?.rotatedItself && all.find(({ id }) => id === key.replacedBy);
+  return next ? [next.id, ...selfMadeSuccessors(next, all)] : [];
 }
 
 function makerOf({ madeBy, owner, person }: KeyView): string {

@@ -58,9 +58,9 @@ export async function lossesOf(
   ];
 }
 
-/** A sentence that names the outside services which end with a key, or with one that it has made. */
-export async function servicesLostWith(api: AdminApi, id: string, keys: KeyView[]): Promise<string[]> {
-  const ending = new Set<string | null | undefined>([id]);
+/** A sentence that names the outside services which end with some keys, or with one that they have made. */
+export async function servicesLostWith(api: AdminApi, ids: string[], keys: KeyView[]): Promise<string[]> {
+  const ending = new Set<string | null | undefined>(ids);
   for (const key of ending) for (const made of keys) if (made.madeWith === key) ending.add(made.id);
   const inspections = await api.list<InspectionView>('/inspections');
   return namingServices(inspections.filter(({ service }) => ending.has(service?.madeWith)));

@@ -5,7 +5,7 @@ import { Drain } from '#infrastructure/drain';
 import { Settings } from '#infrastructure/settings';
 import { StateFollower } from '#infrastructure/state/state-follower';
 import { RESUME_TOOL } from '../backends/built-in/resume-tool.js';
-import type { Caller } from '../callers/caller.js';
+import { Caller } from '../callers/caller.js';
 import type { CallContext, LinkOffer } from '../calls/call-context.js';
 import type { ApprovedCall, Call, RoutedCall } from '../calls/call.js';
 import type { Answer, Outcome } from '../calls/outcome.js';
@@ -66,7 +66,10 @@ export class ApprovalGate {
       const isOthersTurn =
         stored.state === 'running' || (stored.state === 'ready' && stored.task && !context.task);
       if (stored.state === 'ready' && !isOthersTurn && !context.unattended.aborted && !isOutdated) {
-        const claimed = await this.claims.claim(call, stored, context);
+        // The overlap of a rotation may have ended during the hold.
+        const present = Caller.goingOn(this.state.index, caller.ids, caller.userToken);
+        const goingOn = present && present.key.id !== caller.key.id ? { ...call, caller: present } : call;
+        const claimed = await this.claims.claim(goingOn, stored, context);
         if (claimed) return claimed;
         // This request has the old URL's catalogue and session, or the old map's scopes. Its repeat will have the new ones.
         isOutdated = hasMoved(call);

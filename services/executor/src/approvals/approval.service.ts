@@ -223,7 +223,7 @@ export class ApprovalService {
   private situationOf(call: StoredCall, target: Target, args: JsonObject): Situation | undefined {
     const { index } = this.state;
     const connection = index.connections.get(call.connectionId);
-    const caller = Caller.ifValid(index, call);
+    const caller = Caller.goingOn(index, call);
     if (!connection || !caller || (call.state !== 'waiting' && call.state !== 'ready')) return undefined;
     const isChanged =
       call.definitionChange !== null &&

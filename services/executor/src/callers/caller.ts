@@ -112,6 +112,12 @@ export class Caller implements Principal {
     }
   }
 
+  /** The caller of a stored call, which outlasts the overlap of its key's rotation. */
+  static goingOn(state: StateIndex, ids: CallerIds, userToken?: string): Caller | undefined {
+    const key = keyToGoOn(state, ids.keyId);
+    return key && Caller.ifValid(state, { ...ids, keyId: key.id }, userToken);
+  }
+
   get id(): string {
     const id = lineOf(this.key);
     return this.key.kind === 'platform' ? `${id}/${this.agent!.id}/${this.member?.id ?? ''}` : id;

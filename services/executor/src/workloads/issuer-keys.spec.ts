@@ -25,7 +25,7 @@ test.each([false, true])(
 test('keys are renewed in the background, and outlast an outage for an hour', async () => {
   await keys.refresh();
   const first = keys.atHand();
-  now += 6 * MINUTE;
+  now += 2 * MINUTE;
   expect([keys.atHand(), fetches]).toEqual([first, 2]);
   await keys.refresh();
   const second = keys.atHand();
@@ -38,3 +38,17 @@ test('keys are renewed in the background, and outlast an outage for an hour', as
   now += 2 * MINUTE;
   expect(keys.atHand()).toBeUndefined();
 });
+
+test.each([false, true])(
+  'after a quiet spell the issuer is asked before its keys are used (down: %s)',
+  async (down) => {
+    await keys.refresh();
+    isDown = down;
+    for (let spell = 0; spell < 2; spell++) {
+      now += 5 * MINUTE;
+      expect(keys.atHand()).toBeUndefined();
+      await keys.refresh();
+      expect(keys.atHand()).toBeDefined();
+    }
+  },
+);

@@ -1,7 +1,9 @@
 import { createLocalJWKSet, type JSONWebKeySet, type JWTVerifyGetKey } from 'jose';
 
 /** After this, the keys are fetched again while they go on being used. */
-const FRESH_MS = 5 * 60_000;
+const FRESH_MS = 60_000;
+/** If the issuer has not been asked for this long, a token waits for its answer: it may have withdrawn a key. */
+const UNASKED_MS = 4 * 60_000;
 /** How long they are used if the issuer does not answer. */
 const USABLE_MS = 60 * 60_000;
 /** An issuer is asked once in this time, and once more at once after a quiet spell. */
@@ -13,6 +15,7 @@ export class IssuerKeys {
   failure?: unknown;
   private keys?: JWTVerifyGetKey;
   private fetchedAt = 0;
+  private askedAt = 0;
   private busyUntil = 0;
   private fetching?: Promise<void>;
 
@@ -24,7 +27,7 @@ export class IssuerKeys {
   /** Waits for nothing. */
   atHand(): JWTVerifyGetKey | undefined {
     const age = this.now() - this.fetchedAt;
-    if (age > USABLE_MS) return undefined;
+    if (age > USABLE_MS || this.now() - this.askedAt > UNASKED_MS) return undefined;
     if (age > FRESH_MS) void this.refresh();
     return this.keys;
   }
@@ -44,5 +47,6 @@ export class IssuerKeys {
     } catch (error) {
       this.failure = error;
     }
+    this.askedAt = this.now();
   }
 }

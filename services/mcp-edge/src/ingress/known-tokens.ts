@@ -8,7 +8,7 @@ import { ExecutorClient } from '#infrastructure/rpc/executor-client';
 export type VerifiedToken = Output<'executor.verifyWorkload'>;
 
 /** A token that lasts longer is verified again, since its issuer may have withdrawn the key. */
-const KNOWN_MS = 10 * 60_000;
+const KNOWN_MS = 60_000;
 const MAX_KNOWN = 50_000;
 const MAX_WAITING = 2000;
 

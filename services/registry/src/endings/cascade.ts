@@ -79,9 +79,9 @@ export class Cascade {
     };
   }
 
-  async keyRevoked({ id }: KeyEntity, title: string): Promise<void> {
+  async keyRevoked({ id }: KeyEntity, title: string, successorIds: string[] = []): Promise<void> {
     const reason = `it came from the ${title}, which was revoked`;
-    await this.revokeKeys({ parentId: id }, reason);
+    await this.revokeKeys([{ parentId: id }, { id: Any(successorIds) }], reason);
     await this.endAdminWork({ parentId: id }, reason);
   }
 
@@ -325,7 +325,8 @@ export class Cascade {
 
   /** Also ends the keys, invitations and webhooks that were made with these keys, at any depth. */
   private async revokeKeys(where: Where<KeyEntity>, reason: string): Promise<void> {
-    const roots = await this.findLiveKeys(where);
+    // Expired ones too: a rotation can pass lasting keys to one that expires sooner.
+    const roots = await this.manager.find(KeyEntity, { where, select: { id: true } });
     if (roots.length === 0) return;
     const tree = await this.manager.query<{ id: string }[]>(
       `WITH RECURSIVE tree (id) AS (

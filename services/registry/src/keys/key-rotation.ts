@@ -56,6 +56,17 @@ export async function rotateKey(
   };
 }
 
+/** The keys that whoever had this one got by having it rotate itself, and those again. */
+export async function selfMadeSuccessors(manager: EntityManager, key: KeyEntity): Promise<string[]> {
+  const line = await manager.query<{ id: string }[]>(
+    `WITH RECURSIVE line (id) AS (
+       SELECT $1::uuid UNION SELECT replaced_by FROM registry.keys JOIN line USING (id) WHERE rotated_itself
+     ) SELECT id FROM line WHERE id <> $1`,
+    [key.id],
+  );
+  return line.map(({ id }) => id);
+}
+
 function refuseUnrotatable(key: KeyEntity): void {
   const conflict = (reason: string): ToolgateError => new ToolgateError('conflict', reason);
   if (key.kind === 'oauth' || key.kind === 'workload')

@@ -14,7 +14,7 @@ import { KeyEntity, keyState } from '../tables/key.entity.js';
 import { MemberEntity } from '../tables/member.entity.js';
 import { findOrRefuse, findPage } from '../tables/queries.js';
 import { bindingsOf } from './key-bindings.js';
-import { rotateKey } from './key-rotation.js';
+import { rotateKey, selfMadeSuccessors } from './key-rotation.js';
 import { blankKey, expiryOf, newSecret, originOf } from './new-key.js';
 
 @Injectable()
@@ -56,14 +56,19 @@ export class KeyService {
     );
   }
 
-  /** What was made with the key ends too. */
+  /**
+   * What was made with the key ends too, and so does what it rotated itself into, since a thief could have done that.
+   * A successor that asks is only ending the overlap.
+   */
   revoke(actor: Actor, id: string): Promise<void> {
     return this.changes.write(actor, async (manager) => {
       const key = await findManaged(manager, actor, id);
       key.revokedAt ??= new Date();
       const record = (await keyRecords(manager, [await manager.save(key)]))[0]!;
       const cascade = new Cascade(manager);
-      await cascade.keyRevoked(key, record.subject);
+      const successors = await selfMadeSuccessors(manager, key);
+      const endsOverlap = successors.some((successor) => successor === actor.keyId);
+      await cascade.keyRevoked(key, record.subject, endsOverlap ? [] : successors);
       const change = { keys: [keyState(key)] };
       return cascade.addTo({ value: undefined, change, action: 'key.revoked', ...record });
     });

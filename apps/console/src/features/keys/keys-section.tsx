@@ -31,6 +31,14 @@ interface KeysSectionProps extends KeyContext {
   emptyTitle?: string;
 }
 
+const isActive = (key: Key): boolean => Boolean(keyStatusOf(key).isActive);
+
+/** They end when the key is revoked, even after its overlap. */
+function selfMadeSuccessors(key: Key, all: Key[]): Key[] {
+  const next = key.rotatedItself && all.find(({ id }) => id === key.replacedBy);
+  return next ? [next, ...selfMadeSuccessors(next, all)] : [];
+}
+
 /** Those that work come first, and of them the newest. */
 function inOrder(keys: Key[]): Key[] {
   const isOver = (key: Key): number => Number(!keyStatusOf(key).isActive);
@@ -88,8 +96,9 @@ export function KeysSection(props: KeysSectionProps): ReactNode {
                   </Subject>
                 ),
               },
-              !isOfClients && { title: 'Kind', kind: 'fit', cell: ({ kind }) => KEY_KINDS[kind].label },
-              showsCaller && { title: 'Acts as', cell: actsAs },
+              !isOfClients &&
+                !showsCaller && { title: 'Kind', kind: 'fit', cell: ({ kind }) => KEY_KINDS[kind].label },
+              showsCaller && { title: 'Acts as', cell: (key) => <ActsAs apiKey={key} /> },
               context.kinds.length > 0 && { title: 'Made by', cell: (key) => <Maker apiKey={key} /> },
               context.kinds.length === 0 && {
                 title: 'Created',
@@ -101,17 +110,22 @@ export function KeysSection(props: KeysSectionProps): ReactNode {
                 kind: 'fit',
                 cell: ({ lastUsedAt }) => (lastUsedAt ? <RelativeTime time={lastUsedAt} /> : 'None recorded'),
               },
-              {
+              // With whom it acts as, there is no room for a column of each.
+              !showsCaller && {
                 title: 'Expires',
                 kind: 'fit',
                 cell: ({ expiresAt }) => (expiresAt ? <RelativeTime time={expiresAt} /> : 'Never'),
               },
-              { title: 'Status', kind: 'fit', cell: (key) => <TermBadge term={keyStatusOf(key)} /> },
+              {
+                title: 'Status',
+                kind: 'fit',
+                cell: (key) => <Status apiKey={key} showsExpiry={showsCaller} />,
+              },
               {
                 title: 'Actions',
                 kind: 'actions',
                 cell: (key) =>
-                  keyStatusOf(key).isActive && (
+                  [key, ...selfMadeSuccessors(key, all)].some(isActive) && (
                     <Group gap={0} justify="flex-end">
                       <RotateButton apiKey={key} onClick={() => setRotating(key)} />
                       <Revoke apiKey={key} all={all} />
@@ -137,6 +151,32 @@ function ClientAddress({ apiKey: { address, publisher } }: { apiKey: Key }): Rea
   );
 }
 
+function ActsAs({ apiKey }: { apiKey: Key }): ReactNode {
+  return (
+    <>
+      <div>{actsAs(apiKey)}</div>
+      <Text size="xs" c="dimmed" style={{ whiteSpace: 'nowrap' }}>
+        {KEY_KINDS[apiKey.kind].label}
+      </Text>
+    </>
+  );
+}
+
+function Status({ apiKey, showsExpiry }: { apiKey: Key; showsExpiry: boolean }): ReactNode {
+  const { expiresAt, revokedAt } = apiKey;
+  return (
+    <>
+      <TermBadge term={keyStatusOf(apiKey)} />
+      {showsExpiry && expiresAt && !revokedAt && (
+        <Text size="xs" c="dimmed">
+          {isActive(apiKey) && 'Ends '}
+          <RelativeTime time={expiresAt} />
+        </Text>
+      )}
+    </>
+  );
+}
+
 function Maker({ apiKey }: { apiKey: Key }): ReactNode {
   const { owner, person, madeBy, createdAt } = apiKey;
   return (
@@ -156,6 +196,8 @@ function Maker({ apiKey }: { apiKey: Key }): ReactNode {
 
 function Revoke({ apiKey, all }: { apiKey: Key; all: Key[] }): ReactNode {
   const { email } = useSession();
+  const successors = selfMadeSuccessors(apiKey, all);
+  const { replacedBy } = successors.at(-1) ?? apiKey;
   return (
     <ConfirmButton
       isForAuditors={apiKey.person === email}
@@ -168,8 +210,11 @@ function Revoke({ apiKey, all }: { apiKey: Key; all: Key[] }): ReactNode {
           It stops working at once, and cannot be brought back.
           {apiKey.kind === 'management' && ' Open invitations and webhooks that were made with it end too.'}
         </span>
-        <MadeWith apiKey={apiKey} all={all} />
-        <KeyList keys={all.filter((key) => key.id === apiKey.replacedBy && keyStatusOf(key).isActive)}>
+        <KeyList keys={successors.filter(isActive)}>
+          It rotated itself, which a thief could have done. So what replaced it stops too:
+        </KeyList>
+        <MadeWith ending={[apiKey, ...successors]} all={all} />
+        <KeyList keys={all.filter((key) => key.id === replacedBy && isActive(key))}>
           This key has replaced it, and goes on with what it made before:
         </KeyList>
       </Stack>
@@ -177,13 +222,13 @@ function Revoke({ apiKey, all }: { apiKey: Key; all: Key[] }): ReactNode {
   );
 }
 
-function MadeWith({ apiKey, all }: { apiKey: Key; all: Key[] }): ReactNode {
-  // A key is listed after the one that made it.
-  const ids = new Set<string | null>([apiKey.id]);
-  const made = all.filter((key) => ids.has(key.madeWith) && keyStatusOf(key).isActive && ids.add(key.id));
+function MadeWith({ ending, all }: { ending: Key[]; all: Key[] }): ReactNode {
+  const ids = new Set<string | null>(ending.map(({ id }) => id));
+  for (const id of ids) for (const key of all) if (key.madeWith === id) ids.add(key.id);
+  const made = all.filter((key) => ids.has(key.madeWith) && isActive(key));
   return (
     <>
-      {apiKey.kind === 'management' && <EndingServices keyIds={ids} />}
+      {ending[0]!.kind === 'management' && <EndingServices keyIds={ids} />}
       <KeyList keys={made}>These keys came from it, and stop with it:</KeyList>
     </>
   );
