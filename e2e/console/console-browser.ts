@@ -57,10 +57,12 @@ export class ConsoleBrowser {
   }
 }
 
-/** Once nothing is loading, being saved or moving. */
+/** Once nothing in sight is loading, being saved or moving. A hidden tab loads only when it is shown. */
 export async function settled(page: Page): Promise<void> {
   await until(() =>
-    page.evaluate(`!document.querySelector('[aria-busy=true]') && document.getAnimations().length === 0`),
+    page.evaluate(
+      `![...document.querySelectorAll('[aria-busy=true]')].some((each) => each.checkVisibility()) && document.getAnimations().length === 0`,
+    ),
   );
 }
 
