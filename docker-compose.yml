@@ -1,4 +1,4 @@
-# The whole of Toolgate on one machine: see docs/compose.md. Settings go in a file .env beside this one.
+# The whole of Toolgate on one machine: see docs/guides/compose.md. Settings go in a file .env beside this one.
 name: toolgate
 
 x-confined: &confined

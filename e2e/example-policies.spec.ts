@@ -9,7 +9,7 @@ import { cliOf, saved, start } from './cli/cli-runner.js';
 
 const EXAMPLE = path.join(packageRoot, 'examples/policies/toolgate.yaml');
 const example = readFileSync(EXAMPLE, 'utf8');
-const cookbook = readFileSync(path.join(packageRoot, 'docs/cookbook.md'), 'utf8');
+const cookbook = readFileSync(path.join(packageRoot, 'docs/guides/cookbook.md'), 'utf8');
 const TOOLS = ['query', 'send', 'read_file', 'write_file', 'deploy', 'refund', 'search', 'delete_project'];
 
 let workspace, cli, upstream, listedUrl, file, bot;

@@ -1,4 +1,4 @@
-// Real documents, which are installed into the cache (800 MB) and never committed. docs/openapi-documents.md has the results.
+// Real documents, which are installed into the cache (800 MB) and never committed. docs/reference/openapi-documents.md has the results.
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';

@@ -14,7 +14,7 @@ const SIZES = [
 const SETS = { none: [], secrets: ['secrets'], all: builtInDetectorSchema.options };
 
 /** Prose with tables, code, URLs and numbers. */
-const manual = readFileSync(`${import.meta.dirname}/../../docs/accounts.md`, 'utf8');
+const manual = readFileSync(`${import.meta.dirname}/../../docs/guides/accounts.md`, 'utf8');
 
 async function inspect({ workspace }, connection, detect, action) {
   for (const on of detect.length > 0 ? ['arguments', 'results'] : [])

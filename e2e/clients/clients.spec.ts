@@ -10,7 +10,7 @@ import { startScriptedModel } from './scripted-model.js';
 import { startWireTap } from './wire-tap.js';
 
 const folders = JSON.parse(process.env.TOOLGATE_TEST_CLIENTS);
-const MANUAL = readFileSync(path.join(packageRoot, 'docs/clients.md'), 'utf8');
+const MANUAL = readFileSync(path.join(packageRoot, 'docs/guides/clients.md'), 'utf8');
 const LINK = /http:\/\/[\w.:]+\/workspaces\/[\w-]+\/approvals\/([\da-f-]{36})/;
 
 async function startBank(workspace) {

@@ -4,7 +4,7 @@ import { runQuietly } from '#bootstrap/command-runner';
 import { condaInstallers } from '#bootstrap/conda-installer';
 import { cachedProgram, installLog } from '#bootstrap/program-cache';
 
-/** The packages of each client. docs/clients.md names these versions. */
+/** The packages of each client. docs/guides/clients.md names these versions. */
 export const PROGRAMS = {
   'claude-code': { npm: ['@anthropic-ai/claude-code@2.1.358'] },
   codex: { npm: ['@openai/codex@0.177.4'] },

@@ -1,4 +1,4 @@
-// What cannot pass when the upstream is of the other era, by the suite's revision. docs/protocol.md has the long form.
+// What cannot pass when the upstream is of the other era, by the suite's revision. docs/reference/protocol.md has the long form.
 export const expectedAcrossEras = {
   '2025-11-25': {},
   '2026-07-28': {

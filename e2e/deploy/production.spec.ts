@@ -59,7 +59,7 @@ afterAll(async () => {
   await bench.close();
 });
 
-// The tests of this block are the steps of docs/kubernetes.md, in order.
+// The tests of this block are the steps of docs/guides/kubernetes.md, in order.
 describe('an installation', () => {
   test('`provision secrets` adds what is missing, in private files, and changes nothing', async () => {
     const report = await provision(['secrets', secrets]);

@@ -48,7 +48,7 @@ export function failoverFaults({ cluster, load, probes, losses, random, say }) {
       return lost.records.keys().every((id) => stored.has(id));
     }, 45_000).catch(() => say('   Some audit records have not come back.'));
     if (overtaken.length > 0) {
-      say(`   A checkpoint covered lost records; accepting that as docs/audit.md says`);
+      say(`   A checkpoint covered lost records; accepting that as docs/guides/audit.md says`);
       await withCheckpoints(cluster, (bucket) => Promise.all(overtaken.map((chain) => bucket.delete(chain))));
     }
   }

@@ -65,7 +65,7 @@ export async function startNatsCluster(context, network, disks) {
       adminUrl: natsUrls(`127.0.0.1:${client}`, natsPasswords).admin,
       start: () => server.start(),
       kill: () => server.stop('SIGKILL'),
-      /** The two probes that docs/operations.md asks of a cluster. */
+      /** The two probes that docs/guides/operations.md asks of a cluster. */
       isLive: async () => (await answers('healthz?js-enabled-only=true')) && answers('jsz?streams=true'),
     };
   }

@@ -1,5 +1,5 @@
 // An MCP server that serves only requests with Toolgate's signed statement of who calls.
-// docs/identity-assertions.md shows how to run it.
+// docs/guides/identity-assertions.md shows how to run it.
 import { once } from 'node:events';
 import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';

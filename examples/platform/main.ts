@@ -1,5 +1,5 @@
 // A small agent platform, with a command line where a real one has a model and a user interface.
-// docs/platforms.md shows how to run it.
+// docs/guides/platforms.md shows how to run it.
 import { consumeEvents } from './event-consumer.ts';
 import { ToolgateClient } from './toolgate-client.ts';
 

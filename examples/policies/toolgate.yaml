@@ -1,4 +1,4 @@
-# Twelve policies of an ordinary company. docs/cookbook.md says what each does and does not stop.
+# Twelve policies of an ordinary company. docs/guides/cookbook.md says what each does and does not stop.
 #
 #   toolgate test examples/policies/toolgate.yaml    # needs no running Toolgate
 #   toolgate apply examples/policies/toolgate.yaml   # once the URLs and the names of tools are yours

@@ -9,7 +9,7 @@ const read = (file) => readFileSync(new URL(`../../${file}`, import.meta.url), '
 const ids = readdirSync(new URL('../../providers', import.meta.url))
   .filter((file) => file.endsWith('.json'))
   .map((file) => file.replace(/\.json$/, ''));
-const documented = read('docs/providers.md').replace(/ +/g, ' ');
+const documented = read('docs/reference/providers.md').replace(/ +/g, ' ');
 
 function countOfOperations(id) {
   const file = `providers/operations/${id}.json`;

@@ -35,6 +35,6 @@ test('Vault needs a whole AppRole, or a Kubernetes role', () => {
 });
 
 test('the manual describes every setting', () => {
-  const manual = readFileSync('docs/configuration.md', 'utf8');
+  const manual = readFileSync('docs/reference/configuration.md', 'utf8');
   expect(Object.keys(settingsSchema.shape).filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
 });

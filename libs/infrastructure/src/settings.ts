@@ -29,7 +29,7 @@ const npmRegistry = z
   .transform((entry) => ({ scope: /^@[\w.-]+(?==)/.exec(entry)?.[0], url: entry.replace(/^@[\w.-]+=/, '') }))
   .pipe(z.object({ scope: z.string().or(z.undefined()), url: registryUrl }));
 
-/** Every setting of every service. docs/configuration.md describes each. */
+/** Every setting of every service. docs/reference/configuration.md describes each. */
 export const settingsSchema = z.object({
   TOOLGATE_NATS_URL: required,
   TOOLGATE_NATS_PASSWORD: z.string().optional(),

@@ -1,4 +1,4 @@
-/** Scripts depend on these numbers; docs/cli.md lists them. */
+/** Scripts depend on these numbers; docs/reference/cli.md lists them. */
 export const exitCodes = {
   failed: 1,
   invalid: 2,

@@ -17,7 +17,7 @@ import {
 import { ToolgateError } from '#contracts/errors';
 import type { JsonObject } from '#contracts/json';
 
-/** docs/graphql.md states each. */
+/** docs/reference/graphql.md states each. */
 export const LIMITS = {
   documentCharacters: 65_536,
   tokens: 5000,
