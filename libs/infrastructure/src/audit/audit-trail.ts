@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { setImmediate as endOfTurn, setTimeout as delay } from 'node:timers/promises';
 import { type BeforeApplicationShutdown, Injectable, type OnModuleInit } from '@nestjs/common';
 import { type AuditRecord, withoutPayload } from '#contracts/audit';
@@ -10,6 +9,7 @@ import { Settings } from '../settings.js';
 import { counter, gauge } from '../telemetry/metrics.js';
 import { within } from '../timing.js';
 import { ensureAuditStream } from './audit-stream.js';
+import { nextRecordId } from './record-id.js';
 
 /** In characters, each of at most three bytes: a batch stays below NATS's stock 1 MB. */
 const MAX_BATCH_LENGTH = 256 * 1024;
@@ -74,7 +74,7 @@ export class AuditTrail implements OnModuleInit, BeforeApplicationShutdown {
     const time = new Date().toISOString();
     this.counts.set(key, {
       ...facts,
-      id: randomUUID(),
+      id: nextRecordId(),
       kind: 'count',
       phase: 'whole',
       time,

@@ -14,6 +14,9 @@ import { SnakeCaseNaming } from './snake-case-naming.js';
 export type DatabaseLayout = Pick<DataSourceOptions, 'entities' | 'migrations'> & { schema: string };
 type Work<Value> = (manager: EntityManager) => Promise<Value>;
 
+/** Compiling the insert of a batch of audit records takes longer than running it. It is set in each transaction, as a pooler needs. */
+const NO_JIT = "set_config('jit', 'off', true)";
+
 function databaseUrl({
   TOOLGATE_DATABASE_URL: given,
   TOOLGATE_DATABASE_PASSWORD: password,
@@ -118,7 +121,7 @@ export class Database implements OnApplicationShutdown {
   ): Promise<Value> {
     let began = false;
     const scoped: Work<Value> = async (manager) => {
-      await manager.query(`SELECT set_config($1, $2, true), ${LIMIT_IDLE_TIME}`, [setting, value]);
+      await manager.query(`SELECT set_config($1, $2, true), ${LIMIT_IDLE_TIME}, ${NO_JIT}`, [setting, value]);
       began = true;
       return work(manager);
     };

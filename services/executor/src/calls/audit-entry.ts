@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { SpanKind } from '@opentelemetry/api';
 import { POLICY } from '#contracts/approvals';
 import { type AuditRecord, auditText, type Observation } from '#contracts/audit';
@@ -9,6 +8,7 @@ import { sizeOf, writeJson } from '#contracts/json-text';
 import { MAX_PAYLOAD_BYTES, resultDigestOf } from '#contracts/payloads';
 import type { Connection, Quota, Workspace } from '#contracts/state';
 import type { AuditTrail } from '#infrastructure/audit/audit-trail';
+import { nextRecordId } from '#infrastructure/audit/record-id';
 import { asToolgateError } from '#infrastructure/log';
 import { traced } from '#infrastructure/telemetry/tracing';
 import { mergeFindings } from '#inspection/tally';
@@ -50,7 +50,7 @@ export class AuditEntry {
     this.withholdsArguments = false;
     this.args = params.arguments;
     this.facts = {
-      id: randomUUID(),
+      id: nextRecordId(),
       kind: 'call',
       time: new Date().toISOString(),
       workspace: caller.workspace,
