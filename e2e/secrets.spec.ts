@@ -100,13 +100,19 @@ test('Vault refuses the registry, the edge and the audit service a read of a cre
     auth: { type: 'bearer', token: 't' },
   });
   const [id] = await secretIds(stack, workspace.id);
+  const plain = { body: { plaintext: btoa('t') } };
+  const sealed = (await askVault(stack, 'POST toolgate-transit/encrypt/credentials', plain)).body.data;
   const statuses = {};
   for (const [service, env] of Object.entries(stack.internals.serviceEnv)) {
     const body = { role_id: env.TOOLGATE_VAULT_ROLE_ID, secret_id: env.TOOLGATE_VAULT_SECRET_ID };
     const token = (await askVault(stack, 'POST auth/approle/login', { body })).body.auth.client_token;
-    statuses[service] = (
-      await askVault(stack, `GET toolgate/data/credentials/${workspace.id}/${id}`, { token })
-    ).status;
+    const read = await askVault(stack, `GET toolgate/data/credentials/${workspace.id}/${id}`, { token });
+    const opened = await askVault(stack, 'POST toolgate-transit/decrypt/credentials', {
+      token,
+      body: sealed,
+    });
+    expect(opened.status).toBe(read.status);
+    statuses[service] = read.status;
   }
   expect(statuses).toEqual({
     registry: 403,
@@ -118,18 +124,17 @@ test('Vault refuses the registry, the edge and the audit service a read of a cre
   });
 });
 
-test('the credential is read for each call, and no call goes out without it', async () => {
+test('no call goes out without its credential', async () => {
   const workspace = await TestWorkspace.create();
   const upstream = await ScriptedUpstream.start();
   await workspace.addServer('a', upstream.url, { auth: { type: 'bearer', token: 't' } });
   const client = await workspace.client(['a']);
-  await client.text('a__echo');
   await askVault(
     workspace.stack,
     `DELETE toolgate/metadata/credentials/${workspace.id}/${await secretIds(workspace.stack, workspace.id)}`,
   );
   expect(await client.text('a__echo')).toMatch(/Vault does not hold the secret.*did not run/);
-  expect(upstream.requests()).toHaveLength(1);
+  expect(upstream.requests()).toHaveLength(0);
 });
 
 test('a credential follows neither a redirect nor an SSE endpoint to another origin', async () => {

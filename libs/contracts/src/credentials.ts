@@ -1,6 +1,9 @@
 import { z } from 'zod';
 import type { KeyOrder } from './client-keys.js';
 
+/** The transit key under which a service holds the secrets that it has just read. Nothing that is stored depends on it. */
+export const CREDENTIALS_KEY = 'credentials';
+
 /** What people enter is never edited: a change writes a new one, and Postgres says which is current. */
 export function credentialPath(workspace: string, secretId: string): string {
   return `credentials/${workspace}/${secretId}`;

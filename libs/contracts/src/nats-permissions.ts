@@ -25,6 +25,7 @@ const broadcasts: Record<FixedSubject, [publishers: ServiceName[], subscribers: 
   healthChanged: [['executor', 'discovery'], ['registry']],
   storedCallChanged: [['executor'], ['executor']],
   grantChanged: [['executor'], ['executor', 'discovery']],
+  tokensRewritten: [['executor'], ['executor', 'discovery']],
   callFailed: [['executor'], ['executor']],
   usage: [['executor'], ['executor']],
   resourcesLinked: [['executor'], ['executor']],

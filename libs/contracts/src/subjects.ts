@@ -25,6 +25,8 @@ export const subjects = {
 
   storedCallChanged: `${INTERNAL}.executor.stored-call`,
   grantChanged: `${INTERNAL}.executor.grant`,
+  /** Names the path in Vault. */
+  tokensRewritten: `${INTERNAL}.executor.tokens`,
   callFailed: `${INTERNAL}.executor.failed`,
   usage: `${INTERNAL}.executor.usage`,
   resourcesLinked: `${INTERNAL}.executor.links`,

@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { CredentialReader } from './credentials/credential-reader.js';
 import { OwnCredentials } from './credentials/own-credentials.js';
+import { SecretReader } from './credentials/secret-reader.js';
 import { Egress } from './egress/egress.js';
 import { Connector } from './mcp/connector.js';
 import { MessageReader } from './mcp/message-reader.js';
@@ -10,6 +11,7 @@ import { GrantReader } from './oauth/grant-reader.js';
 @Module({
   providers: [
     Egress.provider,
+    SecretReader,
     ExchangeReader,
     GrantReader,
     OwnCredentials,
@@ -17,6 +19,6 @@ import { GrantReader } from './oauth/grant-reader.js';
     MessageReader,
     Connector,
   ],
-  exports: [Egress, CredentialReader, Connector],
+  exports: [Egress, SecretReader, CredentialReader, Connector],
 })
 export class UpstreamModule {}

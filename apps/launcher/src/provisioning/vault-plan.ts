@@ -1,3 +1,4 @@
+import { CREDENTIALS_KEY } from '#contracts/credentials';
 import { serviceNames, type ServiceName } from '#contracts/services';
 import { shellQuote } from '../system/shell-quote.js';
 import { AUDIT_KEY, SECRETS_MOUNT, TRANSIT_MOUNT, vaultNameOf, vaultPolicy } from './vault-policies.js';
@@ -91,6 +92,11 @@ function planWith(
     writes: [
       // Vault leaves a key that exists as it is.
       { path: `${TRANSIT_MOUNT}/keys/${AUDIT_KEY}`, fields: { type: 'ed25519' } },
+      // One version of an AES-GCM key is good for about four billion encryptions.
+      {
+        path: `${TRANSIT_MOUNT}/keys/${CREDENTIALS_KEY}`,
+        fields: { type: 'aes256-gcm96', auto_rotate_period: '168h' },
+      },
       ...services.flatMap((service): Write[] => {
         const name = vaultNameOf(service);
         // No service needs the default policy, and Vault parses it anew for every request, which doubles a read's cost.

@@ -1,3 +1,4 @@
+import { CREDENTIALS_KEY } from '#contracts/credentials';
 import { HOSTED_CREDENTIALS } from '#contracts/hosted';
 import type { ServiceName } from '#contracts/services';
 
@@ -12,6 +13,10 @@ type Grants = Record<string, string[]>;
 
 const CREDENTIALS = `${SECRETS_MOUNT}/data/credentials/*`;
 const deleteCredentials: Grants = { [`${SECRETS_MOUNT}/metadata/credentials/*`]: ['delete'] };
+const encryptCredentials: Grants = {
+  [`${TRANSIT_MOUNT}/encrypt/${CREDENTIALS_KEY}`]: ['update'],
+  [`${TRANSIT_MOUNT}/decrypt/${CREDENTIALS_KEY}`]: ['update'],
+};
 const ownKeys = (service: ServiceName): Grants => ({
   [`${SECRETS_MOUNT}/data/services/${service}/*`]: ['create', 'read', 'update'],
 });
@@ -27,10 +32,11 @@ const VAULT_GRANTS: Record<ServiceName, Grants> = {
     [`${TRANSIT_MOUNT}/wrapping_key`]: ['read'],
     [`${SECRETS_MOUNT}/metadata/services/registry/sso/*`]: ['delete'],
   },
-  discovery: { [CREDENTIALS]: ['read'] },
+  discovery: { [CREDENTIALS]: ['read'], ...encryptCredentials },
   executor: {
     [CREDENTIALS]: ['create', 'read', 'update', 'patch'],
     ...deleteCredentials,
+    ...encryptCredentials,
     ...ownKeys('executor'),
     [`${TRANSIT_MOUNT}/sign/client-*`]: ['update'],
   },

@@ -40,6 +40,11 @@ class VaultError extends ToolgateError {
   }
 }
 
+/** Whether Vault is up, and has turned down this very request. */
+export function isRefusedByVault(error: unknown): boolean {
+  return error instanceof VaultError && [400, 403, 404].includes(error.status!);
+}
+
 /** This service's access to Toolgate's KV version 2 and transit mounts, through its own role. */
 @Injectable()
 export class Vault implements OnApplicationShutdown {

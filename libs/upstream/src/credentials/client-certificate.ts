@@ -5,7 +5,7 @@ import type { Connection } from '#contracts/state';
 import type { Vault } from '#infrastructure/vault/vault';
 
 export async function readClientCertificate(
-  vault: Vault,
+  vault: Pick<Vault, 'read'>,
   { workspace, clientCertificate }: Connection,
 ): Promise<ClientCertificate | undefined> {
   if (!clientCertificate) return undefined;

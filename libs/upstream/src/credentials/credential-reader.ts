@@ -10,7 +10,6 @@ import { type Connection, plainHeadersOf } from '#contracts/state';
 import type { UpstreamTenant } from '#infrastructure/memory-budget';
 import { StateFollower } from '#infrastructure/state/state-follower';
 import { SingleFlight } from '#infrastructure/timing';
-import { Vault } from '#infrastructure/vault/vault';
 import { Egress } from '../egress/egress.js';
 import { findProtection } from '../oauth/authorization-server.js';
 import { ExchangeReader } from '../oauth/exchange-reader.js';
@@ -23,6 +22,7 @@ import { hostedCredential, readHostedSecrets } from './hosted-credential.js';
 import { assertIdentity, Statements } from './identity-assertion.js';
 import { secretsOfHeaders, secretsOfUrl } from './masking.js';
 import { OwnCredentials } from './own-credentials.js';
+import { SecretReader } from './secret-reader.js';
 
 /** Reads a credential from Vault for each call, and applies it as the connection's auth mode says. */
 @Injectable()
@@ -32,7 +32,7 @@ export class CredentialReader {
   private readonly hostedReads = new SingleFlight<string[]>();
 
   constructor(
-    private readonly vault: Vault,
+    private readonly secrets: SecretReader,
     private readonly state: StateFollower,
     private readonly egress: Egress,
     private readonly grants: GrantReader,
@@ -55,7 +55,7 @@ export class CredentialReader {
       const program = this.own.program(connection, person.memberId);
       const key = [id, ...Object.values(program.secrets).map(({ secretId }) => secretId)].join(' ');
       const secrets = await this.hostedReads.run(key, () =>
-        readHostedSecrets(this.vault, workspace, program),
+        readHostedSecrets(this.secrets, workspace, program),
       );
       return hostedCredential(connection, program, person, secrets);
     }
@@ -205,12 +205,13 @@ export class CredentialReader {
   }
 
   private async readFromVault(connection: Connection, authSecretId: string | null): Promise<Credential> {
-    const read = (id: string): Promise<unknown> => this.vault.read(credentialPath(connection.workspace, id));
+    const read = (id: string): Promise<unknown> =>
+      this.secrets.read(credentialPath(connection.workspace, id));
     const { urlSecretId } = connection;
     const [urlSecret, authSecret, certificate] = await Promise.all([
       urlSecretId ? read(urlSecretId).then(urlSecretSchema.parse) : undefined,
       authSecretId ? read(authSecretId).then(authSecretSchema.parse) : undefined,
-      connection.clientCertificate ? readClientCertificate(this.vault, connection) : undefined,
+      connection.clientCertificate ? readClientCertificate(this.secrets, connection) : undefined,
     ]);
     const url = new URL(urlSecret?.url ?? connection.url);
     if (certificate) checkCertificate(connection, certificate, url);

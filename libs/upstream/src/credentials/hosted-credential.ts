@@ -8,21 +8,21 @@ import {
   type Program,
 } from '#contracts/hosted';
 import type { Connection } from '#contracts/state';
-import type { Vault } from '#infrastructure/vault/vault';
 import type { Credential } from './credential.js';
 import { spellings } from './masking.js';
+import type { SecretReader } from './secret-reader.js';
 
 /** An admin has said that these are secret, and passwords are shorter than tokens. */
 const MIN_LENGTH = 6;
 
 /** The runner gives a program its secrets. They are read here only so that they can be masked in what it says. */
 export async function readHostedSecrets(
-  vault: Vault,
+  reader: SecretReader,
   workspace: string,
   { secrets }: Program,
 ): Promise<string[]> {
   const read = Object.values(secrets).map(({ secretId }) =>
-    vault.read(hostedSecretPath(workspace, secretId)),
+    reader.read(hostedSecretPath(workspace, secretId)),
   );
   const values = (await Promise.all(read)).map((secret) => hostedSecretSchema.parse(secret).value);
   return maskedFormsOf(values);

@@ -6,7 +6,7 @@ import { hashKey } from '#contracts/keys';
 import type { Connection } from '#contracts/state';
 import { RpcClient } from '#infrastructure/rpc/rpc-client';
 import { SingleFlight } from '#infrastructure/timing';
-import { Vault } from '#infrastructure/vault/vault';
+import { SecretReader } from '../credentials/secret-reader.js';
 import { fingerprintOf, type Grant, isPast } from './grant.js';
 
 /** One person's tokens for one server, oldest first, by `subjectOf` what each was given for. */
@@ -24,13 +24,13 @@ export class ExchangeReader {
   private readonly exchanges = new SingleFlight<Grant>();
 
   constructor(
-    private readonly vault: Vault,
+    private readonly secrets: SecretReader,
     private readonly rpc: RpcClient,
   ) {}
 
   async read(connection: Connection, person: Person): Promise<Grant> {
     const path = oauthSecretPath('exchange', connection, person.memberId!);
-    const stored = await this.reads.run(path, () => this.vault.find<ExchangedTokens>(path));
+    const stored = await this.reads.run(path, () => this.secrets.findTokens<ExchangedTokens>(path));
     const token = stored?.[subjectOf(person.userToken)];
     return token && !isPast(token.renewAt) ? token : this.exchange(connection, person);
   }
@@ -46,7 +46,7 @@ export class ExchangeReader {
         .catch((error: ToolgateError) => {
           throw error.withRan('no');
         });
-      const token = (await this.vault.find<ExchangedTokens>(path))?.[subject];
+      const token = (await this.secrets.findRenewedTokens<ExchangedTokens>(path))?.[subject];
       if (token) return token;
       throw new ToolgateError('unavailable', 'Its token was dropped meanwhile. Try again.').withRan('no');
     });

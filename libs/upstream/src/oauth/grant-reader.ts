@@ -7,7 +7,7 @@ import type { Connection } from '#contracts/state';
 import { RpcClient } from '#infrastructure/rpc/rpc-client';
 import { Settings } from '#infrastructure/settings';
 import { SingleFlight } from '#infrastructure/timing';
-import { Vault } from '#infrastructure/vault/vault';
+import { SecretReader } from '../credentials/secret-reader.js';
 import { quote } from '../egress/quote.js';
 import { fingerprintOf, type Grant, isPast } from './grant.js';
 
@@ -23,13 +23,13 @@ export class GrantReader {
 
   constructor(
     private readonly settings: Settings,
-    private readonly vault: Vault,
+    private readonly secrets: SecretReader,
     private readonly rpc: RpcClient,
   ) {}
 
   async read(connection: Connection, owner: string): Promise<Grant> {
     const path = oauthSecretPath('grant', connection, owner);
-    const stored = await this.reads.run(path, () => this.vault.find<Grant>(path));
+    const stored = await this.reads.run(path, () => this.secrets.findTokens<Grant>(path));
     if (!stored && authModeOf(connection).renewal === 'client_credentials')
       return this.renew(connection, owner);
     const grant = this.usable(connection, owner, stored);
@@ -82,7 +82,7 @@ export class GrantReader {
         .catch((error: ToolgateError) => {
           throw error.withRan('no');
         });
-      return this.usable(connection, owner, await this.vault.find<Grant>(path));
+      return this.usable(connection, owner, await this.secrets.findRenewedTokens<Grant>(path));
     });
   }
 

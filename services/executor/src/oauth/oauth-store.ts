@@ -7,6 +7,7 @@ import type { Connection } from '#contracts/state';
 import { Database } from '#infrastructure/postgres/database';
 import { StateFollower } from '#infrastructure/state/state-follower';
 import { Vault } from '#infrastructure/vault/vault';
+import { SecretReader } from '#upstream/credentials/secret-reader';
 import type { ExchangedTokens } from '#upstream/oauth/exchange-reader';
 import type { Grant, Issuance } from '#upstream/oauth/grant';
 import { GrantLocks } from './grant-locks.js';
@@ -62,6 +63,7 @@ export interface Entry extends GrantRef {
 export class OAuthStore {
   constructor(
     private readonly vault: Vault,
+    private readonly reader: SecretReader,
     private readonly database: Database,
     private readonly state: StateFollower,
     private readonly locks: GrantLocks,
@@ -116,14 +118,14 @@ export class OAuthStore {
         ],
       ),
     );
-    await this.vault.write(path, secret);
+    await this.write(path, secret);
   }
 
   /** Sits out an outage of Vault: the grant may hold the only refresh token that is still good. */
   async updateGrant(connection: Connection, owner: string, grant: Grant): Promise<void> {
     for (let tries = 1; ; tries++) {
       try {
-        return await this.vault.write(oauthSecretPath('grant', connection, owner), grant);
+        return await this.write(oauthSecretPath('grant', connection, owner), grant);
       } catch (error) {
         if (tries === STORE_TRIES) throw error;
         await delay(STORE_PAUSE_MS, undefined, { ref: false });
@@ -131,12 +133,17 @@ export class OAuthStore {
     }
   }
 
+  /** Of a secret that has its entry. */
+  write(path: string, secret: object): Promise<void> {
+    return this.vault.write(path, secret).finally(() => this.reader.forgetTokens(path));
+  }
+
   drop(kind: OAuthSecretKind, connection: Connection, owner: string): Promise<void> {
     return this.destroy({ workspace: connection.workspace, path: oauthSecretPath(kind, connection, owner) });
   }
 
   async destroy({ workspace, path }: Pick<Entry, 'workspace' | 'path'>): Promise<void> {
-    await this.vault.destroy(path);
+    await this.vault.destroy(path).finally(() => this.reader.forgetTokens(path));
     await this.database.inWorkspace(workspace, (manager) =>
       manager.query('DELETE FROM executor.oauth_secrets WHERE path = $1', [path]),
     );

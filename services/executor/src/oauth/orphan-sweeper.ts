@@ -96,7 +96,7 @@ export class OrphanSweeper implements OnApplicationBootstrap, OnModuleDestroy {
     if (!grant || grantVersion(connection) !== entry.version) return;
     const client = await this.clients.withPresentSecret(connection, grant.client);
     if (!isDeepStrictEqual(JSON.parse(JSON.stringify(client)), grant.client))
-      await this.vault.write(entry.path, { ...grant, client });
+      await this.store.write(entry.path, { ...grant, client });
   }
 
   private async remove(entry: Entry): Promise<void> {
