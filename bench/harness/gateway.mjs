@@ -2,6 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { jetstreamManager } from '@nats-io/jetstream';
 import { startStack } from '#launcher/stack/stack';
 import { streams, subjects } from '#contracts/subjects';
+import { connectServer } from '#testing/connecting';
 import { connectNats } from '#testing/inspection';
 import { TestWorkspace } from '#testing/test-workspace';
 import { mcpCaller } from './callers.mjs';
@@ -18,11 +19,12 @@ export function startUpstream() {
 /** The stack of `npm start`, with its defaults but for the rate limit. It counts the calls that are made through it. */
 export class Gateway {
   calls = 0;
+  people = [];
 
   static async start(upstream, env) {
     const stack = await startStack({
       home: temporaryFolder(),
-      env: { TOOLGATE_CONTAINERS: 'never', ...env },
+      env: { TOOLGATE_CONTAINERS: 'never', TOOLGATE_RATE_LIMIT_PER_SECOND: String(RATE_LIMIT), ...env },
     });
     stopLater(() => stack.stop());
     const nats = await connectNats(stack.internals.natsUrl);
@@ -50,7 +52,30 @@ export class Gateway {
       auth,
       defaultEffect: undefined,
     });
-    await this.workspace.api('POST /rules', {
+    await this.allowEcho(label);
+  }
+
+  /** Each caller is a person with a key, who has entered a token of their own (`bearer`) or has signed in (`oauth`). */
+  async perPersonSubject(name, type) {
+    const { workspace, upstream } = this;
+    await workspace.api('POST /servers', {
+      label: type,
+      url: `${upstream.origin}/echo/${type}`,
+      auth: { type, grant: 'per_person' },
+      availability: 'everyone',
+      acceptChanges: 'automatic',
+    });
+    await this.allowEcho(type);
+    return this.subject(name, async (index) => {
+      const person = await (this.people[index] ??= workspace.invite('member'));
+      if (type === 'oauth') await connectServer(person, type);
+      else await person.api(`PUT /servers/${type}/credential`, { token: `${UPSTREAM_TOKEN}-${index}` });
+      return mcpCaller(this.mcpUrl, await person.personalKey(), `${type}__echo`);
+    });
+  }
+
+  allowEcho(label) {
+    return this.workspace.api('POST /rules', {
       connection: label,
       target: 'echo',
       effect: 'allow',

@@ -20,7 +20,8 @@ export async function checkedCall(caller) {
  * is one, resolves when the work that its calls left behind is done.
  */
 export async function warmUp(subject) {
-  const callers = await Promise.all(Array.from({ length: CALLERS }, (_, index) => subject.connect(index)));
+  const callers = [];
+  await inParallel(0, CALLERS, async (index) => (callers[index] = await subject.connect(index)));
   stopLater(() => Promise.all(callers.map((caller) => caller.close())));
   const warm = { ...subject, callers };
   let left = subject.warmUpCalls ?? WARM_UP_CALLS;

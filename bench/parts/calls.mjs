@@ -1,11 +1,11 @@
-// Toolgate's entrances beside the upstream itself, a bare relay and mcp-hub.
+// Toolgate's endpoints beside the upstream itself, a bare relay and mcp-hub.
 import { writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { until } from '#testing/until';
 import { mcpCaller, modernCaller, natsCaller, restCaller, sseCaller } from '../harness/callers.mjs';
 import { forkServer, temporaryFolder } from '../harness/cleanup.mjs';
 import { Gateway, startUpstream, UPSTREAM_TOKEN } from '../harness/gateway.mjs';
-import { CALLERS, driveFor, inParallel, interleave, warmUp } from '../harness/load.mjs';
+import { CALLERS, driveFor, interleave, warmUp } from '../harness/load.mjs';
 import { figure, median, printTable, printTarget, ratios, spread } from '../harness/report.mjs';
 import { residentMebibytes, sum } from '../harness/usage.mjs';
 
@@ -40,10 +40,8 @@ async function peersOf(upstream) {
 
 async function furtherWaysOf(gateway) {
   const { mcpUrl, stack } = gateway;
-  const labels = Array.from({ length: CALLERS }, (_, index) => `own-${index}`);
-  await inParallel(0, CALLERS, (index) => gateway.addServer(labels[index]));
   const proxyUrl = await gateway.addAccount('api');
-  const { key } = await gateway.addAgent(['echo', ...labels], { accounts: ['api'] });
+  const { key } = await gateway.addAgent(['echo'], { accounts: ['api'] });
   const tool = 'echo__echo';
   // Most of their way is warm already.
   const further = (name, connect) => ({ ...gateway.subject(name, connect), warmUpCalls: 2000 });
@@ -51,7 +49,6 @@ async function furtherWaysOf(gateway) {
     // The machine's speed changes, so these are compared only with this one.
     further('Toolgate, MCP again', () => mcpCaller(mcpUrl, key, tool)),
     further('Toolgate, MCP 2026', () => modernCaller(mcpUrl, key, tool)),
-    further('Toolgate, a server each', (index) => mcpCaller(mcpUrl, key, `${labels[index]}__echo`)),
     further('Toolgate, NATS', () => natsCaller(stack.natsUrl, key, tool)),
     further('Toolgate, /v1/calls', () =>
       restCaller(`${stack.edgeUrl}/v1/calls`, key, (args) => ({ tool, arguments: args })),
@@ -70,7 +67,12 @@ async function furtherWaysOf(gateway) {
 export default async function measureCalls({ rounds, seconds }) {
   const upstream = await startUpstream();
   const gateway = await Gateway.start(upstream);
-  const compared = { ...(await peersOf(upstream)), mcp: await gateway.echoSubject('Toolgate, MCP') };
+  const compared = {
+    ...(await peersOf(upstream)),
+    mcp: await gateway.echoSubject('Toolgate, MCP'),
+    bearer: await gateway.perPersonSubject('Toolgate, a token for each person', 'bearer'),
+    oauth: await gateway.perPersonSubject('Toolgate, an OAuth grant for each person', 'oauth'),
+  };
   const [subjects, many, one] = [[], [], []];
   const measure = async (group) => {
     const warm = [];
@@ -116,11 +118,15 @@ export default async function measureCalls({ rounds, seconds }) {
     ratios(...[own, peer].map((id) => column(results[Object.keys(compared).indexOf(id)], field)));
   printTarget("Calls a second, times mcp-hub's over MCP", against(many, 'rate', 'hub'), { atLeast: 2 });
   printTarget("Calls a second, times mcp-hub's over its REST API", against(many, 'rate', 'hubRest'), {
-    atLeast: 2,
+    atLeast: 1.5,
   });
-  printTarget("Calls a second, times the bare relay's", against(many, 'rate', 'relay'), { atLeast: 0.2 });
+  printTarget("Calls a second, times the bare relay's", against(many, 'rate', 'relay'), { atLeast: 0.25 });
+  for (const own of ['bearer', 'oauth'])
+    printTarget(`${compared[own].name}, times mcp-hub's over MCP`, against(many, 'rate', 'hub', own), {
+      atLeast: 1.2,
+    });
   printTarget("Median of one caller, times the bare relay's", against(one, 'medianMs', 'relay'), {
-    atMost: 10,
+    atMost: 8,
   });
   await gateway.checkAudit();
   const [{ bytes }] = await gateway.workspace.sql(

@@ -67,7 +67,7 @@ export default async function measureScale({ rounds, seconds }) {
     async (subject) => (await driveFor(seconds, subject)).rate,
   );
   printTable('Calls a second', ['One server', '1,000 servers'], [rates.map(spread)]);
-  printTarget('With 1,000 servers, times the small case', ratios(rates[1], rates[0]), { atLeast: 0.9 });
+  printTarget('With 1,000 servers, times the small case', ratios(rates[1], rates[0]), { atLeast: 0.95 });
 
   await fill(small, 100);
   const rows = [];

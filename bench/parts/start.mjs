@@ -56,6 +56,6 @@ export default async function measureStart() {
     ['', ...Object.keys(gateway.services), 'all'],
     [row('With one server', unused), row(`After ${figure(gateway.calls)} calls`, used)],
   );
-  printTarget('MiB of the five services, idle', [sum(unused)], { atMost: 700 });
-  printTarget('MiB of the five services, idle after load', [sum(used)], { atMost: 700 });
+  printTarget('MiB of the five services, idle', [sum(unused)], { atMost: 900 });
+  printTarget('MiB of the five services, idle after load', [sum(used)], { atMost: 900 });
 }

@@ -2,8 +2,10 @@
 // The first part of the path says how it behaves: /echo, /many (20 tools), /changing or /hang.
 import { randomUUID } from 'node:crypto';
 import { createServer } from 'node:http';
+import { answerOAuth, isOAuthRequest } from './authorization-server.mjs';
 
 const [token] = process.argv.slice(2);
+const issued = new Set();
 let listings = 0;
 
 function tool(name, description = 'Gives back the message that it was sent, and does nothing else.') {
@@ -39,7 +41,10 @@ function answer(request, response, body) {
       })
       .end(text);
   const kind = request.url.split('/')[1];
-  if (request.headers.authorization !== `Bearer ${token}`) return response.writeHead(401).end();
+  if (isOAuthRequest(request)) return answerOAuth(request, response, body, issued);
+  // A person's own token is the shared one with an ending.
+  const bearer = request.headers.authorization?.slice('Bearer '.length) ?? '';
+  if (!bearer.startsWith(token) && !issued.has(bearer)) return response.writeHead(401).end();
   if (request.method !== 'POST') return response.writeHead(request.method === 'DELETE' ? 200 : 405).end();
   if (kind === 'api') return send(body);
 
