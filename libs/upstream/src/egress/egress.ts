@@ -37,6 +37,22 @@ const USER_AGENT = `${implementation.name}/${implementation.version}`;
 const DOCUMENT_TIMEOUT_MS = 10_000;
 const MAX_DOCUMENT_BYTES = 1024 * 1024;
 
+/**
+ * Looking up a name and connecting can take seconds, so a check made before them could be out of date. An interceptor
+ * would do too, but undici converts every answer's headers three times for one.
+ */
+class CheckingAgent extends Agent {
+  override dispatch(options: Dispatcher.DispatchOptions, handler: Dispatcher.DispatchHandler): boolean {
+    const { beforeSend } = options as Pick<Request, 'beforeSend'>;
+    const start = handler.onConnect!.bind(handler);
+    handler.onConnect = (abort) => {
+      beforeSend?.();
+      start(abort);
+    };
+    return super.dispatch(options, handler);
+  }
+}
+
 /** All outbound HTTP. It dials the address that the guard checked, and never leaves the request's origin. */
 export class Egress implements OnApplicationShutdown {
   /** Two pools, so that a personal server cannot ride on a connection that only a shared one may open. */
@@ -54,7 +70,7 @@ export class Egress implements OnApplicationShutdown {
   constructor(settings: Settings, resolver?: Resolver, dial?: Dialler) {
     const agent = (isPersonal: boolean, context?: SecureContext): Dispatcher => {
       const connector = new GuardedConnector(settings, isPersonal, resolver, dial ?? systemDialler(context));
-      return new Agent({
+      return new CheckingAgent({
         // Each call has its own deadline, which may be far longer than undici's defaults.
         headersTimeout: 0,
         bodyTimeout: 0,
@@ -64,7 +80,7 @@ export class Egress implements OnApplicationShutdown {
             (error: Error) => done(error, null),
           );
         },
-      }).compose(checkingBeforeSend);
+      });
     };
     this.shared = agent(false);
     this.personal = agent(true);
@@ -178,17 +194,6 @@ function decoded(response: Response): Response {
   const { 'content-encoding': coding, 'content-length': encodedLength, ...headers } = response.headers;
   return { statusCode: response.statusCode, headers, body: decodeBody(response.body, String(coding)) };
 }
-
-/** Looking up a name and connecting can take seconds, so a check made before them could be out of date. */
-const checkingBeforeSend: Dispatcher.DispatcherComposeInterceptor = (dispatch) => (options, handler) => {
-  const { beforeSend } = options as Pick<Request, 'beforeSend'>;
-  const start = handler.onRequestStart!.bind(handler);
-  handler.onRequestStart = (controller, context) => {
-    beforeSend?.();
-    start(controller, context);
-  };
-  return dispatch(options, handler);
-};
 
 /** Some servers refuse a client certificate, or the lack of one, by hanging up. */
 function unanswered({ protocol }: URL, error: unknown): ToolgateError {
