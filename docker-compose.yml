@@ -82,7 +82,7 @@ services:
     volumes: ['nats:/toolgate']
     networks: [servers, hosting]
     # NATS reads its users at start. `npm run generate` changes this with their permissions, so that `up` replaces the container.
-    labels: { toolgate.permissions: '8128eabfca6e4fa9' }
+    labels: { toolgate.permissions: '326fb778f41ecb6b' }
 
   vault:
     <<: *confined
@@ -94,6 +94,8 @@ services:
       # Vault embeds drivers that would otherwise probe cloud metadata addresses.
       SNOWFLAKE_DISABLE_PLATFORM_DETECTION: 'true'
       AWS_EC2_METADATA_DISABLED: 'true'
+      # Its heap is small, so at Go's own pace it would spend much of a request on collecting it.
+      GOGC: '400'
     volumes: ['vault:/toolgate']
     networks: [servers, hosting]
 

@@ -65,7 +65,7 @@ async function liveHeapMebibytes(pid, folder) {
 export default async function soak({ minutes }) {
   const folder = temporaryFolder();
   const preload = import.meta.resolve('../servers/heap-preload.mjs');
-  const env = { NODE_OPTIONS: `${NODE_OPTIONS} --import ${preload}`, HEAP_FOLDER: folder };
+  const env = { NODE_OPTIONS: `${NODE_OPTIONS} --expose-gc --import ${preload}`, HEAP_FOLDER: folder };
   const gateway = await Gateway.start(await startUpstream(), env);
   await gateway.addServer('changing', 'changing');
   const streams = await openStreams(gateway);

@@ -10,6 +10,9 @@ import { writePrivateFile } from '../system/private-file.js';
 import { privateFolder, type StackContext } from '../home/stack-context.js';
 import { CONTAINER_FOLDER, CONTAINER_HOST, startContainer } from './server-container.js';
 
+/** Vault's heap is small, so at Go's own pace it would spend much of a request on collecting it. */
+const FEWER_COLLECTIONS = { GOGC: '400' };
+
 /** Starts the home's own Vault on file storage, initialised and unsealed. */
 export async function startVault(
   context: StackContext,
@@ -34,11 +37,18 @@ export async function startVault(
   if (isLocal) {
     const command = located.executable;
     await context.supervisor
-      .add({ name: 'vault', tier: 'server', command, args, env: program.env, isReady })
+      .add({
+        name: 'vault',
+        tier: 'server',
+        command,
+        args,
+        env: { ...program.env, ...FEWER_COLLECTIONS },
+        isReady,
+      })
       .start();
   } else {
     const { image } = located;
-    const env = VAULT_QUIET_ENVIRONMENT;
+    const env = { ...VAULT_QUIET_ENVIRONMENT, ...FEWER_COLLECTIONS };
     await startContainer(
       { name: 'vault', image, command: ['vault', ...args], env, folder, port, isReady },
       context,

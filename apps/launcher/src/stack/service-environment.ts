@@ -19,8 +19,8 @@ export interface StackPlan {
   hosting?: Hosting;
 }
 
-/** As in the Dockerfile. With V8's own choice a busy service takes up to 100 MiB more, and is no faster. */
-export const NODE_OPTIONS = '--max-semi-space-size=16';
+/** As in the Dockerfile. Half of it makes calls slower, and V8's own choice only takes more memory. */
+export const NODE_OPTIONS = '--max-semi-space-size=32';
 
 const PASSED_ON =
   /^(TOOLGATE_.+|OTEL_.+|VAULT_(ADDR|TOKEN|NAMESPACE|CACERT)|NODE_EXTRA_CA_CERTS|TZ|(HTTPS?|ALL|NO)_PROXY|(https?|all|no)_proxy)$/;

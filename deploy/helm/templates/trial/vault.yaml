@@ -9,6 +9,7 @@ containers:
     env:
       - { name: SNOWFLAKE_DISABLE_PLATFORM_DETECTION, value: 'true' }
       - { name: AWS_EC2_METADATA_DISABLED, value: 'true' }
+      - { name: GOGC, value: '400' }
     readinessProbe: { httpGet: { path: /v1/sys/health, port: 8200 }, periodSeconds: 3 }
     {{- include "toolgate.trialContainer" . | nindent 4 }}
     volumeMounts:

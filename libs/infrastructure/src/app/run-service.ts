@@ -1,9 +1,9 @@
 import 'reflect-metadata';
+import { flushCompileCache } from 'node:module';
 import type { INestApplicationContext } from '@nestjs/common';
 import { type IEntryNestModule, NestFactory } from '@nestjs/core';
 import type { ServiceName } from '#contracts/services';
 import { Drain } from '../drain.js';
-import { shedStartUpGarbage } from '../garbage.js';
 import { log, nestLogger } from '../log.js';
 import { Bus } from '../nats/bus.js';
 import { readSettings, type Settings } from '../settings.js';
@@ -52,7 +52,8 @@ export async function runService(
     console.error(`Toolgate's ${name} service cannot start. ${(error as Error).message}`);
     process.exit(1);
   }
-  shedStartUpGarbage();
+  // Node would write it only at a clean exit.
+  flushCompileCache();
   log.info('Ready');
   process.send?.('ready');
 }
