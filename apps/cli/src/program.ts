@@ -77,8 +77,8 @@ const COMMANDS: Record<string, [description: string, load: Loader]> = {
 const SETTINGS = `
 Commands find the stack that runs in TOOLGATE_HOME. For another, set TOOLGATE_ADMIN_URL and TOOLGATE_KEY.`;
 
-/** Adds the commands that manage a running Toolgate, runs the one that is asked for, and gives the exit code. */
-export async function runProgram(program: Command, args: string[], terminal: Terminal): Promise<number> {
+/** Adds the commands that manage a running Toolgate. */
+export function addCommands(program: Command, terminal: Terminal): CommandContext {
   const declare = async (chosen: Command): Promise<void> =>
     (await COMMANDS[chosen.name()]?.[1]())?.define(chosen, context);
   const context: CommandContext = new CommandContext(terminal, program, declare);
@@ -104,7 +104,12 @@ export async function runProgram(program: Command, args: string[], terminal: Ter
   for (const command of program.commands) command.copyInheritedSettings(program);
   for (const [name, [description]] of Object.entries(COMMANDS))
     program.command(name).description(description);
+  return context;
+}
 
+/** Adds those commands, runs the one that is asked for, and gives the exit code. */
+export async function runProgram(program: Command, args: string[], terminal: Terminal): Promise<number> {
+  const context = addCommands(program, terminal);
   try {
     // Commander's own "help NAME" would pass the hook by.
     await program.parseAsync(args[0] === 'help' ? [...args.slice(1), '--help'] : args, { from: 'user' });

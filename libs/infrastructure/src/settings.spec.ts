@@ -1,5 +1,4 @@
-import { readFileSync } from 'node:fs';
-import { readSettings, settingsSchema } from './settings.js';
+import { readSettings, settingGroups, settingsSchema } from './settings.js';
 
 const required = {
   TOOLGATE_NATS_URL: 'nats://n',
@@ -34,7 +33,9 @@ test('Vault needs a whole AppRole, or a Kubernetes role', () => {
   expect(() => readSettings({ ...half, TOOLGATE_VAULT_KUBERNETES_ROLE: 'k' })).not.toThrow();
 });
 
-test('the manual describes every setting', () => {
-  const manual = readFileSync('docs/reference/configuration.md', 'utf8');
-  expect(Object.keys(settingsSchema.shape).filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
+test('every setting has a description, in a section of the manual', () => {
+  const described = Object.values(settingGroups).flatMap((group) =>
+    Object.keys(group).filter((name) => group[name].description),
+  );
+  expect(described.sort()).toEqual(Object.keys(settingsSchema.shape).sort());
 });

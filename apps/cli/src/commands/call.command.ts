@@ -90,6 +90,8 @@ async function listTools(context: CommandContext, actingFor: object): Promise<vo
     TOOL: ({ name }) => name,
     DESCRIPTION: ({ description }) => gist(description),
   });
+  if (tools.length === 0)
+    context.output.remark('An agent sees a server once it is granted: toolgate agents grant AGENT LABEL');
 }
 
 function show({ output, terminal, isJson }: CommandContext, call: CallView): void {

@@ -5,6 +5,10 @@ import { reasonOf } from '#bootstrap/setup-error';
 import { CliError } from './cli-error.js';
 
 const MAX_MEBIBYTES = 64;
+const PLAIN_REASONS: Record<string, string> = {
+  ERR_ENCODING_INVALID_ENCODED_DATA: 'save it as UTF-8',
+  ENOENT: 'there is no such file',
+};
 
 export const readTextFile = (file: string): Promise<string> => readText(createReadStream(file), file);
 
@@ -22,11 +26,8 @@ export async function readText(stream: Readable, name: string): Promise<string> 
     const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8';
     return new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
   } catch (error) {
-    const isEncoding = (error as NodeJS.ErrnoException).code === 'ERR_ENCODING_INVALID_ENCODED_DATA';
-    throw new CliError(
-      'invalid',
-      `Cannot read ${name}: ${isEncoding ? 'save it as UTF-8' : reasonOf(error)}.`,
-    );
+    const reason = PLAIN_REASONS[(error as NodeJS.ErrnoException).code ?? ''] ?? reasonOf(error);
+    throw new CliError('invalid', `Cannot read ${name}: ${reason}.`);
   }
 }
 

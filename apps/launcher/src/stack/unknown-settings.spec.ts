@@ -13,9 +13,13 @@ test('a misspelt name gets the nearest known one, and a far one no guess', () =>
 });
 
 test('every documented name is known', () => {
-  const names = ['configuration', 'local-stack', 'cli', 'compose'].flatMap(
-    (page) => readFileSync(`docs/${page}.md`, 'utf8').match(/TOOLGATE_[A-Z_]+/g) ?? [],
-  );
+  const names = [
+    'reference/settings',
+    'reference/configuration',
+    'reference/cli',
+    'guides/local-stack',
+    'guides/compose',
+  ].flatMap((page) => readFileSync(`docs/${page}.md`, 'utf8').match(/TOOLGATE_[A-Z_]+/g) ?? []);
   expect(names).toContain('TOOLGATE_HOME');
   expect(unknownSettingWarnings(Object.fromEntries(names.map((name) => [name, '1'])))).toEqual([]);
 });
