@@ -6,7 +6,7 @@ const WORKSPACE = '/api/v1/workspaces/{workspace}';
 const ROLES = ['member', 'manager', 'admin'];
 const WHO = {
   public: ['Anyone', 'A request without any credential'],
-  signed_in: ['Signed in', 'A caller who has authenticated, whatever their role'],
+  signed_in: ['Signed in', 'A person who has signed in, whatever their role'],
   member: ['Member', 'A member, power user or admin of the workspace'],
   manager: ['Manager', 'A power user or admin of the workspace'],
   admin: ['Admin', 'An admin of the workspace'],

@@ -1,6 +1,6 @@
 const DAY = 86_400;
 
-/** The lifetimes are in seconds, and docs/guides/clients.md states them. */
+/** The lifetimes are in seconds, and docs/reference/client-sign-in.md states them. */
 export const lifetimes = {
   interaction: 900,
   code: 60,
