@@ -55,8 +55,9 @@ test('every relative link in a Markdown file leads to a file and a heading', () 
 });
 
 test('every page and heading that the code names exists', () => {
-  const sources = files.filter((file) => !/\.(md|png)$|^providers\/operations\//.test(file));
-  const named = (file) => read(file).match(/(?<![\w/])docs\/[\w/-]+\.md(#[\w-]+)?/g) ?? [];
+  // The providers' files cite their vendors' documentation.
+  const sources = files.filter((file) => !/\.(md|png)$|^providers\//.test(file));
+  const named = (file) => read(file).match(/(?<![\w/-])docs\/[\w/-]+\.md(#[\w-]+)?/g) ?? [];
   expect(brokenIn(sources, named)).toEqual([]);
 });
 
