@@ -29,7 +29,7 @@ async function verify(workspace) {
   return workspace.api('POST /audit/verification');
 }
 
-/** The steps of docs/guides/operations.md. NATS is not part of the backup. */
+/** The steps of docs/guides/backup.md. NATS is not part of the backup. */
 test('a backup restored into an empty stack serves the same keys, credentials and audit log', async () => {
   const [oldHome, newHome, dump] = ['old', 'new', 'toolgate.dump'].map((name) => path.join(folder, name));
   const { executable } = await locateProgram(postgresProgram(), { preferContainers: false, onProgress() {} });

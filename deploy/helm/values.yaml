@@ -1,4 +1,4 @@
-# docs/guides/kubernetes.md explains how these fit together. No value is a secret.
+# docs/reference/helm-chart.md explains how these fit together. No value is a secret.
 
 # What the names of all objects begin with. Default: the release's name, with "-toolgate" unless it has that.
 fullnameOverride: ''
@@ -79,7 +79,7 @@ vault:
 # Further authorities to trust for upstreams, the identity provider and the collector.
 extraCa: { secret: '', configMap: '', key: ca.crt }
 
-# Hosts stdio servers. Its pod needs more than the baseline profile allows: see docs/guides/kubernetes.md#hosted-servers.
+# Hosts stdio servers. Its pod needs more than the baseline profile allows: see docs/reference/helm-chart.md#the-runner.
 runner:
   enabled: false
   # The Dockerfile's target `runner`. Default: image.repository with "-runner", and image.tag.
