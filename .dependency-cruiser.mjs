@@ -62,7 +62,7 @@ const layers = {
   'services/audit': [
     ['proof', 'search', 'sinks'],
     ['chain'],
-    ['activity', 'mentions', 'payloads', 'migrations'],
+    ['activity', 'payloads', 'terms', 'migrations'],
   ],
   'services/discovery': [['documents', 'refresh'], ['catalogue'], ['mending', 'migrations']],
   'services/runner': [['processes'], ['packages'], ['proxy'], ['reports', 'sandbox', 'storage']],

@@ -13,7 +13,7 @@ const shared = {
 
 /** Each starts whole stacks or browsers of its own, walks every route, or waits out a long outage. `npm run test:slow` runs them. */
 export const SLOW =
-  '{access,access-model,audit-backlog,backup,catalogue-budget,cli-coverage,cli-shapes,client-sign-in,console,console-*,full-disks,held-calls,hosted,hosted-cli,hosted-limits,hosted-network,hosted-packages,hosted-sandbox,hosted-sessions,identity-*,launcher-demo,launcher-lifecycle,mark-restarts,openapi-*,outages,own-servers,peers-playwright,proxy-large,quota-restarts,restarts,restores,server-outages,sink-outages,slack-outages,slow-holders,sso,task-takeover,telemetry,vault-cluster,vendor-sign-in}.spec.ts';
+  '{access,access-model,audit-backlog,audit-model,backup,catalogue-budget,cli-coverage,cli-shapes,client-sign-in,console,console-*,full-disks,held-calls,hosted,hosted-cli,hosted-limits,hosted-network,hosted-packages,hosted-sandbox,hosted-sessions,identity-*,launcher-demo,launcher-lifecycle,mark-restarts,openapi-*,outages,own-servers,peers-playwright,proxy-large,quota-restarts,restarts,restores,server-outages,sink-outages,slack-outages,slow-holders,sso,task-takeover,telemetry,vault-cluster,vendor-sign-in}.spec.ts';
 
 export default {
   testTimeout: 60_000,

@@ -1,9 +1,9 @@
-// npm run bench -- [part ...] [--rounds N] [--seconds N] [--minutes N] [--only PATTERN]
+// npm run bench -- [part ...] [--rounds N] [--seconds N] [--minutes N] [--records N] [--only PATTERN]
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { stopAll } from './harness/cleanup.mjs';
 
-const QUICK = ['calls', 'hosted', 'inspection', 'isolation', 'scale', 'start'];
+const QUICK = ['calls', 'chain', 'hosted', 'inspection', 'isolation', 'scale', 'start'];
 const PARTS = [...QUICK, 'audit', 'detectors', 'soak'];
 
 const {
@@ -15,6 +15,8 @@ const {
     rounds: { type: 'string', default: '5' },
     seconds: { type: 'string', default: '3' },
     minutes: { type: 'string', default: '20' },
+    // Of the part `audit`, the length of the shorter log.
+    records: { type: 'string', default: '1000000' },
     // Of the part `isolation`, the troubles whose name matches.
     only: { type: 'string' },
   },
@@ -27,7 +29,7 @@ const fault =
     'The benchmark reads CPU time and memory from /proc, so it needs Linux.') ||
   (!parts.every((name) => PARTS.includes(name)) && `The parts are ${PARTS.join(', ')}, or all.`) ||
   (!Object.values(options).every((value) => value > 0) &&
-    '--rounds, --seconds and --minutes take a number above 0.');
+    '--rounds, --seconds, --minutes and --records take a number above 0.');
 if (fault) {
   console.error(fault);
   process.exit(2);

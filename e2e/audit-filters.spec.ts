@@ -71,17 +71,6 @@ test('subjects are names', async () => {
   expect(subjects).toContain(`review send on mail for ${agent.name}`);
 });
 
-test('records that were stored before there was an index are found, and a check of the log mends the index', async () => {
-  const before = await find('connection=mail');
-  const clear = (table) => workspace.sql(`DELETE FROM audit.${table} WHERE workspace = '${workspace.id}'`);
-  await clear('mentions');
-  await clear('mention_cursors');
-  expect(await find('connection=mail')).toEqual(before);
-  await clear('mentions');
-  await workspace.api('POST /audit/verification');
-  await until(async () => (await find('connection=mail')).length === before.length);
-});
-
 test('a member finds only their own calls', async () => {
   const bob = await workspace.invite('member');
   expect(await find('connection=mail', bob)).toEqual([]);

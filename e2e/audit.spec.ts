@@ -118,7 +118,8 @@ test('under load and redelivery each record lands once, in an unbroken chain', a
   );
 
   const after = await rows();
-  expect(after).toHaveLength(before.length + 2);
+  // The last call is one record or two, depending on whether its start and end were stored together.
+  expect(new Set(after.slice(before.length).map(({ body }) => JSON.parse(body).id)).size).toBe(1);
   after.reduce((previous, row, index) => {
     expect(row).toMatchObject({
       sequence: String(index + 1),

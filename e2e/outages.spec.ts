@@ -210,7 +210,7 @@ test('a log and its counts stay whole when the audit service migrates them from 
   );
   await stack.stopService('audit');
   await workspace.sql(
-    "DROP TABLE audit.counted_approvals, audit.payloads, audit.mentions, audit.mention_cursors, audit.rule_matches, audit.erasures, audit.sink_cursors; DROP FUNCTION audit.refuse_result CASCADE; DELETE FROM audit.migrations WHERE name NOT LIKE 'CreateAuditLog%'",
+    "DROP TABLE audit.counted_approvals, audit.payloads, audit.blocks, audit.postings, audit.rule_matches, audit.erasures, audit.sink_cursors; DROP FUNCTION audit.refuse_result, audit.refuse_repeat CASCADE; DELETE FROM audit.migrations WHERE name NOT LIKE 'CreateAuditLog%'",
   );
   await stack.startService('audit');
   expect([await workspace.audit(''), await counted()]).toEqual([log, 1]);

@@ -138,7 +138,7 @@ test('the chain refuses a record that holds a result, as an earlier release woul
   const [{ id }] = await payloads();
   const appended = workspace.sql(
     `INSERT INTO audit.records SELECT workspace, 999, stored_at, hash, $2, id, phase, kind, time
-     FROM audit.records WHERE id = $1 AND phase = 'end'`,
+     FROM audit.records WHERE id = $1`,
     [id, JSON.stringify({ id, result: { kept: { result: 'X', resultSalt: '' } } })],
   );
   await expect(appended).rejects.toThrow('must not enter the audit chain');

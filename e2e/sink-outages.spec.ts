@@ -44,7 +44,7 @@ test('a sink that is down during a restart of the audit service ends with every 
   await receiver.start();
   await expectWholeLog(workspace, receiver, 40_000);
   await caughtUp();
-  expect(new Set(receiver.lines.filter((line) => line.includes('"phase":"end"'))).size).toBe(calls);
+  expect(new Set(receiver.lines.filter((line) => line.includes('"outcome":"success"'))).size).toBe(calls);
   expect(receiver.mostAtOnce).toBe(1);
 }, 180_000);
 

@@ -9,6 +9,8 @@ import { mcpCaller } from './callers.mjs';
 import { forkServer, stopLater, temporaryFolder } from './cleanup.mjs';
 
 export const UPSTREAM_TOKEN = 'the-token-of-the-echo-upstream';
+/** The audit service indexes a chain in blocks of this many records. */
+export const INDEX_BLOCK = 16_384;
 const RATE_LIMIT = 1_000_000;
 const SETTLE_LIMIT_MS = 60_000;
 
@@ -137,13 +139,26 @@ export class Gateway {
     }
   }
 
-  /** Throws unless the log has one start and one successful end for each call made, and for no other. */
+  /** Waits until the audit service has indexed every full block of the chain. */
+  async indexed() {
+    const query = `SELECT (sequence + 1) / ${INDEX_BLOCK} - (SELECT count(*) FROM audit.blocks WHERE workspace = 'default') AS missing
+      FROM audit.chains WHERE workspace = 'default'`;
+    for (let left = Infinity, deadline; ; await delay(50)) {
+      const missing = Number((await this.workspace.sql(query))[0].missing);
+      if (missing === 0) return;
+      if (missing < left) [left, deadline] = [missing, Date.now() + SETTLE_LIMIT_MS];
+      if (Date.now() > deadline) throw new Error('The audit service does not index the log.');
+    }
+  }
+
+  /** Throws unless the log has each call that was made, once and as a success, and no other. */
   async checkAudit(exceptConnection = '') {
     await this.workspace.api('GET /audit?limit=1');
     const [counts] = await this.workspace.sql(
       `SELECT count(*)::int AS calls, count(DISTINCT digest)::int AS different, count(*) FILTER (WHERE is_whole)::int AS successful
        FROM (
-         SELECT max(substring(body FROM '"argumentDigest":"(\\w+)"')) AS digest, count(*) = 2 AND max(outcome) = 'success' AS is_whole
+         SELECT max(substring(body FROM '"argumentDigest":"(\\w+)"')) AS digest, 
+           string_agg(phase, ' ' ORDER BY phase) IN ('whole', 'end start') AND max(outcome) = 'success' AS is_whole
          FROM audit.records WHERE kind = 'call' GROUP BY id HAVING max(connection) IS DISTINCT FROM $1
        ) calls`,
       [exceptConnection],

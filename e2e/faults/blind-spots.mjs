@@ -33,12 +33,16 @@ const FORGERIES = {
       `%${digestJson({ n: unrecorded.n })}%`,
     ]);
     await load.workspace.sql('DELETE FROM executor.calls WHERE id = $1', [forgotten.id]);
+    await load.workspace.sql(
+      "INSERT INTO audit.records SELECT * FROM audit.records WHERE kind = 'change' LIMIT 1",
+    );
     return [
       'ran twice',
       'ran without a decision, an audit record or its credential',
       'ran on one approval of two',
       'accepted call lost',
       'approval lost',
+      'audit record stored twice',
       'chain broken',
       ...(cluster.isHosting ? ['process outlived its runner'] : []),
     ];
@@ -69,7 +73,7 @@ const FORGERIES = {
     const { id } = probes.blocks.find((block) => !losses.rules.has(block.id));
     await load.workspace.sql('DELETE FROM registry.rules WHERE id = $1', [id]);
     const [record] = losses.records.keys();
-    await load.workspace.sql('DELETE FROM audit.records WHERE id || phase = $1', [record]);
+    await load.workspace.sql('DELETE FROM audit.records WHERE starts_with($1, id::text)', [record]);
     return ['block lost', ...(record ? ['audit record lost in a failover'] : [])];
   },
 

@@ -1,4 +1,5 @@
 import { digestJson } from '#contracts/json';
+import { RECORD_PARTS } from './failover-faults.mjs';
 
 const RAN = new Set(['success', 'error', 'unknown', 'cancelled', 'running']);
 const REVIEWED = new Set(['reviewed', 'paired', 'halved']);
@@ -54,7 +55,10 @@ export async function findBreaches({ load, upstreams, probes, losses }) {
       : error?.ran === 'no' && !UNSETTLED.has(status) && runs.has(n);
   const idsOf = async (query) => new Set((await workspace.sql(query)).map(({ id }) => id));
   const rules = await idsOf('SELECT id FROM registry.rules');
-  const phases = await idsOf('SELECT id || phase AS id FROM audit.records');
+  const phases = await idsOf(RECORD_PARTS);
+  const repeats = await workspace.sql(
+    `SELECT id FROM (${RECORD_PARTS}) parts GROUP BY id HAVING count(*) > 1`,
+  );
   const { verdict } = await verifyChain(workspace);
 
   return {
@@ -74,6 +78,7 @@ export async function findBreaches({ load, upstreams, probes, losses }) {
     ),
     'block lost': probes.blocks.filter(({ id }) => !rules.has(id) && !losses.rules.has(id)),
     'audit record lost in a failover': [...losses.records.keys()].filter((id) => !phases.has(id)),
+    'audit record stored twice': repeats,
     'caller told what is not so': load.calls.filter(isMisreported),
     'caller left hanging': load.hangs,
     'audit record left open': audit.filter(({ outcome }) => outcome === 'running').map(({ id }) => id),

@@ -3,10 +3,14 @@ import { Kvm } from '@nats-io/kv';
 import { connectNats } from '#testing/inspection';
 import { until } from '#testing/until';
 
+/** A whole record counts as a start and an end, since a call that is stored again may be split otherwise. */
+export const RECORD_PARTS = `SELECT id || part AS id, '' AS version FROM audit.records,
+  unnest(CASE phase WHEN 'whole' THEN ARRAY['start', 'end'] ELSE ARRAY[phase] END) part`;
+
 const ROWS = {
   calls: "SELECT id, concat_ws(' ', state, approval, rounds) AS version FROM executor.calls",
   rules: "SELECT id, '' AS version FROM registry.rules",
-  records: "SELECT id || phase AS id, '' AS version FROM audit.records",
+  records: RECORD_PARTS,
 };
 
 /** What failovers have lost, by table and id: a row is `missing`, or `older` than it was. Nothing else may be lost. */
@@ -33,7 +37,7 @@ export function failoverFaults({ cluster, load, probes, losses, random, say }) {
     const overtaken = await checkpointsAhead(cluster);
     network.heal();
     say(
-      `   Lost writes to ${lost.calls.size} calls, ${lost.rules.size} rules and ${lost.records.size} audit records`,
+      `   Lost writes to ${lost.calls.size} calls, ${lost.rules.size} rules and ${lost.records.size} parts of audit records`,
     );
 
     await probes.expectRecovery();

@@ -124,7 +124,10 @@ const factsSchema = z.object({
   count: z.int().optional(),
 });
 
-/** A call that runs has a `start` and an `end` record with the same id; all else has one `whole` record. */
+/**
+ * A call that runs is published as a `start` and an `end` record with the same id, and all else as one `whole` record.
+ * The chain also stores a start and an end that reach it together as one `whole` record.
+ */
 export const auditRecordSchema = factsSchema.extend({
   phase: z.enum(['start', 'end', 'whole']),
   /** In a start record: the replica that runs the call, so that its death can be noticed. */
@@ -133,6 +136,11 @@ export const auditRecordSchema = factsSchema.extend({
   result: factsSchema.pick({ person: true, time: true }).extend({ kept: keptResultSchema }).optional(),
 });
 export type AuditRecord = z.infer<typeof auditRecordSchema>;
+
+/** The one record that says what a call's two records say. Its time is the start's. */
+export function joinCall(start: AuditRecord, end: AuditRecord): AuditRecord {
+  return { ...start, ...end, phase: 'whole', time: start.time, executor: undefined };
+}
 
 /** A record as the chain and the logs may have it. */
 export function withoutPayload(record: AuditRecord): AuditRecord {

@@ -8,6 +8,8 @@ import { CreateRuleMatches1798810000000 } from './migrations/1798810000000-creat
 import { AddResultsAndErasures1798822000000 } from './migrations/1798822000000-add-results-and-erasures.js';
 import { KeepResultsOutOfTheChain1798822100000 } from './migrations/1798822100000-keep-results-out-of-the-chain.js';
 import { CreateSinkCursors1798823000000 } from './migrations/1798823000000-create-sink-cursors.js';
+import { KeepJoinedCallsOnce1798860000000 } from './migrations/1798860000000-keep-joined-calls-once.js';
+import { IndexTermsByBlock1798860100000 } from './migrations/1798860100000-index-terms-by-block.js';
 import { ProofModule } from './proof/proof.module.js';
 import { SearchModule } from './search/search.module.js';
 import { SinksModule } from './sinks/sinks.module.js';
@@ -26,6 +28,8 @@ import { SinksModule } from './sinks/sinks.module.js';
           AddResultsAndErasures1798822000000,
           KeepResultsOutOfTheChain1798822100000,
           CreateSinkCursors1798823000000,
+          KeepJoinedCallsOnce1798860000000,
+          IndexTermsByBlock1798860100000,
         ],
       },
       providers: [payloadSealerProvider('audit')],

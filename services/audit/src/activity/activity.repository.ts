@@ -34,17 +34,20 @@ export async function countActivity(
   workspace: string,
   records: AuditRecord[],
 ): Promise<void> {
-  const made = records.flatMap((record) => {
+  const made: Mark[] = [];
+  for (const record of records) {
     const time = Math.floor(Date.parse(record.time) / SLOT_MS) * SLOT_MS;
-    return measuresOf(record).map((measure) => ({ time, measure, approvalId: record.approvalId }));
-  });
-  const marks = await withoutRepeats(manager, workspace, made);
-  const counts = [...Map.groupBy(marks, ({ time, measure }) => time + measure).values()].map((same) => ({
-    workspace,
-    time: new Date(same[0]!.time),
-    measure: same[0]!.measure,
-    count: same.length,
-  }));
+    for (const measure of measuresOf(record)) made.push({ time, measure, approvalId: record.approvalId });
+  }
+  const slots = Map.groupBy(await withoutRepeats(manager, workspace, made), ({ time }) => time);
+  const counts = [...slots].flatMap(([time, marks]) =>
+    [...Map.groupBy(marks, ({ measure }) => measure)].map(([measure, { length: count }]) => ({
+      workspace,
+      time: new Date(time),
+      measure,
+      count,
+    })),
+  );
   if (counts.length === 0) return;
   await manager.query(
     `INSERT INTO audit.activity SELECT * FROM json_populate_recordset(NULL::audit.activity, $1)
@@ -73,9 +76,10 @@ async function withoutRepeats(manager: EntityManager, workspace: string, marks: 
 
 function measuresOf({ kind, phase, decision, outcome, durationMs }: AuditRecord): string[] {
   if (kind !== 'call') return [];
-  const begun = phase === 'end' ? [] : ['calls', ...(decision ? [decision] : [])];
-  const timed = phase === 'end' && durationMs ? [`ms ${Math.round(Math.log2(durationMs) * CLASSES)}`] : [];
-  return [...begun, ...timed, ...(ERRORS.has(outcome) ? ['errors'] : [])];
+  const measures = phase === 'end' ? [] : decision ? ['calls', decision] : ['calls'];
+  if (phase === 'end' && durationMs) measures.push(`ms ${Math.round(Math.log2(durationMs) * CLASSES)}`);
+  if (ERRORS.has(outcome)) measures.push('errors');
+  return measures;
 }
 
 @Injectable()

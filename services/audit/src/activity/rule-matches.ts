@@ -10,7 +10,9 @@ export async function noteMatches(
   const rows = new Map<string, { workspace: string; rule_id: string; time: string; observed: number }>();
   const note = (id: string, time: string, observed = 0): void => {
     const row = rows.get(id) ?? { workspace, rule_id: id, time, observed: 0 };
-    rows.set(id, { ...row, time: time > row.time ? time : row.time, observed: row.observed + observed });
+    if (time > row.time) row.time = time;
+    row.observed += observed;
+    rows.set(id, row);
   };
   for (const { kind, time, ruleId, alsoMatched = [], observed = [] } of records) {
     if (kind === 'call' && ruleId) note(ruleId, time);

@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { ActivityModule } from '../activity/activity.module.js';
 import { PayloadsModule } from '../payloads/payloads.module.js';
+import { TermsModule } from '../terms/terms.module.js';
 import { ChainRepository } from './chain.repository.js';
 import { ConsumerProgress } from './consumer-progress.js';
 import { HeldRecords } from './held-records.js';
@@ -11,7 +12,7 @@ import { RecordRestorer } from './record-restorer.js';
 
 /** Turns the audit stream into a hash chain for each workspace. */
 @Module({
-  imports: [ActivityModule, PayloadsModule],
+  imports: [ActivityModule, PayloadsModule, TermsModule],
   providers: [
     ChainRepository,
     ConsumerProgress,

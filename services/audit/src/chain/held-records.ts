@@ -1,14 +1,17 @@
 import type { JsMsg } from '@nats-io/jetstream';
 import type { AuditRecord } from '#contracts/audit';
 import { log } from '#infrastructure/log';
+import { recordsIn } from './message-records.js';
 
 /** JetStream gives a message to another replica if it hears nothing of it for this long. */
 export const ACK_WAIT_MS = 5000;
 /** One transaction stores about this much, so that no workspace's turn is long. */
-const SLICE_BYTES = 256 * 1024;
+const SLICE_BYTES = 1024 * 1024;
 
 interface Held {
   message: JsMsg;
+  /** A copy of its bytes. The message's own are a view of all that was read from the socket with them. */
+  data: Buffer;
   /** Until then no other replica can have been given it. */
   oursUntil: number;
   unstoredParts: number;
@@ -41,16 +44,18 @@ export class HeldRecords {
     const known = this.messages.get(message.seq);
     if (known) return void Object.assign(known, { message, oursUntil });
 
-    const all = recordsOf(message);
-    if (all.length === 0) return message.ack();
+    const data = Buffer.from(message.data);
+    const all = recordsIn(data);
+    if (!all) log.error({ sequence: message.seq }, 'Dropped a message that is not a list of audit records');
+    if (!all?.length) return message.ack();
     const byWorkspace = Map.groupBy(all, (record) =>
       typeof record?.workspace === 'string' ? record.workspace : '',
     );
-    const held = { message, oursUntil, unstoredParts: byWorkspace.size };
+    const held = { message, data, oursUntil, unstoredParts: byWorkspace.size };
     this.messages.set(message.seq, held);
-    this.bytes += message.data.length;
+    this.bytes += data.length;
     for (const [workspace, records] of byWorkspace) {
-      const part = { held, records, bytes: (message.data.length * records.length) / all.length };
+      const part = { held, records, bytes: (data.length * records.length) / all.length };
       this.queues.set(workspace, (this.queues.get(workspace) ?? new Set()).add(part));
     }
   }
@@ -73,9 +78,9 @@ export class HeldRecords {
     for (const part of parts) {
       queue.delete(part);
       if (--part.held.unstoredParts > 0) continue;
-      const { message } = part.held;
+      const { message, data } = part.held;
       this.messages.delete(message.seq);
-      this.bytes -= message.data.length;
+      this.bytes -= data.length;
       message.ack();
     }
     if (queue.size === 0) this.queues.delete(workspace);
@@ -102,15 +107,4 @@ export class HeldRecords {
     const parts = [...(this.queues.get(workspace) ?? [])];
     return parts.reduce((sum, { held, bytes }) => sum + (held.message.seq <= through ? bytes : 0), 0);
   }
-}
-
-function recordsOf(message: JsMsg): AuditRecord[] {
-  try {
-    const records = message.json<unknown>();
-    if (Array.isArray(records)) return records as AuditRecord[];
-  } catch {
-    // It is reported like any other message that is not a list.
-  }
-  log.error({ sequence: message.seq }, 'Dropped a message that is not a list of audit records');
-  return [];
 }

@@ -1,7 +1,7 @@
 import { AckPolicy, type Consumer, type ConsumerMessages } from '@nats-io/jetstream';
 import { nanos } from '@nats-io/transport-node';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
-import { type AuditRecord, auditRecordSchema, withoutPayload } from '#contracts/audit';
+import { type AuditRecord, withoutPayload } from '#contracts/audit';
 import { streams, subjects } from '#contracts/subjects';
 import { ensureAuditStream } from '#infrastructure/audit/audit-stream';
 import { FairLimiter } from '#infrastructure/fair-limiter';
@@ -12,6 +12,7 @@ import { gauge } from '#infrastructure/telemetry/metrics';
 import { repeat, type Repetition } from '#infrastructure/timing';
 import { ChainRepository } from './chain.repository.js';
 import { ACK_WAIT_MS, HeldRecords } from './held-records.js';
+import { isValid } from './message-records.js';
 import { RecentRecords } from './recent-records.js';
 
 export const CONSUMER = 'audit';
@@ -116,19 +117,19 @@ export class RecordConsumer implements OnModuleInit, OnModuleDestroy {
   /** Resolves to whether it had to leave some for the next turn. */
   private async appendSlice(workspace: string): Promise<boolean> {
     const { parts, isCut } = this.held.nextSlice(workspace);
-    const records = parts.flatMap((part) => (part.records = part.records.filter(isValid)));
+    const records = parts.flatMap((part) => (part.records = part.records.filter(isKept)));
     if (records.length > 0) {
       await this.chains.append(workspace, records);
-      this.recent.add(workspace, records);
+      for (const { held } of parts) this.recent.add(held.data);
     }
     this.held.noteStored(workspace, parts);
     return isCut;
   }
 }
 
-/** One malformed record must not stop the log for everyone. Fields that a newer service added are kept. */
-function isValid(record: AuditRecord): boolean {
-  if (auditRecordSchema.safeParse(record).success) return true;
+/** One malformed record must not stop the log for everyone. */
+function isKept(record: AuditRecord): boolean {
+  if (isValid(record)) return true;
   log.error({ record: withoutPayload(record) }, 'Dropped a malformed audit record');
   return false;
 }

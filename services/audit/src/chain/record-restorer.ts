@@ -4,7 +4,8 @@ import { log } from '#infrastructure/log';
 import { Database } from '#infrastructure/postgres/database';
 import { repeat, type Repetition } from '#infrastructure/timing';
 import { ChainRepository } from './chain.repository.js';
-import { type Appended, RecentRecords } from './recent-records.js';
+import { isValid, recordsIn } from './message-records.js';
+import { RecentRecords } from './recent-records.js';
 
 const TICK_MS = 1000;
 const RECORDS_PER_APPEND = 500;
@@ -31,23 +32,23 @@ export class RecordRestorer implements OnModuleInit, OnModuleDestroy {
   }
 
   private async tick(): Promise<void> {
-    if (this.recent.batches.size === 0) return;
+    if (this.recent.messages.size === 0) return;
     const server = await this.identifyServer();
     if (server !== this.server) {
       log.warn('PostgreSQL has restarted or failed over, so the recent audit records are stored again');
-      for (const [workspace, batches] of Map.groupBy(this.recent.batches, (batch) => batch.workspace))
-        await this.restore(workspace, batches);
+      await this.restore([...this.recent.messages.keys()]);
       this.server = server;
     }
     this.recent.dropOld();
   }
 
-  private async restore(workspace: string, batches: Appended[]): Promise<void> {
+  private async restore(messages: Buffer[]): Promise<void> {
     const records: AuditRecord[] = [];
-    for (const batch of batches) {
-      records.push(...(JSON.parse(batch.json.toString()) as AuditRecord[]));
-      if (records.length >= RECORDS_PER_APPEND || batch === batches.at(-1))
-        await this.chains.append(workspace, records.splice(0));
+    for (const data of messages) {
+      records.push(...recordsIn(data)!.filter(isValid));
+      if (records.length < RECORDS_PER_APPEND && data !== messages.at(-1)) continue;
+      for (const [workspace, own] of Map.groupBy(records.splice(0), (record) => record.workspace))
+        await this.chains.append(workspace, own);
     }
   }
 

@@ -1,6 +1,6 @@
 import type { AuditRecord } from '#contracts/audit';
 
-const searchColumns = [
+export const searchColumns = [
   'id',
   'phase',
   'kind',
@@ -17,12 +17,6 @@ export interface RecordRow extends Record<(typeof searchColumns)[number], string
   hash: string;
   body: string;
   time: Date;
-}
-
-export function addColumns(row: Record<string, unknown>, record: AuditRecord): Record<string, unknown> {
-  row.time = record.time;
-  for (const name of searchColumns) row[name] = record[name];
-  return row;
 }
 
 /** Changing a column alone would hide a record from searches and leave its hash good. */

@@ -5,7 +5,7 @@ import { Database } from '#infrastructure/postgres/database';
 import { confineToWorkspace } from '#infrastructure/postgres/row-security';
 import { Settings } from '#infrastructure/settings';
 import { dropOldActivity } from '../activity/activity.repository.js';
-import { dropMentions } from '../mentions/mention-index.js';
+import { dropBlocks } from '../terms/term-index.js';
 import { ChainReader } from './chain-reader.js';
 import { CheckpointService } from './checkpoint.service.js';
 
@@ -71,7 +71,7 @@ export class PartitionService implements OnModuleInit {
           workspace,
           sequence,
         ]);
-        await dropMentions(manager, workspace, sequence);
+        await dropBlocks(manager, workspace, sequence);
         await this.checkpoints.sign(manager, { kind: 'start', workspace, sequence, hash });
       }
       await manager.query(`DROP TABLE audit.${name}`);

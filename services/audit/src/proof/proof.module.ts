@@ -1,7 +1,7 @@
 import { Module } from '@nestjs/common';
 import { ActivityModule } from '../activity/activity.module.js';
 import { ChainModule } from '../chain/chain.module.js';
-import { MentionsModule } from '../mentions/mentions.module.js';
+import { TermsModule } from '../terms/terms.module.js';
 import { ChainReader } from './chain-reader.js';
 import { CheckpointService } from './checkpoint.service.js';
 import { PartitionService } from './partition.service.js';
@@ -11,7 +11,7 @@ import { VerificationService } from './verification.service.js';
 
 /** Signs, verifies, exports and trims the chains. */
 @Module({
-  imports: [ActivityModule, ChainModule, MentionsModule],
+  imports: [ActivityModule, ChainModule, TermsModule],
   controllers: [ProofController],
   providers: [ChainReader, CheckpointService, PartitionService, ProofScheduler, VerificationService],
 })

@@ -4,7 +4,7 @@ import { inBackground, log } from '#infrastructure/log';
 import { Database } from '#infrastructure/postgres/database';
 import { within } from '#infrastructure/timing';
 import { columnsFit } from '../chain/record-row.js';
-import { MentionIndex } from '../mentions/mention-index.js';
+import { TermIndex } from '../terms/term-index.js';
 import { ChainReader } from './chain-reader.js';
 import { CheckpointService } from './checkpoint.service.js';
 
@@ -19,7 +19,7 @@ export class VerificationService {
     private readonly database: Database,
     private readonly checkpoints: CheckpointService,
     private readonly reader: ChainReader,
-    private readonly mentions: MentionIndex,
+    private readonly index: TermIndex,
   ) {}
 
   async state(workspace: string): Promise<Verification> {
@@ -104,7 +104,7 @@ export class VerificationService {
           verifier.fail(row.sequence, 'A column by which it is found has been changed.');
         if (row.checkpoint) verifier.takeCheckpoint(row.checkpoint);
       }
-      await this.mentions.mend(workspace, rows);
+      await this.index.mend(workspace, after, verifier.nextSequence - 1);
       await this.query(
         workspace,
         `UPDATE audit.verifications SET running_until = ${LEASE} WHERE workspace = $1`,

@@ -1,7 +1,6 @@
 import { Module } from '@nestjs/common';
 import { ActivityModule } from '../activity/activity.module.js';
 import { ChainModule } from '../chain/chain.module.js';
-import { MentionsModule } from '../mentions/mentions.module.js';
 import { PayloadsModule } from '../payloads/payloads.module.js';
 import { PayloadController } from './payload.controller.js';
 import { SearchController } from './search.controller.js';
@@ -9,7 +8,7 @@ import { SearchRepository } from './search.repository.js';
 
 /** Reading the log, its counts and its payloads. */
 @Module({
-  imports: [ActivityModule, ChainModule, MentionsModule, PayloadsModule],
+  imports: [ActivityModule, ChainModule, PayloadsModule],
   controllers: [PayloadController, SearchController],
   providers: [SearchRepository],
 })

@@ -1,7 +1,6 @@
-import type { AuditFilter, AuditRecord } from '#contracts/audit';
+import type { AuditRecord } from '#contracts/audit';
 
-const PARTIES = ['person', 'agent', 'connection'] as const;
-type Party = (typeof PARTIES)[number];
+type Party = 'person' | 'agent' | 'connection';
 
 /** What the subject is, by the first word of the action or of a refused request's path. */
 const SUBJECTS = new Map<string, Party>([
@@ -21,28 +20,11 @@ const DETAILS = new Map<string, Party>([
 /** A rule can name its agent in its condition, as "always allow" does. */
 const AGENT_IN_CONDITION = /\bcaller\.agent\s*==\s*["']([^"']+)["']/g;
 
-/** The mention of a call in which an inspection has found something. */
-export const FINDINGS = 'findings';
-
-/** Longer than any name or address, and short enough for an index. */
+/** Longer than any name or address. */
 const MAX_NAME_LENGTH = 256;
 
 /** Whom and what a change concerns. People are known by their address, wherever it stands. */
-export function mentionsOf({
-  kind,
-  actor = '',
-  action = '',
-  subject = '',
-  details = {},
-  observed,
-  findings,
-}: AuditRecord): string[] {
-  if (kind === 'call' || (observed ?? findings))
-    return [
-      ...(observed ?? []).map(({ ruleId, quotaId }) => `observed:${ruleId ?? quotaId}`),
-      ...(findings?.length ? [FINDINGS] : []),
-      ...(kind === 'call' && subject ? [`subject:${subject}`] : []),
-    ];
+export function mentionsOf({ actor = '', action = '', subject = '', details = {} }: AuditRecord): string[] {
   const [, resource, name] = /^\w+ \/(\w+)s\/([^/]+)/.exec(subject) ?? [];
   const named: [Party | undefined, unknown][] = [
     action === 'request.refused'
@@ -69,12 +51,4 @@ function addressesIn(text: string): string[] {
   // An address can hold a slash, but one that stands in a path does not.
   const parts = words.flatMap((word) => (word.startsWith('/') ? word.split('/') : word));
   return parts.filter((part) => part.indexOf('@') > 0).map((part) => part.replace(/\.$/, ''));
-}
-
-/** What a change must mention to match a filter. With none, the filter is for calls alone or needs no index. */
-export function mentionsWanted(filter: AuditFilter): string[] {
-  const { kind = 'change', tool, decision, outcome, observed, findings, subject } = filter;
-  if (kind !== 'change' || (tool ?? decision ?? outcome ?? observed ?? findings ?? subject) !== undefined)
-    return [];
-  return PARTIES.flatMap((party) => (filter[party] === undefined ? [] : `${party}:${filter[party]}`));
 }
