@@ -81,6 +81,19 @@ test('while NATS is down for a minute nothing is ready, and then everything reco
   await workspace.api(`DELETE /rules/${(await workspace.api('GET /rules')).items[0].id}`);
 }, 150_000);
 
+test('records that PostgreSQL lacks after a restart are stored again, and no other', async () => {
+  const calls = async () => (await workspace.audit()).map(({ id, outcome }) => `${id} ${outcome}`);
+  await echo();
+  await calls();
+  await echo();
+  const before = await until(async () => (await workspace.audit()).at(-1).outcome === 'success' && calls());
+  await workspace.sql('DELETE FROM audit.records WHERE id = $1', [before.at(-1).split(' ')[0]]);
+  await stack.server('postgres').stop();
+  await stack.server('postgres').start();
+  await until(async () => (await calls().catch(() => [])).includes(before.at(-1)), 30_000);
+  expect(await calls()).toEqual(before);
+});
+
 test('the call of an executor that was killed is closed as unknown', async () => {
   upstream.script.tools.echo = () => new Promise(() => {});
   const before = upstream.requests().length;

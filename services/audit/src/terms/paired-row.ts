@@ -1,7 +1,7 @@
 import { type AuditRecord, joinCall } from '#contracts/audit';
 import { isObject } from '#contracts/json';
 
-export interface Link {
+interface Link {
   sequence: number;
   hash: string;
   body: string;
