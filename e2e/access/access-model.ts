@@ -1,4 +1,4 @@
-/** docs/guides/access.md as a small program, which shares no code with the registry. Each method says whether it is allowed. */
+/** docs/reference/roles.md and keys.md as a small program, which shares no code with the registry. Each method says whether it is allowed. */
 export class AccessModel {
   /** By address: `{ email, role, inTeam, signsIn }`. Somebody who is removed and comes back is another object. */
   people = new Map();

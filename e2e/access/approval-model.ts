@@ -2,7 +2,7 @@ import { isHolder } from './access-model.js';
 
 const NEEDED = 2;
 
-/** One call under a rule that demands two people of the team, as docs/guides/approvals.md describes it. */
+/** One call under a rule that demands two people of the team, as docs/guides/approvers.md describes it. */
 export class ApprovalModel {
   status = 'pending';
   /** The people who have approved. */
