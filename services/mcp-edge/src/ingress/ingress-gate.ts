@@ -45,6 +45,8 @@ export class IngressGate {
   private readonly hostnames: Set<string>;
   private readonly origins: Set<string>;
   private readonly isLocal: boolean;
+  /** That was admitted. Nearly every request names the same, and need not have it parsed. */
+  private lastHost?: string;
 
   constructor(
     private readonly settings: Settings,
@@ -77,10 +79,9 @@ export class IngressGate {
       return challengeFor(settings, this);
     });
     server.addHook('onRequest', (request, reply, next) => {
-      const isGuarded =
-        /^\/(mcp|v1|proxy)/.test(request.routeOptions.url ?? '') || request.method === 'OPTIONS';
-      if (!isGuarded) next();
-      else if (this.admit(request, reply)) this.identify(request, reply, next);
+      const { url: route = '' } = request.routeOptions;
+      if (!/^\/(mcp|v1|proxy)/.test(route) && request.method !== 'OPTIONS') next();
+      else if (this.admit(request, reply)) this.identify(route, reply, next);
     });
     server.addHook('onResponse', ({ keyHash }, { raw }, next) => {
       if (keyHash) keys.note(keyHash, raw.statusCode);
@@ -91,7 +92,7 @@ export class IngressGate {
   /** Answers the request itself unless it may pass. */
   private admit({ headers, method, url }: FastifyRequest, reply: FastifyReply): boolean {
     const { host = '', origin } = headers;
-    if (!this.hostnames.has(hostnameOf(host))) {
+    if (host !== this.lastHost && !this.hostnames.has(hostnameOf(host))) {
       return this.refuse(
         reply,
         new ToolgateError(
@@ -100,6 +101,7 @@ export class IngressGate {
         ),
       );
     }
+    this.lastHost = host;
     if (origin !== undefined) {
       if (
         !this.origins.has(origin) &&
@@ -128,9 +130,10 @@ export class IngressGate {
   }
 
   /** Not async, so that a known key waits for nothing. */
-  private identify(request: FastifyRequest, reply: FastifyReply, next: () => void): void {
+  private identify(route: string, reply: FastifyReply, next: () => void): void {
+    const { request } = reply;
     let bearer = bearerOf(request.headers.authorization);
-    if (request.routeOptions.url!.startsWith('/proxy')) {
+    if (route.startsWith('/proxy')) {
       const found = bearer ? undefined : keyOfSdk(request.headers);
       [bearer, request.keyHeader] = [bearer ?? found?.key, found?.header];
       request.headers = { 'content-type': UNREAD };

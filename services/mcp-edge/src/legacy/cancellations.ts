@@ -1,4 +1,3 @@
-import { hash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { subjects } from '#contracts/subjects';
 import { Bus } from '#infrastructure/nats/bus';
@@ -32,5 +31,5 @@ export class Cancellations {
 }
 
 function nameOf({ id }: ClientSession, requestId: unknown): string {
-  return hash('sha256', JSON.stringify([id, requestId]));
+  return `${id} ${JSON.stringify(requestId)}`;
 }

@@ -66,9 +66,9 @@ export class ClientSessions implements OnModuleInit {
   /** Undefined unless Toolgate issued the token for this endpoint. Whose session it is, the executor checks. */
   open(serverLabel: string | undefined, token: string): ClientSession | undefined {
     const cacheKey = `${token} ${purposeOf(serverLabel)}`;
-    const session =
-      this.opened.get(cacheKey) ?? this.sealer.open<ClientSession>(purposeOf(serverLabel), token);
-    if (session) this.opened.set(cacheKey, session);
+    let session = this.opened.get(cacheKey);
+    if (!session && (session = this.sealer.open<ClientSession>(purposeOf(serverLabel), token)))
+      this.opened.set(cacheKey, session);
     return session;
   }
 
