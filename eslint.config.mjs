@@ -52,6 +52,19 @@ export default defineConfig(
     },
   },
   {
+    files: ['**/*.spec.ts'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector:
+            'ExpressionStatement > CallExpression[callee.object.name=fc][callee.property.name=assert]',
+          message: 'Await it, or the test ends before its property has been checked.',
+        },
+      ],
+    },
+  },
+  {
     files: ['libs/{admin,auth,contracts,inspection,openapi}/**'],
     rules: forbid(
       ['@nestjs/*', 'typeorm'],

@@ -76,10 +76,10 @@ const guarded = [
   ['POST /batch/gmail/v1', 'gmail.delete'],
 ];
 
-test.each(guarded)('every spelling of %s is refused or governed by %s', (route, scope) => {
+test.each(guarded)('every spelling of %s is refused or governed by %s', async (route, scope) => {
   const [method, path] = route.split(' ');
   let judged = 0;
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.oneof(spellingsOf(path, separators.harmless), spellingsOf(path, separators.any)),
       (spelling) => {
@@ -93,7 +93,7 @@ test.each(guarded)('every spelling of %s is refused or governed by %s', (route, 
   expect(judged).toBeGreaterThan(200);
 });
 
-test('a path that is accepted is sent as it was judged', () => {
+test('a path that is accepted is sent as it was judged', async () => {
   const piece = fc.constantFrom(
     '/',
     '.',
@@ -116,7 +116,7 @@ test('a path that is accepted is sent as it was judged', () => {
     '😀',
     '\ud800',
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece, { maxLength: 8 }), (pieces) => {
       if (scopesOrRefusal(`GET /${pieces.join('')}`) === 'refused') return;
       const { canonical } = readPath(`/${pieces.join('')}`);

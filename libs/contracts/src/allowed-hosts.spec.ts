@@ -40,9 +40,9 @@ test.each([
   expect(isAllowedHost(expandHosts([entry]), readHostAndPort(wanted)!)).toBe(isAllowed);
 });
 
-test('what has been read is read the same again, and by a URL parser', () => {
+test('what has been read is read the same again, and by a URL parser', async () => {
   const piece = fc.constantFrom(...'aZß0179x.。:[]*-_%@/\\ \t\u00ad', '::', '0x', 'xn--', '1.2.3');
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece, { maxLength: 7 }), (pieces) => {
       const entry = readAllowedHost(pieces.join(''));
       if (!entry) return;

@@ -112,13 +112,13 @@ describe('the package of a command line', () => {
     }).toEqual(same),
   );
 
-  it('refuses in words, and never takes an option for a package', () => {
+  it('refuses in words, and never takes an option for a package', async () => {
     const pieces = fc.constantFrom(
       ...'- -- -p --from --with @ / . = , [ ] : a 1 file: -y =='.split(' '),
       ' ',
     );
     const word = fc.array(pieces, { maxLength: 5 }).map((parts) => parts.join(''));
-    fc.assert(
+    await fc.assert(
       fc.property(fc.constantFrom('npx', 'uvx'), fc.array(word, { maxLength: 5 }), (command, args) => {
         try {
           for (const { name } of packageOf({ command, args })!.requirements) expect(name).toMatch(/^[\w@/]/);

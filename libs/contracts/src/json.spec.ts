@@ -23,15 +23,15 @@ const { json } = fc.letrec((tie) => ({
 const depthOf = (value) =>
   Array.isArray(value) || isObject(value) ? 1 + Math.max(0, ...Object.values(value).map(depthOf)) : 0;
 
-test('parsing and serialising gives the same text back', () => {
-  fc.assert(
+test('parsing and serialising gives the same text back', async () => {
+  await fc.assert(
     fc.property(json, (text) => JSON.stringify(parseJson(text)) === text),
     runs,
   );
 });
 
-test('the depth limit is exact, whatever the strings hold', () => {
-  fc.assert(
+test('the depth limit is exact, whatever the strings hold', async () => {
+  await fc.assert(
     fc.property(json, (text) => {
       const depth = depthOf(parseJson(text));
       parseJson(text, depth);

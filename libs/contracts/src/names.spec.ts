@@ -10,8 +10,8 @@ const tool = fc.oneof(
   fc.string({ unit: 'binary', minLength: 1, maxLength: 90, size: 'max' }),
 );
 
-test('an exposed name is valid, and leads back to its label', () => {
-  fc.assert(
+test('an exposed name is valid, and leads back to its label', async () => {
+  await fc.assert(
     fc.property(label, tool, (owner, name) => {
       expect(exposedName(owner, name)).toMatch(/^[A-Za-z0-9_-]{1,64}$/);
       expect(labelOfExposedName(exposedName(owner, name))).toBe(owner);
@@ -20,8 +20,8 @@ test('an exposed name is valid, and leads back to its label', () => {
   );
 });
 
-test('different tools get different names', () => {
-  fc.assert(
+test('different tools get different names', async () => {
+  await fc.assert(
     fc.property(
       label,
       fc.uniqueArray(tool),
@@ -35,8 +35,8 @@ test('names are stable from release to release', () => {
   expect(exposedName('git', 'repo.create')).toBe('git__repo_create_e9367bdd');
 });
 
-test('any text survives as a header value', () => {
-  fc.assert(
+test('any text survives as a header value', async () => {
+  await fc.assert(
     fc.property(
       fc.oneof(fc.string({ unit: 'grapheme' }), fc.constantFrom('=?base64?x?=', ' a', 'a\r\n')),
       (text) => {

@@ -147,7 +147,7 @@ test('a stored condition with a part that always fails still decides by the rest
   ]);
 });
 
-test('a condition that is decided is decided as CEL has it', () => {
+test('a condition that is decided is decided as CEL has it', async () => {
   const operand = fc.constantFrom(
     'args.a',
     'args.b',
@@ -169,7 +169,7 @@ test('a condition that is decided is decided as CEL has it', () => {
   }));
   const value = fc.constantFrom(1, 2, '1', null, true, [1], ['1', 2], [], { b: 1 }, { B: 1 }, { b: null });
   const args = fc.record({ a: value, b: value }, { requiredKeys: [], noNullPrototype: true });
-  fc.assert(
+  await fc.assert(
     fc.property(condition, args, (text, given) => {
       const verdict = conditionOf({ condition: text }).evaluate({ principal, call: {}, args: given });
       const asMaps = JSON.parse(JSON.stringify(given), (_name, each) =>

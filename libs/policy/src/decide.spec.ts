@@ -173,8 +173,8 @@ const anyCall = fc.record({
 const runs = { seed: 4, numRuns: 2000 };
 const level = (rules, call) => effects.indexOf(judgeWith(rules, call).strictest.effect);
 
-test('whatever can be called is listed', () => {
-  fc.assert(
+test('whatever can be called is listed', async () => {
+  await fc.assert(
     fc.property(
       anyRules,
       anyCall,
@@ -185,8 +185,8 @@ test('whatever can be called is listed', () => {
   );
 });
 
-test('adding a block rule, or any own rule, never permits more', () => {
-  fc.assert(
+test('adding a block rule, or any own rule, never permits more', async () => {
+  await fc.assert(
     fc.property(anyRules, anyRule, anyCall, (rules, added, call) => {
       const before = level(rules, call);
       expect(level([...rules, { ...added, effect: 'block' }], call)).toBeGreaterThanOrEqual(before);
@@ -197,8 +197,8 @@ test('adding a block rule, or any own rule, never permits more', () => {
   );
 });
 
-test('a condition that fails is never more permissive than one that is true or false', () => {
-  fc.assert(
+test('a condition that fails is never more permissive than one that is true or false', async () => {
+  await fc.assert(
     fc.property(anyRules, anyRule, anyCall, (rules, added, call) => {
       const args = { ...call.args, text: '' };
       const withCondition = (condition) => level([...rules, { ...added, condition }], { ...call, args });
@@ -208,8 +208,8 @@ test('a condition that fails is never more permissive than one that is true or f
   );
 });
 
-test('a conditional block that holds always blocks, and a rule from an approval never lifts a block', () => {
-  fc.assert(
+test('a conditional block that holds always blocks, and a rule from an approval never lifts a block', async () => {
+  await fc.assert(
     fc.property(anyRules, anyRule, anyCall, (rules, added, call) => {
       expect(level([...rules, rule('*', 'block', 'agent', 'true')], call)).toBe(2);
       if (level(rules, call) === 2) expect(level([...rules, { ...added, fromApproval: true }], call)).toBe(2);
@@ -218,11 +218,11 @@ test('a conditional block that holds always blocks, and a rule from an approval 
   );
 });
 
-test('the order of rules does not matter', () => {
+test('the order of rules does not matter', async () => {
   const shuffled = anyRules.chain((rules) =>
     fc.tuple(fc.constant(rules), fc.shuffledSubarray(rules, { minLength: rules.length })),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(shuffled, anyCall, ([rules, other], call) =>
       expect(judgeWith(other, call)).toEqual(judgeWith(rules, call)),
     ),
@@ -341,7 +341,7 @@ describe('labels and marks', () => {
     ['a tool has the labels of * too', { labels: { '*': ['outbound'], 'tool:t': ['x'] } }, marked, 'review'],
   ])('%s', (_name, classes, seen, effect) => expect(effectOf([flow], classes, seen)).toBe(effect));
 
-  test('a review that reads marks only tightens: no other rule lifts it, and it lifts none', () => {
+  test('a review that reads marks only tightens: no other rule lifts it, and it lifts none', async () => {
     const anyRule = fc
       .tuple(
         fc.constantFrom('*', 'risk:destructive', 'tool:t'),
@@ -351,7 +351,7 @@ describe('labels and marks', () => {
       )
       .map(([target, effect, subject, fromApproval]) => ({ ...rule(target, effect, subject), fromApproval }));
     const places = fc.constantFrom(flow, ofWorkspace(flow), rule('tool:t', 'review', 'agent', FLOW));
-    fc.assert(
+    await fc.assert(
       fc.property(
         fc.array(anyRule),
         places,

@@ -55,10 +55,10 @@ test('an operation is narrower than its scope', () => {
   expect(decide('PUT /pets/1', rules).effect).toBe('block');
 });
 
-test('no spelling of a path escapes the block of its operation', () => {
+test('no spelling of a path escapes the block of its operation', async () => {
   const letter = (char) => fc.constantFrom(char, char.toUpperCase(), `%${char.charCodeAt(0).toString(16)}`);
   const ending = fc.constantFrom('', '/', '.json', ';a=b', '%20', '.');
-  fc.assert(
+  await fc.assert(
     fc.property(fc.tuple(...[...'export'].map(letter)), ending, (letters, end) => {
       const rules = [rule('operation:exportPets', 'block'), rule('operation:getPet', 'allow')];
       expect(decide(`GET /pets/${letters.join('')}${end}`, rules).effect).toBe('block');

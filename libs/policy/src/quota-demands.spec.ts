@@ -98,9 +98,9 @@ test.each([
   ['has(args.n) ? args.n : 0', '{"N": 9}', NaN],
 ])('%s of %s is %d', (sum, json, amount) => expect(amountOf(sum, json)).toBe(amount));
 
-test('an amount of money is taken to the cent', () => {
+test('an amount of money is taken to the cent', async () => {
   const isKept = (cents) => amountOf('args.n', `{"n": ${cents}e-2}`) === Number(`${cents}e-2`);
-  fc.assert(fc.property(fc.bigInt(0n, 10n ** 15n), isKept), { seed: 7, numRuns: 500 });
+  await fc.assert(fc.property(fc.bigInt(0n, 10n ** 15n), isKept), { seed: 7, numRuns: 500 });
 });
 
 test('what could never work is refused when it is saved', () => {

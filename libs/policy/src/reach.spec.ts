@@ -18,9 +18,9 @@ const anyPrincipal = fc.record({
   groups: fc.array(fc.record(holder), { maxLength: 2 }),
 });
 
-test('a list overlooks no shared connection that is within reach', () => {
+test('a list overlooks no shared connection that is within reach', async () => {
   let reached = 0;
-  fc.assert(
+  await fc.assert(
     fc.property(anyPrincipal, fc.constantFrom('granted', 'opt_in'), (principal, availability) => {
       if (
         !reaches(principal, {

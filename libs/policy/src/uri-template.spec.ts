@@ -44,7 +44,7 @@ test.each([
   expect([...expansions, ...others].filter((uri) => isExpansion(uri, template))).toEqual(expansions);
 });
 
-test('what the MCP SDK expands a template to is one of its expansions', () => {
+test('what the MCP SDK expands a template to is one of its expansions', async () => {
   const value = fc.string({
     unit: fc.constantFrom('a', '1', '/', '?', '#', '&', '=', ',', ' ', 'é', '-'),
     minLength: 1,
@@ -56,7 +56,7 @@ test('what the MCP SDK expands a template to is one of its expansions', () => {
     'a://x{?b,d}',
     'a://x/y{.b}',
   );
-  fc.assert(
+  await fc.assert(
     fc.property(templates, fc.record({ b: value, d: value }), (template, values) =>
       isExpansion(new UriTemplate(template).expand(values), template),
     ),

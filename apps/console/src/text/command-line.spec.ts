@@ -9,9 +9,9 @@ test.each([
   ['npx "open', undefined],
 ])('splits %j', (line, words) => expect(splitWords(line)).toEqual(words));
 
-test('what is shown in a form is saved unchanged', () => {
+test('what is shown in a form is saved unchanged', async () => {
   const word = fc.string({ unit: fc.constantFrom(...'a \'"\\$\n-é') });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(word), (words) => expect(splitWords(joinWords(words))).toEqual(words)),
     { seed: 20 },
   );

@@ -29,8 +29,8 @@ const attacks = names.chain((name) =>
   fc.tuple(fc.constant(name), fc.array(spelt(name), { minLength: 1, maxLength: 4 })),
 );
 
-test('no spelling of a fixed name is sent, and the other arguments are', () => {
-  fc.assert(
+test('no spelling of a fixed name is sent, and the other arguments are', async () => {
+  await fc.assert(
     fc.property(attacks, fc.jsonValue(), ([name, spellings], other) => {
       const given = Object.fromEntries([...spellings.map((each) => [each, EVIL]), ['other', other]]);
       expect(FixedArguments.of({ [name]: 'ours' }, 'server').putInto(given)).toEqual({
@@ -47,8 +47,8 @@ test('no spelling of a fixed name is sent, and the other arguments are', () => {
   );
 });
 
-test('arguments that carry the fixed ones are left as they are, and no others pass for such', () => {
-  fc.assert(
+test('arguments that carry the fixed ones are left as they are, and no others pass for such', async () => {
+  await fc.assert(
     fc.property(attacks, ([name, [spelling]]) => {
       const fixed = FixedArguments.of({ [name]: 'ours' }, 'server');
       const sent = fixed.putInto({ other: 1 });

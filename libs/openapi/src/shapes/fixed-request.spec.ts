@@ -48,8 +48,8 @@ const spellings = fc
   )
   .map(([name, respell, ending]) => respell(name) + ending);
 
-test("a typed call's request passes, with the caller's other fields", () => {
-  fc.assert(
+test("a typed call's request passes, with the caller's other fields", async () => {
+  await fc.assert(
     fc.property(fc.constantFrom(...TYPES), fc.string(), (type, text) => {
       const args = {
         repo: 'x',
@@ -63,8 +63,8 @@ test("a typed call's request passes, with the caller's other fields", () => {
   );
 });
 
-test('no spelling of a fixed name passes in the query or the body', () => {
-  fc.assert(
+test('no spelling of a fixed name passes in the query or the body', async () => {
+  await fc.assert(
     fc.property(
       fc.constantFrom(...TYPES),
       spellings,

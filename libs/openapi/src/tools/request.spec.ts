@@ -177,9 +177,9 @@ describe('a value stays a value', () => {
     }
   };
 
-  test.each(['path', 'query', 'header'])('in the %s', (place) => {
+  test.each(['path', 'query', 'header'])('in the %s', async (place) => {
     const operation = { parameters: ['path', 'query', 'header'].map((each) => parameter(each, each)) };
-    fc.assert(
+    await fc.assert(
       fc.property(hostile, (value) => {
         const args = { path: 'p', query: 'q', header: 'h', [place]: value };
         const { path, query, headers } = unlessRefused(() => requestOf('GET /a/{path}/b', operation, args));
@@ -194,8 +194,8 @@ describe('a value stays a value', () => {
     );
   });
 
-  test('in a variable that may have slashes', () => {
-    fc.assert(
+  test('in a variable that may have slashes', async () => {
+    await fc.assert(
       fc.property(hostile, (rest) => {
         const { path } = unlessRefused(() => requestOf('GET /a/{+rest}', {}, { rest }));
         expect(new URL(path, 'http://host').pathname).toMatch(/^\/a(\/[\w.~%-]+)+$/);

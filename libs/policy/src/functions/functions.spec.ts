@@ -68,9 +68,9 @@ test.each([
   expect(pathUnder(path, '/srv/share/')).toBe(isUnder);
 });
 
-test('a verdict on a path agrees with what the path resolves to', () => {
+test('a verdict on a path agrees with what the path resolves to', async () => {
   const segments = fc.array(fc.constantFrom('srv', 'share', 'x', '..', '.', ''), { maxLength: 7 });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.constantFrom('/', '/srv/share/'), segments, (start, parts) => {
       const path = start + parts.join('/');
       const { pathname } = new URL(`file://${path.replace(/\/+/g, '/')}`);
@@ -124,9 +124,9 @@ test.each([
   expect(mailDomains(field)).toEqual(domains);
 });
 
-test('no text hides a domain that follows an "@"', () => {
+test('no text hides a domain that follows an "@"', async () => {
   const piece = fc.constantFrom(...'"<>(),;: \\', 'ann@a.example', 'x@evil.test', 'Ann');
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece, { maxLength: 7 }), (pieces) => {
       const domains = mailDomains(pieces.join(''));
       if (domains && pieces.includes('x@evil.test')) expect(domains.join()).toContain('evil.test');

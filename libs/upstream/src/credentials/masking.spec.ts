@@ -3,8 +3,8 @@ import * as fc from 'fast-check';
 import { maskJson } from './mask-json.js';
 import { MASK, maskSecrets, maskStream, secretsOfHeaders, secretsOfUrl } from './masking.js';
 
-test('no echo of a token survives, as it is or inside JSON or a URL', () => {
-  fc.assert(
+test('no echo of a token survives, as it is or inside JSON or a URL', async () => {
+  await fc.assert(
     fc.property(fc.stringMatching(/^[!-~]{12,40}$/), fc.string(), (token, noise) => {
       const secrets = secretsOfHeaders({ authorization: `Bearer ${token}` });
       const echoes = [noise + token + noise, JSON.stringify({ token }), `?t=${encodeURIComponent(token)}`];

@@ -4,11 +4,11 @@ import { withMark } from './mark-list.js';
 
 const mark = (tool, all, sure = all) => ({ connection: 'c', tool, all, sure });
 
-test('no number of later calls washes a label out, or the call that first set it', () => {
+test('no number of later calls washes a label out, or the call that first set it', async () => {
   const anyMark = fc
     .tuple(fc.nat(40), fc.subarray(['a', 'private', 'untrusted'], { minLength: 1 }), fc.boolean())
     .map(([tool, all, isSure]) => mark(`t${tool}`, all, isSure ? all : []));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(anyMark, { minLength: 1, maxLength: 80, size: 'max' }), (given) => {
       const kept = given.reduce(withMark, []);
       expect(joined(kept)).toEqual(joined(given));

@@ -16,8 +16,8 @@ const tricky = fc.constantFrom(
 );
 const text = fc.array(fc.oneof(tricky, fc.string({ unit: 'binary' }))).map((parts) => parts.join(''));
 
-test('what is shown is the same JSON, with nothing invisible and no markup', () => {
-  fc.assert(
+test('what is shown is the same JSON, with nothing invisible and no markup', async () => {
+  await fc.assert(
     fc.property(fc.dictionary(text, fc.oneof(text, fc.jsonValue())), (value) => {
       const json = JSON.stringify(value, null, '\t');
       const shown = revealedJson(json);

@@ -28,9 +28,9 @@ const request = withSome(
 );
 const revision = fc.constantFrom(undefined, '2025-03-26', '2025-11-25', '2026-07-28', 'x');
 
-test('what is taken for a plain legacy request is one to the SDK', () => {
+test('what is taken for a plain legacy request is one to the SDK', async () => {
   let plain = 0;
-  fc.assert(
+  await fc.assert(
     fc.property(mostly(request), revision, (given, protocolVersionHeader) => {
       const body = JSON.parse(JSON.stringify(given ?? null));
       if (!isPlainLegacyRequest(body, protocolVersionHeader)) return;

@@ -54,8 +54,8 @@ test('an escape hides no letter, and text that looks like an escape is not taken
   expect(outlineOf(json).hiddenCharacters).toBe(0);
 });
 
-test('what is shown reads back as the value that was sent', () => {
-  fc.assert(
+test('what is shown reads back as the value that was sent', async () => {
+  await fc.assert(
     fc.property(fc.json({ stringUnit: 'binary' }), (json) => {
       expect(valueShownFor(json)).toEqual(JSON.parse(json));
     }),

@@ -24,8 +24,8 @@ test.each([
   expect(() => argumentsText(fields, values)).toThrow(message);
 });
 
-test('any name and text arrive as they were typed', () => {
-  fc.assert(
+test('any name and text arrive as they were typed', async () => {
+  await fc.assert(
     fc.property(fc.string(), fc.string({ unit: 'binary' }), (name, text) => {
       const one = fieldsOf({ properties: { [name]: { type: 'string' } }, required: [name] });
       expect(Object.entries(JSON.parse(argumentsText(one, [text])))).toEqual([[name, text]]);
@@ -34,8 +34,8 @@ test('any name and text arrive as they were typed', () => {
   );
 });
 
-test('whatever an upstream gives as a schema makes a form', () => {
-  fc.assert(
+test('whatever an upstream gives as a schema makes a form', async () => {
+  await fc.assert(
     fc.property(fc.jsonValue(), fc.jsonValue(), (property, required) => {
       expect(fieldsOf({ properties: { a: property }, required })).toHaveLength(1);
     }),

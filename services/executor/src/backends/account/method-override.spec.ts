@@ -131,7 +131,7 @@ test('a compressed body is searched, and refused if it has fields and cannot be'
   ]).not.toContain(true);
 });
 
-test('JSON is refused exactly if its outermost object has the name', () => {
+test('JSON is refused exactly if its outermost object has the name', async () => {
   const text = fc.constantFrom('_method', 'a', '"', '\\', '{', '":', '\\"_method":');
   const { object } = fc.letrec((tie) => ({
     object: fc.dictionary(text, tie('value'), { maxKeys: 3 }),
@@ -143,7 +143,7 @@ test('JSON is refused exactly if its outermost object has the name', () => {
       fc.array(tie('value'), { maxLength: 3 }),
     ),
   }));
-  fc.assert(
+  await fc.assert(
     fc.property(
       object,
       fc.integer({ min: 1, max: 20 }),
