@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { Subscription } from '@nats-io/transport-node';
 import { Injectable } from '@nestjs/common';
+import { Slab } from './slab.js';
 import { within } from './timing.js';
 
 const INTAKE_LIMIT_MS = 1000;
@@ -13,7 +14,7 @@ export class Drain {
   /** Fires once no more work comes in. Whatever would never finish by itself must end then. */
   readonly signal = this.controller.signal;
   private readonly intake: Subscription[] = [];
-  private readonly running = new Set<Promise<unknown>>();
+  private readonly running = new Slab<Promise<unknown>>();
 
   constructor() {
     setMaxListeners(0, this.signal);
@@ -25,8 +26,8 @@ export class Drain {
 
   /** The work must handle its own errors. */
   waitFor(work: Promise<unknown>): void {
-    this.running.add(work);
-    void work.finally(() => this.running.delete(work));
+    const place = this.running.add(work);
+    void work.finally(() => this.running.remove(place));
   }
 
   onStart(listener: () => void): void {
@@ -39,6 +40,6 @@ export class Drain {
       Promise.allSettled(this.intake.map((subscription) => subscription.drain())),
     );
     this.controller.abort();
-    await within(WORK_LIMIT_MS, Promise.allSettled(this.running));
+    await within(WORK_LIMIT_MS, Promise.allSettled(this.running.values()));
   }
 }

@@ -6,6 +6,7 @@ import { type ServiceName, serviceNames } from '#contracts/services';
 import { subjects } from '#contracts/subjects';
 import { log } from '../log.js';
 import { Bus } from '../nats/bus.js';
+import { Slab } from '../slab.js';
 import { noteFrame } from './spent-buffers.js';
 
 const TICK_MS = 100;
@@ -14,7 +15,7 @@ const NO_RESPONDERS = 503;
 /** Carries RPC streams over NATS. Only one service may publish to a stream's subject, so no other can speak in it. */
 @Injectable()
 export class StreamTransport implements OnApplicationShutdown {
-  private readonly running = new Map<string, RpcStream<unknown, unknown>>();
+  private readonly running = new Slab<{ subject: string; stream: RpcStream<unknown, unknown> }>();
   private readonly ticker = setInterval(() => this.tick(), TICK_MS);
   private count = 0;
 
@@ -30,17 +31,19 @@ export class StreamTransport implements OnApplicationShutdown {
 
   /** `subject` is where its first frame goes. */
   create<In, Out>(peer: ServiceName, subject: string, patienceMs?: number): RpcStream<In, Out> {
-    const own = `${subjects.frames(this.bus.service, peer)}.${this.bus.replica}.${(this.count++).toString(36)}`;
+    const place = this.running.nextPlace;
+    // The count keeps a late frame from the stream that has taken over its place.
+    const own = `${subjects.frames(this.bus.service, peer)}.${this.bus.replica}.${(this.count++).toString(36)}_${place}`;
     const publish = (to: string, frame: Buffer): void => {
       this.bus.publishGathered(to, frame, own);
       noteFrame(frame.length);
     };
     const stream = new RpcStream<In, Out>(
-      { publish, release: () => this.running.delete(own) },
+      { publish, release: () => this.running.remove(place) },
       subject,
       patienceMs,
     );
-    this.running.set(own, stream as RpcStream<unknown, unknown>);
+    this.running.add({ subject: own, stream: stream as RpcStream<unknown, unknown> });
     return stream;
   }
 
@@ -57,13 +60,15 @@ export class StreamTransport implements OnApplicationShutdown {
   }
 
   private deliver(peer: ServiceName, message: Msg): void {
-    const stream = this.running.get(message.subject);
+    const { subject } = message;
+    const found = this.running.get(Number(subject.slice(subject.lastIndexOf('_') + 1)));
+    const stream = found?.subject === subject ? found.stream : undefined;
     if (!this.repliesTo(peer, message)) {
       if (message.headers?.code === NO_RESPONDERS) stream?.onNoListener();
     } else if (stream) feed(stream, message);
     else if (message.data[0] === FrameType.alive) {
       // The peer missed the end of this stream, or has yet to get it: this must not overtake the last frame.
-      this.bus.publishGathered(message.reply!, encodeFrame(FrameType.close, 0), message.subject);
+      this.bus.publishGathered(message.reply!, encodeFrame(FrameType.close, 0), subject);
     }
   }
 
@@ -74,7 +79,7 @@ export class StreamTransport implements OnApplicationShutdown {
 
   private tick(): void {
     const now = Date.now();
-    for (const stream of this.running.values()) stream.tick(now);
+    for (const { stream } of this.running.values()) stream.tick(now);
   }
 }
 

@@ -1,4 +1,5 @@
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
+import { Slab } from '#infrastructure/slab';
 import { StateFollower } from '#infrastructure/state/state-follower';
 import { repeat, type Repetition } from '#infrastructure/timing';
 import type { CallContext } from '../calls/call-context.js';
@@ -9,7 +10,7 @@ import type { Stage } from './stage.js';
 /** Stops a call that waits or runs on this replica when its caller is paused. */
 @Injectable()
 export class InterruptStage implements Stage<RoutedCall, RoutedCall>, OnModuleInit, OnModuleDestroy {
-  private readonly underWay = new Map<CallContext, RoutedCall>();
+  private readonly underWay = new Slab<[RoutedCall, CallContext]>();
   private sweeps?: Repetition;
 
   constructor(private readonly state: StateFollower) {}
@@ -25,14 +26,14 @@ export class InterruptStage implements Stage<RoutedCall, RoutedCall>, OnModuleIn
   }
 
   run(call: RoutedCall, context: CallContext): RoutedCall {
-    this.underWay.set(context, call);
-    context.onOutcome(() => void this.underWay.delete(context));
+    const place = this.underWay.add([call, context]);
+    context.onOutcome(() => this.underWay.remove(place));
     stopIfPaused(call, context);
     return call;
   }
 
   private sweep(): void {
-    this.underWay.forEach(stopIfPaused);
+    for (const [call, context] of this.underWay.values()) stopIfPaused(call, context);
   }
 }
 
