@@ -79,6 +79,9 @@ services:
     image: nats:2.11-alpine
     depends_on: *after-init
     entrypoint: [nats-server, --config, /toolgate/nats.conf]
+    environment:
+      # As for Vault.
+      GOGC: '400'
     volumes: ['nats:/toolgate']
     networks: [servers, hosting]
     # NATS reads its users at start. `npm run generate` changes this with their permissions, so that `up` replaces the container.

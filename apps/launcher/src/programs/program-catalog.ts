@@ -55,6 +55,9 @@ export function postgresProgram(dataMajor?: number): Program {
   };
 }
 
+/** The heaps of NATS and Vault are small, so at Go's own pace they would spend a fifth of their time on collecting them. */
+export const FEWER_COLLECTIONS = { GOGC: '400' };
+
 export function natsProgram(): Program {
   return {
     title: 'NATS',

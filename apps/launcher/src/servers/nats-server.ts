@@ -2,7 +2,7 @@ import path from 'node:path';
 import { LOCAL_INBOX, platformPermissions } from '#contracts/platform-api';
 import { type ServiceName, serviceNames } from '#contracts/services';
 import type { NatsPasswords } from '../home/home-state.js';
-import { isAtLeast, natsProgram } from '../programs/program-catalog.js';
+import { FEWER_COLLECTIONS, isAtLeast, natsProgram } from '../programs/program-catalog.js';
 import { describeProgram, locateProgram } from '../programs/program-locator.js';
 import { checkJetStream } from '../provisioning/nats-provisioner.js';
 import { serviceUserName, serviceUsers } from '../provisioning/nats-users.js';
@@ -61,7 +61,7 @@ export async function startNats(context: StackContext): Promise<NatsUrls> {
       tier: 'server',
       command,
       args,
-      env: program.env,
+      env: { ...program.env, ...FEWER_COLLECTIONS },
       isReady,
     });
     await server.start();
@@ -69,7 +69,15 @@ export async function startNats(context: StackContext): Promise<NatsUrls> {
   } else {
     const { image } = located;
     await startContainer(
-      { name: 'nats', image, command: ['nats-server', ...args], folder, port, isReady },
+      {
+        name: 'nats',
+        image,
+        command: ['nats-server', ...args],
+        env: FEWER_COLLECTIONS,
+        folder,
+        port,
+        isReady,
+      },
       context,
     );
   }

@@ -1,6 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import { VAULT_QUIET_ENVIRONMENT, vaultProgram } from '../programs/program-catalog.js';
+import { FEWER_COLLECTIONS, VAULT_QUIET_ENVIRONMENT, vaultProgram } from '../programs/program-catalog.js';
 import { describeProgram, locateProgram } from '../programs/program-locator.js';
 import type { VaultAccess } from '../provisioning/vault-client.js';
 import { unseal } from '../provisioning/vault-unsealer.js';
@@ -9,9 +9,6 @@ import { LOOPBACK } from '../system/ports.js';
 import { writePrivateFile } from '../system/private-file.js';
 import { privateFolder, type StackContext } from '../home/stack-context.js';
 import { CONTAINER_FOLDER, CONTAINER_HOST, startContainer } from './server-container.js';
-
-/** Vault's heap is small, so at Go's own pace it would spend much of a request on collecting it. */
-const FEWER_COLLECTIONS = { GOGC: '400' };
 
 /** Starts the home's own Vault on file storage, initialised and unsealed. */
 export async function startVault(

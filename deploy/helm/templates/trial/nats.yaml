@@ -11,6 +11,7 @@ containers:
     image: {{ .Values.trial.images.nats | quote }}
     command: [nats-server, --config, /config/nats.conf]
     env:
+      - { name: GOGC, value: '400' }
       # NATS reads its configuration at start, so the pod has to change when the permissions do.
       - { name: PERMISSIONS_DIGEST, value: {{ .Files.Get "files/nats-permissions.json" | sha256sum | quote }} }
       # NATS parses a variable as configuration, and would take a password such as 2g7 for a number.
