@@ -4,7 +4,14 @@ import { isObject, type JsonObject, numberOf } from '#contracts/json';
 import { foldName, readingsOf } from '#contracts/json-names';
 import { JsonText } from '#contracts/json-text';
 import type { Rule } from '#contracts/state';
-import { estimateCost, type Expression, type Extent, inspect, labelsNamedIn } from './condition-analysis.js';
+import {
+  estimateCost,
+  type Expression,
+  type Extent,
+  inspect,
+  labelsNamedIn,
+  namesIn,
+} from './condition-analysis.js';
 import { compile, environment, type Evaluator } from './condition-evaluator.js';
 import { checkTypes } from './condition-types.js';
 import { ABSENT, type Missing, UNKNOWN } from './condition-values.js';
@@ -13,6 +20,7 @@ import type { Principal } from './reach.js';
 
 /** In units of about one character looked at; some tens of milliseconds at worst. */
 const MAX_COST = 20_000_000;
+const USUAL_EXTENT: Extent = { size: 2000, longest: 20 };
 
 /**
  * `absent`: it cannot be told, and only because an argument is not there. `unknown`: it cannot be told because the
@@ -42,6 +50,9 @@ export class Condition {
   private readonly readsTime: boolean;
   /** The arguments that it reads, folded; undefined if it could read any. */
   private readonly names?: Set<string>;
+  private readonly variables: Set<string>;
+  /** Then so is it for any smaller arguments, which need no estimate of their own. */
+  private readonly isCheapAtUsualExtent: boolean;
   private readonly run: Evaluator;
 
   /** Throws what is wrong with the text. A stored one may have a part that always fails, as the rest can still decide. */
@@ -57,6 +68,8 @@ export class Condition {
       this.names = usage.argumentNames && new Set([...usage.argumentNames].map(foldName));
       if (estimateCost(this.expression, { size: 100, longest: 10 }) > MAX_COST)
         throw new Error('it is too costly to evaluate');
+      this.variables = new Set(namesIn(this.expression));
+      this.isCheapAtUsualExtent = estimateCost(this.expression, USUAL_EXTENT) <= MAX_COST;
       if (!isStored) checkTypes(this.expression, isSum);
       this.run = compile(this.expression);
     } catch (error) {
@@ -85,12 +98,20 @@ export class Condition {
     const extent = { size: 100, longest, isUnread: false };
     const variables = new Map<string, CelValue | Missing>([
       ['args', toCel(Object.fromEntries(named), extent)],
-      ['caller', callerValue(principal, this.readsMarks ? seen : undefined)],
-      ['call', mapOf(call)],
+      [
+        'caller',
+        this.variables.has('caller') ? callerValue(principal, this.readsMarks ? seen : undefined) : UNKNOWN,
+      ],
+      ['call', this.variables.has('call') ? mapOf(call) : UNKNOWN],
       ['now', this.readsTime && time !== undefined ? timestampOf(time) : UNKNOWN],
     ]);
-    if (extent.isUnread || estimateCost(this.expression, extent) > MAX_COST) return UNKNOWN;
+    if (extent.isUnread || this.isTooCostly(extent)) return UNKNOWN;
     return this.run({ variables, hasUnreadBody });
+  }
+
+  private isTooCostly(extent: Extent): boolean {
+    const isUsual = extent.size <= USUAL_EXTENT.size && extent.longest <= USUAL_EXTENT.longest;
+    return !(isUsual && this.isCheapAtUsualExtent) && estimateCost(this.expression, extent) > MAX_COST;
   }
 
   private couldRead(name: string): boolean {

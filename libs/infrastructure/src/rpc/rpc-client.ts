@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { ToolgateError } from '#contracts/errors';
 import { sizeOf } from '#contracts/json-text';
+import type { Body } from '#contracts/rpc/frame';
 import {
   type Input,
   type OperationName,
@@ -16,7 +17,7 @@ import {
 import type { RpcStream } from '#contracts/rpc/stream';
 import { subjects } from '#contracts/subjects';
 import { Bus } from '../nats/bus.js';
-import { type Answer, splitBody } from './envelope.js';
+import type { Answer } from './envelope.js';
 import { StreamTransport } from './stream-transport.js';
 
 /** The other side did not answer. With `isUndelivered`, it is certain that nobody received the input. */
@@ -84,9 +85,10 @@ export class RpcClient {
   ): RpcStream<In, Out> {
     const subject = subjects.rpc(name, this.bus.service, address);
     const stream = this.transport.create<In, Out>(serviceOf(name), subject, patienceMs);
-    const { fields, body } = splitBody(input);
-    const parts = [body ?? []].flat().map((part) => (typeof part === 'string' ? Buffer.from(part) : part));
-    if (this.bus.connected) void stream.send({ ...fields, bodyBytes: sizeOf(parts) } as Out, parts);
+    const { body = '' } = (input ?? {}) as { body?: Body };
+    const bodyBytes = Array.isArray(body) ? sizeOf(body) : Buffer.byteLength(body);
+    if (this.bus.connected)
+      void stream.send({ ...(input as object), body: undefined, bodyBytes } as Out, body);
     else stream.onNoListener();
     return stream;
   }

@@ -45,10 +45,11 @@ class CheckingAgent extends Agent {
   override dispatch(options: Dispatcher.DispatchOptions, handler: Dispatcher.DispatchHandler): boolean {
     const { beforeSend } = options as Pick<Request, 'beforeSend'>;
     const start = handler.onConnect!.bind(handler);
-    handler.onConnect = (abort) => {
+    const checkAndStart: typeof start = (abort) => {
       beforeSend?.();
       start(abort);
     };
+    handler.onConnect = checkAndStart;
     return super.dispatch(options, handler);
   }
 }

@@ -66,6 +66,15 @@ export class AuditEntry {
       // Until a name is found, nothing is within reach.
       decision: 'block',
       decidedBy: 'reach',
+      // V8 turns an object that gains many fields into a slow dictionary, so those that most calls get are here already.
+      tool: undefined,
+      connectionId: undefined,
+      connection: undefined,
+      personal: undefined,
+      ruleId: undefined,
+      ruleName: undefined,
+      scope: undefined,
+      operation: undefined,
     };
     if (source.kind === 'proxy') this.setRequest(source.request);
     if (source.kind === 'stored') this.setStoredCall(source.stored);
@@ -207,12 +216,12 @@ export class AuditEntry {
       marked: this.marked,
       durationMs: Math.round((performance.now() - this.begunAt) * 10) / 10,
     };
-    const { id, kind, workspace, approvalId, taskId } = Object.assign(this.facts, ending);
-    reportCall(this.facts, this.hasStarted);
+    const { id, kind, workspace, approvalId, taskId } = this.facts;
+    reportCall(this.facts, ending, this.hasStarted);
     this.trail.record(
       this.hasStarted
         ? { id, kind, workspace, approvalId, taskId, phase: 'end', time: new Date().toISOString(), ...ending }
-        : { ...this.facts, phase: 'whole' },
+        : { ...this.facts, ...ending, phase: 'whole' },
     );
   }
 

@@ -67,8 +67,6 @@ export abstract class CallContext implements Listener {
   isClaimed = false;
   /** It resumes a stored call that has run, so a refusal must not say that nothing was done. */
   hasRunBefore = false;
-  /** Undoes what the other replica will do again. */
-  onMoved?: () => void;
   readonly shares = new Shares();
   readonly screens = new Screens();
   /** Of a stored call: the versions of the inspections among its screens, which its outcome need not pass again. */
@@ -77,6 +75,7 @@ export abstract class CallContext implements Listener {
   readonly task?: TaskRun;
   /** While it follows a task of a legacy upstream, whose messages name that. */
   upstreamTaskId?: string;
+  private undo?: () => void;
   private reply?: Share;
   private leaving?: AbortController;
   private readonly releases: ((outcome: AnsweredOutcome) => Promise<void> | void)[] = [];
@@ -95,11 +94,16 @@ export abstract class CallContext implements Listener {
     this.releases.unshift(release);
   }
 
+  /** For what the other replica will do again. */
+  onMoved(undo: () => void): void {
+    this.undo = undo;
+  }
+
   /** Records the outcome, lets the stages release what they hold, and tells the client. */
   async end(outcome: Outcome): Promise<void> {
     if (outcome.outcome === 'joined') return;
     if (outcome.outcome === 'moved') {
-      this.onMoved?.();
+      this.undo?.();
       return this.stream.end({ type: 'redirect', replica: outcome.replica });
     }
     this.audit.end(outcome);

@@ -9,8 +9,12 @@ import type { Unfinished } from './task.js';
 const countCall = counter('toolgate_calls');
 const timeCall = histogram('toolgate_call_duration_seconds');
 
-export function reportCall(facts: Omit<AuditRecord, 'phase'>, hasRun: boolean): void {
-  const { id, workspace, connection, traceId, path, decision = 'none', outcome, code, durationMs } = facts;
+export function reportCall(
+  facts: Omit<AuditRecord, 'phase'>,
+  { outcome, code, durationMs }: Pick<AuditRecord, 'outcome' | 'code' | 'durationMs'>,
+  hasRun: boolean,
+): void {
+  const { id, workspace, connection, traceId, path, decision = 'none' } = facts;
   const kind = path === undefined ? 'mcp' : 'http';
   countCall({ kind, decision, outcome, code: code ?? '' });
   if (hasRun) timeCall(durationMs! / 1000, { kind });

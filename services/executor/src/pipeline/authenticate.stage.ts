@@ -24,7 +24,7 @@ export class AuthenticateStage implements Stage<IncomingCall, CallRequest> {
     const caller = await this.callers.identify(auth, given.client);
     if (!isAdmitted) {
       this.callers.admit(caller);
-      context.onMoved = () => this.rateLimiter.refund(caller);
+      context.onMoved(() => this.rateLimiter.refund(caller));
     }
     const tenant: Tenant = [caller.workspace, caller.id];
     if (isRetry) await this.budget.reserveAgain(tenant, body.size, context.shares).catch(afterEarlierRound);

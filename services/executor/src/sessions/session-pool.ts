@@ -2,6 +2,7 @@ import { type BeforeApplicationShutdown, Injectable, type OnModuleInit } from '@
 import { ownerOf, takesOwnCredential } from '#auth/auth-modes';
 import { ToolgateError } from '#contracts/errors';
 import type { GrantRef } from '#contracts/grants';
+import { digestJson } from '#contracts/json';
 import type { ClientSessionChanged } from '#contracts/rpc/call-messages';
 import { accessVersion, type Connection, endpointVersion } from '#contracts/state';
 import { subjects } from '#contracts/subjects';
@@ -27,7 +28,7 @@ type Placement = UpstreamSession | Moved;
 /** The sessions that this executor holds with legacy upstreams and hosted servers. */
 @Injectable()
 export class SessionPool implements OnModuleInit, BeforeApplicationShutdown {
-  /** By connection, then by key; the least recently used first. */
+  /** By connection, then by key. */
   private readonly sessions = new Map<string, Map<string, UpstreamSession>>();
   private readonly placements = new SingleFlight<Placement>();
   private sweeps?: Repetition;
@@ -63,11 +64,8 @@ export class SessionPool implements OnModuleInit, BeforeApplicationShutdown {
   /** The call's session, or the replica that owns it. */
   async sessionFor(call: Call): Promise<Placement> {
     const key = sessionKey(call) + this.ownCredentialIdOf(call);
-    const ofServer = this.sessions.get(call.connection.id);
-    const session = ofServer?.get(key);
+    const session = this.sessions.get(call.connection.id)?.get(key);
     if (!session) return this.placements.run(key, () => this.place(key, call));
-    ofServer!.delete(key);
-    ofServer!.set(key, session);
     session.lastUsedAt = Date.now();
     return session;
   }
@@ -80,7 +78,9 @@ export class SessionPool implements OnModuleInit, BeforeApplicationShutdown {
     const ofServer = this.sessions.get(connection.id) ?? new Map<string, UpstreamSession>();
     const cap = this.settings.TOOLGATE_MAX_SESSIONS_PER_SERVER;
     if (ofServer.size >= cap) {
-      const idlest = ofServer.entries().find(([, session]) => session.isIdle);
+      const [idlest] = [...ofServer]
+        .filter(([, { isIdle }]) => isIdle)
+        .sort(([, one], [, other]) => one.lastUsedAt - other.lastUsedAt);
       if (!idlest) {
         void lease?.release();
         throw new ToolgateError(
@@ -180,32 +180,40 @@ export class SessionPool implements OnModuleInit, BeforeApplicationShutdown {
  * differ in what they can do has a session for each kind.
  */
 function sessionKey({ connection, caller, client, catalogue }: Call): string {
-  const { id, url, urlSecretId, authType, authSecretId, oauth, sessionMode } = connection;
-  const headers = connection.headers ? [endpointVersion(connection)] : [];
+  const { transport } = catalogue.protocol;
   // A process speaks one era.
-  const process = connection.program ? [programVersion(connection), catalogue.protocol.transport] : [];
-  const clientSession = sessionMode === 'client_session' ? client.session?.id : undefined;
+  const server = `${serverKey(connection)} ${connection.program ? transport : ''}`;
+  if (connection.sessionMode === 'shared') return `${server};`;
+  const clientSession = connection.sessionMode === 'client_session' ? client.session?.id : undefined;
   // In 2026 each request brings its own.
-  const features = catalogue.protocol.transport === 'stateless' ? [] : featuresOf(client.capabilities);
-  const user = sessionMode === 'shared' ? [] : [caller.id, clientSession, features];
-  return JSON.stringify([
-    id,
-    url,
-    urlSecretId,
-    authType,
-    authSecretId,
-    oauth,
-    sessionMode,
-    user,
-    ...(connection.clientCertificate ? [connection.clientCertificate.secretId] : []),
-    ...headers,
-    ...process,
-  ]);
+  const features = transport === 'stateless' ? [] : featuresOf(client.capabilities);
+  return `${server} ${caller.id} ${clientSession} ${features.join()};`;
 }
 
-const versions = new WeakMap<Connection, string>();
+const serverKeys = new WeakMap<Connection, string>();
 
-function programVersion(connection: Connection): string {
-  if (!versions.has(connection)) versions.set(connection, accessVersion(connection));
-  return versions.get(connection)!;
+/** Changes with all that a session depends on, of its connection. */
+function serverKey(connection: Connection): string {
+  let key = serverKeys.get(connection);
+  if (!key) {
+    const { id, url, urlSecretId, authType, authSecretId, oauth, sessionMode, clientCertificate } =
+      connection;
+    const access = [
+      id,
+      url,
+      urlSecretId,
+      authType,
+      authSecretId,
+      oauth,
+      sessionMode,
+      clientCertificate?.secretId,
+    ];
+    key = digestJson([
+      access,
+      endpointVersion(connection),
+      connection.program && accessVersion(connection),
+    ]).slice(0, 32);
+    serverKeys.set(connection, key);
+  }
+  return key;
 }

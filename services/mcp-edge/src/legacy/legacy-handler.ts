@@ -66,12 +66,10 @@ export class LegacyHandler {
     const { revision } = visit.sender.client;
     if (isBatch && revision !== OLDEST_CLIENT_REVISION) throw badBatch();
     answer.isBatch = isBatch;
-    const { requests = [], others = [] } = Object.groupBy(messages, ({ id, method }) =>
-      method && id !== undefined ? 'requests' : 'others',
-    );
-    for (const message of others) await this.take(visit, message);
+    const requests = messages.filter(isRequest);
+    for (const message of messages) if (!isRequest(message)) await this.take(visit, message);
     await Promise.all(
-      (requests as RpcRequest[]).map((request) =>
+      requests.map((request) =>
         replyWith(answer, request, visit.sender.client, this.serve(visit, request, answer)),
       ),
     );
@@ -215,6 +213,10 @@ export class LegacyHandler {
   private identify(sender: McpSender, { isMetered = false } = {}): Promise<unknown> {
     return this.executor.call('executor.identify', { ...sender, isMetered });
   }
+}
+
+function isRequest(message: RpcMessage): message is RpcMessage & RpcRequest {
+  return Boolean(message.method) && message.id !== undefined;
 }
 
 function invalid(message: string): never {

@@ -33,7 +33,7 @@ export async function relay(
     'large'
   >,
 ): Promise<CallReply> {
-  const { signal, large, ...facts } = details;
+  const { signal, large, traceparent, paramHeaders } = details;
   const { keyHash, agent, person, serverLabel, client } = sender;
   const label =
     serverLabel ??
@@ -43,7 +43,14 @@ export async function relay(
   const send = (): Promise<CallReply | undefined> =>
     executor.stream(
       method.startsWith('tasks/') ? 'executor.taskRequest' : 'executor.request',
-      { ...sender, method, ...facts, isRetry, body: (large ? writeJson : JSON.stringify)(params ?? {}) },
+      {
+        ...sender,
+        method,
+        traceparent,
+        paramHeaders,
+        isRetry,
+        body: (large ? writeJson : JSON.stringify)(params ?? {}),
+      },
       {
         affinity: label && [keyHash, agent, person, label, client.session?.id].join(),
         // A 2026 client that goes away has cancelled.
@@ -58,7 +65,7 @@ export async function relay(
   const span = (): SpanFacts => ({
     ...mcpSpan(method, params?.name, client.revision),
     kind: SpanKind.SERVER,
-    parent: facts.traceparent ?? null,
+    parent: traceparent ?? null,
   });
   const reply = await traced(span, send);
   // The client may be slow to read the reply.
