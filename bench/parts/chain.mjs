@@ -9,7 +9,8 @@ import { CALLERS } from '../harness/load.mjs';
 import { figure, printTable, printTarget, spread } from '../harness/report.mjs';
 import { cpuMicroseconds } from '../harness/usage.mjs';
 
-const CALLS_FOR_A_SECOND = 16_384;
+/** Rounds are long, so that the wait for the last block's index does not count for much. */
+const CALLS_FOR_A_SECOND = 32_768;
 const PEOPLE = 1000;
 
 const withIds = (count, make) => Array.from({ length: count }, (_, index) => make(index, randomUUID));

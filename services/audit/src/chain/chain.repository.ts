@@ -1,7 +1,9 @@
+import { setImmediate as endOfTurn } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import { type AuditRecord, withoutPayload } from '#contracts/audit';
 import { GENESIS_HASH, linkHash } from '#contracts/audit-chain';
+import { arrayLiteral } from '#infrastructure/postgres/array-literal';
 import { Database } from '#infrastructure/postgres/database';
 import { countActivity } from '../activity/activity.repository.js';
 import { noteMatches } from '../activity/rule-matches.js';
@@ -18,6 +20,7 @@ interface Head {
 
 /** More than the clocks of a publisher and of PostgreSQL can differ by. */
 const CLOCK_MARGIN_MS = 86_400_000;
+const ROWS_AT_ONCE = 400;
 
 /** JSON text holds no line feed, so the bodies go as lines, which neither side has to escape. */
 const INSERT = `
@@ -79,27 +82,40 @@ function storedPhases(
     `SELECT id, phase FROM unnest($1::uuid[]) given (id), LATERAL (
        SELECT phase FROM audit.records WHERE records.id = given.id AND stored_at >= $2 AND stored_at < $3 OFFSET 0) found`,
     [
-      [...new Set(records.map(({ id }) => id))],
+      arrayLiteral([...new Set(records.map(({ id }) => id))]),
       new Date(Math.max(0, Date.parse(earliest) - CLOCK_MARGIN_MS)),
       new Date(head.stored_at.getTime() + 1),
     ],
   );
 }
 
+/** While PostgreSQL stores one part, the next is written out and hashed. */
 async function insert(
   manager: EntityManager,
   workspace: string,
   head: Head,
   rows: AuditRecord[],
 ): Promise<void> {
-  if (rows.length === 0) return;
   let { sequence, hash } = head;
-  const bodies = rows.map((record) => JSON.stringify(withoutPayload(record)));
-  const hashes = bodies.map((body) => (hash = linkHash(hash, ++sequence, body)));
-  await manager.query(INSERT, [
-    ...[workspace, head.sequence, head.stored_at, sequence, hash, hashes.join('\n'), bodies.join('\n')],
-    ...(['time', ...searchColumns] as const).map((name) => rows.map((record) => record[name])),
-  ]);
+  let storing: Promise<unknown> | undefined;
+  const valuesOf = async (part: AuditRecord[]): Promise<unknown[]> => {
+    // The statement before it has to leave first.
+    if (storing) await endOfTurn();
+    const after = sequence;
+    const bodies = part.map((record) => JSON.stringify(withoutPayload(record)));
+    const hashes = bodies.map((body) => (hash = linkHash(hash, ++sequence, body)));
+    return [
+      ...[workspace, after, head.stored_at, sequence, hash, hashes.join('\n'), bodies.join('\n')],
+      ...(['time', ...searchColumns] as const).map((name) =>
+        arrayLiteral(part.map((record) => record[name])),
+      ),
+    ];
+  };
+  for (let from = 0; from < rows.length; from += ROWS_AT_ONCE) {
+    const [values] = await Promise.all([valuesOf(rows.slice(from, from + ROWS_AT_ONCE)), storing]);
+    storing = manager.query(INSERT, values);
+  }
+  await storing;
 }
 
 async function trackOpenCalls(

@@ -38,21 +38,27 @@ export class BlockBuilder {
 
   postings(): Posting[] {
     const byCode = new Map<number, Posting>();
-    const groups = [...this.alike.values()].map(({ terms, places }) =>
-      terms.map((text) => {
-        const term = codeOf(text);
-        const posting = byCode.get(term) ?? { term, places: [], partners: new Set() };
-        byCode.set(term, posting);
-        for (const place of places) posting.places.push(place);
-        return { field: text.slice(0, text.indexOf(':')), posting };
-      }),
-    );
+    const byText = new Map<string, { field: string; posting: Posting }>();
+    const addTerm = (text: string): { field: string; posting: Posting } => {
+      const term = codeOf(text);
+      const posting = byCode.get(term) ?? { term, places: [], partners: new Set() };
+      const added = { field: text.slice(0, text.indexOf(':')), posting };
+      byCode.set(term, posting);
+      byText.set(text, added);
+      return added;
+    };
+    const groups = [...this.alike.values()].map(({ terms, places }) => {
+      const group = terms.map((text) => byText.get(text) ?? addTerm(text));
+      for (const { posting } of group) for (const place of places) posting.places.push(place);
+      return group;
+    });
     for (const group of groups) {
       group.sort((one, other) => one.posting.places.length - other.posting.places.length);
       // No search has two values for one filter.
-      for (const [index, { field, posting }] of group.entries())
-        for (const commoner of group.slice(index + 1))
-          if (commoner.field !== field) posting.partners.add(commoner.posting.term);
+      group.forEach(({ field, posting }, index) => {
+        for (let at = index + 1; at < group.length; at++)
+          if (group[at]!.field !== field) posting.partners.add(group[at]!.posting.term);
+      });
     }
     return [...byCode.values()];
   }

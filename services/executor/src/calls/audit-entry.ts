@@ -1,6 +1,6 @@
 import { SpanKind } from '@opentelemetry/api';
 import { POLICY } from '#contracts/approvals';
-import { type AuditRecord, auditText, type Observation } from '#contracts/audit';
+import { type AuditRecord, auditText, joinCall, type Observation } from '#contracts/audit';
 import { errorStatus, ToolgateError } from '#contracts/errors';
 import type { Finding } from '#contracts/inspections';
 import { digestJson, objectOf } from '#contracts/json';
@@ -205,24 +205,31 @@ export class AuditEntry {
       : asToolgateError(thrown).withRan(this.hasStarted ? 'unknown' : 'no');
   }
 
-  end(outcome: Ending): void {
+  end(ended: Ending): void {
     // A task that has yet to be sent is recorded by the run that sends it.
-    if (!this.facts || (outcome.outcome === 'task' && !this.hasStarted)) return;
-    const ending = {
-      ...this.endingOf(outcome),
-      ...this.keptResult(outcome),
+    if (!this.facts || (ended.outcome === 'task' && !this.hasStarted)) return;
+    const { outcome, code } = this.endingOf(ended);
+    const { result, resultDigest } = this.keptResult(ended) ?? {};
+    const { id, kind, workspace, approvalId, taskId, findings } = this.facts;
+    const end: AuditRecord = {
+      id,
+      kind,
+      workspace,
+      approvalId,
+      taskId,
+      phase: 'end',
+      time: new Date().toISOString(),
+      outcome,
+      code,
+      result,
+      resultDigest,
       status: this.status,
-      findings: this.facts.findings,
+      findings,
       marked: this.marked,
       durationMs: Math.round((performance.now() - this.begunAt) * 10) / 10,
     };
-    const { id, kind, workspace, approvalId, taskId } = this.facts;
-    reportCall(this.facts, ending, this.hasStarted);
-    this.trail.record(
-      this.hasStarted
-        ? { id, kind, workspace, approvalId, taskId, phase: 'end', time: new Date().toISOString(), ...ending }
-        : { ...this.facts, ...ending, phase: 'whole' },
-    );
+    reportCall(this.facts, end, this.hasStarted);
+    this.trail.record(this.hasStarted ? end : joinCall({ ...this.facts, phase: 'start' }, end));
   }
 
   private keepArguments(): void {
