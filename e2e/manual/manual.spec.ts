@@ -1,4 +1,4 @@
-// Runs the examples of docs/tutorial.md and docs/guides/. For one page: npm run test:manual -- -t guides/quotas
+// Runs the examples of README.md, docs/tutorial.md and docs/guides/. For one page: npm run test:manual -- -t guides/quotas
 //
 // - The ```sh blocks of a page run in order, in one `bash -e`, with no terminal.
 // - A block after the line <!-- not run: the reason --> is left out.
@@ -14,7 +14,7 @@
 // `everything`, whose calls are allowed. It has the command `toolgate`, ~/.toolgate/{connection.json,default-agent.key},
 // and what docs/reference/admin-api.md sets up: the function `api METHOD PATH [BODY]`, TOOLGATE_ADMIN_URL,
 // TOOLGATE_EDGE_URL, TOOLGATE_WORKSPACE, TOOLGATE_KEY (the admin key) and TOOLGATE_AGENT_KEY (the key of `default`).
-// The tutorial starts as `npm start` leaves things. A call waits 2 seconds for an approval, not 45.
+// The README and the tutorial start as `npm start` leaves things. A call waits 2 seconds for an approval, not 45.
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { packageRoot } from '#bootstrap/paths';
@@ -28,6 +28,7 @@ const docs = path.join(packageRoot, 'docs');
 const read = (page) => readFileSync(path.join(docs, `${page}.md`), 'utf8');
 const pages = readdirSync(docs, { recursive: true, encoding: 'utf8' })
   .flatMap((file) => /^(tutorial|guides\/.+)\.md$/.exec(file)?.[1] ?? [])
+  .concat('../README')
   .filter((page) => examplesIn(read(page)).some((example) => example.commands));
 
 let shared;

@@ -7,7 +7,7 @@ import { TestWorkspace } from '#testing/test-workspace';
 
 /** The workspace, folders and environment with which a reader begins a page. */
 export async function setUpReader(page: string, { stack, registry, deadEnd, everythingUrl }) {
-  const isTutorial = page === 'tutorial';
+  const isTutorial = !page.startsWith('guides/');
   const workspace = isTutorial ? TestWorkspace.default() : await TestWorkspace.create(stack);
   if (!isTutorial) await workspace.addServer('everything', everythingUrl, { acceptChanges: undefined });
   const { key } = await workspace.addAgent(isTutorial ? [] : ['everything'], { name: 'default' });

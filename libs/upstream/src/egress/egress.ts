@@ -45,6 +45,7 @@ class CheckingAgent extends Agent {
   override dispatch(options: Dispatcher.DispatchOptions, handler: Dispatcher.DispatchHandler): boolean {
     const { beforeSend } = options as Pick<Request, 'beforeSend'>;
     const start = handler.onConnect!.bind(handler);
+    // Assigned straight to the property, it would be made in V8's old generation and keep its call alive.
     const checkAndStart: typeof start = (abort) => {
       beforeSend?.();
       start(abort);
