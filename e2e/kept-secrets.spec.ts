@@ -63,6 +63,17 @@ test('each read asks Vault, reads at once share one request, and no plain text i
   expect(held).not.toContain('nary-');
 });
 
+test("a large secret stays out of the batches that others' calls wait for", async () => {
+  const { reader, askedFor, untilKept } = await replica();
+  // It is large in bytes, though not in characters.
+  const secret = { token: '€'.repeat(4000) };
+  const [large, small] = await Promise.all([store(secret), store({ token: 't' })]);
+  await reader.read(large);
+  // Encryptions go in order, so the large one would be kept by the time the small one is.
+  await untilKept(() => reader.read(small));
+  expect(await askedFor(async () => expect(await reader.read(large)).toEqual(secret))).toEqual(['data']);
+});
+
 test('while Vault is sealed, a kept secret is of no use', async () => {
   const { tap, reader, untilKept } = await replica();
   const path = await store({ token: 't' });

@@ -11,7 +11,8 @@ import { isRefusedByVault, Vault } from '#infrastructure/vault/vault';
 /** So long can a secret still be used after an operator has removed it from Vault by hand. */
 const KEEP_MS = 60_000;
 const MAX_KEPT_LENGTH = 16 * 1024 * 1024;
-const MAX_SECRET_LENGTH = 64 * 1024;
+/** All workspaces share each batch, and wait for it. A larger secret is read by itself every time. */
+const MAX_SECRET_BYTES = 8 * 1024;
 /** About what an entry takes beside its ciphertext. */
 const ENTRY_LENGTH = 512;
 
@@ -91,7 +92,8 @@ export class SecretReader {
     const place = {};
     kept.set(path, place);
     const text = await loading.then(JSON.stringify, () => undefined);
-    const ciphertext = text && text.length <= MAX_SECRET_LENGTH && (await this.encrypt(path, text));
+    const ciphertext =
+      text && Buffer.byteLength(text) <= MAX_SECRET_BYTES && (await this.encrypt(path, text));
     // If the place has been cleared meanwhile, what was read may be out of date.
     if (kept.peek(path) !== place) return;
     if (ciphertext) kept.set(path, { ciphertext });
