@@ -13,7 +13,7 @@ import { OAuthUpstream } from '#testing/oauth-upstream';
 import { sharedStack } from '#testing/test-stack';
 import { TestWorkspace } from '#testing/test-workspace';
 import { until } from '#testing/until';
-import { SecretReader } from '#upstream/credentials/secret-reader';
+import { SecretReader } from '#upstream/secrets/secret-reader';
 
 const closers = [];
 afterEach(() => Promise.all(closers.splice(0).map((each) => each.onApplicationShutdown())));
@@ -66,7 +66,7 @@ test('each read asks Vault, reads at once share one request, and no plain text i
 test("a large secret stays out of the batches that others' calls wait for", async () => {
   const { reader, askedFor, untilKept } = await replica();
   // It is large in bytes, though not in characters.
-  const secret = { token: '€'.repeat(4000) };
+  const secret = { token: '€'.repeat(6000) };
   const [large, small] = await Promise.all([store(secret), store({ token: 't' })]);
   await reader.read(large);
   // Encryptions go in order, so the large one would be kept by the time the small one is.

@@ -1,7 +1,7 @@
 import { Module } from '@nestjs/common';
 import { CredentialReader } from './credentials/credential-reader.js';
 import { OwnCredentials } from './credentials/own-credentials.js';
-import { SecretReader } from './credentials/secret-reader.js';
+import { SecretReader } from './secrets/secret-reader.js';
 import { Egress } from './egress/egress.js';
 import { Connector } from './mcp/connector.js';
 import { MessageReader } from './mcp/message-reader.js';

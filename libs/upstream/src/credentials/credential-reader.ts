@@ -22,7 +22,7 @@ import { hostedCredential, readHostedSecrets } from './hosted-credential.js';
 import { assertIdentity, Statements } from './identity-assertion.js';
 import { secretsOfHeaders, secretsOfUrl } from './masking.js';
 import { OwnCredentials } from './own-credentials.js';
-import { SecretReader } from './secret-reader.js';
+import { SecretReader } from '../secrets/secret-reader.js';
 
 /** Reads a credential from Vault for each call, and applies it as the connection's auth mode says. */
 @Injectable()

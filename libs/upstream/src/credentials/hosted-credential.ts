@@ -10,7 +10,7 @@ import {
 import type { Connection } from '#contracts/state';
 import type { Credential } from './credential.js';
 import { spellings } from './masking.js';
-import type { SecretReader } from './secret-reader.js';
+import type { SecretReader } from '../secrets/secret-reader.js';
 
 /** An admin has said that these are secret, and passwords are shorter than tokens. */
 const MIN_LENGTH = 6;

@@ -6,7 +6,7 @@ import { hashKey } from '#contracts/keys';
 import type { Connection } from '#contracts/state';
 import { RpcClient } from '#infrastructure/rpc/rpc-client';
 import { SingleFlight } from '#infrastructure/timing';
-import { SecretReader } from '../credentials/secret-reader.js';
+import { SecretReader } from '../secrets/secret-reader.js';
 import { fingerprintOf, type Grant, isPast } from './grant.js';
 
 /** One person's tokens for one server, oldest first, by `subjectOf` what each was given for. */

@@ -7,7 +7,7 @@ import type { Connection } from '#contracts/state';
 import { RpcClient } from '#infrastructure/rpc/rpc-client';
 import { Settings } from '#infrastructure/settings';
 import { SingleFlight } from '#infrastructure/timing';
-import { SecretReader } from '../credentials/secret-reader.js';
+import { SecretReader } from '../secrets/secret-reader.js';
 import { quote } from '../egress/quote.js';
 import { fingerprintOf, type Grant, isPast } from './grant.js';
 

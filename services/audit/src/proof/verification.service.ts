@@ -95,7 +95,8 @@ export class VerificationService {
     const bounds = await this.checkpoints.bounds(workspace);
     const verifier = new ChainVerifier(bounds, await this.checkpoints.publicKeys());
     const through = bounds.end?.sequence ?? 0;
-    for (let after = bounds.start?.sequence ?? 0; !verifier.isBroken; after = verifier.nextSequence - 1) {
+    const start = bounds.start?.sequence ?? 0;
+    for (let after = start; !verifier.isBroken; after = verifier.nextSequence - 1) {
       const rows = await this.reader.page({ workspace, after, through });
       if (rows.length === 0) break;
       for (const row of rows) {
@@ -104,7 +105,7 @@ export class VerificationService {
           verifier.fail(row.sequence, 'A column by which it is found has been changed.');
         if (row.checkpoint) verifier.takeCheckpoint(row.checkpoint);
       }
-      await this.index.mend(workspace, after, verifier.nextSequence - 1);
+      await this.index.mend(workspace, { start, after, through: verifier.nextSequence - 1 });
       await this.query(
         workspace,
         `UPDATE audit.verifications SET running_until = ${LEASE} WHERE workspace = $1`,

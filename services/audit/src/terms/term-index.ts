@@ -28,7 +28,12 @@ export class TermIndex implements OnApplicationBootstrap, OnModuleDestroy {
 
   onApplicationBootstrap(): void {
     this.loop = repeat('index the audit log', TICK_MS, async () => {
-      for (const workspace of await this.behind()) if (await this.advance(workspace)) this.loop?.hurry();
+      // One workspace's failure must not keep those after it waiting.
+      const failures: unknown[] = [];
+      for (const workspace of await this.behind())
+        if (await this.advance(workspace).catch((error: unknown) => void failures.push(error)))
+          this.loop?.hurry();
+      if (failures.length > 0) throw failures[0];
     });
   }
 
@@ -41,8 +46,14 @@ export class TermIndex implements OnApplicationBootstrap, OnModuleDestroy {
     if (Math.floor((after + 1) / BLOCK) < Math.floor((through + 1) / BLOCK)) this.loop?.hurry();
   }
 
-  /** Builds again the blocks that end in this part of a chain. No hash covers the index, so the check of a chain restores it. */
-  async mend(workspace: string, after: number, through: number): Promise<void> {
+  /**
+   * Builds again the blocks that end in this part of a chain. No hash covers the index, so the check of a chain restores it.
+   * Retention has dropped the records up to `start`, which rightly changes the block that it has cut.
+   */
+  async mend(
+    workspace: string,
+    { start, after, through }: Record<'start' | 'after' | 'through', number>,
+  ): Promise<void> {
     for (let block = Math.floor((after + 1) / BLOCK); (block + 1) * BLOCK - 1 <= through; block++) {
       const wasWrong = await this.database.inWorkspace(workspace, async (manager) => {
         await manager.query('SELECT pg_advisory_xact_lock(hashtext($1))', [lockOf(workspace)]);
@@ -52,7 +63,7 @@ export class TermIndex implements OnApplicationBootstrap, OnModuleDestroy {
         );
         return block < (chain?.next ?? 0) && indexBlock(manager, workspace, block);
       });
-      if (wasWrong)
+      if (wasWrong && (start === 0 || block * BLOCK > start))
         log.warn({ workspace, block }, 'The search index did not fit the audit log, and has been rebuilt');
     }
   }

@@ -7,7 +7,7 @@ import type { Connection } from '#contracts/state';
 import { Database } from '#infrastructure/postgres/database';
 import { StateFollower } from '#infrastructure/state/state-follower';
 import { Vault } from '#infrastructure/vault/vault';
-import { SecretReader } from '#upstream/credentials/secret-reader';
+import { SecretReader } from '#upstream/secrets/secret-reader';
 import type { ExchangedTokens } from '#upstream/oauth/exchange-reader';
 import type { Grant, Issuance } from '#upstream/oauth/grant';
 import { GrantLocks } from './grant-locks.js';

@@ -12,7 +12,7 @@ import { isRefusedByVault, Vault } from '#infrastructure/vault/vault';
 const KEEP_MS = 60_000;
 const MAX_KEPT_LENGTH = 16 * 1024 * 1024;
 /** All workspaces share each batch, and wait for it. A larger secret is read by itself every time. */
-const MAX_SECRET_BYTES = 8 * 1024;
+const MAX_SECRET_BYTES = 16 * 1024;
 /** About what an entry takes beside its ciphertext. */
 const ENTRY_LENGTH = 512;
 
