@@ -338,3 +338,33 @@ test('the real command reads stdin, sets its exit code, and loads no library tha
   expect(run('servers show nothing').status).toBe(5);
   expect(run(`import ${saved('mcp.json', '{"servers": {}}')}`).status).toBe(0);
 });
+
+test('a pause prints the whole command that lifts it', async () => {
+  const { ok } = cliOf(await TestWorkspace.create());
+  await ok(['agents', 'add', 'My bot']);
+
+  expect(await ok(['agents', 'pause', 'My bot'])).toBe(
+    "Paused My bot. To undo it: toolgate agents resume 'My bot'\n",
+  );
+});
+
+test('long cells of rules and marks leave the later columns under their headings', async () => {
+  const names = ['read-the-tickets-of-outsiders', 'read-the-records-of-customers'];
+  const { cli, asAgent } = await setUp(Object.fromEntries(names.map((name) => [name, () => 'read'])));
+  const when = '"outbound" in call.labels && "untrusted" in caller.seen && "private" in caller.seen';
+  const cellsUnder = (heading, table) => {
+    const [head, ...rows] = table.trimEnd().split('\n');
+    return rows.map((row) => row.slice(head.indexOf(heading)).split('  ')[0]);
+  };
+  await cli.ok('servers update up --default-effect allow');
+  await cli.ok('servers discover up');
+  await cli.ok(`servers label up ${names[0]}=untrusted ${names[1]}=private`);
+
+  const added = await cli.ok(['rules', 'add', 'up', '*', 'review', '--when', when]);
+  await cli.ok('rules add up tool:unused block');
+  expect(cellsUnder('LAST MATCH', added)).toEqual(['-']);
+  expect(cellsUnder('LAST MATCH', await cli.ok('rules'))).toEqual(['never', 'never']);
+
+  for (const name of names) await cli.ok(`call up__${name}`, asAgent);
+  expect(cellsUnder('LAPSES', await cli.ok('marks'))).toEqual([expect.stringMatching(/^\d{4}-\d\d-\d\dT/)]);
+});

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { ClearedMarks, ClearMarks, MarkQuery } from '#admin/mark.schema';
 import type { Mark, MarkedCaller } from '#contracts/marks';
-import { counted } from '../terminal/output.js';
+import { counted, FULL_WIDTH } from '../terminal/output.js';
 import { askIfAttended } from '../terminal/prompts.js';
 import type { CommandContext } from './command-context.js';
 
@@ -20,13 +20,17 @@ export function define(marks: Command, context: CommandContext): void {
   withFilters(marks.command('list', { isDefault: true }))
     .description('list the callers that have been given labelled results lately')
     .action(async (whose: Whose) =>
-      context.output.list(await context.api.list<MarkedCaller>('/marks', whose), {
-        AGENT: ({ agent }) => agent,
-        PERSON: ({ person }) => person,
-        SEEN: ({ seen }) => seen,
-        'SET BY': (caller) => caller.marks.map(sourceOf),
-        LAPSES: ({ lapsesAt }) => lapsesAt,
-      }),
+      context.output.list(
+        await context.api.list<MarkedCaller>('/marks', whose),
+        {
+          AGENT: ({ agent }) => agent,
+          PERSON: ({ person }) => person,
+          SEEN: ({ seen }) => seen,
+          'SET BY': (caller) => caller.marks.map(sourceOf),
+          LAPSES: ({ lapsesAt }) => lapsesAt,
+        },
+        FULL_WIDTH,
+      ),
     );
 
   withFilters(marks.command('clear'))

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { PauseFields } from '#admin/pause.schema';
+import { shellWord } from '../terminal/output.js';
 import type { CommandContext } from './command-context.js';
 
 interface Pausable {
@@ -27,7 +28,7 @@ export function definePauseCommands(
       change(
         name,
         { paused: true, pauseReason: reason },
-        `Paused ${name}. To undo it: toolgate ${parent.name()} resume`,
+        `Paused ${name}. To undo it: toolgate ${parent.name()} resume ${shellWord(name)}`,
       ),
     );
 

@@ -3,7 +3,7 @@ import type { Explain, NewRule, RulePatch, RuleQuery, RuleView } from '#admin/ru
 import type { Effect } from '#contracts/state';
 import { route } from '../api/admin-api.js';
 import { audienceOf, titleOfRule } from '../api/rule-audience.js';
-import { type Columns, counted, tableOf } from '../terminal/output.js';
+import { type Columns, counted, FULL_WIDTH, tableOf } from '../terminal/output.js';
 import { askIfAttended } from '../terminal/prompts.js';
 import { readArguments } from './call-arguments.js';
 import { EFFECTS } from './choices.js';
@@ -60,14 +60,14 @@ function adviceOn({ warning, suggestedRule }: RuleView): string[] {
 
 export function define(rules: Command, context: CommandContext): void {
   const show = (rule: RuleView): void =>
-    context.output.result(rule, [...tableOf([rule], COLUMNS), ...adviceOn(rule)]);
+    context.output.result(rule, [...tableOf([rule], COLUMNS, FULL_WIDTH), ...adviceOn(rule)]);
 
   rules
     .command('list', { isDefault: true })
     .description('list the rules that you can change')
     .option('--connection <label>', "only those of this server or account, or with '*' the workspace's")
     .action(async (query: Pick<RuleQuery, 'connection'>) =>
-      context.output.list(await context.api.list<RuleView>('/rules', query), COLUMNS),
+      context.output.list(await context.api.list<RuleView>('/rules', query), COLUMNS, FULL_WIDTH),
     );
 
   withRuleOptions(rules.command('add'))

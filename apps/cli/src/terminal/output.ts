@@ -6,6 +6,8 @@ const CONTROLS = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
 const INVISIBLE = /(?![ \n])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800\uFFFC]/gu;
 /** Longer cells push their own row to the right, and no other. */
 const MAX_COLUMN_WIDTH = 48;
+/** For a table in which long cells are the norm, such as the conditions of rules. */
+export const FULL_WIDTH = Infinity;
 
 export type Columns<Row> = Record<string, (row: Row) => unknown>;
 
@@ -47,8 +49,8 @@ export class Output {
     this.terminal.stdout.write(shown.map((line) => `${line}\n`).join(''));
   }
 
-  list<Row>(rows: Row[], columns: Columns<Row>): void {
-    this.result(rows, tableOf(rows, columns));
+  list<Row>(rows: Row[], columns: Columns<Row>, maxWidth?: number): void {
+    this.result(rows, tableOf(rows, columns, maxWidth));
     if (rows.length === 0 && !this.isJson) this.remark('None.');
   }
 
@@ -61,10 +63,10 @@ export class Output {
   }
 }
 
-export function tableOf<Row>(rows: Row[], columns: Columns<Row>): string[] {
+export function tableOf<Row>(rows: Row[], columns: Columns<Row>, maxWidth?: number): string[] {
   if (rows.length === 0) return [];
   const cells = rows.map((row) => Object.values(columns).map((read) => cellOf(read(row))));
-  return aligned([Object.keys(columns), ...cells]);
+  return aligned([Object.keys(columns), ...cells], maxWidth);
 }
 
 /** Each name, with its end if it has one. */
@@ -88,12 +90,10 @@ export function cellOf(value: unknown): string {
   return printable(typeof value === 'object' && value ? JSON.stringify(value) : String(value ?? '')) || '-';
 }
 
-function aligned(rows: string[][]): string[] {
+function aligned(rows: string[][], maxWidth: number = MAX_COLUMN_WIDTH): string[] {
   const widths: number[] = [];
   for (const row of rows)
-    row.forEach(
-      ({ length }, at) => (widths[at] = Math.max(widths[at] ?? 0, Math.min(length, MAX_COLUMN_WIDTH))),
-    );
+    row.forEach(({ length }, at) => (widths[at] = Math.max(widths[at] ?? 0, Math.min(length, maxWidth))));
   return rows.map((row) =>
     row
       .map((cell, at) => cell.padEnd(widths[at]!))
