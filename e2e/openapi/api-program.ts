@@ -9,7 +9,7 @@ export const INSTALL_MS = 600_000;
 
 /** Installs a program unless the cache has it, and runs it on a port of loopback until it is stopped. */
 export async function startApiProgram(name, packages, commandOf) {
-  const folder = await provideProgram(name, undefined, packages);
+  const folder = await provideProgram(name, console.log, packages);
   const placeholder = await serveOnLoopback(() => undefined);
   await placeholder.stop();
   const { origin, port } = placeholder;
