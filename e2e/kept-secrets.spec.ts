@@ -13,6 +13,7 @@ import { OAuthUpstream } from '#testing/oauth-upstream';
 import { sharedStack } from '#testing/test-stack';
 import { TestWorkspace } from '#testing/test-workspace';
 import { until } from '#testing/until';
+import { tokenOf } from '#upstream/oauth/grant';
 import { SecretReader } from '#upstream/secrets/secret-reader';
 
 const closers = [];
@@ -107,6 +108,23 @@ test('under a policy without the transit key, it reads the KV store and does not
   expect([await askedFor(read), await askedFor(read)]).toEqual([['data'], ['data']]);
 });
 
+const onlyToken = ({ token }) => ({ token });
+
+test('of a grant, however large, only what a call needs is kept', async () => {
+  const { reader, untilKept } = await replica();
+  const needed = { accessToken: 'access', connectedAt: 'today', expiresAt: 1 };
+  const server = { scopes_supported: Array(5000).fill('scope') };
+  const path = await store({
+    ...needed,
+    server,
+    client: { client_secret: 'client' },
+    refreshToken: 'refresh',
+  });
+  await untilKept(async () =>
+    expect(await reader.findTokens(path, tokenOf)).toEqual({ ...needed, hasRefreshToken: true }),
+  );
+});
+
 const newsOf = {
   "another replica's message": async (_replica, path) => (await replica()).reader.forgetTokens(path),
   'a change of the state, if that message is lost': ({ state }) => state.emit('change'),
@@ -115,10 +133,10 @@ const newsOf = {
 test.each(Object.keys(newsOf))('kept tokens are dropped at %s', async (news) => {
   const one = await replica();
   const path = await store({ token: 'old' });
-  await one.untilKept(() => one.reader.findTokens(path));
+  await one.untilKept(() => one.reader.findTokens(path, onlyToken));
   await store({ token: 'new' }, path);
   await newsOf[news](one, path);
-  await until(async () => (await one.reader.findTokens(path)).token === 'new');
+  await until(async () => (await one.reader.findTokens(path, onlyToken)).token === 'new');
 });
 
 test('tokens that were being read while they were rewritten are not kept', async () => {
@@ -126,14 +144,14 @@ test('tokens that were being read while they were rewritten are not kept', async
   const path = await store({ token: 'old' });
   const rewritten = Promise.withResolvers();
   tap.answer = (verb) => (verb === 'data' ? rewritten.promise : undefined);
-  const reading = reader.findTokens(path);
+  const reading = reader.findTokens(path, onlyToken);
   await until(() => tap.asked.includes('data'));
   await store({ token: 'new' }, path);
   reader.forgetTokens(path);
   rewritten.resolve(undefined);
   expect(await reading).toEqual({ token: 'old' });
   await until(() => tap.asked.includes('encrypt'));
-  await untilKept(async () => expect(await reader.findTokens(path)).toEqual({ token: 'new' }));
+  await untilKept(async () => expect(await reader.findTokens(path, onlyToken)).toEqual({ token: 'new' }));
 });
 
 test('every executor follows a refresh, another account and a disconnection at once', async () => {

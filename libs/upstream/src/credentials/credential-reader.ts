@@ -14,7 +14,7 @@ import { Egress } from '../egress/egress.js';
 import { findProtection } from '../oauth/authorization-server.js';
 import { ExchangeReader } from '../oauth/exchange-reader.js';
 import { GrantReader } from '../oauth/grant-reader.js';
-import { authorizationOf, type Grant } from '../oauth/grant.js';
+import { authorizationOf, type Token } from '../oauth/grant.js';
 import { checkCertificate, readClientCertificate } from './client-certificate.js';
 import { type Credential, withHeaders } from './credential.js';
 import { DpopProver } from './dpop-prover.js';
@@ -122,31 +122,28 @@ export class CredentialReader {
   }
 
   private async withGrant(stored: Credential, connection: Connection, owner: string): Promise<Credential> {
-    let grant = await this.grants.read(connection, owner);
-    const bearing = (credential: Credential): Credential =>
-      grant.accessToken
-        ? {
-            ...withHeaders(credential, {
-              authorization: authorizationOf(grant),
-            }),
-            brokered: undefined,
-          }
-        : { ...withHeaders(credential, { key: grant.client.client_secret! }), headers: {}, brokered: grant };
+    let token = await this.grants.read(connection, owner);
+    const bearing = (credential: Credential): Credential => {
+      const { brokered } = token;
+      return brokered
+        ? { ...withHeaders(credential, { key: brokered.client.client_secret! }), headers: {}, brokered }
+        : { ...withHeaders(credential, { authorization: authorizationOf(token) }), brokered };
+    };
     // Providers answer 401 for single endpoints too, so one caller's request must not disconnect an account.
-    const replacement = (isRetry: boolean): Promise<Grant | undefined> | undefined => {
-      if (connection.kind !== 'account') return this.grants.replace(connection, owner, grant, isRetry);
-      return grant.refreshToken
-        ? this.grants.renewUnlessFutile(connection, owner, grant, isRetry)
+    const replacement = (isRetry: boolean): Promise<Token | undefined> | undefined => {
+      if (connection.kind !== 'account') return this.grants.replace(connection, owner, token, isRetry);
+      return token.hasRefreshToken
+        ? this.grants.renewUnlessFutile(connection, owner, token, isRetry)
         : undefined;
     };
     const credential: Credential = {
-      ...bearing(this.dpop.addTo(stored, () => grant)),
+      ...bearing(this.dpop.addTo(stored, () => token)),
       onRefused: async (status, { error, scope }, isRetry) => {
         if (error === 'insufficient_scope' && scope)
           throw await this.grants.lacksScope(connection, owner, scope);
         const renewed = status === 401 && (await replacement(isRetry));
         if (!renewed) return false;
-        grant = renewed;
+        token = renewed;
         Object.assign(credential, bearing(credential));
         return true;
       },

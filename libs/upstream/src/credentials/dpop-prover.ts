@@ -1,7 +1,7 @@
 import { type DpopSession, isDpopNonceChallenge } from '@modelcontextprotocol/client';
 import { LRUCache } from 'lru-cache';
 import { dpopSessionOf } from '../oauth/dpop.js';
-import type { DpopKey, Grant } from '../oauth/grant.js';
+import type { DpopKey, Token } from '../oauth/grant.js';
 import type { Credential, Signer } from './credential.js';
 
 const NONCE = /^[\x21\x23-\x5b\x5d-\x7e]{1,2048}$/;
@@ -16,8 +16,8 @@ interface Known {
 export class DpopProver {
   private readonly known = new LRUCache<string, Known>({ max: 10_000, ttl: 10 * 60_000, ttlAutopurge: true });
 
-  /** `current` gives the grant, which may be renewed while the credential is in use. */
-  addTo(credential: Credential, current: () => Grant): Credential {
+  /** `current` gives the token, which may be renewed while the credential is in use. */
+  addTo(credential: Credential, current: () => Token): Credential {
     if (!current().dpopKey) return credential;
     // Another call may learn a later nonce meanwhile, and a repeat must bring the one that it was asked for.
     let demanded: string | undefined;

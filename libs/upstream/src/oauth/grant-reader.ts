@@ -9,16 +9,16 @@ import { Settings } from '#infrastructure/settings';
 import { SingleFlight } from '#infrastructure/timing';
 import { SecretReader } from '../secrets/secret-reader.js';
 import { quote } from '../egress/quote.js';
-import { fingerprintOf, type Grant, isPast } from './grant.js';
+import { fingerprintOf, isPast, type Token, tokenOf } from './grant.js';
 
 /** How long a server that refused even a new token causes no further refresh. */
 const FUTILE_MS = 10_000;
 
-/** Gives the current grant. Whatever changes one is asked of an executor, which does it once for everybody. */
+/** Gives a grant's current token. Whatever changes a grant is asked of an executor, which does it once for everybody. */
 @Injectable()
 export class GrantReader {
-  private readonly reads = new SingleFlight<Grant | undefined>();
-  private readonly renewals = new SingleFlight<Grant>();
+  private readonly reads = new SingleFlight<Token | undefined>();
+  private readonly renewals = new SingleFlight<Token>();
   private readonly refusedWhenNew = new Set<string>();
 
   constructor(
@@ -27,21 +27,21 @@ export class GrantReader {
     private readonly rpc: RpcClient,
   ) {}
 
-  async read(connection: Connection, owner: string): Promise<Grant> {
+  async read(connection: Connection, owner: string): Promise<Token> {
     const path = oauthSecretPath('grant', connection, owner);
-    const stored = await this.reads.run(path, () => this.secrets.findTokens<Grant>(path));
+    const stored = await this.reads.run(path, () => this.secrets.findTokens(path, tokenOf));
     if (!stored && authModeOf(connection).renewal === 'client_credentials')
       return this.renew(connection, owner);
-    const grant = this.usable(connection, owner, stored);
-    if (!isPast(grant.renewAt)) return grant;
-    return this.renew(connection, owner, grant).catch((error: ToolgateError) => {
-      if (error.code === 'authorization_required' || isPast(grant.expiresAt)) throw error;
-      return grant;
+    const token = this.usable(connection, owner, stored);
+    if (!isPast(token.renewAt)) return token;
+    return this.renew(connection, owner, token).catch((error: ToolgateError) => {
+      if (error.code === 'authorization_required' || isPast(token.expiresAt)) throw error;
+      return token;
     });
   }
 
-  /** After a 401: the grant to try next, or the reason why there is none. */
-  async replace(connection: Connection, owner: string, refused: Grant, wasNew: boolean): Promise<Grant> {
+  /** After a 401: the token to try next, or the reason why there is none. */
+  async replace(connection: Connection, owner: string, refused: Token, wasNew: boolean): Promise<Token> {
     const renewed = await this.renewUnlessFutile(connection, owner, refused, wasNew);
     if (!renewed) throw this.needsOwner(connection, owner, 'It refuses even a new token.');
     return renewed;
@@ -50,9 +50,9 @@ export class GrantReader {
   async renewUnlessFutile(
     connection: Connection,
     owner: string,
-    refused: Grant,
+    refused: Token,
     wasNew: boolean,
-  ): Promise<Grant | undefined> {
+  ): Promise<Token | undefined> {
     const key = connection.id + owner + refused.connectedAt;
     if (this.refusedWhenNew.has(key)) return undefined;
     if (!wasNew) return this.renew(connection, owner, refused);
@@ -73,7 +73,7 @@ export class GrantReader {
       : authorizationRequired(this.settings.TOOLGATE_ADMIN_URL, connection, owner, reason);
   }
 
-  private renew(connection: Connection, owner: string, stale?: Grant): Promise<Grant> {
+  private renew(connection: Connection, owner: string, stale?: Token): Promise<Token> {
     const path = oauthSecretPath('grant', connection, owner);
     const fingerprint = stale && fingerprintOf(stale);
     return this.renewals.run(path + fingerprint, async () => {
@@ -82,15 +82,15 @@ export class GrantReader {
         .catch((error: ToolgateError) => {
           throw error.withRan('no');
         });
-      return this.usable(connection, owner, await this.secrets.findRenewedTokens<Grant>(path));
+      return this.usable(connection, owner, await this.secrets.findRenewedTokens(path, tokenOf));
     });
   }
 
-  private usable(connection: Connection, owner: string, grant?: Grant): Grant {
-    if (grant && predatesScope(connection, grant.connectedAt))
+  private usable(connection: Connection, owner: string, token?: Token): Token {
+    if (token && predatesScope(connection, token.connectedAt))
       throw this.needsOwner(connection, owner, 'Its OAuth scopes have been changed since it was connected.');
-    if (grant && !grant.refusal) return grant;
-    throw this.needsOwner(connection, owner, grant?.refusal ?? 'It has not been connected yet.');
+    if (token && !token.refusal) return token;
+    throw this.needsOwner(connection, owner, token?.refusal ?? 'It has not been connected yet.');
   }
 }
 

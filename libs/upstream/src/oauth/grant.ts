@@ -70,12 +70,37 @@ export interface Grant extends Issuance {
   refusal?: string;
 }
 
+type NeededByCalls =
+  'accessToken' | 'isBound' | 'dpopKey' | 'connectedAt' | 'renewAt' | 'expiresAt' | 'refusal';
+
+/** The part of a grant that a call needs. Vault decrypts it for every call, so it leaves out the metadata, the client and the refresh token. */
+export interface Token extends Pick<Grant, NeededByCalls> {
+  hasRefreshToken: boolean;
+  /** The whole grant, if Composio withholds the access token and makes the request itself. */
+  brokered?: Grant;
+}
+
+export function tokenOf(grant: Grant): Token {
+  const { accessToken, isBound, dpopKey, connectedAt, renewAt, expiresAt, refusal } = grant;
+  return {
+    accessToken,
+    isBound,
+    dpopKey,
+    connectedAt,
+    renewAt,
+    expiresAt,
+    refusal,
+    hasRefreshToken: Boolean(grant.refreshToken),
+    brokered: accessToken ? undefined : grant,
+  };
+}
+
 /** Names a token between services, without the token travelling. */
-export function fingerprintOf({ accessToken }: Grant): string {
+export function fingerprintOf({ accessToken }: Pick<Grant, 'accessToken'>): string {
   return hashKey(accessToken);
 }
 
-export function authorizationOf({ isBound, accessToken }: Grant): string {
+export function authorizationOf({ isBound, accessToken }: Token): string {
   return `${isBound ? 'DPoP' : 'Bearer'} ${accessToken}`;
 }
 

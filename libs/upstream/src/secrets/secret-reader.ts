@@ -55,15 +55,21 @@ export class SecretReader {
     return this.get(this.entered, path, () => this.vault.read(path));
   }
 
-  /** For OAuth tokens, which are renewed in place. */
-  findTokens<Tokens>(path: string): Promise<Tokens | undefined> {
-    return this.get(this.tokens, path, () => this.vault.find<Tokens>(path));
+  /** For OAuth tokens, which are renewed in place. Only what `pick` takes of them is kept, so it must be the same for a path. */
+  findTokens<Stored, Tokens>(path: string, pick: (stored: Stored) => Tokens): Promise<Tokens | undefined> {
+    return this.get(this.tokens, path, async () => {
+      const stored = await this.vault.find<Stored>(path);
+      return stored === undefined ? undefined : pick(stored);
+    });
   }
 
   /** The answer of the replica that has renewed them can come before its message. */
-  findRenewedTokens<Tokens>(path: string): Promise<Tokens | undefined> {
+  findRenewedTokens<Stored, Tokens>(
+    path: string,
+    pick: (stored: Stored) => Tokens,
+  ): Promise<Tokens | undefined> {
     this.tokens.delete(path);
-    return this.findTokens(path);
+    return this.findTokens(path, pick);
   }
 
   /** For whoever has written or destroyed them. It tells all replicas. */
