@@ -14,7 +14,8 @@
 // `everything`, whose calls are allowed. It has the command `toolgate`, ~/.toolgate/{connection.json,default-agent.key},
 // and what docs/reference/admin-api.md sets up: the function `api METHOD PATH [BODY]`, TOOLGATE_ADMIN_URL,
 // TOOLGATE_EDGE_URL, TOOLGATE_WORKSPACE, TOOLGATE_KEY (the admin key) and TOOLGATE_AGENT_KEY (the key of `default`).
-// The README and the tutorial start as `npm start` leaves things. A call waits 2 seconds for an approval, not 45.
+// The README starts like a guide, without the server. The tutorial starts as `npm start` leaves things.
+// A call waits 2 seconds for an approval, not 45.
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { packageRoot } from '#bootstrap/paths';

@@ -7,10 +7,10 @@ import { TestWorkspace } from '#testing/test-workspace';
 
 /** The workspace, folders and environment with which a reader begins a page. */
 export async function setUpReader(page: string, { stack, registry, deadEnd, everythingUrl }) {
-  const isTutorial = !page.startsWith('guides/');
+  const [isTutorial, isGuide] = [page === 'tutorial', page.startsWith('guides/')];
   const workspace = isTutorial ? TestWorkspace.default() : await TestWorkspace.create(stack);
-  if (!isTutorial) await workspace.addServer('everything', everythingUrl, { acceptChanges: undefined });
-  const { key } = await workspace.addAgent(isTutorial ? [] : ['everything'], { name: 'default' });
+  if (isGuide) await workspace.addServer('everything', everythingUrl, { acceptChanges: undefined });
+  const { key } = await workspace.addAgent(isGuide ? ['everything'] : [], { name: 'default' });
 
   const root = mkdtempSync(path.join(stack.mountable.folder, 'reader-'));
   const [folder, bin, home] = ['work', 'bin', '.toolgate'].map((name) => path.join(root, name));
