@@ -95,6 +95,7 @@ test("Toolgate's refusals are marked problem documents, and nothing is sent", as
   for (const { headers, problem } of answers) {
     expect(headers['content-type']).toMatch(/^application\/problem\+json/);
     expect(problem).toMatchObject({ type: `urn:toolgate:error:${headers['toolgate-error']}`, ran: 'no' });
+    expect(problem.message).toMatch(/^Toolgate(?!: Toolgate)/);
   }
   expect(api.requests).toEqual([]);
 });

@@ -25,7 +25,7 @@ export function sendProblem(reply: FastifyReply, error: ToolgateError): void {
     // Vendors' SDKs put `message` in the errors that they throw.
     ...(isProxied && {
       type: `urn:toolgate:error:${code}`,
-      message: `Toolgate: ${message}`,
+      message: message.startsWith('Toolgate') ? message : `Toolgate: ${message}`,
       ran,
       approval,
       connect,
