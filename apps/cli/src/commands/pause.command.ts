@@ -36,6 +36,6 @@ export function definePauseCommands(
     .command(`resume ${argument}`)
     .description('lift its pause')
     .action((name: string = context.workspace) =>
-      change(name, { paused: false }, `Lifted the pause of ${name}.`),
+      change(name, { paused: false }, `${name} is not paused now.`),
     );
 }

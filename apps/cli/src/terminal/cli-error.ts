@@ -33,10 +33,11 @@ export class CliError extends Error {
 const KINDS_OF_CODES: [RegExp, FailureKind][] = [
   [/^(invalid_|credential_required|request_too_large)/, 'invalid'],
   [/^unavailable$/, 'unreachable'],
-  [/^(unauthenticated|forbidden|not_bound)$/, 'notPermitted'],
+  [/^(unauthenticated|second_factor_required|forbidden|not_bound)$/, 'notPermitted'],
   [/^(not_found|unknown_)/, 'notFound'],
   [/^conflict$/, 'conflict'],
   [/^(blocked|review_required|host_not_allowed|approval_denied|expired|withdrawn)$/, 'blocked'],
+  [/^(paused|quota_exceeded)$/, 'blocked'],
   [/^(upstream_|egress_refused|circuit_open|authorization_required)/, 'upstream'],
 ];
 
