@@ -10,6 +10,7 @@ import { MemoryBudget } from '#infrastructure/memory-budget';
 import { ExecutorClient } from '#infrastructure/rpc/executor-client';
 import { traced } from '#infrastructure/telemetry/tracing';
 import { authOf } from '../http/caller-auth.js';
+import { whenDisconnected } from '../http/disconnect.js';
 import { httpSpan } from '../http/http-span.js';
 import { drained, ProxiedBody, writeHead } from './proxy-streams.js';
 
@@ -45,8 +46,7 @@ export class ProxyController {
       Pick<Input<'executor.proxy'>, 'account' | 'host' | 'target'> | undefined;
     if (!parts) throw new ToolgateError('not_found', 'The URL must be /proxy/{account}/{host}/{path}.');
     const gone = new AbortController();
-    if (reply.raw.destroyed) gone.abort();
-    reply.raw.once('close', () => gone.abort());
+    whenDisconnected(reply.raw, () => gone.abort());
     const body = new ProxiedBody(raw);
     const share = await this.room.enter(request.tenant, STREAM_BYTES, reply.raw);
     try {

@@ -106,14 +106,13 @@ export class AccountBackend implements Backend<Account, AccountDetail> {
     const { caller, connection, source } = call;
     const provider = this.providerOf(connection);
     const finished = new AbortController();
+    // `AbortSignal.any` would keep the whole call alive until a full collection.
+    const stop = (): void => finished.abort(context.signal.reason);
+    if (context.signal.aborted) stop();
+    context.signal.addEventListener('abort', stop);
     try {
       const outgoing = { ...http, scan: bodyScanner(http, caller.key), beforeSend };
-      const given = await this.sender.send(
-        call,
-        outgoing,
-        credential,
-        AbortSignal.any([context.signal, finished.signal]),
-      );
+      const given = await this.sender.send(call, outgoing, credential, finished.signal);
       context.audit.setStatus(given.status);
       const setting = source.kind === 'proxy' ? 'TOOLGATE_MAX_PROXY_BODY_BYTES' : 'TOOLGATE_MAX_RESULT_BYTES';
       const limit = { setting, bytes: this.settings[setting] };
