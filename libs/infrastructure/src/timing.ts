@@ -1,4 +1,5 @@
 import { log } from './log.js';
+import { TransientMap } from './transient-map.js';
 import { asBackground } from './work-origin.js';
 
 export interface Repetition {
@@ -63,7 +64,7 @@ export function whenAborted(signal: AbortSignal): Promise<void> {
 
 /** Lets concurrent requests for the same key share the work in flight. Nothing is kept afterwards. */
 export class SingleFlight<Value> {
-  private readonly inFlight = new Map<string, Promise<Value>>();
+  private readonly inFlight = new TransientMap<string, Promise<Value>>();
 
   run(key: string, work: () => Promise<Value>): Promise<Value> {
     let running = this.inFlight.get(key);

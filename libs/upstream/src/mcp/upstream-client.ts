@@ -12,6 +12,7 @@ import {
 } from '#contracts/mcp/protocol';
 import type { Share } from '#infrastructure/fair-limiter';
 import { inBackground } from '#infrastructure/log';
+import { TransientMap } from '#infrastructure/transient-map';
 import type { Credential } from '../credentials/credential.js';
 import { SessionGone } from './rejection.js';
 import type { TakeShare, Transport, TransportEvents } from './transport.js';
@@ -60,7 +61,7 @@ const HAVE_EMPTY_RESULTS = ['ping', 'logging/setLevel', 'resources/subscribe', '
 /** JSON-RPC with one upstream session: matches replies to requests, answers pings, and routes the rest. */
 export class UpstreamClient {
   readonly transport: Transport;
-  private readonly pending = new Map<number, Pending>();
+  private readonly pending = new TransientMap<number, Pending>();
   private readonly questions = new Map<string, AbortController>();
   // A random start keeps ids apart when another executor takes the session over.
   private nextId = randomInt(1, 2 ** 30);
@@ -105,7 +106,7 @@ export class UpstreamClient {
     signal.addEventListener('abort', onAbort);
     const awaiting = {
       onMessage: (message: JsonObject, takeShare?: TakeShare) => this.dispatch(message, takeShare, id),
-      isAnswered: () => !this.pending.has(id),
+      isAnswered: () => !this.pending.get(id),
       reply: promise,
     };
     this.transport

@@ -25,8 +25,8 @@ const TASK_STATUS = 'notifications/tasks/status';
  * In a shared session such a message could be anybody's, so it goes to nobody.
  */
 export class SessionAudience implements Listener {
-  /** With the number of its open requests: a task is polled while its result is waited for. */
-  readonly calls = new Map<CallContext, number>();
+  /** Once for each open request: a task is polled while its result is waited for. A `Map` would keep ended calls alive. */
+  readonly calls: CallContext[] = [];
   readonly subscribers = new Map<CallContext, ApprovedCall>();
   /** Between calls, messages go to the GET stream of the client that called last. */
   lastClient?: McpClient;
@@ -44,13 +44,11 @@ export class SessionAudience implements Listener {
 
   enter(context: CallContext): void {
     this.isScreened ||= context.screens.sees('message');
-    this.calls.set(context, (this.calls.get(context) ?? 0) + 1);
+    this.calls.push(context);
   }
 
   leave(context: CallContext): void {
-    const left = this.calls.get(context)! - 1;
-    if (left > 0) this.calls.set(context, left);
-    else this.calls.delete(context);
+    this.calls.splice(this.calls.lastIndexOf(context), 1);
   }
 
   /** For one request's own stream, on which an upstream may also send news of the whole session. */
@@ -81,7 +79,7 @@ export class SessionAudience implements Listener {
     // Toolgate's tasks have other ids, and their clients poll.
     if (this.connection.sessionMode === 'shared' || notification.method === TASK_STATUS) return;
 
-    const latest = [...this.calls.keys()].at(-1);
+    const latest = [...new Set(this.calls)].at(-1);
     if (latest) return latest.onNotification(notification);
 
     const sessionId = this.lastClient?.session?.id;
@@ -93,7 +91,7 @@ export class SessionAudience implements Listener {
     if (this.connection.sessionMode === 'shared' || !isKnownQuestion(question))
       return answerUnattended(question);
 
-    const calls = [...this.calls.keys()];
+    const calls = [...new Set(this.calls)];
     const { taskId } = objectOf(objectOf(question.params?._meta)[RELATED_TASK]);
     const ofTask = calls.find(({ upstreamTaskId }) => upstreamTaskId && upstreamTaskId === taskId);
     if (ofTask) return ofTask.onQuestion(question, withdrawn);

@@ -73,7 +73,7 @@ export class UpstreamSession {
   }
 
   get isIdle(): boolean {
-    return this.audience.calls.size === 0 && this.audience.subscribers.size === 0;
+    return this.audience.calls.length === 0 && this.audience.subscribers.size === 0;
   }
 
   async relay(
@@ -136,7 +136,7 @@ export class UpstreamSession {
   async close(): Promise<void> {
     this.isClosing = true;
     this.endSubscriptions();
-    if (this.audience.calls.size > 0) return;
+    if (this.audience.calls.length > 0) return;
     // A removed server's secret is destroyed once every replica has heard of that, so this cannot wait for the lease.
     if (this.lease?.handle) (this.credentialToClose ??= this.readCredential()).catch(() => undefined);
     const opening = this.takeOpening();
