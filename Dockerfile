@@ -33,7 +33,7 @@ RUN chmod -R a+rX package.json bin tools providers \
   && ln -s /app/bin/toolgate.mjs /usr/local/bin/toolgate \
   && for volume in home postgres-password nats vault registry discovery executor audit mcp-edge runner; \
   do install -d -o 1000 -g 1000 -m 700 "/volumes/$volume"; done
-ENV NODE_ENV=production NODE_OPTIONS=--max-semi-space-size=32 TOOLGATE_LISTEN_HOST=0.0.0.0
+ENV NODE_ENV=production NODE_OPTIONS=--max-semi-space-size=16 TOOLGATE_LISTEN_HOST=0.0.0.0
 # By number, so that Kubernetes can tell that it is not root.
 USER 1000:1000
 EXPOSE 8080 8081

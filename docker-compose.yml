@@ -132,13 +132,13 @@ services:
 
   registry:
     <<: *service
-    command: [node, --env-file=/toolgate/env, dist/services/registry/src/main.js]
+    command: [node, --max-semi-space-size=4, --env-file=/toolgate/env, dist/services/registry/src/main.js]
     volumes: ['registry:/toolgate:ro']
     ports: ['${TOOLGATE_PUBLISH_HOST:-127.0.0.1}:${TOOLGATE_ADMIN_PORT:-8080}:8080']
 
   discovery:
     <<: *service
-    command: [node, --env-file=/toolgate/env, dist/services/discovery/src/main.js]
+    command: [node, --max-semi-space-size=4, --env-file=/toolgate/env, dist/services/discovery/src/main.js]
     volumes: ['discovery:/toolgate:ro']
 
   executor:

@@ -1,7 +1,7 @@
 // Long load with open streams, while sessions, keys and catalogues come and go.
 import { readFileSync, rmSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
-import { NODE_OPTIONS } from '#launcher/stack/service-environment';
+import { nodeOptionsOf } from '#launcher/stack/service-environment';
 import { until } from '#testing/until';
 import { mcpCaller } from '../harness/callers.mjs';
 import { stopLater, temporaryFolder } from '../harness/cleanup.mjs';
@@ -65,7 +65,10 @@ async function liveHeapMebibytes(pid, folder) {
 export default async function soak({ minutes }) {
   const folder = temporaryFolder();
   const preload = import.meta.resolve('../servers/heap-preload.mjs');
-  const env = { NODE_OPTIONS: `${NODE_OPTIONS} --expose-gc --import ${preload}`, HEAP_FOLDER: folder };
+  const env = {
+    NODE_OPTIONS: `${nodeOptionsOf('executor')} --expose-gc --import ${preload}`,
+    HEAP_FOLDER: folder,
+  };
   const gateway = await Gateway.start(await startUpstream(), env);
   await gateway.addServer('changing', 'changing');
   const streams = await openStreams(gateway);

@@ -68,7 +68,13 @@ spec:
         - name: {{ $name }}
           image: {{ include ($isRunner | ternary "toolgate.runnerImage" "toolgate.image") $ | quote }}
           imagePullPolicy: {{ $.Values.image.pullPolicy }}
-          command: [node, dist/services/{{ $name }}/src/main.js]
+          command:
+            - node
+            {{- if has $name (list "registry" "discovery") }}
+            # No call passes this service, so a smaller young generation than the image's is enough.
+            - --max-semi-space-size=4
+            {{- end }}
+            - dist/services/{{ $name }}/src/main.js
           env:
             {{- include "toolgate.environment" $component | trim | nindent 12 }}
             {{- with $service.env }}

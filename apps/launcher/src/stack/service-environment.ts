@@ -19,8 +19,13 @@ export interface StackPlan {
   hosting?: Hosting;
 }
 
-/** As in the Dockerfile. Half of it makes calls slower, and V8's own choice only takes more memory. */
-export const NODE_OPTIONS = '--max-semi-space-size=32';
+/**
+ * Caps V8's young generation, which loading a service grows to its limit. Below 16 MiB calls get slower, and the
+ * services that no call passes need less. The Dockerfile, the chart and the Compose file have the same sizes.
+ */
+export function nodeOptionsOf(service: ServiceName): string {
+  return `--max-semi-space-size=${service === 'registry' || service === 'discovery' ? 4 : 16}`;
+}
 
 const PASSED_ON =
   /^(TOOLGATE_.+|OTEL_.+|VAULT_(ADDR|TOKEN|NAMESPACE|CACERT)|NODE_EXTRA_CA_CERTS|TZ|(HTTPS?|ALL|NO)_PROXY|(https?|all|no)_proxy)$/;
@@ -73,7 +78,7 @@ export function serviceEnvironment(
   return {
     // Most of a service's start is spent compiling its dependencies.
     NODE_COMPILE_CACHE: path.join(cacheDirectory(), 'compiled'),
-    NODE_OPTIONS,
+    NODE_OPTIONS: nodeOptionsOf(service),
     // The same for every replica: tokens name these as their issuer and audience.
     TOOLGATE_ADMIN_URL: loopbackUrl(plan.adminPorts[0]),
     TOOLGATE_EDGE_URL: loopbackUrl(plan.edgePorts[0]),
