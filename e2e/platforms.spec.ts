@@ -162,6 +162,18 @@ describe.each(['nats', 'http'])('over %s', (transport) => {
   });
 });
 
+test('an asynchronous call whose commit gets no answer is not said to have been refused', async () => {
+  await workspace.sql(`
+    CREATE FUNCTION executor.hang_up() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER AS $$
+      BEGIN PERFORM pg_terminate_backend(pg_backend_pid()), pg_sleep(10); RETURN NULL; END $$;
+    CREATE CONSTRAINT TRIGGER hang_up AFTER INSERT ON executor.calls INITIALLY DEFERRED FOR EACH ROW
+      WHEN (NEW.workspace = '${workspace.id}') EXECUTE FUNCTION executor.hang_up()`);
+  const view = await platform
+    .ask('http', key, 'calls.request', { ...ann, tool: 'a__look', async: true })
+    .finally(() => workspace.sql('DROP FUNCTION executor.hang_up CASCADE'));
+  expect(view).toMatchObject({ status: 'unknown', error: { code: 'unavailable', ran: 'unknown' } });
+});
+
 test('HTTP statuses follow the call', async () => {
   const statusOf = async (request) =>
     (await requestJson(`${workspace.stack.edgeUrl}/v1/calls`, key, 'POST', { ...ann, ...request })).status;

@@ -16,17 +16,21 @@ export function unreachablePostgres(error: unknown): ToolgateError {
   return new ToolgateError('unavailable', `Postgres cannot be reached (${(error as Error).message}).${hint}`);
 }
 
+/** A transaction whose commit has failed may have been stored all the same. */
+export function isOfCommit(error: unknown): boolean {
+  return (error as { query?: unknown } | undefined)?.query === 'COMMIT';
+}
+
 /** Turns a full disk into a refusal that names it, and leaves any other error as it is. */
 export function explainPostgresError(error: unknown): unknown {
   // TypeORM copies the driver's fields to its own error.
-  const { code, query } = (error ?? {}) as { code?: unknown; query?: unknown };
-  if (code !== DISK_FULL) return error;
+  if ((error as { code?: unknown } | undefined)?.code !== DISK_FULL) return error;
   if (Date.now() - diskFullAt > 60_000) log.error({ err: error }, "PostgreSQL's disk is full");
   diskFullAt = Date.now();
   return new ToolgateError(
     'unavailable',
     'Toolgate cannot write to PostgreSQL, whose disk is full. Try again once there is room.',
     // A commit may have reached the WAL just before that ran out of room.
-    { ran: query === 'COMMIT' ? 'unknown' : 'no' },
+    { ran: isOfCommit(error) ? 'unknown' : 'no' },
   );
 }

@@ -12,6 +12,11 @@ import type { StoredCall } from './stored-call.entity.js';
 /** Stands as the decider of an approval that no person has ended. */
 export const TOOLGATE = 'toolgate';
 
+export const MAY_BE_STORED = new ToolgateError(
+  'unavailable',
+  'PostgreSQL did not confirm that the call was stored, so it may still run. Repeat it only with the same idempotency key.',
+  { ran: 'unknown' },
+);
 export const CANCELLED_UNRUN = new ToolgateError('cancelled', 'The call was cancelled before it started.');
 export const TASK_TOO_LONG = 'Its task did not end within a day.';
 

@@ -19,6 +19,7 @@ import { endpointVersion, originOf } from '#contracts/state';
 import { subjects } from '#contracts/subjects';
 import { Bus } from '#infrastructure/nats/bus';
 import { Database } from '#infrastructure/postgres/database';
+import { isOfCommit } from '#infrastructure/postgres/postgres-errors';
 import { Settings } from '#infrastructure/settings';
 import { StateFollower } from '#infrastructure/state/state-follower';
 import type { StateIndex } from '#infrastructure/state/state-index';
@@ -35,7 +36,7 @@ import type { Task } from '../calls/task.js';
 import { CallAnnouncer, type Origin } from './call-announcer.js';
 import { CallPayloads } from './call-payloads.js';
 import { ClaimLog } from './claim-log.js';
-import { endedUnrun, lapseOf } from './endings.js';
+import { endedUnrun, lapseOf, MAY_BE_STORED } from './endings.js';
 import { type CallRef, FORMAT, StoredCall } from './stored-call.entity.js';
 
 export interface Keeping {
@@ -234,7 +235,12 @@ export class StoredCallRepository {
       await this.announcer.note(manager, undefined, row);
       return { stored: row, isNew: true };
     };
-    const { stored, isNew } = await this.database.inWorkspace(workspace, findOrInsert, callerId);
+    const { stored, isNew } = await this.database
+      .inWorkspace(workspace, findOrInsert, callerId)
+      // These run without their caller, once they are stored.
+      .catch((error: unknown) =>
+        Promise.reject((isAsync || task) && isOfCommit(error) ? MAY_BE_STORED : error),
+      );
 
     if (isNew) return token ? this.keepToken(stored, token) : this.announce(stored);
     if (!idempotencyKey && stored.expiresAt.getTime() <= now && stored.state !== 'running') {
