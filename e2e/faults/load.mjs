@@ -132,7 +132,7 @@ export class Load {
   }
 
   async approveAll() {
-    const { items = [] } = (await this.admin('GET', '/approvals?status=pending')) ?? {};
+    const { items = [] } = (await this.admin('GET', '/approvals?status=pending&limit=1000')) ?? {};
     const [first, second] = this.approverKeys;
     // Requests alternate between the registries, so the first person's two answers race on two replicas.
     const keysFor = {
@@ -165,8 +165,10 @@ export class Load {
     else this.#note(call, error && { status: 'failed', error }, isRepeat);
   }
 
-  /** The failure of a repeat says nothing of the try before it. */
+  /** The failure of a repeat says nothing of the try before it, and an earlier refusal says nothing of a repeat that may have arrived. */
   #note(call, view, isRepeat = false) {
+    const mayHaveArrived = !view || (view.error ?? view).ran === 'unknown';
+    if (isRepeat && !call.id && mayHaveArrived) Object.assign(call, { status: 'unknown', error: undefined });
     if (!view || (isRepeat && !view.id)) return;
     const error =
       view.error ?? (view.code && { code: view.code, message: view.detail, ran: view.ran ?? 'no' });

@@ -75,7 +75,8 @@ export class Probes {
     let error;
     const isNamed = async () => {
       ({ error } = await this.load.call('async', 'stateless'));
-      return /disk is full/.test(error?.message);
+      // If its WAL is the first to lack room, PostgreSQL exits at once.
+      return /disk is full|disk was full [12]?\d s ago/.test(error?.message);
     };
     await until(isNamed, limitMs).catch(() => this.#note('full disk not named', { error }));
   }
