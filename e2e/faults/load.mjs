@@ -9,6 +9,8 @@ const HANGING_MS = 60_000;
 const PAUSE_MS = 150;
 /** How long a call with one approval of two is left to run by mistake, before it is denied. */
 const HALVED_MS = 1000;
+/** On a busy machine the approvers fall behind, and the key would reach its limit of waiting calls. */
+const MAX_BACKLOG = 200;
 /** Allowed until the run blocks them, one by one. */
 export const SPARE_TOOLS = Array.from({ length: 500 }, (_, index) => `spare${index}`);
 
@@ -48,6 +50,7 @@ export class Load {
   #loops = [];
   #isRunning = false;
   #turn = 0;
+  #backlog = 0;
   #halvedAt = new Map();
 
   constructor(cluster, workspace, key, approverKeys, servers) {
@@ -73,10 +76,11 @@ export class Load {
     const looping = async (step) => {
       for (let round = 0; this.#isRunning; round++) await step(round).then(() => delay(PAUSE_MS));
     };
-    this.#loops = [
-      ...kinds.map((kind) => looping((round) => this.call(kind, this.servers[round % this.servers.length]))),
-      looping(() => this.approveAll()),
-    ];
+    const calling = (kind) => async (round) => {
+      const addsToBacklog = kind.startsWith('async ') && this.#backlog > MAX_BACKLOG;
+      if (!addsToBacklog) await this.call(kind, this.servers[round % this.servers.length]);
+    };
+    this.#loops = [...kinds.map((kind) => looping(calling(kind))), looping(() => this.approveAll())];
   }
 
   async stop() {
@@ -133,6 +137,7 @@ export class Load {
 
   async approveAll() {
     const { items = [] } = (await this.admin('GET', '/approvals?status=pending&limit=1000')) ?? {};
+    this.#backlog = items.length;
     const [first, second] = this.approverKeys;
     // Requests alternate between the registries, so the first person's two answers race on two replicas.
     const keysFor = {
