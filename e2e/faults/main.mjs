@@ -72,11 +72,18 @@ async function settle({ load, probes, losses }) {
   }
   const unsettled = () =>
     load.calls.filter(({ id, status }) => id && UNSETTLED.has(status) && losses.calls.get(id) !== 'missing');
-  await until(async () => {
+  const askAfterAll = async () => {
     await load.approveAll();
-    for (const call of unsettled()) await load.collect(call);
+    const calls = unsettled();
+    for (let at = 0; at < calls.length; at += 8)
+      await Promise.all(calls.slice(at, at + 8).map((call) => load.collect(call)));
     return unsettled().length === 0;
-  }, RECOVERY_MS).catch(() => say(`Calls that did not end: ${JSON.stringify(unsettled().slice(0, 3))}`));
+  };
+  // The first round asks after thousands of calls, and that time is not Toolgate's to recover in.
+  await askAfterAll();
+  await until(askAfterAll, RECOVERY_MS).catch(() =>
+    say(`Calls that did not end: ${JSON.stringify(unsettled().slice(0, 3))}`),
+  );
   await until(
     async () =>
       (await load.workspace.sql('SELECT FROM audit.open_calls UNION ALL SELECT FROM executor.outbox'))
