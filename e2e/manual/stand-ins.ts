@@ -14,7 +14,10 @@ export async function commonStandIns({ workspace, everythingUrl }) {
     '/workspaces/default': `/workspaces/${workspace.id}`,
     'https://mcp.example.com/mcp': everythingUrl,
     'https://hooks.example.com': accepting.origin,
-    'npx -y @modelcontextprotocol/inspector': path.join(packageRoot, 'node_modules/.bin/mcp-inspector'),
+    'npx -y @modelcontextprotocol/inspector@latest': path.join(
+      packageRoot,
+      'node_modules/.bin/mcp-inspector',
+    ),
   };
 }
 

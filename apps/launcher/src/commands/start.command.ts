@@ -87,7 +87,7 @@ Toolgate is ready.
 Connect an MCP client as the agent "default":
 
   claude mcp add --transport http toolgate ${edgeUrl}/mcp ${header}
-  npx @modelcontextprotocol/inspector --cli ${edgeUrl}/mcp --transport http ${header} --method tools/list
+  npx @modelcontextprotocol/inspector@latest --cli ${edgeUrl}/mcp --transport http ${header} --method tools/list
 
 The console's link signs you in once; "toolgate console" prints another. Ctrl-C stops everything.`;
 }
