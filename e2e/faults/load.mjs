@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto';
+import { randomBytes, randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import { ScriptedUpstream } from '#testing/scripted-upstream';
 import { startHostedUpstream } from './hosted-upstream.mjs';
@@ -111,6 +111,16 @@ export class Load {
         tries > 0,
       );
     return call;
+  }
+
+  /** Has a large call stored that is never approved, and so needs no ledger. Resolves to the refusal, if there is one. */
+  async storeLarge() {
+    const view = await this.#edge('POST', '/v1/calls', {
+      tool: 'stateless__halved',
+      arguments: { n: randomBytes(100_000).toString('base64') },
+      async: true,
+    });
+    return view?.error?.message ?? view?.detail;
   }
 
   /** Makes an asynchronous call again, with the same idempotency key. */

@@ -70,13 +70,13 @@ export class Probes {
     }
   }
 
-  /** Pages that have room take some more rows, so calls are stored until one is refused. */
+  /** Pages that have room take some more rows, so large calls are stored until one is refused. */
   async expectFullDiskNamed(limitMs = 20_000) {
     let error;
     const isNamed = async () => {
-      ({ error } = await this.load.call('async', 'stateless'));
+      error = await this.load.storeLarge();
       // If its WAL is the first to lack room, PostgreSQL exits at once.
-      return /disk is full|disk was full [12]?\d s ago/.test(error?.message);
+      return /disk is full|disk was full [12]?\d s ago/.test(error);
     };
     await until(isNamed, limitMs).catch(() => this.#note('full disk not named', { error }));
   }
