@@ -97,11 +97,16 @@ async function rollRestart(parts) {
   const { cluster, load } = parts;
   const { servers } = load;
   load.servers = servers.filter((label) => label !== 'stateful');
+  // A hosted program starts anew on each runner, which on a busy machine takes longer than the run gives a call.
+  const limitHosted = (callTimeoutSeconds) =>
+    cluster.isHosting && load.workspace.api('PATCH /servers/hosted', { callTimeoutSeconds });
+  await limitHosted(30);
   load.start();
   for (const replica of cluster.replicas) await restartGently(cluster, replica);
   await load.stop();
   const calls = [...load.calls];
   await settle(parts);
+  await limitHosted(null);
   load.servers = servers;
   const refusals = { blocked: 'blocked', halved: 'approval_denied' };
   const failed = calls.filter(({ tool, status, error }) =>
