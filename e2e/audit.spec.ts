@@ -55,6 +55,15 @@ test('each call is one item, with who, what, the decision and the outcome', asyn
   expect(upstream.requests()).toHaveLength(3);
 });
 
+test("one caller's calls stand in the order in which it made them, also those that did not run", async () => {
+  await workspace.api('POST /rules', { connection: 'a', target: 'sad', effect: 'block' });
+  const client = await workspace.client(['a']);
+  // Each call goes to either executor, so some of these follow a refusal that the other one has recorded.
+  const tools = Array.from({ length: 80 }, (_, at) => (at % 2 ? 'fine' : 'sad'));
+  for (const tool of tools) await client.call(`a__${tool}`);
+  expect((await workspace.audit()).map(({ tool }) => tool)).toEqual(tools);
+});
+
 test('the start record is in the log before the upstream runs the call', async () => {
   expect(JSON.parse(await (await workspace.client(['a'])).text('a__spy'))).toMatchObject([
     { decision: 'allow', outcome: 'running' },

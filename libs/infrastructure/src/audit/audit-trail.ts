@@ -17,6 +17,7 @@ const MAX_BACKLOG = 100_000;
 const RETRY_MS = 250;
 /** A record for which no call waits is kept this long, to leave with the next one for which a call does. */
 const LINGER_MS = 5;
+const ORDER_LIMIT_MS = 1000;
 const COUNT_PERIOD_MS = 1000;
 
 const countRefusal = counter('toolgate_refusals');
@@ -53,11 +54,16 @@ export class AuditTrail implements OnModuleInit, BeforeApplicationShutdown {
 
   /** Resolves once JetStream holds the record. If it rejects, the record is still delivered later. */
   async recordDurably(record: AuditRecord): Promise<void> {
-    const stored = await new Promise<boolean>((acknowledge) => {
-      if (this.failure) acknowledge(false);
-      this.enqueue({ json: JSON.stringify({ ...record, executor: this.bus.replica }), acknowledge });
-    });
+    const stored = await this.publish({ ...record, executor: this.bus.replica });
     if (!stored) throw jetStreamRefusal("Toolgate's audit stream is full or unreachable.", this.failure);
+  }
+
+  /**
+   * Resolves once the record has its place in the stream, ahead of whatever any replica records afterwards.
+   * It also resolves if NATS is slow or away, and the record is then delivered later.
+   */
+  async recordInOrder(record: AuditRecord): Promise<void> {
+    await within(ORDER_LIMIT_MS, this.publish(record));
   }
 
   record(record: AuditRecord): void {
@@ -93,6 +99,14 @@ export class AuditTrail implements OnModuleInit, BeforeApplicationShutdown {
   private closeCounts(): void {
     for (const record of this.counts.values()) this.record(record);
     this.counts.clear();
+  }
+
+  /** Resolves to whether JetStream has acknowledged the record. */
+  private publish(record: AuditRecord): Promise<boolean> {
+    return new Promise((acknowledge) => {
+      if (this.failure) acknowledge(false);
+      this.enqueue({ json: JSON.stringify(record), acknowledge });
+    });
   }
 
   private enqueue(queued: Queued): void {

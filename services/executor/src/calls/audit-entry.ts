@@ -205,7 +205,11 @@ export class AuditEntry {
       : asToolgateError(thrown).withRan(this.hasStarted ? 'unknown' : 'no');
   }
 
-  end(ended: Ending): void {
+  /**
+   * A call without a start record takes its place in the log now. Its answer must wait for the promise, or the caller's
+   * next call could get ahead of it through another replica.
+   */
+  end(ended: Ending): Promise<void> | void {
     // A task that has yet to be sent is recorded by the run that sends it.
     if (!this.facts || (ended.outcome === 'task' && !this.hasStarted)) return;
     const { outcome, code } = this.endingOf(ended);
@@ -229,7 +233,8 @@ export class AuditEntry {
       durationMs: Math.round((performance.now() - this.begunAt) * 10) / 10,
     };
     reportCall(this.facts, end, this.hasStarted);
-    this.trail.record(this.hasStarted ? end : joinCall({ ...this.facts, phase: 'start' }, end));
+    if (this.hasStarted) return this.trail.record(end);
+    return this.trail.recordInOrder(joinCall({ ...this.facts, phase: 'start' }, end));
   }
 
   private keepArguments(): void {

@@ -106,8 +106,9 @@ export abstract class CallContext implements Listener {
       this.undo?.();
       return this.stream.end({ type: 'redirect', replica: outcome.replica });
     }
-    this.audit.end(outcome);
+    const recording = this.audit.end(outcome);
     for (const release of this.releases) await release(outcome);
+    if (recording) await recording;
     if (outcome.outcome === 'subscribed') {
       this.shares.release();
       return this.hold();

@@ -61,11 +61,11 @@ export class PipelineService {
       const call = value as DecidedCall;
       const stored = await this.storedCalls.keep(call, keeping);
       audit.setStoredCall(stored);
-      if (keeping.isAsync && stored.state === 'waiting') audit.end({ outcome: 'pending' });
+      if (keeping.isAsync && stored.state === 'waiting') await audit.end({ outcome: 'pending' });
       return stored;
     } catch (error) {
       const answer = audit.errorOf(error);
-      audit.end({ outcome: 'refused', answer });
+      await audit.end({ outcome: 'refused', answer });
       throw answer;
     }
   }
