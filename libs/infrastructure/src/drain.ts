@@ -11,7 +11,7 @@ const WORK_LIMIT_MS = 20_000;
 @Injectable()
 export class Drain {
   private readonly controller = new AbortController();
-  /** Fires once no more work comes in. Whatever would never finish by itself must end then. */
+  /** Fires once NATS has been told to send no more work. Whatever would never finish by itself must end then. */
   readonly signal = this.controller.signal;
   private readonly intake: Subscription[] = [];
   private readonly running = new Slab<Promise<unknown>>();
@@ -35,11 +35,11 @@ export class Drain {
   }
 
   async run(): Promise<void> {
-    await within(
-      INTAKE_LIMIT_MS,
-      Promise.allSettled(this.intake.map((subscription) => subscription.drain())),
-    );
+    const closing = Promise.allSettled(this.intake.map((subscription) => subscription.drain()));
+    await within(INTAKE_LIMIT_MS, closing);
     this.controller.abort();
-    await within(WORK_LIMIT_MS, Promise.allSettled(this.running.values()));
+    // A NATS that is slow to confirm can still deliver work, which must be finished like the rest.
+    const finishing = closing.then(() => Promise.allSettled(this.running.values()));
+    await within(WORK_LIMIT_MS, finishing);
   }
 }
