@@ -189,6 +189,25 @@ test('only an admin keeps a key for another audience', async () => {
   ).rejects.toThrow('auth.clientSecret: a value is required');
 });
 
+test('the command line changes a setting of a client without its secret, but replaces no secret with nothing', async () => {
+  const cli = cliOf(workspace);
+  await cli.ok(`servers add crm ${UNUSED_URL} --auth client_credentials --client-id gate`, {
+    stdin: 'first',
+  });
+  const update = 'servers update crm --auth client_credentials';
+  const stored = async () => (await workspace.api('GET /servers/crm')).auth;
+
+  await cli.ok(`${update} --scope read`);
+  expect(await stored()).toMatchObject({ scope: 'read', hasClientSecret: true });
+  expect((await cli.run(`${update} --scope write`, { typed: [''] })).stderr).toContain('Enter keeps');
+  expect(await stored()).toMatchObject({ scope: 'write', hasClientSecret: true });
+
+  expect((await cli.run(update)).stderr).toContain('No value for clientSecret');
+  expect((await cli.run(`${update} --client-id other`)).stderr).toContain('for another client');
+  await cli.ok(`${update} --client-id other`, { stdin: 'second' });
+  expect(await stored()).toMatchObject({ clientId: 'other', hasClientSecret: true });
+});
+
 test('the command line and the workspace file set it, and the file asks for an imported key', async () => {
   const cli = cliOf(workspace);
   const options = '--auth client_credentials --client-id gate --client-auth private_key_jwt --dpop always';

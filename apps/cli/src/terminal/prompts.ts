@@ -66,6 +66,12 @@ export async function requireSecrets(terminal: Terminal, names: string[]): Promi
   );
 }
 
+/** Asks for a secret that is stored already. An empty answer, or an empty stdin, keeps that one. */
+export async function askForReplacement(terminal: Terminal, name: string): Promise<string | undefined> {
+  if (!terminal.stdin.isTTY) return (await readText(terminal.stdin, 'stdin')).trim() || undefined;
+  return (await askSecrets(terminal, [{ name, hint: 'Enter keeps the stored one' }])).get(name);
+}
+
 /** Reads secrets from a hidden prompt, or with `mayReadStdin` from NAME=value lines. What is not answered is left out. */
 export async function askSecrets(
   terminal: Terminal,
