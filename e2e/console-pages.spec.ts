@@ -303,10 +303,16 @@ test(
       .setInputFiles({ name: 'pets.yaml', mimeType: 'text/yaml', buffer: Buffer.from(document) });
     await dialog.getByLabel('Name').fill('Mock Pets');
     await dialog.getByLabel('Header for the API key').fill('X-Key');
+    await dialog.getByLabel('OAuth authorization URL').fill(' https://login.example.com/authorize');
+    await dialog.getByLabel('OAuth token URL').fill('https://login.example.com/token');
     await button(dialog, 'Preview').click();
     await dialog.getByText('https://pets.example.com').waitFor();
     await button(dialog, 'Add provider').click();
     await dialog.waitFor({ state: 'detached' });
+    expect((await workspace.api('GET /providers/mock-pets')).oauth).toMatchObject({
+      authorizationUrl: 'https://login.example.com/authorize',
+      tokenUrl: 'https://login.example.com/token',
+    });
     await page.getByLabel('Search providers').fill('mock');
     await button(page, 'Mock Pets').waitFor();
     await expectAccessible(page);

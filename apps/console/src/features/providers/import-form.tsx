@@ -82,6 +82,16 @@ export function ImportForm({ provider, onClose }: { provider?: Provider; onClose
           terms={{ '': { label: fallback }, https: { label: 'HTTPS' }, http: { label: 'Plain HTTP' } }}
           {...form.getInputProps('scheme')}
         />
+        <TextInput
+          label="OAuth authorization URL (optional)"
+          placeholder={fallback}
+          {...form.getInputProps('authorizationUrl')}
+        />
+        <TextInput
+          label="OAuth token URL (optional)"
+          placeholder={fallback}
+          {...form.getInputProps('tokenUrl')}
+        />
       </FieldRow>
       {provider && (
         <Checkbox

@@ -18,12 +18,23 @@ export interface ImportValues {
   hosts: string[];
   scheme: '' | 'https' | 'http';
   keyHeader: string;
+  authorizationUrl: string;
+  tokenUrl: string;
   fresh: boolean;
 }
 
 export function importValuesOf(provider?: Provider): ImportValues {
   const url = provider?.source?.url ?? '';
-  const settings = { name: '', baseUrl: '', hosts: [], scheme: '' as const, keyHeader: '', fresh: false };
+  const settings = {
+    name: '',
+    baseUrl: '',
+    hosts: [],
+    scheme: '' as const,
+    keyHeader: '',
+    authorizationUrl: '',
+    tokenUrl: '',
+    fresh: false,
+  };
   return { from: url ? 'url' : 'file', file: null, url, text: '', label: provider?.id ?? null, ...settings };
 }
 
@@ -36,6 +47,7 @@ export async function importProvider(
   const hosts = values.hosts.map((host) => host.replace(/^https?:\/\/|\/$/gi, ''));
   const typedSchemes = values.hosts.map((host) => /^(https?):/i.exec(host)?.[1]?.toLowerCase());
   const header = values.keyHeader.trim();
+  const oauth = { authorizationUrl: values.authorizationUrl.trim(), tokenUrl: values.tokenUrl.trim() };
   const body = {
     id: labelOf(values) || undefined,
     name: values.name.trim() || undefined,
@@ -45,6 +57,7 @@ export async function importProvider(
     apiKey: header
       ? { header, format: /^authorization$/i.test(header) ? 'Bearer {key}' : '{key}' }
       : undefined,
+    oauth: oauth.authorizationUrl || oauth.tokenUrl ? oauth : undefined,
     fresh: values.fresh,
     ...(await documentOf(values)),
     ...more,
