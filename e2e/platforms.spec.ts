@@ -33,6 +33,16 @@ beforeEach(async () => {
 });
 afterEach(() => platform.nats.close());
 
+/** During the work, PostgreSQL ends the connection that commits such a write to one of the workspace's calls. */
+async function hangingUpAtCommit(write, condition, work) {
+  await workspace.sql(`
+    CREATE FUNCTION executor.hang_up() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER AS $$
+      BEGIN PERFORM pg_terminate_backend(pg_backend_pid()), pg_sleep(10); RETURN NULL; END $$;
+    CREATE CONSTRAINT TRIGGER hang_up AFTER ${write} ON executor.calls INITIALLY DEFERRED FOR EACH ROW
+      WHEN (NEW.workspace = '${workspace.id}' AND ${condition}) EXECUTE FUNCTION executor.hang_up()`);
+  return work().finally(() => workspace.sql('DROP FUNCTION executor.hang_up CASCADE'));
+}
+
 describe.each(['nats', 'http'])('over %s', (transport) => {
   const ask = (operation, request, as = key) => platform.ask(transport, as, operation, request);
   const ended = (id, status) => until(async () => (await ask('calls.get', { ...ann, id })).status === status);
@@ -163,14 +173,17 @@ describe.each(['nats', 'http'])('over %s', (transport) => {
 });
 
 test('an asynchronous call whose commit gets no answer is not said to have been refused', async () => {
-  await workspace.sql(`
-    CREATE FUNCTION executor.hang_up() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER AS $$
-      BEGIN PERFORM pg_terminate_backend(pg_backend_pid()), pg_sleep(10); RETURN NULL; END $$;
-    CREATE CONSTRAINT TRIGGER hang_up AFTER INSERT ON executor.calls INITIALLY DEFERRED FOR EACH ROW
-      WHEN (NEW.workspace = '${workspace.id}') EXECUTE FUNCTION executor.hang_up()`);
-  const view = await platform
-    .ask('http', key, 'calls.request', { ...ann, tool: 'a__look', async: true })
-    .finally(() => workspace.sql('DROP FUNCTION executor.hang_up CASCADE'));
+  const view = await hangingUpAtCommit('INSERT', 'true', () =>
+    platform.ask('http', key, 'calls.request', { ...ann, tool: 'a__look', async: true }),
+  );
+  expect(view).toMatchObject({ status: 'unknown', error: { code: 'unavailable', ran: 'unknown' } });
+});
+
+test('nor is one that joins a waiting call, which then needs no caller to run', async () => {
+  const pay = (more) => platform.ask('http', key, 'calls.request', { ...ann, tool: 'a__pay', ...more });
+  await workspace.api('PATCH /agents/helper', { holdSeconds: 0 });
+  expect((await pay()).status).toBe('pending');
+  const view = await hangingUpAtCommit('UPDATE', 'NEW.is_async', () => pay({ async: true }));
   expect(view).toMatchObject({ status: 'unknown', error: { code: 'unavailable', ran: 'unknown' } });
 });
 
@@ -275,6 +288,14 @@ describe("forwarding the person's token", () => {
     await workspace.api('PATCH', { tokenForwardingOrigins: [] });
     expect((await call()).error.code).toBe('forbidden');
     expect(host.requests()).toHaveLength(2);
+  });
+
+  test('a call that is stored with its token is accepted, also if PostgreSQL fails right afterwards', async () => {
+    const view = await hangingUpAtCommit('UPDATE', 'true', () => call({ async: true }));
+    // Spares the test the pause that a call gets for the write to Vault.
+    await workspace.sql(`UPDATE executor.calls SET touched_at = now() WHERE workspace = '${workspace.id}'`);
+    await until(() => host.requests().length === 1);
+    expect(view).toEqual({ id: expect.any(String), status: 'accepted' });
   });
 
   test('while a call waits, the token is in Vault and nowhere else, and then it is deleted', async () => {

@@ -17,6 +17,7 @@ import { ToolgateError } from '#contracts/errors';
 import { writeJson } from '#contracts/json-text';
 import { endpointVersion, originOf } from '#contracts/state';
 import { subjects } from '#contracts/subjects';
+import { log } from '#infrastructure/log';
 import { Bus } from '#infrastructure/nats/bus';
 import { Database } from '#infrastructure/postgres/database';
 import { isOfCommit } from '#infrastructure/postgres/postgres-errors';
@@ -235,12 +236,12 @@ export class StoredCallRepository {
       await this.announcer.note(manager, undefined, row);
       return { stored: row, isNew: true };
     };
+    // These run without their caller, once they are stored.
+    const inDoubt = (error: unknown): Promise<never> =>
+      Promise.reject((isAsync || task) && isOfCommit(error) ? MAY_BE_STORED : error);
     const { stored, isNew } = await this.database
       .inWorkspace(workspace, findOrInsert, callerId)
-      // These run without their caller, once they are stored.
-      .catch((error: unknown) =>
-        Promise.reject((isAsync || task) && isOfCommit(error) ? MAY_BE_STORED : error),
-      );
+      .catch(inDoubt);
 
     if (isNew) return token ? this.keepToken(stored, token) : this.announce(stored);
     if (!idempotencyKey && stored.expiresAt.getTime() <= now && stored.state !== 'running') {
@@ -253,7 +254,7 @@ export class StoredCallRepository {
       ...(task && !now.task && (now.state === 'waiting' || !now.isAsync) && { task }),
       ...releasedBy(decision, now),
     });
-    return Object.keys(joined(stored)).length > 0 ? this.change(stored, joined) : stored;
+    return Object.keys(joined(stored)).length > 0 ? this.change(stored, joined).catch(inDoubt) : stored;
   }
 
   /** A caller's tasks, newest first. */
@@ -347,7 +348,11 @@ export class StoredCallRepository {
       }));
       throw error;
     }
-    return this.change(call, () => ({ touchedAt: new Date() }));
+    // The call is whole by now and will run, so its caller must not be told that it has failed.
+    return this.change(call, () => ({ touchedAt: new Date() })).catch((err: unknown) => {
+      log.warn({ err }, "Could not note that a call's token is in Vault, so the call may start late");
+      return this.announce(call);
+    });
   }
 
   private announce(call: StoredCall): StoredCall {
