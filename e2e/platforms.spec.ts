@@ -187,6 +187,18 @@ test('nor is one that joins a waiting call, which then needs no caller to run', 
   expect(view).toMatchObject({ status: 'unknown', error: { code: 'unavailable', ran: 'unknown' } });
 });
 
+test('a stored call that may have run is reported so, also if PostgreSQL fails right afterwards', async () => {
+  await workspace.api('PATCH /servers/a', { callTimeoutSeconds: 1 });
+  // With this policy, the executor can store the call's outcome but cannot lock its row again.
+  await workspace.sql(`CREATE POLICY out_of_reach ON executor.calls AS RESTRICTIVE FOR UPDATE
+    USING (workspace <> '${workspace.id}' OR state <> 'finished') WITH CHECK (true)`);
+  const view = await platform
+    .ask('http', key, 'calls.request', { ...ann, tool: 'a__hang', idempotencyKey: 'once' })
+    .finally(() => workspace.sql('DROP POLICY out_of_reach ON executor.calls'));
+  expect(hanging).toHaveLength(1);
+  expect(view).toMatchObject({ status: 'unknown', error: { code: 'upstream_timeout', ran: 'unknown' } });
+});
+
 test('HTTP statuses follow the call', async () => {
   const statusOf = async (request) =>
     (await requestJson(`${workspace.stack.edgeUrl}/v1/calls`, key, 'POST', { ...ann, ...request })).status;

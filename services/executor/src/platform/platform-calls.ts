@@ -128,14 +128,16 @@ export class PlatformCalls {
     };
     if (!view.error) return view;
     const error = ToolgateError.from(view.error as Failure);
-    const after = await this.store.change(stored, (now) => {
+    const ending = this.store.change(stored, (now) => {
       const mayRun =
         now.isAsync ||
         (now.approval === 'approved' && (keepsApproval(error) || error.code === 'credential_required'));
       if (now.state !== 'ready' || mayRun) return undefined;
       return { ...endedUnrun(now, error), ...(isPassing(error) && { idempotencyKey: null }) };
     });
-    return after.state === 'ready' ? { ...view, status: 'accepted' } : view;
+    // A failure of PostgreSQL now must not hide from the caller that the call may have run.
+    const after = await (error.ran === 'no' ? ending : ending.catch(() => undefined));
+    return after?.state === 'ready' ? { ...view, status: 'accepted' } : view;
   }
 
   private async waitFor(
