@@ -139,6 +139,22 @@ test.each(Object.keys(newsOf))('kept tokens are dropped at %s', async (news) => 
   await until(async () => (await one.reader.findTokens(path, onlyToken)).token === 'new');
 });
 
+test('reads of tokens share a request, unless the state has changed since it was sent', async () => {
+  const { tap, state, reader } = await replica();
+  const path = await store({ token: 'old' });
+  const changed = Promise.withResolvers();
+  tap.answer = (verb) => (verb === 'data' ? changed.promise : undefined);
+  const read = async () => (await reader.findTokens(path, onlyToken)).token;
+  const reads = [read()];
+  await until(() => tap.asked.includes('data'));
+  await store({ token: 'new' }, path);
+  reads.push(read());
+  state.emit('change');
+  reads.push(read());
+  changed.resolve(undefined);
+  expect(await Promise.all(reads)).toEqual(['old', 'old', 'new']);
+});
+
 test('tokens that were being read while they were rewritten are not kept', async () => {
   const { tap, reader, untilKept } = await replica();
   const path = await store({ token: 'old' });

@@ -24,7 +24,6 @@ function tokensOf(stored: ExchangedTokens): Record<string, Token> {
 /** Gives a person's exchanged token. The exchange is asked of an executor, which does it once for all replicas. */
 @Injectable()
 export class ExchangeReader {
-  private readonly reads = new SingleFlight<Record<string, Token> | undefined>();
   private readonly exchanges = new SingleFlight<Token>();
 
   constructor(
@@ -34,7 +33,7 @@ export class ExchangeReader {
 
   async read(connection: Connection, person: Person): Promise<Token> {
     const path = oauthSecretPath('exchange', connection, person.memberId!);
-    const stored = await this.reads.run(path, () => this.secrets.findTokens(path, tokensOf));
+    const stored = await this.secrets.findTokens(path, tokensOf);
     const token = stored?.[subjectOf(person.userToken)];
     return token && !isPast(token.renewAt) ? token : this.exchange(connection, person);
   }

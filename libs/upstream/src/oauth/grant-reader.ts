@@ -17,7 +17,6 @@ const FUTILE_MS = 10_000;
 /** Gives a grant's current token. Whatever changes a grant is asked of an executor, which does it once for everybody. */
 @Injectable()
 export class GrantReader {
-  private readonly reads = new SingleFlight<Token | undefined>();
   private readonly renewals = new SingleFlight<Token>();
   private readonly refusedWhenNew = new Set<string>();
 
@@ -29,7 +28,7 @@ export class GrantReader {
 
   async read(connection: Connection, owner: string): Promise<Token> {
     const path = oauthSecretPath('grant', connection, owner);
-    const stored = await this.reads.run(path, () => this.secrets.findTokens(path, tokenOf));
+    const stored = await this.secrets.findTokens(path, tokenOf);
     if (!stored && authModeOf(connection).renewal === 'client_credentials')
       return this.renew(connection, owner);
     const token = this.usable(connection, owner, stored);

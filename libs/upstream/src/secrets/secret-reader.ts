@@ -5,6 +5,7 @@ import { subjects } from '#contracts/subjects';
 import { log } from '#infrastructure/log';
 import { Bus } from '#infrastructure/nats/bus';
 import { StateFollower } from '#infrastructure/state/state-follower';
+import { SingleFlight } from '#infrastructure/timing';
 import { TransitCipher } from '#infrastructure/vault/transit-cipher';
 import { isRefusedByVault, Vault } from '#infrastructure/vault/vault';
 
@@ -37,6 +38,7 @@ export class SecretReader {
   private readonly cipher: TransitCipher;
   private readonly entered = ciphertexts();
   private readonly tokens = ciphertexts();
+  private tokenReads = new SingleFlight<unknown>();
   private encryptsAgainAt = 0;
 
   constructor(
@@ -45,9 +47,9 @@ export class SecretReader {
     state: StateFollower,
   ) {
     this.cipher = new TransitCipher(vault, CREDENTIALS_KEY);
-    bus.subscribe<string>(subjects.tokensRewritten, (path) => this.tokens.delete(path));
+    bus.subscribe<string>(subjects.tokensRewritten, (path) => this.dropTokens(path));
     // That message can be lost. A sign-in or a disconnection is also a change of the state, and the API waits for that.
-    state.on('change', () => this.tokens.clear());
+    state.on('change', () => this.dropTokens());
   }
 
   /** For what a person has entered, which never changes under its path. */
@@ -57,10 +59,11 @@ export class SecretReader {
 
   /** For OAuth tokens, which are renewed in place. Only what `pick` takes of them is kept, so it must be the same for a path. */
   findTokens<Stored, Tokens>(path: string, pick: (stored: Stored) => Tokens): Promise<Tokens | undefined> {
-    return this.get(this.tokens, path, async () => {
+    const load = async (): Promise<Tokens | undefined> => {
       const stored = await this.vault.find<Stored>(path);
       return stored === undefined ? undefined : pick(stored);
-    });
+    };
+    return this.tokenReads.run(path, () => this.get(this.tokens, path, load)) as Promise<Tokens | undefined>;
   }
 
   /** The answer of the replica that has renewed them can come before its message. */
@@ -68,14 +71,21 @@ export class SecretReader {
     path: string,
     pick: (stored: Stored) => Tokens,
   ): Promise<Tokens | undefined> {
-    this.tokens.delete(path);
+    this.dropTokens(path);
     return this.findTokens(path, pick);
   }
 
   /** For whoever has written or destroyed them. It tells all replicas. */
   forgetTokens(path: string): void {
-    this.tokens.delete(path);
+    this.dropTokens(path);
     this.bus.publish(subjects.tokensRewritten, path);
+  }
+
+  /** Without a path it drops all. A read in flight may bring the old tokens, so no later call joins one. */
+  private dropTokens(path?: string): void {
+    if (path) this.tokens.delete(path);
+    else this.tokens.clear();
+    this.tokenReads = new SingleFlight();
   }
 
   private async get<Secret>(kept: Ciphertexts, path: string, load: () => Promise<Secret>): Promise<Secret> {
