@@ -219,7 +219,7 @@ test('in search mode, the tool that runs all others offers a task to a 2025-11-2
 test('a task that Toolgate cannot store is cancelled upstream', async () => {
   const { upstream, key } = await serve(await startTaskServer(MODERN, never));
   const constraint = `"no tasks in ${workspace.id}"`;
-  await workspace.sql(
+  await workspace.alterTable(
     `ALTER TABLE executor.calls ADD CONSTRAINT ${constraint} CHECK (workspace <> '${workspace.id}') NOT VALID`,
   );
   try {
@@ -227,7 +227,7 @@ test('a task that Toolgate cannot store is cancelled upstream', async () => {
       '"ran":"unknown"',
     );
   } finally {
-    await workspace.sql(`ALTER TABLE executor.calls DROP CONSTRAINT ${constraint}`);
+    await workspace.alterTable(`ALTER TABLE executor.calls DROP CONSTRAINT ${constraint}`);
   }
   await until(() => upstream.statusOfFirst() === 'cancelled');
 });

@@ -13,7 +13,7 @@ export async function countingReads(workspace, work) {
   );
   // One table at a time, since other tests go on meanwhile and two locks could deadlock with theirs.
   for (const table of TABLES) {
-    await workspace.sql(`CREATE POLICY ${name} ON registry.${table} AS RESTRICTIVE FOR SELECT USING ((
+    await workspace.alterTable(`CREATE POLICY ${name} ON registry.${table} AS RESTRICTIVE FOR SELECT USING ((
       SELECT CASE WHEN current_setting('toolgate.workspace', true) = '${workspace.id}'
         THEN nextval('registry.${name}') > 0 ELSE true END))`);
   }
@@ -24,6 +24,6 @@ export async function countingReads(workspace, work) {
       return (await drawn()) - before;
     });
   } finally {
-    for (const table of TABLES) await workspace.sql(`DROP POLICY ${name} ON registry.${table}`);
+    for (const table of TABLES) await workspace.alterTable(`DROP POLICY ${name} ON registry.${table}`);
   }
 }

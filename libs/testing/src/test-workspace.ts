@@ -88,6 +88,11 @@ export class TestWorkspace {
     return sql(this.stack.internals.databaseUrl, query, values);
   }
 
+  /** For statements that lock a whole table. One that waited for another test's transaction would hold up that test's next. */
+  async alterTable(statements: string): Promise<void> {
+    await until(() => this.sql(`SET lock_timeout = 100; ${statements}`));
+  }
+
   /** A client whose requests alternate between the edges. */
   connect(key: string, options: ClientOptions & { label?: string } = {}): Promise<WireClient> {
     const path = options.label ? `/mcp/${options.label}` : '/mcp';
