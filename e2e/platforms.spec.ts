@@ -1,4 +1,4 @@
-import { dumpPostgres, readLogs, secretIds } from '#testing/inspection';
+import { askVault, dumpPostgres, readLogs, secretIds } from '#testing/inspection';
 import { PlatformClient } from '#testing/platform-client';
 import { ScriptedUpstream } from '#testing/scripted-upstream';
 import { requestJson } from '#testing/request-json';
@@ -35,12 +35,12 @@ afterEach(() => platform.nats.close());
 
 /** During the work, PostgreSQL ends the connection that commits such a write to one of the workspace's calls. */
 async function hangingUpAtCommit(write, condition, work) {
-  await workspace.sql(`
+  await workspace.alterTable(`
     CREATE FUNCTION executor.hang_up() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER AS $$
       BEGIN PERFORM pg_terminate_backend(pg_backend_pid()), pg_sleep(10); RETURN NULL; END $$;
     CREATE CONSTRAINT TRIGGER hang_up AFTER ${write} ON executor.calls INITIALLY DEFERRED FOR EACH ROW
       WHEN (NEW.workspace = '${workspace.id}' AND ${condition}) EXECUTE FUNCTION executor.hang_up()`);
-  return work().finally(() => workspace.sql('DROP FUNCTION executor.hang_up CASCADE'));
+  return work().finally(() => workspace.alterTable('DROP FUNCTION executor.hang_up CASCADE'));
 }
 
 describe.each(['nats', 'http'])('over %s', (transport) => {
@@ -190,11 +190,11 @@ test('nor is one that joins a waiting call, which then needs no caller to run', 
 test('a stored call that may have run is reported so, also if PostgreSQL fails right afterwards', async () => {
   await workspace.api('PATCH /servers/a', { callTimeoutSeconds: 1 });
   // With this policy, the executor can store the call's outcome but cannot lock its row again.
-  await workspace.sql(`CREATE POLICY out_of_reach ON executor.calls AS RESTRICTIVE FOR UPDATE
+  await workspace.alterTable(`CREATE POLICY out_of_reach ON executor.calls AS RESTRICTIVE FOR UPDATE
     USING (workspace <> '${workspace.id}' OR state <> 'finished') WITH CHECK (true)`);
   const view = await platform
     .ask('http', key, 'calls.request', { ...ann, tool: 'a__hang', idempotencyKey: 'once' })
-    .finally(() => workspace.sql('DROP POLICY out_of_reach ON executor.calls'));
+    .finally(() => workspace.alterTable('DROP POLICY out_of_reach ON executor.calls'));
   expect(hanging).toHaveLength(1);
   expect(view).toMatchObject({ status: 'unknown', error: { code: 'upstream_timeout', ran: 'unknown' } });
 });
@@ -308,6 +308,22 @@ describe("forwarding the person's token", () => {
     await workspace.sql(`UPDATE executor.calls SET touched_at = now() WHERE workspace = '${workspace.id}'`);
     await until(() => host.requests().length === 1);
     expect(view).toEqual({ id: expect.any(String), status: 'accepted' });
+  });
+
+  test('a call whose token Vault has not confirmed is in doubt, unless PostgreSQL could end it', async () => {
+    const path = 'sys/policies/acl/toolgate-executor';
+    const { policy } = (await askVault(workspace.stack, `GET ${path}`)).body.data;
+    const setPolicy = (text) => askVault(workspace.stack, `PUT ${path}`, { body: { policy: text } });
+    await setPolicy(
+      `${policy}\npath "toolgate/data/credentials/${workspace.id}/call-*" { capabilities = ["deny"] }`,
+    );
+    try {
+      expect(await call({ async: true })).toMatchObject({ status: 'failed', error: { ran: 'no' } });
+      const view = await hangingUpAtCommit('UPDATE', 'NEW.has_token', () => call({ async: true }));
+      expect(view).toMatchObject({ status: 'unknown', error: { ran: 'unknown' } });
+    } finally {
+      await setPolicy(policy);
+    }
   });
 
   test('while a call waits, the token is in Vault and nowhere else, and then it is deleted', async () => {

@@ -14,7 +14,7 @@ export const TOOLGATE = 'toolgate';
 
 export const MAY_BE_STORED = new ToolgateError(
   'unavailable',
-  'PostgreSQL did not confirm that the call was stored, so it may still run. Repeat it only with the same idempotency key.',
+  'PostgreSQL gave no answer, so the call may be stored and still run. Repeating it is safe only if it has an idempotency key.',
   { ran: 'unknown' },
 );
 export const CANCELLED_UNRUN = new ToolgateError('cancelled', 'The call was cancelled before it started.');

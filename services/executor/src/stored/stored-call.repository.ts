@@ -342,11 +342,15 @@ export class StoredCallRepository {
     try {
       await this.vault.create(tokenPath(call), { token });
     } catch (error) {
-      await this.change(call, (now) => ({
+      const ending = this.change(call, (now) => ({
         ...endedUnrun(now, error as ToolgateError),
         idempotencyKey: null,
       }));
-      throw error;
+      // Vault may have the token after all, and a call that could not be ended then runs.
+      throw await ending.then(
+        () => error,
+        () => (call.isAsync ? MAY_BE_STORED : error),
+      );
     }
     // The call is whole by now and will run, so its caller must not be told that it has failed.
     return this.change(call, () => ({ touchedAt: new Date() })).catch((err: unknown) => {
