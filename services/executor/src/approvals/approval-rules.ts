@@ -7,7 +7,7 @@ import type { Call } from '../calls/call.js';
 import { heldChangeOf } from '../calls/present-state.js';
 import { reviewTerms, type Ruling } from '../calls/review-terms.js';
 import type { StoredCall } from '../stored/stored-call.entity.js';
-import { underReview } from '../stored/stored-call.repository.js';
+import { underReview } from '../stored/call-columns.js';
 import { canApprove, isRequester, Quorum, tallied } from './quorum.js';
 
 /** Whether the connection is still where it was when the approval was asked for. */

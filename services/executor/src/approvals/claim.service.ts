@@ -16,7 +16,8 @@ import { ClaimLog, MAY_HAVE_RUN } from '../stored/claim-log.js';
 import { finished, isPassing, keepsApproval } from '../stored/endings.js';
 import { StartedKeys } from '../stored/started-keys.js';
 import type { StoredCall } from '../stored/stored-call.entity.js';
-import { type CallChanged, StoredCallRepository } from '../stored/stored-call.repository.js';
+import type { CallChanged } from '../stored/call-changed.js';
+import { StoredCallRepository } from '../stored/stored-call.repository.js';
 import { askedAgain, covers, isApprovedByPerson } from './approval-rules.js';
 import { ShownMeta } from './shown-meta.js';
 

@@ -6,7 +6,8 @@ import type { CallContext } from '../calls/call-context.js';
 import type { CallRequest, DecidedCall, IncomingCall } from '../calls/call.js';
 import { isOutcome, type Outcome } from '../calls/outcome.js';
 import type { StoredCall } from '../stored/stored-call.entity.js';
-import { type Keeping, StoredCallRepository } from '../stored/stored-call.repository.js';
+import type { Keeping } from '../stored/call-columns.js';
+import { StoredCallRepository } from '../stored/stored-call.repository.js';
 import type { DecidingStage, Stage } from './stage.js';
 import { decidingStages, stages } from './stages.js';
 

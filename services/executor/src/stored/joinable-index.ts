@@ -8,7 +8,7 @@ import { repeat, type Repetition } from '#infrastructure/timing';
 import { digestOf } from '../calls/call-identity.js';
 import type { Call } from '../calls/call.js';
 import { StoredCall } from './stored-call.entity.js';
-import { type CallChanged, type JoinKey, joinKeyOf } from './stored-call.repository.js';
+import { type CallChanged, type JoinKey, joinKeyOf } from './call-changed.js';
 
 /**
  * The reviewed calls that a repeat would join. A repeat that is now allowed outright must join too, or the call

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { Injectable } from '@nestjs/common';
 import {
@@ -9,13 +8,9 @@ import {
   Not,
   type QueryDeepPartialEntity,
 } from 'typeorm';
-import { usesUserToken } from '#auth/auth-modes';
-import { POLICY } from '#contracts/approvals';
-import { auditText } from '#contracts/audit';
 import { credentialPath } from '#contracts/credentials';
 import { ToolgateError } from '#contracts/errors';
 import { writeJson } from '#contracts/json-text';
-import { endpointVersion, originOf } from '#contracts/state';
 import { subjects } from '#contracts/subjects';
 import { log } from '#infrastructure/log';
 import { Bus } from '#infrastructure/nats/bus';
@@ -23,94 +18,25 @@ import { Database } from '#infrastructure/postgres/database';
 import { isOfCommit } from '#infrastructure/postgres/postgres-errors';
 import { Settings } from '#infrastructure/settings';
 import { StateFollower } from '#infrastructure/state/state-follower';
-import type { StateIndex } from '#infrastructure/state/state-index';
 import { Vault } from '#infrastructure/vault/vault';
-import type { Decision } from '#policy/decision';
-import { labelsOfResult } from '#policy/labels';
-import { operationIdsOf, scopeNamesOf } from '#policy/target';
 import type { Caller } from '../callers/caller.js';
-import { digestOf, essentialParams, splitMeta } from '../calls/call-identity.js';
-import type { Call, DecidedCall } from '../calls/call.js';
-import { heldChangeOf } from '../calls/present-state.js';
-import { approvalTime, reviewTerms, type Ruling } from '../calls/review-terms.js';
-import type { Task } from '../calls/task.js';
+import { essentialParams, splitMeta } from '../calls/call-identity.js';
+import type { DecidedCall } from '../calls/call.js';
 import { CallAnnouncer, type Origin } from './call-announcer.js';
+import { type CallChanged, joinKeyOf } from './call-changed.js';
+import { columnsOfNewCall, type Keeping, releasedBy } from './call-columns.js';
 import { CallPayloads } from './call-payloads.js';
 import { ClaimLog } from './claim-log.js';
 import { endedUnrun, lapseOf, MAY_BE_STORED } from './endings.js';
-import { type CallRef, FORMAT, StoredCall } from './stored-call.entity.js';
-
-export interface Keeping {
-  isAsync?: boolean;
-  idempotencyKey?: string;
-  requestDigest?: string;
-  /** Only with `isAsync`. */
-  task?: Task;
-}
+import { type CallRef, StoredCall } from './stored-call.entity.js';
 
 /** TypeORM's type for a write does not take a JSON column with open fields. */
 type Columns = QueryDeepPartialEntity<StoredCall>;
-
-export interface CallChanged {
-  id: string;
-  /** An asynchronous call has become ready. */
-  isDue?: boolean;
-  /** Whoever runs the call is to stop it. */
-  cancel?: boolean;
-  joinKey?: JoinKey;
-}
 
 interface TaskPage {
   connection?: string;
   after?: StoredCall;
   count: number;
-}
-
-/** What a repeat of a reviewed call has in common with it, and until when it joins it. */
-export interface JoinKey {
-  id: string;
-  callerAndTool: string;
-  digest: string;
-  until: number;
-}
-
-export function joinKeyOf({ id, callerId, tool, digest, isJoinable, expiresAt }: StoredCall): JoinKey {
-  return { id, callerAndTool: callerId + tool, digest, until: isJoinable ? expiresAt.getTime() : 0 };
-}
-
-/** Until its token is in Vault, no runner may start a call. */
-const TOKEN_WRITE_MS = 10_000;
-
-/** The columns that put a call before a person. */
-export function underReview(call: Call & Ruling, state: StateIndex): Partial<StoredCall> {
-  const undecided = { decidedAt: null, decidedBy: null, decidedByMemberId: null, reason: null, ruleId: null };
-  return {
-    state: 'waiting',
-    approval: 'pending',
-    reviewId: randomUUID(),
-    origin: originOf(call.connection),
-    endpointVersion: endpointVersion(call.connection),
-    ...reviewTerms(call, state),
-    answers: null,
-    findings: call.findings ?? null,
-    definitionChange: heldChangeOf(call) ?? null,
-    ...undecided,
-  };
-}
-
-/** The columns that let a waiting call run because policy has come to allow it. That is no approval of a later review. */
-export function releasedBy(
-  { effect, ruleId }: Decision,
-  { state }: StoredCall,
-): Partial<StoredCall> | undefined {
-  if (effect !== 'allow' || state !== 'waiting') return undefined;
-  return {
-    state: 'ready',
-    approval: 'approved',
-    decidedAt: new Date(),
-    decidedBy: POLICY,
-    ruleId: ruleId ?? null,
-  };
 }
 
 /** Stored calls in Postgres. Every executor hears when one changes; the event's name is the call's id. */
@@ -135,25 +61,18 @@ export class StoredCallRepository {
   }
 
   /** Stores the call, or finds the one that it repeats. */
-  async keep(
-    call: DecidedCall,
-    { isAsync = false, idempotencyKey, requestDigest, task }: Keeping = {},
-  ): Promise<StoredCall> {
-    const { caller, connection, method, target, decision } = call;
-    const { workspace, id: callerId, agent, member } = caller;
+  async keep(call: DecidedCall, keeping: Keeping = {}): Promise<StoredCall> {
+    const { isAsync = false, idempotencyKey, task } = keeping;
+    const { caller, decision } = call;
+    const { workspace, id: callerId } = caller;
     // Clients put ids of their own in `_meta`, so it does not tell calls apart. The first is shown, and sent.
     const { ofCall } = splitMeta(call.params);
     const params = {
       ...essentialParams(call.params),
       ...(Object.keys(ofCall).length > 0 && { _meta: ofCall }),
     };
-    const digest = digestOf(call);
-    const isJoinable = decision.effect === 'review' && !idempotencyKey;
-    const token = usesUserToken(connection) ? caller.userToken : undefined;
-    const now = Date.now();
-    const { index } = this.state;
-    const isReviewed = decision.effect === 'review';
-    const lifetime = isReviewed ? approvalTime('approvalExpirySeconds', call, agent) : undefined;
+    const columns = columnsOfNewCall(call, keeping, this.state.index, this.settings);
+    const { digest, createdAt } = columns;
 
     const findOrInsert = async (manager: EntityManager): Promise<{ stored: StoredCall; isNew: boolean }> => {
       await manager.query('SELECT pg_advisory_xact_lock(hashtext($1))', [
@@ -171,63 +90,7 @@ export class StoredCallRepository {
           `This caller already has ${limit} calls waiting (TOOLGATE_MAX_WAITING_CALLS).`,
         );
       }
-      const row = manager.create(StoredCall, {
-        ...{
-          id: randomUUID(),
-          workspace,
-          format: FORMAT,
-          revision: index.revision,
-          createdAt: new Date(now),
-          expiresAt: new Date(now + (lifetime ?? this.settings.TOOLGATE_APPROVAL_EXPIRY_SECONDS) * 1000),
-        },
-        ...{
-          callerId,
-          keyId: caller.key.id,
-          agentId: agent?.id ?? null,
-          agent: agent?.name ?? null,
-          memberId: member?.id ?? null,
-          person: member?.email ?? null,
-        },
-        ...{
-          connectionId: connection.id,
-          connection: connection.label,
-          origin: originOf(connection),
-          method,
-          tool: auditText(target.name),
-          digest,
-          findings: call.findings ?? null,
-          labels: {
-            ...labelsOfResult(connection, target),
-            ...(target.kind === 'request' && {
-              scopes: scopeNamesOf(target),
-              operations: target.isOpaque ? undefined : operationIdsOf(target),
-            }),
-          },
-          isPersonal: call.isPersonal,
-          argumentsShared: index.workspaces.get(workspace)!.sharePersonalArguments,
-        },
-        ...{
-          isJoinable,
-          isAsync,
-          idempotencyKey,
-          requestDigest,
-          hasToken: token !== undefined,
-          task: task ?? null,
-        },
-        ...(task?.upstream && { endpointVersion: endpointVersion(connection) }),
-        ...{
-          state: 'ready' as const,
-          rounds: 0,
-          touchedAt: new Date(token ? now + TOKEN_WRITE_MS : now),
-          approval: null,
-          needsOtherApprover: false,
-          approvers: null,
-          answers: null,
-          rules: null,
-          marks: null,
-        },
-        ...(isReviewed && underReview(call, index)),
-      });
+      const row = manager.create(StoredCall, columns);
       await this.claims.begin(row);
       await manager.insert(StoredCall, {
         ...row,
@@ -243,8 +106,8 @@ export class StoredCallRepository {
       .inWorkspace(workspace, findOrInsert, callerId)
       .catch(inDoubt);
 
-    if (isNew) return token ? this.keepToken(stored, token) : this.announce(stored);
-    if (!idempotencyKey && stored.expiresAt.getTime() <= now && stored.state !== 'running') {
+    if (isNew) return stored.hasToken ? this.keepToken(stored, caller.userToken!) : this.announce(stored);
+    if (!idempotencyKey && stored.expiresAt <= createdAt && stored.state !== 'running') {
       await this.change(stored, () => ({ isJoinable: false }));
       return this.keep(call, { isAsync, task });
     }
