@@ -41,7 +41,7 @@ export function defineOwnCredentialCommands(parent: Command, context: CommandCon
         () => `Your calls to ${label} fail without it. Remove your token?`,
       );
       await context.api.request('DELETE', pathOf(label));
-      context.output.result({ removed: label }, [`Toolgate has no token of yours for ${label}.`]);
+      context.output.result({ removed: label }, [`Toolgate now has no token of yours for ${label}.`]);
     });
 }
 

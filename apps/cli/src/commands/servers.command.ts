@@ -70,10 +70,11 @@ export function define(servers: Command, context: CommandContext): void {
       const settings = await bodyOf(context, { ...options, url: words[0] });
       const body: NewServer = { label, personal: options.personal, ...settings };
       const server = await context.api.request<ServerView>('POST', '/servers', body);
-      const next = server.auth.grant ? 'connect' : 'discover';
+      const command = `toolgate servers ${server.auth.grant ? 'connect' : 'discover'} ${server.label}`;
+      const next = server.auth.grant === 'per_person' && !server.personal ? 'Next, each person' : 'Next';
       context.output.result(server, [
         ...keyLines(server),
-        `Added the server ${server.label}. Next: toolgate servers ${next} ${server.label}`,
+        `Added the server ${server.label}. ${next}: ${command}`,
       ]);
     });
 

@@ -95,7 +95,11 @@ export class CatalogueService extends EventEmitter<{ stored: [] }> {
     } catch (cause) {
       room.release();
       const { code, message, connect } = asToolgateError(cause);
-      const error = new ToolgateError(code, `Discovery of "${connection.label}" failed. ${message}`, {
+      // A sign-in that has yet to be made is no failure of the server's.
+      const lead = connect
+        ? `The tools of "${connection.label}" cannot be listed yet.`
+        : `Discovery of "${connection.label}" failed.`;
+      const error = new ToolgateError(code, `${lead} ${message}`, {
         connect,
       });
       log[connect ? 'debug' : 'warn']({ ...ref, err: error }, 'Discovery failed');
